@@ -1,0 +1,29 @@
+#![doc = include_str!("../README.md")]
+
+mod cell;
+mod cell_set;
+mod error;
+mod height_source;
+mod heightfield;
+mod history;
+mod layer;
+mod paint_grid;
+mod stack;
+mod tiles;
+mod transform;
+
+pub use cell::{CELL_LIMIT, Cell, CellRect};
+pub use cell_set::CellSet;
+pub use error::{GridError, InvalidValue};
+pub use height_source::{HeightSlice, HeightSource, QUAD_TRIANGLES, SampleGrid, quad_height};
+pub use heightfield::{Heightfield, HeightfieldPatch};
+pub use history::{History, Undoable};
+pub use layer::{
+    Axis, CellPaint, Dirty, Edge, EdgeState, Layer, LayerPatch, Opening, Slot, Structure,
+};
+pub use paint_grid::PaintGrid;
+pub use stack::{LayerId, LayerStack, StackPatch};
+pub use transform::Transform;
+
+/// The greatest distance from the origin, in metres, that any place or height may have.
+pub const WORLD_LIMIT: f32 = 1.0e7;

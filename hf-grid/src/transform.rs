@@ -1,0 +1,79 @@
+use glam::{DMat3, DVec3};
+
+use crate::{GridError, InvalidValue};
+
+/// A turn and a move, from some local space into the world.
+///
+/// The origin is kept in double precision, so that chunks far from the world's origin still meet.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Transform {
+    origin: DVec3,
+    basis: DMat3,
+}
+
+impl Default for Transform {
+    fn default() -> Self {
+        Self::IDENTITY
+    }
+}
+
+impl Transform {
+    /// Changes nothing.
+    pub const IDENTITY: Self = Self { origin: DVec3::ZERO, basis: DMat3::IDENTITY };
+
+    /// Takes the local origin and the local X, Y and Z axes, as seen in the world.
+    /// Fails unless the axes are a rotation.
+    pub fn new(origin: impl Into<[f32; 3]>, axes: [[f32; 3]; 3]) -> Result<Self, GridError> {
+        let origin = origin.into();
+        for coordinate in origin {
+            InvalidValue::check_place("origin", coordinate)?;
+        }
+        let basis = DMat3::from_cols_array_2d(&axes.map(|axis| axis.map(f64::from)));
+        let orthonormal = (basis.transpose() * basis).abs_diff_eq(DMat3::IDENTITY, 1e-3);
+        if !(orthonormal && basis.determinant() > 0.0) {
+            return Err(GridError::Basis(axes));
+        }
+        Ok(Self { origin: origin.map(f64::from).into(), basis })
+    }
+
+    /// A turn of `angle` radians, counter-clockwise seen from above, and then a move to `origin`.
+    pub fn turned(origin: impl Into<[f32; 3]>, angle: f32) -> Result<Self, GridError> {
+        let angle = InvalidValue::check("angle", angle, -1e4..=1e4, "radians")?;
+        // A quarter turn in f32 is not quite one, and the rest would tilt long walls off the axes.
+        let exact = |v: f32| if v.abs() < 1e-6 { 0.0 } else { v };
+        let (sin, cos) = (exact(libm::sinf(angle)), exact(libm::cosf(angle)));
+        Self::new(origin, [[cos, 0.0, 0.0 - sin], [0.0, 1.0, 0.0], [sin, 0.0, cos]])
+    }
+
+    /// The same axes, with the origin moved to the local point `offset`.
+    pub fn shifted(&self, offset: [f64; 3]) -> Self {
+        Self { origin: self.origin + self.basis * DVec3::from(offset), basis: self.basis }
+    }
+
+    /// The local origin, in the world.
+    pub fn origin(&self) -> [f64; 3] {
+        self.origin.into()
+    }
+
+    /// The local X, Y and Z axes, in the world. They are the columns of the rotation.
+    pub fn axes(&self) -> [[f32; 3]; 3] {
+        self.basis.to_cols_array_2d().map(|axis| axis.map(|v| v as f32))
+    }
+
+    /// The 4 by 4 matrix, column by column, as glTF and most engines take it.
+    pub fn matrix(&self) -> [f32; 16] {
+        let ([x, y, z], o) = (self.axes(), self.origin.as_vec3());
+        [x[0], x[1], x[2], 0.0, y[0], y[1], y[2], 0.0, z[0], z[1], z[2], 0.0, o.x, o.y, o.z, 1.0]
+    }
+
+    /// Takes a local point into the world.
+    #[inline]
+    pub fn to_world(&self, local: impl Into<[f32; 3]>) -> [f64; 3] {
+        self.shifted(local.into().map(f64::from)).origin()
+    }
+
+    /// Takes a world point into local space.
+    pub fn to_local(&self, world: [f64; 3]) -> [f64; 3] {
+        (self.basis.inverse() * (DVec3::from(world) - self.origin)).into()
+    }
+}
