@@ -1,0 +1,13 @@
+//! Measures memory and allocations with a counting allocator, and prints a table.
+
+mod storage;
+
+/// Prints one row, and says so if the figure is past its limit.
+fn report(what: &str, figure: f64, limit: f64) {
+    println!("| {what} | {figure:.2} | {limit}{} |", if figure > limit { ", missed" } else { "" });
+}
+
+fn main() {
+    println!("| Measure | Figure | Limit |\n|---|---|---|");
+    storage::run();
+}

@@ -1,0 +1,33 @@
+//! Runs each job beside its peer, prints a table and writes `target/versus.json`.
+//!
+//! Arguments name the jobs to run. Each job checks that the results agree before it times them.
+
+use hf_benches::Outcome;
+
+/// A job's name, the ratio that it should reach, and its code.
+type Job = (&'static str, f64, fn() -> Outcome);
+
+const JOBS: &[Job] = &[];
+
+fn main() -> std::io::Result<()> {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|a| !a.starts_with('-')).collect();
+    let mut outcomes = Vec::new();
+    println!("| Job | Ours | Peer | Peer's time | Ratio | Target |\n|---|---|---|---|---|---|");
+    for &(name, target, run) in JOBS {
+        if !wanted.is_empty() && !wanted.iter().any(|job| job == name) {
+            continue;
+        }
+        let outcome = run();
+        let ratio = outcome.peer_s / outcome.ours_s;
+        println!(
+            "| `{name}` | {:.3} ms | {} | {:.3} ms | {ratio:.2} | {target}{} |",
+            outcome.ours_s * 1e3,
+            outcome.peer,
+            outcome.peer_s * 1e3,
+            if ratio < target { ", missed" } else { "" },
+        );
+        outcomes.push(outcome);
+    }
+    let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("versus.json");
+    std::fs::write(path, serde_json::to_string_pretty(&outcomes)?)
+}
