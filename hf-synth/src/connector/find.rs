@@ -1,0 +1,168 @@
+use std::collections::BTreeSet;
+
+use hf_grid::{Cell, Layer, LayerId, LayerStack};
+
+use super::flight::{End, MAX_PARTS};
+use super::{Connector, ConnectorStyle, Landing};
+use crate::ChunkBoxes;
+use crate::solid::ticks;
+
+/// Floors nearer in height than this many metres need no connector.
+const LEAST_RISE: f32 = 0.1;
+/// The run per metre of rise where there is room: about 34° for stairs, and 22° for a ramp.
+const STAIRS_RUN: f64 = 1.5;
+const RAMP_RUN: f64 = 2.5;
+
+/// Finds one connector for each stretch where a floor's edge stands beside a lower floor.
+///
+/// It goes at the middle of the stretch, and no wider than it. Edges that run diagonally, and floors
+/// that touch only at a corner, get diagonal connectors. A place where the lower floor is too short
+/// for a slope of 45° gets none.
+///
+/// ```
+/// use hf_grid::{CellRect, Layer, LayerStack, PaintGrid};
+///
+/// let mut stack = LayerStack::new();
+/// let (yard, stage) = (stack.add(Layer::new("yard"))?, stack.add(Layer::new("stage"))?);
+/// stack[yard].fill_rect(CellRect::new([0, 0], [7, 4]), true)?;
+/// stack[stage].fill_rect(CellRect::new([8, 0], [11, 4]), true)?;
+/// stack[stage].set_grid(PaintGrid::default().with_y(1.0)?)?;
+///
+/// let found = hf_synth::find_connectors(&stack, Default::default());
+/// assert_eq!(found.len(), 1);
+/// assert_eq!(found[0].ends().map(|end| end.cell), [[4, 2], [8, 2]]);
+/// # Ok::<(), hf_grid::GridError>(())
+/// ```
+pub fn find_connectors(stack: &LayerStack, style: ConnectorStyle) -> Vec<Connector> {
+    let mut found = Vec::new();
+    for (id, layer) in stack.iter() {
+        let search = Search { stack, id, layer, style };
+        let mut placed: Vec<Brink> = Vec::new();
+        let mut brinks = search.brinks();
+        while let Some(first) = brinks.pop_first() {
+            let stretch = take_stretch(first, &mut brinks);
+            let (brink, width) = search.middle(&stretch);
+            // Both directions of a diagonal edge come to the same place.
+            let repeats = |other: &Brink| {
+                (other.below, other.outward) == (brink.below, brink.outward)
+                    && (0..2).all(|axis| other.cell[axis].abs_diff(brink.cell[axis]) <= 2)
+            };
+            if !(is_diagonal(brink.outward) && placed.iter().any(repeats)) {
+                found.extend(search.connector(brink, width).inspect(|_| placed.push(brink)));
+            }
+        }
+    }
+    found
+}
+
+/// A cell of the upper layer from which one step outward is over a lower floor.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Brink {
+    below: LayerId,
+    outward: Cell,
+    /// Its place along the edge, which puts each stretch in order.
+    place: i32,
+    cell: Cell,
+}
+
+impl Brink {
+    fn new(below: LayerId, outward: Cell, cell: Cell) -> Self {
+        Self { below, outward, place: cell[usize::from(outward[0] != 0)], cell }
+    }
+}
+
+fn is_diagonal(direction: Cell) -> bool {
+    !direction.contains(&0)
+}
+
+fn step(cell: Cell, direction: Cell, count: i32) -> Cell {
+    [cell[0] + direction[0] * count, cell[1] + direction[1] * count]
+}
+
+/// Follows brinks that are side by side, or one cell in or out from that.
+fn take_stretch(first: Brink, brinks: &mut BTreeSet<Brink>) -> Vec<Brink> {
+    let sideways = [first.outward[1].abs(), first.outward[0].abs()];
+    let next = |last: &Brink| {
+        let beside = |out| step(step(last.cell, sideways, 1), last.outward, out);
+        let candidates = [0, -1, 1].into_iter().filter(|_| !is_diagonal(first.outward));
+        candidates
+            .map(|out| Brink::new(last.below, last.outward, beside(out)))
+            .find(|b| brinks.remove(b))
+    };
+    std::iter::successors(Some(first), next).collect()
+}
+
+struct Search<'a> {
+    stack: &'a LayerStack,
+    id: LayerId,
+    layer: &'a Layer,
+    style: ConnectorStyle,
+}
+
+impl Search<'_> {
+    /// The filled cell of another layer at a cell of this one, and the rise from it to `top`.
+    fn floor_at(&self, other: LayerId, cell: Cell, top: Cell) -> Option<(Landing, f64)> {
+        let cell = self.stack[other].grid().cell_at(self.layer.grid().cell_centre(cell));
+        let landing = Landing { layer: other, cell };
+        let filled = self.stack[other].cells().contains(cell);
+        let lower = filled.then(|| End::new(self.stack, landing))?.ok()?;
+        let upper = End::new(self.stack, Landing { layer: self.id, cell: top }).ok()?;
+        Some((landing, lower.towards(&upper).y))
+    }
+
+    /// The brink at a cell, if the next floor down in that direction is far enough below.
+    fn brink(&self, cell: Cell, outward: Cell) -> Option<Brink> {
+        let beyond = step(cell, outward, 1);
+        let floors = self.stack.iter().filter_map(|(other, _)| self.floor_at(other, beyond, cell));
+        let not_above = floors.filter(|&(_, rise)| rise > -ticks(LEAST_RISE));
+        let (below, rise) = not_above.min_by(|a, b| a.1.total_cmp(&b.1))?;
+        (rise >= ticks(LEAST_RISE) && !self.layer.cells().contains(beyond))
+            .then(|| Brink::new(below.layer, outward, cell))
+    }
+
+    fn brinks(&self) -> BTreeSet<Brink> {
+        let (mut brinks, mut boxes) = (BTreeSet::new(), ChunkBoxes::new());
+        for chunk in self.layer.chunks() {
+            boxes.build(self.layer, chunk);
+            for run in boxes.walls() {
+                let [dx, dz] = run.outward();
+                brinks.extend(run.cells().cells().filter_map(|cell| self.brink(cell, [dx, dz])));
+                for (cell, x) in [(run.cells().min(), -1), (run.cells().max(), 1)] {
+                    let is_open = |side: Cell| {
+                        !self.layer.cells().contains(step(cell, side, 1))
+                            && self.brink(cell, side).is_none()
+                    };
+                    if dx == 0 && is_open([x, 0]) && is_open([0, dz]) {
+                        brinks.extend(self.brink(cell, [x, dz]));
+                    }
+                }
+            }
+        }
+        brinks
+    }
+
+    /// Where a stretch's connector goes, and how wide it may be.
+    fn middle(&self, stretch: &[Brink]) -> (Brink, u32) {
+        let (first, last) = (stretch[0], stretch[stretch.len() - 1]);
+        let middle = stretch[(stretch.len() - 1) / 2];
+        let [dx, dz] = middle.outward;
+        let drift = (last.cell[0] - first.cell[0]) * dx + (last.cell[1] - first.cell[1]) * dz;
+        let slanted = stretch.len() >= 3 && 2 * drift.unsigned_abs() as usize >= stretch.len();
+        let turned = step(middle.outward, [dz.abs(), dx.abs()], -drift.signum());
+        let diagonal = slanted.then(|| self.brink(middle.cell, turned)).flatten();
+        (diagonal.unwrap_or(middle), self.style.width.min(stretch.len() as u32))
+    }
+
+    fn connector(&self, brink: Brink, width: u32) -> Option<Connector> {
+        let floor =
+            |count| self.floor_at(brink.below, step(brink.cell, brink.outward, count), brink.cell);
+        let (_, rise) = floor(1)?;
+        let run = rise * if self.style.kind.has_steps(rise) { STAIRS_RUN } else { RAMP_RUN };
+        let diagonal = if is_diagonal(brink.outward) { std::f64::consts::SQRT_2 } else { 1.0 };
+        let cells = (run / (ticks(self.layer.grid().cell_size()) * diagonal)).ceil().min(MAX_PARTS);
+        let (foot, _) = (1..=cells as i32 + 1).map_while(floor).last()?;
+        let head = Landing { layer: self.id, cell: brink.cell };
+        let connector = Connector::new(foot, head, ConnectorStyle { width, ..self.style });
+        connector.check(self.stack).is_ok().then_some(connector)
+    }
+}

@@ -1,0 +1,105 @@
+use hf_grid::{Cell, Layer, LayerId, LayerStack};
+
+use super::{Item, ItemId, Part, Unit};
+use crate::connector::Flight;
+use crate::mesher::Surroundings;
+use crate::{ChunkBoxes, Collider, FloorRect, Mesher, blend_image};
+
+/// What every unit of one update is built from.
+pub(super) struct Inputs<'a> {
+    ids: Vec<LayerId>,
+    layers: Vec<(&'a Layer, u32)>,
+    flights: &'a [Flight],
+    boxes: bool,
+    meshes: bool,
+}
+
+impl<'a> Inputs<'a> {
+    pub fn new(stack: &'a LayerStack, flights: &'a [Flight], boxes: bool, meshes: bool) -> Self {
+        // Where two layers share a face the upper one shows, as a floor does over a ceiling.
+        let height = |layer: &Layer| layer.grid().corner([0, 0]).origin()[1];
+        let mut ranked: Vec<_> = stack.iter().collect();
+        ranked.sort_by(|a, b| height(a.1).total_cmp(&height(b.1)));
+        let (ids, layers) =
+            ranked.into_iter().zip(0..).map(|((id, layer), rank)| (id, (layer, rank))).unzip();
+        Self { ids, layers, flights, boxes, meshes }
+    }
+
+    fn surroundings(&self) -> Surroundings<'_> {
+        Surroundings { layers: &self.layers, flights: self.flights }
+    }
+}
+
+/// One thread's buffers.
+#[derive(Debug, Default)]
+pub(super) struct Builder {
+    mesher: Mesher,
+    boxes: ChunkBoxes,
+    part: Part,
+    items: Vec<(ItemId, Item)>,
+}
+
+impl Builder {
+    /// A unit's items, in ID order.
+    pub fn build(&mut self, unit: Unit, inputs: &Inputs) -> Vec<(ItemId, Item)> {
+        match unit {
+            Unit::Chunk(id, chunk) => {
+                if let Some(index) = inputs.ids.iter().position(|&other| other == id) {
+                    self.chunk(index, chunk, inputs);
+                }
+            }
+            Unit::Connector(ends) => {
+                let index = inputs.flights.binary_search_by_key(&ends, |flight| flight.ends);
+                if let Some(index) = index.ok().filter(|_| inputs.meshes) {
+                    let Part { transform, mesh, colliders, .. } = &mut self.part;
+                    *transform =
+                        self.mesher.joined_flight(inputs.surroundings(), index, mesh, colliders);
+                    self.keep_part(ItemId::Connector(ends));
+                }
+            }
+        }
+        self.items.sort_unstable_by_key(|(id, _)| *id);
+        self.items.drain(..).collect()
+    }
+
+    fn chunk(&mut self, index: usize, chunk: Cell, inputs: &Inputs) {
+        let (id, layer) = (inputs.ids[index], inputs.layers[index].0);
+        let is_flat = layer.heightmap().is_none();
+        self.boxes.build(layer, chunk);
+        if inputs.boxes {
+            for &rect in self.boxes.floors().iter().filter(|_| is_flat) {
+                self.items.push((ItemId::Floor(id, rect), Item::Box(rect.cuboid(layer))));
+            }
+            for &run in self.boxes.walls() {
+                self.items.push((ItemId::Wall(id, run), Item::Box(run.cuboid(layer))));
+            }
+        }
+        if inputs.meshes {
+            let Part { transform, mesh, colliders, .. } = &mut self.part;
+            *transform = self.mesher.joined_shell(
+                inputs.surroundings(),
+                index,
+                chunk,
+                mesh,
+                Some(colliders),
+            );
+            self.keep_part(ItemId::Shell(id, chunk));
+        }
+        // It stands in for the floor's boxes as well as for its slab.
+        if !is_flat && !self.boxes.floors().is_empty() {
+            self.part.transform = self.mesher.ground(layer, chunk, &mut self.part.mesh);
+            self.part.colliders.push(Collider::from_mesh(&self.part.mesh));
+            blend_image(layer, chunk, &mut self.part.blend);
+            self.keep_part(ItemId::Ground(id, FloorRect::of_chunk(layer, chunk)));
+        }
+    }
+
+    /// Keeps a copy of the part, which takes no more memory than it needs, unless nothing of it shows.
+    fn keep_part(&mut self, id: ItemId) {
+        if !self.part.mesh.is_empty() {
+            self.items.push((id, Item::Part(Box::new(self.part.clone()))));
+        }
+        self.part.colliders.clear();
+        self.part.blend.clear();
+    }
+}

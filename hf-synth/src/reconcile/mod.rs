@@ -1,0 +1,165 @@
+mod build;
+mod item;
+mod stale;
+
+pub use item::{Change, Item, ItemId, Part};
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use hf_grid::{Cell, LayerId, LayerStack};
+
+use crate::connector::Flight;
+use crate::{Connector, Landing};
+use build::{Builder, Inputs};
+
+/// What is built again as a whole.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Unit {
+    Chunk(LayerId, Cell),
+    Connector([Landing; 2]),
+}
+
+/// Keeps the boxes, meshes and colliders of a stack of layers up to date, and says what changed.
+///
+/// Shells and connectors join into one closed solid: where two touch, both lose the faces between
+/// them. So an edit can change the shell of a storey that it touches, and no other.
+///
+/// It takes the layers' dirty chunks, so use one reconciler per stack. Adding or removing a layer,
+/// or changing a layer's settings, builds everything again.
+///
+/// ```
+/// use hf_grid::{Layer, LayerStack};
+/// use hf_synth::{Change, ItemId, Reconciler};
+///
+/// let mut stack = LayerStack::new();
+/// let yard = stack.add(Layer::new("yard"))?;
+/// let mut scene = Reconciler::new();
+///
+/// stack[yard].fill([3, 3], true);
+/// assert_eq!(scene.update(&mut stack, &[]), [Change::Added(ItemId::Shell(yard, [0, 0]))]);
+/// stack[yard].fill([4, 3], true);
+/// assert_eq!(scene.update(&mut stack, &[]), [Change::Changed(ItemId::Shell(yard, [0, 0]))]);
+///
+/// let (_, shell) = scene.parts().next().unwrap();
+/// assert_eq!(shell.mesh.triangle_count(), 36);
+/// assert_eq!(shell.colliders.len(), 5);
+/// # Ok::<(), hf_grid::GridError>(())
+/// ```
+#[derive(Debug)]
+pub struct Reconciler {
+    boxes: bool,
+    meshes: bool,
+    units: BTreeMap<Unit, Vec<(ItemId, Item)>>,
+    stale: BTreeSet<Unit>,
+    seen: Vec<stale::Seen>,
+    /// In the order of their ends.
+    flights: Vec<Flight>,
+    builder: Builder,
+    changes: Vec<Change>,
+}
+
+impl Default for Reconciler {
+    fn default() -> Self {
+        Self {
+            boxes: false,
+            meshes: true,
+            units: BTreeMap::new(),
+            stale: BTreeSet::new(),
+            seen: Vec::new(),
+            flights: Vec::new(),
+            builder: Builder::default(),
+            changes: Vec::new(),
+        }
+    }
+}
+
+impl Reconciler {
+    /// An empty scene that makes shells, connectors and heightmap floors, and no boxes.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets whether to make floor and wall boxes. They are another form of the shells' floors and walls.
+    pub fn with_boxes(mut self, boxes: bool) -> Self {
+        self.seen.clear();
+        Self { boxes, ..self }
+    }
+
+    /// Sets whether to make shells and connectors. Heightmap floors are made either way.
+    pub fn with_shells(mut self, meshes: bool) -> Self {
+        self.seen.clear();
+        Self { meshes, ..self }
+    }
+
+    /// Builds what has changed since the last call, and lists the differences, removals first.
+    ///
+    /// Connectors that fail [`Connector::check`] are left out until they pass, as are all but the
+    /// first with the same ends.
+    pub fn update(&mut self, stack: &mut LayerStack, connectors: &[Connector]) -> &[Change] {
+        self.update_some(stack, connectors, usize::MAX)
+    }
+
+    /// Like [`Self::update`], but builds at most `limit` chunks and connectors, and leaves the rest
+    /// [`pending`](Self::pending). Use it to show progress, to cancel, or to spread work over frames.
+    pub fn update_some(
+        &mut self,
+        stack: &mut LayerStack,
+        connectors: &[Connector],
+        limit: usize,
+    ) -> &[Change] {
+        self.find_stale(stack, connectors);
+        let units: Vec<Unit> = std::iter::from_fn(|| self.stale.pop_first()).take(limit).collect();
+        let inputs = Inputs::new(stack, &self.flights, self.boxes, self.meshes);
+        self.changes.clear();
+        for (&unit, items) in units.iter().zip(build_all(&mut self.builder, &units, &inputs)) {
+            item::diff(&self.units.remove(&unit).unwrap_or_default(), &items, &mut self.changes);
+            if !items.is_empty() {
+                self.units.insert(unit, items);
+            }
+        }
+        self.changes.sort_unstable();
+        &self.changes
+    }
+
+    /// How many chunks and connectors [`Self::update_some`] has left to build.
+    pub fn pending(&self) -> usize {
+        self.stale.len()
+    }
+
+    /// The present state of an item.
+    pub fn get(&self, id: ItemId) -> Option<&Item> {
+        let items = self.units.get(&match id {
+            ItemId::Floor(layer, rect) | ItemId::Ground(layer, rect) => {
+                Unit::Chunk(layer, rect.chunk())
+            }
+            ItemId::Wall(layer, run) => Unit::Chunk(layer, run.chunk()),
+            ItemId::Shell(layer, chunk) => Unit::Chunk(layer, chunk),
+            ItemId::Connector(ends) => Unit::Connector(ends),
+        })?;
+        items.binary_search_by_key(&id, |(id, _)| *id).ok().map(|index| &items[index].1)
+    }
+
+    /// Every item, by layer and chunk, and then the connectors.
+    pub fn items(&self) -> impl Iterator<Item = (ItemId, &Item)> {
+        self.units.values().flatten().map(|(id, item)| (*id, item))
+    }
+
+    /// The items that are meshes.
+    pub fn parts(&self) -> impl Iterator<Item = (ItemId, &Part)> {
+        self.items().filter_map(|(id, item)| match item {
+            Item::Part(part) => Some((id, &**part)),
+            Item::Box(_) => None,
+        })
+    }
+}
+
+fn build_all(builder: &mut Builder, units: &[Unit], inputs: &Inputs) -> Vec<Vec<(ItemId, Item)>> {
+    // A pointer move's few chunks are quicker on the builder that is already warm.
+    #[cfg(feature = "parallel")]
+    if units.len() > 16 {
+        use rayon::prelude::*;
+        let build = |builder: &mut Builder, &unit| builder.build(unit, inputs);
+        return units.par_iter().map_init(Builder::default, build).collect();
+    }
+    units.iter().map(|&unit| builder.build(unit, inputs)).collect()
+}

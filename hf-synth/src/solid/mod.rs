@@ -1,0 +1,42 @@
+//! The surface of a union of convex pieces, as merged faces that meet vertex to vertex.
+//!
+//! Lengths here are in ticks of about 0.1 mm. Boxes have whole coordinates, so they meet exactly;
+//! slanted pieces meet within [`NEAR`]. The steps are:
+//!
+//! 1. [`Pieces`] gathers convex pieces, and carves them.
+//! 2. `visible` clips each face against the other pieces, leaving convex fragments.
+//! 3. `outline` merges the fragments of each plane and owner, and keeps only the true corners.
+//! 4. `triangulate` fills each outline without adding or dropping a vertex.
+//!
+//! Whether a point is a corner depends only on the pieces that touch it. So two chunks, meshed
+//! apart, agree on the vertices of their border.
+
+mod frame;
+mod outline;
+mod pieces;
+mod polygon;
+mod surface;
+mod triangulate;
+mod visible;
+
+pub(crate) use frame::{Bounds, Frame, Space, ticks};
+pub(crate) use pieces::{Label, Pieces};
+pub(crate) use polygon::Plane;
+pub(crate) use surface::Surfacer;
+
+/// Ticks within which a point is on a plane or a line: far above rounding error, and far below any
+/// feature.
+const NEAR: f64 = 1e-4;
+
+/// A whole-number name for a coordinate, the same for values that differ by rounding error.
+/// The odd offset keeps round fractions away from the steps.
+fn quantize(ticks: f64) -> i64 {
+    (ticks * STEPS_PER_TICK + 0.463_647_609).floor() as i64
+}
+
+const STEPS_PER_TICK: f64 = 256.0;
+
+/// A point without its rounding error, so that every chunk writes it alike.
+fn settled(point: glam::DVec3) -> glam::DVec3 {
+    point.map(|ticks| quantize(ticks) as f64 / STEPS_PER_TICK)
+}

@@ -1,0 +1,193 @@
+use glam::DVec3;
+
+use super::visible::Fragments;
+use super::{Label, NEAR, Plane, quantize};
+
+type Key = [i64; 3];
+
+/// One end's view of an edge of a face's outline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Link {
+    face: u32,
+    from: u32,
+    to: u32,
+}
+
+impl Link {
+    fn order(&self) -> u128 {
+        u128::from(self.face) << 64 | u128::from(self.from) << 32 | u128::from(self.to)
+    }
+}
+
+/// Merged faces, each as the edges round it. A vertex of any face is one of all that it lies on.
+#[derive(Debug, Default)]
+pub(super) struct Outlines {
+    pub vertices: Vertices,
+    /// In the order of their labels.
+    faces: Vec<(Plane, Label)>,
+    links: Vec<Link>,
+    is_corner: Vec<bool>,
+    face_of_polygon: Vec<u32>,
+    by_face: Vec<((Label, Key, i64), u32)>,
+    along_edge: Vec<u32>,
+}
+
+impl Outlines {
+    pub fn trace(&mut self, fragments: &Fragments) {
+        self.vertices.weld(&fragments.polygons.points);
+        self.group_faces(&fragments.sources);
+        self.link_borders(fragments);
+        self.is_corner.clear();
+        self.is_corner.resize(self.vertices.points.len(), false);
+        let point = |vertex: u32| self.vertices.points[vertex as usize];
+        for meeting in self.links.chunk_by(|a, b| (a.face, a.from) == (b.face, b.from)) {
+            let straight =
+                matches!(meeting, [a, b] if lies_between(point(a.from), point(a.to), point(b.to)));
+            self.is_corner[meeting[0].from as usize] |= !straight;
+        }
+    }
+
+    fn group_faces(&mut self, sources: &[(Plane, Label)]) {
+        self.by_face.clear();
+        self.by_face.extend(sources.iter().zip(0..).map(|(&(plane, label), polygon)| {
+            (
+                (label, (plane.normal * 1e6).to_array().map(quantize), quantize(plane.offset)),
+                polygon,
+            )
+        }));
+        self.by_face.sort_unstable();
+        self.faces.clear();
+        self.face_of_polygon.resize(sources.len(), 0);
+        for face in self.by_face.chunk_by(|a, b| a.0 == b.0) {
+            face.iter()
+                .for_each(|&(_, i)| self.face_of_polygon[i as usize] = self.faces.len() as u32);
+            self.faces.push(sources[face[0].1 as usize]);
+        }
+    }
+
+    /// Cuts every edge at each vertex on it. Pieces that two fragments of a face share then cancel.
+    fn link_borders(&mut self, fragments: &Fragments) {
+        self.links.clear();
+        for (range, &face) in fragments.polygons.ranges().zip(&self.face_of_polygon) {
+            let corners = &self.vertices.of_point[range];
+            for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+                self.vertices.along(from, to, &mut self.along_edge);
+                for pair in self.along_edge.windows(2) {
+                    self.links.push(Link {
+                        face,
+                        from: pair[0].min(pair[1]),
+                        to: pair[0].max(pair[1]),
+                    });
+                }
+            }
+        }
+        self.links.sort_unstable_by_key(Link::order);
+        let mut kept = 0;
+        for index in 0..self.links.len() {
+            if kept > 0 && self.links[kept - 1] == self.links[index] {
+                kept -= 1;
+            } else {
+                self.links[kept] = self.links[index];
+                kept += 1;
+            }
+        }
+        self.links.truncate(kept);
+        self.links.extend_from_within(..);
+        self.links[kept..].iter_mut().for_each(|link| (link.from, link.to) = (link.to, link.from));
+        self.links.sort_unstable_by_key(Link::order);
+    }
+
+    /// The mesh's own faces, each with its edges from corner to corner, given both ways round.
+    pub fn own_faces(
+        &self,
+    ) -> impl Iterator<Item = (Plane, Label, impl Iterator<Item = [u32; 2]>)> {
+        self.links.chunk_by(|a, b| a.face == b.face).filter_map(move |links| {
+            let (plane, label) = self.faces[links[0].face as usize];
+            let starts = links.iter().filter(|link| self.is_corner[link.from as usize]);
+            let edges = starts.map(move |link| [link.from, self.next_corner(links, link)]);
+            label.own.then_some((plane, label, edges))
+        })
+    }
+
+    fn next_corner(&self, links: &[Link], start: &Link) -> u32 {
+        let (mut from, mut at) = (start.from, start.to);
+        while !self.is_corner[at as usize] {
+            // Any vertex that is no corner has exactly two links in each of its faces.
+            let pair = &links[links.partition_point(|link| link.from < at)..];
+            (from, at) = (at, if pair[0].to == from { pair[1].to } else { pair[0].to });
+        }
+        at
+    }
+}
+
+fn lies_between(point: DVec3, a: DVec3, b: DVec3) -> bool {
+    let off_line = (point - a).cross(b - a).length_squared();
+    off_line <= NEAR * NEAR * (b - a).length_squared() && (point - a).dot(point - b) < 0.0
+}
+
+/// Distinct points, sorted so that those on an edge are quick to find.
+#[derive(Debug, Default)]
+pub(super) struct Vertices {
+    pub points: Vec<DVec3>,
+    keys: Vec<Key>,
+    /// The vertex of each point that was welded.
+    of_point: Vec<u32>,
+    /// For each axis, the vertices in an order in which lines along it are runs.
+    lines: [Vec<u32>; 3],
+    /// Each vertex's place in those orders.
+    places: Vec<[u32; 3]>,
+    known: rustc_hash::FxHashMap<Key, u32>,
+}
+
+impl Vertices {
+    fn weld(&mut self, points: &[DVec3]) {
+        self.points.clear();
+        self.keys.clear();
+        self.known.clear();
+        self.of_point.clear();
+        self.of_point.extend(points.iter().map(|&point| {
+            let key = point.to_array().map(quantize);
+            *self.known.entry(key).or_insert_with(|| {
+                self.points.push(point);
+                self.keys.push(key);
+                self.keys.len() as u32 - 1
+            })
+        }));
+        self.places.resize(self.keys.len(), [0; 3]);
+        for (axis, line) in self.lines.iter_mut().enumerate() {
+            let (first, second) = ((axis + 1) % 3, (axis + 2) % 3);
+            line.clear();
+            line.extend(0..self.keys.len() as u32);
+            line.sort_unstable_by_key(|&vertex| {
+                let key = &self.keys[vertex as usize];
+                (key[first], key[second], key[axis])
+            });
+            (0..)
+                .zip(&*line)
+                .for_each(|(place, &vertex)| self.places[vertex as usize][axis] = place);
+        }
+    }
+
+    /// Replaces `out` with the vertices on an edge, ends included, in order from either end.
+    fn along(&self, a: u32, b: u32, out: &mut Vec<u32>) {
+        out.clear();
+        let (key_a, key_b) = (self.keys[a as usize], self.keys[b as usize]);
+        let same = |axis: usize| key_a[axis % 3] == key_b[axis % 3];
+        if let Some(axis) = (0..3).find(|&axis| same(axis + 1) && same(axis + 2)) {
+            let [a, b] = [a, b].map(|vertex| self.places[vertex as usize][axis] as usize);
+            return out.extend_from_slice(&self.lines[axis][a.min(b)..=a.max(b)]);
+        }
+        let slabs = self.lines.iter().zip([1, 2, 0]).map(|(line, axis)| {
+            let below = |limit| line.partition_point(|&v| self.keys[v as usize][axis] < limit);
+            let (low, high) = (key_a[axis].min(key_b[axis]), key_a[axis].max(key_b[axis]));
+            &line[below(low)..below(high.saturating_add(1))]
+        });
+        let point = |vertex: u32| self.points[vertex as usize];
+        let candidates = slabs.min_by_key(|slab| slab.len()).unwrap_or_default();
+        out.push(a);
+        out.extend(candidates.iter().filter(|&&v| lies_between(point(v), point(a), point(b))));
+        let distance = |vertex: u32| point(vertex).distance_squared(point(a));
+        out.sort_unstable_by(|&v, &w| distance(v).total_cmp(&distance(w)).then(v.cmp(&w)));
+        out.push(b);
+    }
+}

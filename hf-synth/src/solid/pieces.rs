@@ -1,0 +1,173 @@
+use std::ops::Range;
+
+use glam::DVec3;
+
+use super::polygon::Clipped;
+use super::{Bounds, Frame, NEAR, Plane, Space};
+use crate::{Collider, Surface};
+
+/// Whose a piece is. Faces merge only under equal labels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Label {
+    /// Whether it belongs to the mesh being made. The others only hide faces and lend vertices.
+    pub own: bool,
+    pub surface: Surface,
+    /// Which layer or connector. Where two pieces share a face, the higher rank shows.
+    pub rank: u32,
+    pub chunk: hf_grid::Cell,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Piece {
+    /// Empty for a piece that is just its bounds.
+    planes: Range<usize>,
+    pub bounds: Bounds,
+    pub label: Label,
+}
+
+/// Convex solids, which may overlap.
+#[derive(Debug, Default)]
+pub(crate) struct Pieces {
+    pub(super) list: Vec<Piece>,
+    planes: Vec<Plane>,
+    draft: Vec<Plane>,
+    face: Clipped,
+}
+
+impl Pieces {
+    pub fn clear(&mut self) {
+        self.list.clear();
+        self.planes.clear();
+    }
+
+    /// Adds what is left of a box after `cuts`, mapped through `frame`.
+    pub fn add(&mut self, shape: Bounds, cuts: &[Plane], frame: &Frame, label: Label) {
+        let bounds = frame.bounds(shape);
+        if cuts.is_empty() && frame.keeps_axes() {
+            if (bounds.max - bounds.min).min_element() > NEAR {
+                self.list.push(Piece { planes: 0..0, bounds, label });
+            }
+            return;
+        }
+        self.draft.clear();
+        self.draft.extend(shape.planes().iter().chain(cuts).map(|&plane| frame.plane(plane)));
+        self.add_draft(bounds, label);
+    }
+
+    /// Adds the solid inside the draft planes, less those that it doesn't touch, if it has volume.
+    fn add_draft(&mut self, within: Bounds, label: Label) {
+        let (start, mut bounds) = (self.planes.len(), Bounds::EMPTY);
+        for (side, &plane) in self.draft.iter().enumerate() {
+            if self.face.set_face(&self.draft, side, within) {
+                self.planes.push(plane);
+                bounds = bounds.union(Bounds::of_points(self.face.points.iter().copied()));
+            }
+        }
+        let sides = &self.planes[start..];
+        if sides.len() < 4 {
+            return self.planes.truncate(start);
+        }
+        if sides.iter().all(|side| side.normal.abs().max_element() == 1.0) {
+            self.planes.truncate(start);
+        }
+        self.list.push(Piece { planes: start..self.planes.len(), bounds, label });
+    }
+
+    /// Takes a box, mapped through `frame`, out of every piece so far.
+    pub fn carve(&mut self, shape: Bounds, frame: &Frame) {
+        let (reach, cutters) = (frame.bounds(shape), shape.planes().map(|side| frame.plane(side)));
+        for index in (0..self.list.len()).rev() {
+            if !self.list[index].bounds.touches(reach.grown(-2.0 * NEAR)) {
+                continue;
+            }
+            let piece = self.list.swap_remove(index);
+            self.draft.clear();
+            match &self.planes[piece.planes] {
+                [] => self.draft.extend(piece.bounds.planes()),
+                planes => self.draft.extend_from_slice(planes),
+            }
+            // What is outside each cutter in turn, and inside those before it.
+            for cutter in cutters {
+                self.draft.push(cutter.flipped());
+                self.add_draft(piece.bounds, piece.label);
+                self.draft.pop();
+                self.draft.push(cutter);
+            }
+        }
+    }
+
+    /// The box round the mesh's own pieces.
+    pub fn own_bounds(&self) -> Option<Bounds> {
+        self.list
+            .iter()
+            .filter(|piece| piece.label.own)
+            .map(|piece| piece.bounds)
+            .reduce(Bounds::union)
+    }
+
+    pub fn keep_touching(&mut self, region: Bounds) {
+        self.list.retain(|piece| piece.bounds.touches(region));
+    }
+
+    /// Shows `read` the planes of a piece.
+    pub(super) fn with_planes<R>(&self, piece: &Piece, read: impl FnOnce(&[Plane]) -> R) -> R {
+        match &self.planes[piece.planes.clone()] {
+            [] => read(&piece.bounds.planes()),
+            planes => read(planes),
+        }
+    }
+
+    /// Shows `visit` each face of a piece, counter-clockwise from outside.
+    pub(super) fn faces(
+        &self,
+        piece: &Piece,
+        scratch: &mut Clipped,
+        mut visit: impl FnMut(Plane, &[DVec3]),
+    ) {
+        let planes = &self.planes[piece.planes.clone()];
+        for (side, &plane) in planes.iter().enumerate() {
+            if scratch.set_face(planes, side, piece.bounds) {
+                visit(plane, &scratch.points);
+            }
+        }
+        if planes.is_empty() {
+            let ends = [piece.bounds.min, piece.bounds.max];
+            let corner = |i: u32| DVec3::from([0, 1, 2].map(|a| ends[i as usize >> a & 1][a]));
+            for (plane, corners) in
+                piece.bounds.planes().into_iter().zip(crate::collider::BOX_FACES)
+            {
+                visit(plane, &corners.map(corner));
+            }
+        }
+    }
+
+    /// Appends one collider for each of the mesh's own pieces.
+    pub fn colliders(&self, space: &Space, out: &mut Vec<Collider>) {
+        let metres = |ticks: DVec3| (ticks * space.scale()).as_vec3().to_array();
+        for piece in self.list.iter().filter(|piece| piece.label.own) {
+            let Bounds { min, max } = piece.bounds;
+            if piece.planes.is_empty() {
+                out.push(Collider::Box {
+                    centre: metres((min + max) / 2.0),
+                    size: metres(max - min),
+                });
+                continue;
+            }
+            let (mut corners, mut triangles) = (Vec::<DVec3>::new(), Vec::new());
+            self.faces(piece, &mut Clipped::default(), |_, face| {
+                let mut index_of = |point: DVec3| {
+                    let known = corners.iter().position(|known| known.abs_diff_eq(point, NEAR));
+                    known.unwrap_or_else(|| {
+                        corners.push(point);
+                        corners.len() - 1
+                    }) as u32
+                };
+                for pair in face[1..].windows(2) {
+                    triangles.push([face[0], pair[0], pair[1]].map(&mut index_of));
+                }
+            });
+            let points = corners.into_iter().map(|corner| metres(super::settled(corner))).collect();
+            out.push(Collider::Convex { points, triangles });
+        }
+    }
+}

@@ -1,0 +1,99 @@
+use glam::DVec3;
+
+use super::pieces::Piece;
+use super::polygon::{Clipped, Polygons};
+use super::{Bounds, Label, NEAR, Pieces, Plane};
+
+/// The parts of the pieces' faces that no other piece hides, as convex polygons that don't overlap.
+#[derive(Debug, Default)]
+pub(super) struct Fragments {
+    pub polygons: Polygons,
+    /// The plane and label of each polygon.
+    pub sources: Vec<(Plane, Label)>,
+    touching: Vec<[u32; 2]>,
+    by_least_x: Vec<u32>,
+    face: Clipped,
+    inside: Clipped,
+    left: Polygons,
+    next: Polygons,
+}
+
+impl Fragments {
+    pub fn find(&mut self, pieces: &Pieces) {
+        self.polygons.clear();
+        self.sources.clear();
+        self.pair_touching(&pieces.list);
+        let Self { polygons, sources, touching, face, inside, left, next, .. } = self;
+        let mut pairs = &touching[..];
+        for (index, piece) in (0..).zip(&pieces.list) {
+            let (near, later) = pairs.split_at(pairs.partition_point(|pair| pair[0] == index));
+            pairs = later;
+            pieces.faces(piece, face, |plane, corners| {
+                let reach = Bounds::of_points(corners.iter().copied());
+                left.clear();
+                left.push(corners);
+                for &[_, other_index] in near {
+                    let other = &pieces.list[other_index as usize];
+                    if !other.bounds.touches(reach) {
+                        continue;
+                    }
+                    let wins = (other.label.rank, other_index) > (piece.label.rank, index);
+                    pieces.with_planes(other, |solid| {
+                        if may_hide(solid, wins, plane.normal, corners) {
+                            next.clear();
+                            left.iter().for_each(|part| subtract(part, solid, inside, next));
+                            std::mem::swap(left, next);
+                        }
+                    });
+                }
+                left.iter().for_each(|part| polygons.push(part));
+                sources.resize(polygons.len(), (plane, piece.label));
+            });
+        }
+    }
+
+    /// Lists each pair of pieces whose bounds touch, both ways round, in order.
+    fn pair_touching(&mut self, pieces: &[Piece]) {
+        let bounds = |index: u32| pieces[index as usize].bounds;
+        self.by_least_x.clear();
+        self.by_least_x.extend(0..pieces.len() as u32);
+        self.by_least_x.sort_unstable_by(|&a, &b| bounds(a).min.x.total_cmp(&bounds(b).min.x));
+        self.touching.clear();
+        for (place, &a) in self.by_least_x.iter().enumerate() {
+            let later = self.by_least_x[place + 1..].iter();
+            for &b in later.take_while(|&&b| bounds(b).min.x <= bounds(a).max.x + NEAR) {
+                if bounds(a).touches(bounds(b)) {
+                    self.touching.extend([[a, b], [b, a]]);
+                }
+            }
+        }
+        self.touching.sort_unstable_by_key(|&[a, b]| u64::from(a) << 32 | u64::from(b));
+    }
+}
+
+/// False if a side of the solid keeps the whole face out. A side in the face's own plane hides it
+/// if they are back to back, or if the solid `wins`.
+fn may_hide(solid: &[Plane], wins: bool, normal: DVec3, face: &[DVec3]) -> bool {
+    solid.iter().all(|side| {
+        let (low, high) = side.span(face);
+        low < -NEAR || (high <= NEAR && (wins || side.normal.dot(normal) < 0.0))
+    })
+}
+
+/// Appends the parts of a polygon that are outside a solid.
+fn subtract(polygon: &[DVec3], solid: &[Plane], inside: &mut Clipped, out: &mut Polygons) {
+    if solid.iter().map(|side| side.span(polygon)).any(|(low, high)| low >= -NEAR && high > NEAR) {
+        return out.push(polygon);
+    }
+    inside.set(polygon);
+    for side in solid {
+        let (low, high) = side.span(&inside.points);
+        if high > NEAR {
+            out.push_with(|points| side.flipped().clip(&inside.points, points));
+            if low >= -NEAR {
+                return;
+            }
+            inside.keep_inside(side);
+        }
+    }
+}
