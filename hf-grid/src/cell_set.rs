@@ -74,6 +74,12 @@ impl CellSet {
         words.into_iter().flat_map(|(z, x, word)| set_bits(word).map(move |bit| [x + bit, z]))
     }
 
+    /// Strips that together hold the set, each cell once, in rows of strips.
+    pub fn strips(&self) -> impl Iterator<Item = (Cell, &[u64])> {
+        let strip = |tile| Some((tile_rect(tile).min(), &self.tiles.get(tile)?[..]));
+        self.tiles.keys().into_iter().filter_map(strip)
+    }
+
     /// Fills `rows` with the strip at `origin`.
     #[inline]
     pub fn read_strip(&self, origin: Cell, rows: &mut [u64]) {
@@ -112,37 +118,20 @@ impl CellSet {
         present: bool,
         mut changed: impl FnMut(Cell, &[u64]),
     ) -> bool {
-        let last_row = origin[1].saturating_add_unsigned(rows.len().saturating_sub(1) as u32);
-        let whole = CellRect::new(origin, [origin[0].saturating_add(63), last_row]);
-        let Some(area) = whole.intersection(CellRect::WORLD).filter(|_| !rows.is_empty()) else {
-            return false;
-        };
-        let columns = bit_range(area.min()[0] - origin[0], area.max()[0] - origin[0]);
-        let mut rest = &rows[area.min()[1].abs_diff(origin[1]) as usize..][..area.size()[1]];
-        let mut z = area.min()[1];
-        let shift = within_tile(origin)[0] as u32;
         let mut flips = [0; TILE];
         let mut any = false;
-        while !rest.is_empty() {
-            let first = within_tile([0, z])[1];
-            let (part, later) = rest.split_at(rest.len().min(TILE - first));
-            let used = part.iter().fold(0, |all, row| all | row) & columns;
-            let [tile_x, tile_z] = tile_of([origin[0], z]);
-            let left_columns = u64::MAX >> shift;
-            for (x, keep) in [(tile_x, left_columns), (tile_x + 1, !left_columns)] {
-                let keep = keep & used;
-                if keep == 0 {
-                    continue;
-                }
-                let flips = &mut flips[..part.len()];
-                let mask = part.iter().map(|row| (row & keep).rotate_left(shift));
-                if self.paint_tile([x, tile_z], first, mask, present, flips) {
-                    changed([x * TILE as i32, z], flips);
+        split_strip(
+            origin,
+            rows,
+            #[inline(always)]
+            |at, piece| {
+                let flips = &mut flips[..piece.rows.len()];
+                if self.paint_tile(tile_of(at), within_tile(at)[1], piece.rows(), present, flips) {
+                    changed(at, flips);
                     any = true;
                 }
-            }
-            (rest, z) = (later, z + part.len() as i32);
-        }
+            },
+        );
         any
     }
 
@@ -196,6 +185,46 @@ impl FromIterator<Cell> for CellSet {
             set.set(cell, true);
         }
         set
+    }
+}
+
+/// The part of a strip that lies in one tile.
+pub(crate) struct Piece<'a> {
+    rows: &'a [u64],
+    keep: u64,
+    shift: u32,
+}
+
+impl Piece<'_> {
+    /// The rows, in the tile's columns.
+    #[inline(always)]
+    pub fn rows(&self) -> impl Iterator<Item = u64> {
+        self.rows.iter().map(|row| (row & self.keep).rotate_left(self.shift))
+    }
+}
+
+/// Shows `visit` each piece of a strip that has a set bit, with the first cell of its first row.
+#[inline(always)]
+pub(crate) fn split_strip(origin: Cell, rows: &[u64], mut visit: impl FnMut(Cell, Piece)) {
+    let last_row = origin[1].saturating_add_unsigned(rows.len().saturating_sub(1) as u32);
+    let whole = CellRect::new(origin, [origin[0].saturating_add(63), last_row]);
+    let Some(area) = whole.intersection(CellRect::WORLD).filter(|_| !rows.is_empty()) else {
+        return;
+    };
+    let columns = bit_range(area.min()[0] - origin[0], area.max()[0] - origin[0]);
+    let mut rest = &rows[area.min()[1].abs_diff(origin[1]) as usize..][..area.size()[1]];
+    let mut z = area.min()[1];
+    let shift = within_tile(origin)[0] as u32;
+    let (x, left_columns) = (origin[0] - shift as i32, u64::MAX >> shift);
+    while !rest.is_empty() {
+        let (rows, later) = rest.split_at(rest.len().min(TILE - within_tile([0, z])[1]));
+        let used = rows.iter().fold(0, |all, row| all | row) & columns;
+        for (x, keep) in [(x, used & left_columns), (x + TILE as i32, used & !left_columns)] {
+            if keep != 0 {
+                visit([x, z], Piece { rows, keep, shift });
+            }
+        }
+        (rest, z) = (later, z + rows.len() as i32);
     }
 }
 

@@ -3,11 +3,13 @@
 mod cell;
 mod cell_set;
 mod error;
+mod flood;
 mod height_source;
 mod heightfield;
 mod history;
 mod layer;
 mod paint_grid;
+mod seed;
 mod stack;
 mod tiles;
 mod transform;
@@ -22,6 +24,7 @@ pub use layer::{
     Axis, CellPaint, Dirty, Edge, EdgeState, Layer, LayerPatch, Opening, Slot, Structure,
 };
 pub use paint_grid::PaintGrid;
+pub use seed::Seed;
 pub use stack::{LayerId, LayerStack, StackPatch};
 pub use transform::Transform;
 

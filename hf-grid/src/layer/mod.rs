@@ -1,5 +1,6 @@
 mod dirty;
 mod edges;
+mod repaint;
 mod settings;
 mod undo;
 
