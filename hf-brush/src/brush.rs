@@ -1,0 +1,274 @@
+use std::sync::Arc;
+
+use hf_grid::{InvalidValue, Seed};
+
+use crate::curve::saturate;
+use crate::error::{check_angle, check_fraction};
+use crate::{Curve, Mask, Stamp};
+
+/// The outline of a brush.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Shape {
+    /// A disc.
+    #[default]
+    Circle,
+    /// A square whose half-side is the radius.
+    Square,
+}
+
+/// What a stroke adds to the brush's own angle at each stamp.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Rotation {
+    /// Nothing.
+    #[default]
+    Fixed,
+    /// The direction of travel. The first stamp has none yet.
+    Follow,
+    /// A hash of this seed and the stamp's index.
+    Random(Seed),
+}
+
+#[derive(Clone)]
+struct SharedMask(Arc<dyn Mask>);
+
+impl std::fmt::Debug for SharedMask {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("mask")
+    }
+}
+
+/// The weight of a stamp at any point. Every tool asks this one type, so a soft edge has the same
+/// shape whatever it is used for.
+///
+/// The weight is `strength * flow * curve(t) * mask`, where `t` runs from 0 at the rim of the
+/// plateau to 1 at the radius. From the radius on it is 0.
+///
+/// ```
+/// use hf_brush::{Brush, Curve, Stamp};
+///
+/// let brush = Brush::new(8.0)?.with_strength(0.5)?.with_curve(Curve::Linear);
+/// let stamp = Stamp::new([100.0, 0.0])?;
+/// let weights = [100.0, 104.0, 106.0, 108.0].map(|x| brush.weight(&stamp, [x, 0.0]));
+/// assert_eq!(weights, [0.5, 0.5, 0.25, 0.0]);
+/// # Ok::<(), hf_grid::InvalidValue>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Brush {
+    radius: f32,
+    strength: f32,
+    falloff: f32,
+    curve: Curve,
+    spacing: f32,
+    shape: Shape,
+    angle: f32,
+    rotation: Rotation,
+    mask: Option<SharedMask>,
+    pattern: Option<(SharedMask, f32)>,
+}
+
+impl Default for Brush {
+    /// A smooth circle of radius 8 m, strength 1, falloff 0.5 and spacing 0.25.
+    fn default() -> Self {
+        Self {
+            radius: 8.0,
+            strength: 1.0,
+            falloff: 0.5,
+            curve: Curve::Smooth,
+            spacing: 0.25,
+            shape: Shape::Circle,
+            angle: 0.0,
+            rotation: Rotation::Fixed,
+            mask: None,
+            pattern: None,
+        }
+    }
+}
+
+impl Brush {
+    /// The default brush at another radius.
+    pub fn new(radius: f32) -> Result<Self, InvalidValue> {
+        Self::default().with_radius(radius)
+    }
+
+    /// Sets the radius, from 1 mm to 100 km.
+    pub fn with_radius(self, metres: f32) -> Result<Self, InvalidValue> {
+        Ok(Self { radius: InvalidValue::check("radius", metres, 0.001..=1e5, "m")?, ..self })
+    }
+
+    /// Sets the weight on the plateau, from 0 to 1.
+    pub fn with_strength(self, strength: f32) -> Result<Self, InvalidValue> {
+        Ok(Self { strength: check_fraction("strength", strength)?, ..self })
+    }
+
+    /// Sets the fraction of the radius that falls off: 0 is a hard edge, and 1 leaves no plateau.
+    pub fn with_falloff(self, fraction: f32) -> Result<Self, InvalidValue> {
+        Ok(Self { falloff: check_fraction("falloff", fraction)?, ..self })
+    }
+
+    /// Sets the curve of the falloff.
+    pub fn with_curve(self, curve: Curve) -> Self {
+        Self { curve, ..self }
+    }
+
+    /// Sets the distance between a stroke's stamps, from 0.01 to 100 radii.
+    pub fn with_spacing(self, radii: f32) -> Result<Self, InvalidValue> {
+        Ok(Self { spacing: InvalidValue::check("spacing", radii, 0.01..=100.0, "radii")?, ..self })
+    }
+
+    /// Sets the outline.
+    pub fn with_shape(self, shape: Shape) -> Self {
+        Self { shape, ..self }
+    }
+
+    /// Turns the brush, counter-clockwise seen from above.
+    pub fn with_angle(self, radians: f32) -> Result<Self, InvalidValue> {
+        Ok(Self { angle: check_angle(radians)?, ..self })
+    }
+
+    /// Sets how a stroke turns each stamp.
+    pub fn with_rotation(self, rotation: Rotation) -> Self {
+        Self { rotation, ..self }
+    }
+
+    /// Fits a mask to the stamp, turning with it. A masked brush is square whatever its shape, so
+    /// that the mask's corners land. The falloff still applies; set it to 0 for the mask alone.
+    pub fn with_mask(self, mask: impl Mask + 'static) -> Self {
+        Self { mask: Some(SharedMask(Arc::new(mask))), ..self }
+    }
+
+    /// Multiplies the weight by a mask that is fixed to the world and repeats every `metres`.
+    pub fn with_pattern(
+        self,
+        mask: impl Mask + 'static,
+        metres: f32,
+    ) -> Result<Self, InvalidValue> {
+        let metres = InvalidValue::check("pattern size", metres, 0.001..=1e6, "m")?;
+        Ok(Self { pattern: Some((SharedMask(Arc::new(mask)), metres)), ..self })
+    }
+
+    /// The radius, in metres.
+    pub fn radius(&self) -> f32 {
+        self.radius
+    }
+
+    /// The weight on the plateau.
+    pub fn strength(&self) -> f32 {
+        self.strength
+    }
+
+    /// The fraction of the radius that falls off.
+    pub fn falloff(&self) -> f32 {
+        self.falloff
+    }
+
+    /// The curve of the falloff.
+    pub fn curve(&self) -> Curve {
+        self.curve
+    }
+
+    /// The distance between stamps, in radii.
+    pub fn spacing(&self) -> f32 {
+        self.spacing
+    }
+
+    /// The outline, which is square if there is a mask.
+    pub fn shape(&self) -> Shape {
+        if self.mask.is_some() { Shape::Square } else { self.shape }
+    }
+
+    /// The brush's own turn, in radians.
+    pub fn angle(&self) -> f32 {
+        self.angle
+    }
+
+    /// How a stroke turns each stamp.
+    pub fn rotation(&self) -> Rotation {
+        self.rotation
+    }
+
+    /// The weight of a stamp at a point, from 0 to 1.
+    pub fn weight(&self, stamp: &Stamp, point: impl Into<[f32; 2]>) -> f32 {
+        self.place(stamp).weight_at(point.into().map(f64::from))
+    }
+
+    pub(crate) fn place(&self, stamp: &Stamp) -> PlacedBrush<'_> {
+        let plateau = self.radius * (1.0 - self.falloff);
+        let (sin, cos) = libm::sincosf(self.angle + stamp.angle());
+        PlacedBrush {
+            brush: self,
+            centre: stamp.centre().map(f64::from),
+            edge: Edge {
+                radius: self.radius,
+                plateau,
+                steepness: if plateau < self.radius { 1.0 / (self.radius - plateau) } else { 0.0 },
+                gain: self.strength * stamp.flow(),
+                turn: [cos, sin],
+            },
+        }
+    }
+}
+
+/// The numbers that a stamp's weight needs, apart from its masks.
+#[derive(Clone, Copy)]
+struct Edge {
+    radius: f32,
+    plateau: f32,
+    steepness: f32,
+    gain: f32,
+    turn: [f32; 2],
+}
+
+impl Edge {
+    #[inline(always)]
+    fn turned(&self, [x, z]: [f32; 2]) -> [f32; 2] {
+        let [cos, sin] = self.turn;
+        [x * cos - z * sin, x * sin + z * cos]
+    }
+
+    #[inline(always)]
+    fn weight(&self, shape: Shape, curve: Curve, [x, z]: [f32; 2]) -> f32 {
+        let distance = match shape {
+            Shape::Circle => (x * x + z * z).sqrt(),
+            Shape::Square => {
+                let [u, v] = self.turned([x, z]);
+                if u.abs() > v.abs() { u.abs() } else { v.abs() }
+            }
+        };
+        let weight = self.gain * curve.at((distance - self.plateau) * self.steepness);
+        if distance < self.radius { weight } else { 0.0 }
+    }
+}
+
+/// A brush at one stamp. It works in offsets from the centre, which stay precise far from the origin.
+pub(crate) struct PlacedBrush<'a> {
+    brush: &'a Brush,
+    centre: [f64; 2],
+    edge: Edge,
+}
+
+impl PlacedBrush<'_> {
+    pub fn weight_at(&self, point: [f64; 2]) -> f32 {
+        let offset = [0, 1].map(|axis| (point[axis] - self.centre[axis]) as f32);
+        self.masked(self.edge.weight(self.brush.shape(), self.brush.curve, offset), offset)
+    }
+
+    fn masked(&self, mut weight: f32, offset: [f32; 2]) -> f32 {
+        if weight == 0.0 {
+            return 0.0;
+        }
+        if let Some(mask) = &self.brush.mask {
+            let uv = self.edge.turned(offset).map(|v| 0.5 + 0.5 * v / self.edge.radius);
+            weight *= saturate(mask.0.value(uv));
+        }
+        if let Some((mask, size)) = &self.brush.pattern {
+            let uv = [0, 1].map(|axis| {
+                let repeats = (self.centre[axis] + f64::from(offset[axis])) / f64::from(*size);
+                (repeats - repeats.floor()) as f32
+            });
+            weight *= saturate(mask.0.value(uv));
+        }
+        weight
+    }
+}
