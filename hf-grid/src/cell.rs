@@ -105,10 +105,11 @@ impl CellRect {
     #[inline]
     pub fn chunks(&self, size: u32) -> Self {
         let size = size.clamp(1, CELL_LIMIT as u32) as i32;
-        Self {
-            min: self.min.map(|c| c.div_euclid(size)),
-            max: self.max.map(|c| c.div_euclid(size)),
-        }
+        // The usual sizes need no division.
+        let shift = (size & (size - 1) == 0).then_some(size.trailing_zeros());
+        let chunk = |c: i32| shift.map_or_else(|| c.div_euclid(size), |shift| c >> shift);
+        let ([x0, z0], [x1, z1]) = (self.min, self.max);
+        Self { min: [chunk(x0), chunk(z0)], max: [chunk(x1), chunk(z1)] }
     }
 
     /// Every cell, row by row.

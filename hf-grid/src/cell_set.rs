@@ -1,3 +1,5 @@
+use fearless_simd::{Level, dispatch, prelude::*, u64x4};
+
 use crate::tiles::{TILE, TilePatch, Tiles, tile_of, tile_rect, within_tile};
 use crate::{Cell, CellRect};
 
@@ -33,7 +35,16 @@ impl CellSet {
 
     /// Adds or removes one cell, and returns whether that changed it.
     pub fn set(&mut self, cell: Cell, present: bool) -> bool {
-        self.paint_strip(cell, &[1], present)
+        if self.contains(cell) == present || !CellRect::WORLD.contains(cell) {
+            return false;
+        }
+        let [x, z] = within_tile(cell);
+        let tile = self.tiles.get_or_insert(tile_of(cell), || Box::new([0; TILE]));
+        tile[z] ^= 1 << x;
+        if tile[z] == 0 && is_blank(tile) {
+            self.tiles.remove(tile_of(cell));
+        }
+        true
     }
 
     /// The number of cells.
@@ -106,62 +117,102 @@ impl CellSet {
     /// Adds or removes the cells that are set in the strip at `origin`, and returns whether any
     /// changed. Cells beyond [`crate::CELL_LIMIT`] are left out.
     pub fn paint_strip(&mut self, origin: Cell, rows: &[u64], present: bool) -> bool {
-        self.paint_watched(origin, rows, present, |_, _| {})
+        dispatch!(Level::new(), simd => self.paint_watched(simd, origin, rows, present, |_, _| {}))
     }
 
     /// Like [`Self::paint_strip`], and shows `changed` each strip of cells that flipped.
     #[inline(always)]
-    pub(crate) fn paint_watched(
+    pub(crate) fn paint_watched<S: Simd>(
         &mut self,
+        simd: S,
         origin: Cell,
         rows: &[u64],
         present: bool,
         mut changed: impl FnMut(Cell, &[u64]),
     ) -> bool {
-        let mut flips = [0; TILE];
+        let Some(([x, top], rows, columns)) = clip_strip(origin, rows) else { return false };
         let mut any = false;
-        split_strip(
-            origin,
-            rows,
-            #[inline(always)]
-            |at, piece| {
-                let flips = &mut flips[..piece.rows.len()];
-                if self.paint_tile(tile_of(at), within_tile(at)[1], piece.rows(), present, flips) {
-                    changed(at, flips);
-                    any = true;
-                }
-            },
-        );
+        for (z, rows) in (top..).step_by(TILE).zip(rows.chunks(TILE)) {
+            // Blank rows are put round the strip, so that it falls into whole vectors of a tile.
+            let blanks = within_tile([x, z])[1] % 4;
+            let mut padded = [[0; 4]; TILE / 4 + 1];
+            padded.as_flattened_mut()[blanks..][..rows.len()].copy_from_slice(rows);
+            let groups = &mut padded[..(rows.len() + 3).div_ceil(4)];
+            if self.paint_groups(simd, [x, z - blanks as i32], groups, columns, present) {
+                changed([x, z], &padded.as_flattened()[blanks..][..rows.len()]);
+                any = true;
+            }
+        }
         any
     }
 
+    /// Paints rows in groups of four, from a row that is a multiple of four, and leaves in `groups`
+    /// the cells that flipped. All four tiles are found first, so that their cache misses overlap.
     #[inline(always)]
-    fn paint_tile(
+    fn paint_groups<S: Simd>(
         &mut self,
-        key: Cell,
-        first_row: usize,
-        mask: impl Iterator<Item = u64>,
+        simd: S,
+        origin: Cell,
+        groups: &mut [[u64; 4]],
+        columns: u64,
         present: bool,
-        flips: &mut [u64],
     ) -> bool {
-        let tile = if present {
-            self.tiles.get_or_insert(key, || Box::new([0; TILE]))
-        } else {
-            let Some(tile) = self.tiles.get_mut(key) else { return false };
-            tile
-        };
+        const GROUPS: usize = TILE / 4;
+        let ([x, z], [shift, row]) = (tile_of(origin), within_tile(origin));
+        let (first, shift, unshift) = (row / 4, shift as u32, (TILE - shift) as u32 % 64);
+        let keys = [[x, z], [x + 1, z], [x, z + 1], [x + 1, z + 1]];
+        let sides = [columns & u64::MAX >> shift, columns & !(u64::MAX >> shift)];
+        let (upper, lower) = groups.split_at_mut(groups.len().min(GROUPS - first));
+        let mut tiles = self.tiles.get_many_mut(keys);
+        if present && tiles.iter().any(Option::is_none) {
+            let used =
+                [&upper, &lower].map(|part| part.as_flattened().iter().fold(0, |a, b| a | b));
+            let missing = tiles.map(|tile| tile.is_none());
+            for i in (0..4).filter(|&i| missing[i] && used[i / 2] & sides[i % 2] != 0) {
+                self.tiles.get_or_insert(keys[i], || Box::new([0; TILE]));
+            }
+            tiles = self.tiles.get_many_mut(keys);
+        }
+
         let wanted = if present { u64::MAX } else { 0 };
-        let (mut flipped, mut left) = (0, 0);
-        for ((row, flip), mask) in tile[first_row..].iter_mut().zip(flips).zip(mask) {
-            *flip = (*row ^ wanted) & mask;
-            *row ^= *flip;
-            flipped |= *flip;
-            left |= *row;
+        let (mut flipped, mut spare) = (u64x4::splat(simd, 0), [None, None]);
+        let [top_left, top_right, bottom_left, bottom_right] = &mut tiles;
+        let halves = [(upper, first, top_left, top_right), (lower, 0, bottom_left, bottom_right)];
+        for (groups, first, left, right) in halves {
+            // A missing tile is stood in for by a spare one, in which nothing is painted.
+            let keep_left = if left.is_some() { sides[0] } else { 0 };
+            let keep_right = if right.is_some() { sides[1] } else { 0 };
+            let [spare_left, spare_right] = &mut spare;
+            let left = left.as_deref_mut().unwrap_or_else(|| spare_left.get_or_insert([0; TILE]));
+            let right =
+                right.as_deref_mut().unwrap_or_else(|| spare_right.get_or_insert([0; TILE]));
+            let stored = left.as_chunks_mut::<4>().0[first..]
+                .iter_mut()
+                .zip(&mut right.as_chunks_mut::<4>().0[first..]);
+            for ((left, right), group) in stored.zip(groups) {
+                let mask = u64x4::load_array_ref(simd, group);
+                let (old_left, old_right) =
+                    (u64x4::load_array_ref(simd, left), u64x4::load_array_ref(simd, right));
+                let flip_left = (old_left ^ wanted) & (mask & keep_left) << shift;
+                let flip_right = (old_right ^ wanted) & (mask & keep_right) >> unshift;
+                (old_left ^ flip_left).store_array(left);
+                (old_right ^ flip_right).store_array(right);
+                let flips = flip_left >> shift | flip_right << unshift;
+                flips.store_array(group);
+                flipped |= flips;
+            }
         }
-        if left == 0 && tile.iter().all(|&row| row == 0) {
-            self.tiles.remove(key);
+        let any = flipped.simd_eq(0).any_false();
+        if any && !present {
+            // The rows just painted are in the cache, and nearly always settle it.
+            let mut emptied = [false; 4];
+            for (i, tile) in tiles.into_iter().enumerate() {
+                let painted = if i < 2 { TILE - 1 } else { 0 };
+                emptied[i] = tile.is_some_and(|rows| rows[painted] == 0 && is_blank(rows));
+            }
+            (0..4).filter(|&i| emptied[i]).for_each(|i| self.tiles.remove(keys[i]));
         }
-        flipped != 0
+        any
     }
 
     /// Swaps a patch in, and shows `changed` each strip of cells that flipped.
@@ -188,44 +239,20 @@ impl FromIterator<Cell> for CellSet {
     }
 }
 
-/// The part of a strip that lies in one tile.
-pub(crate) struct Piece<'a> {
-    rows: &'a [u64],
-    keep: u64,
-    shift: u32,
-}
-
-impl Piece<'_> {
-    /// The rows, in the tile's columns.
-    #[inline(always)]
-    pub fn rows(&self) -> impl Iterator<Item = u64> {
-        self.rows.iter().map(|row| (row & self.keep).rotate_left(self.shift))
-    }
-}
-
-/// Shows `visit` each piece of a strip that has a set bit, with the first cell of its first row.
+/// The rows of a strip that can be stored, their origin, and the columns that can be stored.
 #[inline(always)]
-pub(crate) fn split_strip(origin: Cell, rows: &[u64], mut visit: impl FnMut(Cell, Piece)) {
-    let last_row = origin[1].saturating_add_unsigned(rows.len().saturating_sub(1) as u32);
+pub(crate) fn clip_strip(origin: Cell, rows: &[u64]) -> Option<(Cell, &[u64], u64)> {
+    let last_row = origin[1].saturating_add_unsigned(rows.len().checked_sub(1)? as u32);
     let whole = CellRect::new(origin, [origin[0].saturating_add(63), last_row]);
-    let Some(area) = whole.intersection(CellRect::WORLD).filter(|_| !rows.is_empty()) else {
-        return;
-    };
+    let area = whole.intersection(CellRect::WORLD)?;
     let columns = bit_range(area.min()[0] - origin[0], area.max()[0] - origin[0]);
-    let mut rest = &rows[area.min()[1].abs_diff(origin[1]) as usize..][..area.size()[1]];
-    let mut z = area.min()[1];
-    let shift = within_tile(origin)[0] as u32;
-    let (x, left_columns) = (origin[0] - shift as i32, u64::MAX >> shift);
-    while !rest.is_empty() {
-        let (rows, later) = rest.split_at(rest.len().min(TILE - within_tile([0, z])[1]));
-        let used = rows.iter().fold(0, |all, row| all | row) & columns;
-        for (x, keep) in [(x, used & left_columns), (x + TILE as i32, used & !left_columns)] {
-            if keep != 0 {
-                visit([x, z], Piece { rows, keep, shift });
-            }
-        }
-        (rest, z) = (later, z + rows.len() as i32);
-    }
+    let rows = &rows[area.min()[1].abs_diff(origin[1]) as usize..][..area.size()[1]];
+    Some(([origin[0], area.min()[1]], rows, columns))
+}
+
+#[inline(always)]
+fn is_blank(tile: &BitTile) -> bool {
+    tile.iter().fold(0, |all, row| all | row) == 0
 }
 
 /// The bits from `first` to `last`, both included. The range must touch `0..64`.

@@ -1,6 +1,6 @@
 use rustc_hash::FxHashMap;
 
-use crate::cell_set::{BitTile, bit_range, set_bits};
+use crate::cell_set::{BitTile, bit_range};
 use crate::tiles::{TILE, tile_of, tile_rect, within_tile};
 use crate::{Cell, CellRect, CellSet, GridError};
 use fearless_simd::{Level, dispatch};
@@ -135,7 +135,13 @@ impl FloodTile<'_> {
 
     #[inline(always)]
     fn seed_column(&mut self, rows: u64, column: u64) {
-        set_bits(rows).for_each(|z| self.seed(z as usize, column));
+        let (rows, column, mut waiting) = (rows & self.inside[1], column & self.inside[0], 0);
+        for (z, (reached, cells)) in self.reached.iter_mut().zip(self.cells).enumerate() {
+            let new = (cells ^ self.invert) & !*reached & column & (rows >> z & 1).wrapping_neg();
+            *reached |= new;
+            waiting |= u64::from(new != 0) << z;
+        }
+        self.waiting |= waiting;
     }
 
     /// Spreads as far as the tile allows. Returns the rows that grew, and those of them that reach
@@ -143,19 +149,33 @@ impl FloodTile<'_> {
     #[inline(always)]
     fn spread(&mut self) -> [u64; 3] {
         let [mut grown, mut left, mut right] = [0; 3];
+        // Sweeps go down and up in turns, and each carries what it reaches into the next row.
         while self.waiting != 0 {
-            let z = self.waiting.trailing_zeros() as usize;
-            self.waiting &= self.waiting - 1;
-            let row = fill_runs(self.reached[z], self.open(z));
-            self.reached[z] = row;
-            grown |= 1 << z;
-            left |= (row & 1) << z;
-            right |= (row >> 63) << z;
-            if z > 0 {
-                self.seed(z - 1, row);
-            }
-            if z < TILE - 1 {
-                self.seed(z + 1, row);
+            for downwards in [true, false] {
+                let mut waiting = std::mem::take(&mut self.waiting);
+                while waiting != 0 {
+                    let start = if downwards { waiting.trailing_zeros() } else { waiting.ilog2() };
+                    let mut z = start as usize;
+                    let mut seeds = self.reached[z];
+                    loop {
+                        let row = fill_runs(seeds, self.open(z));
+                        self.reached[z] = row;
+                        waiting &= !(1 << z);
+                        grown |= 1 << z;
+                        left |= (row & 1) << z;
+                        right |= (row >> 63) << z;
+                        let (above, below) = (z.wrapping_sub(1), z + 1);
+                        let (behind, ahead) =
+                            if downwards { (above, below) } else { (below, above) };
+                        if behind < TILE {
+                            self.seed(behind, row);
+                        }
+                        if ahead >= TILE || row & self.open(ahead) & !self.reached[ahead] == 0 {
+                            break;
+                        }
+                        (z, seeds) = (ahead, row & self.open(ahead) | self.reached[ahead]);
+                    }
+                }
             }
         }
         [grown, left, right]

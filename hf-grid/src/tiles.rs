@@ -103,10 +103,14 @@ impl<T: Clone + PartialEq> Tiles<T> {
         }
     }
 
-    #[inline]
-    pub fn get_mut(&mut self, tile: Cell) -> Option<&mut T> {
-        self.remember(Key::new(tile));
-        self.map.get_mut(&Key::new(tile)).map(|boxed| &mut **boxed)
+    /// The tiles must all differ.
+    #[inline(always)]
+    pub fn get_many_mut<const N: usize>(&mut self, tiles: [Cell; N]) -> [Option<&mut T>; N] {
+        let keys = tiles.map(Key::new);
+        if self.journal.is_some() {
+            keys.iter().for_each(|&key| self.remember(key));
+        }
+        self.map.get_disjoint_mut(keys.each_ref()).map(|tile| tile.map(|boxed| &mut **boxed))
     }
 
     #[inline]

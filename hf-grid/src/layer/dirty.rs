@@ -19,6 +19,7 @@ pub(super) struct DirtyChunks {
     reach: i32,
     everything: bool,
     blocks: FxHashMap<Cell, u64>,
+    sorted: Vec<(Cell, u64)>,
     changed_heights: Vec<CellRect>,
 }
 
@@ -36,10 +37,12 @@ impl DirtyChunks {
             reach: reach as i32,
             everything: true,
             blocks: FxHashMap::default(),
+            sorted: Vec::new(),
             changed_heights: Vec::new(),
         }
     }
 
+    #[inline(always)]
     fn chunks_near(&self, cells: CellRect) -> CellRect {
         cells.grown(self.reach as u32).chunks(self.chunk_size as u32)
     }
@@ -63,29 +66,47 @@ impl DirtyChunks {
     pub fn mark_strip(&mut self, [x, z]: Cell, rows: &[u64]) {
         let (size, reach, depth) = (self.chunk_size, self.reach, rows.len() as i32);
         let chunks = self.chunks_near(CellRect::new([x, z], [x + 63, z + depth - 1]));
-        for block in chunks.chunks(8).cells() {
-            let Some(part) = chunks.intersection(CellRect::of_chunk(block, 8)) else { continue };
-            let mut marks = 0;
-            for chunk_z in part.min()[1]..part.max()[1] + 1 {
-                let first = chunk_z * size - reach - z;
-                let band = first.max(0) as usize..(first + size + 2 * reach).min(depth) as usize;
-                let columns = rows[band].iter().fold(0, |all, row| all | row);
-                for chunk_x in part.min()[0]..part.max()[0] + 1 {
-                    let first = chunk_x * size - reach - x;
-                    let hit = columns & bit_range(first, first + size + 2 * reach - 1) != 0;
-                    marks |= bit_in_block([chunk_x, chunk_z]) * u64::from(hit);
+        let (min, max) = (chunks.min(), chunks.max());
+        for block_z in min[1] >> 3..(max[1] >> 3) + 1 {
+            for block_x in min[0] >> 3..(max[0] >> 3) + 1 {
+                let marks = match self.blocks.get_mut(&[block_x, block_z]) {
+                    Some(marks) => marks,
+                    None => self.blocks.entry([block_x, block_z]).or_default(),
+                };
+                let across = bit_range(min[0] - block_x * 8, (max[0] - block_x * 8).min(7));
+                let down = bit_range((min[1] - block_z * 8) * 8, (max[1] - block_z * 8) * 8 + 7);
+                // Only the chunks that are still clean need a look at the cells.
+                let mut clean = (across * 0x0101_0101_0101_0101) & down & !*marks;
+                while clean != 0 {
+                    let row = clean.trailing_zeros() as i32 / 8;
+                    let first = (block_z * 8 + row) * size - reach - z;
+                    let band =
+                        first.max(0) as usize..(first + size + 2 * reach).min(depth) as usize;
+                    let columns = rows[band].iter().fold(0, |all, row| all | row);
+                    for column in set_bits(across) {
+                        let first = (block_x * 8 + column) * size - reach - x;
+                        let hit = columns & bit_range(first, first + size + 2 * reach - 1) != 0;
+                        *marks |= u64::from(hit) << (row * 8 + column);
+                    }
+                    clean &= !(0xff << (row * 8));
                 }
             }
-            *self.blocks.entry(block).or_default() |= marks;
         }
     }
 
     pub fn take(&mut self, chunks: &mut Vec<Cell>) -> Dirty {
         chunks.clear();
-        for ([x, z], word) in self.blocks.drain() {
-            chunks.extend(set_bits(word).map(|bit| [x * 8 + bit % 8, z * 8 + bit / 8]));
+        self.sorted.clear();
+        self.sorted.extend(self.blocks.drain());
+        self.sorted.sort_unstable_by_key(|&([x, z], _)| [z, x]);
+        for band in self.sorted.chunk_by(|(a, _), (b, _)| a[1] == b[1]) {
+            for row in 0..8 {
+                for &([x, z], word) in band {
+                    let columns = set_bits(word >> (8 * row) & 0xff);
+                    chunks.extend(columns.map(|column| [x * 8 + column, z * 8 + row]));
+                }
+            }
         }
-        chunks.sort_unstable_by_key(|&[x, z]| [z, x]);
         if std::mem::take(&mut self.everything) { Dirty::Everything } else { Dirty::Chunks }
     }
 }

@@ -12,7 +12,7 @@ pub use undo::LayerPatch;
 use fearless_simd::{Level, dispatch};
 
 use crate::cell_set::{bit_range, set_bits};
-use crate::tiles::{TILE, TILE_AREA, Tiles, tile_of, tile_rect};
+use crate::tiles::{TILE, TILE_AREA, Tiles, tile_rect};
 use crate::{
     Cell, CellRect, CellSet, GridError, HeightSource, Heightfield, InvalidValue, PaintGrid,
     WORLD_LIMIT,
@@ -134,7 +134,7 @@ impl Layer {
     pub fn fill_strip(&mut self, origin: Cell, rows: &[u64], filled: bool) -> bool {
         let Self { cells, dirty, paint, wall_heights, .. } = self;
         let has_attributes = !(paint.is_empty() && wall_heights.is_empty());
-        dispatch!(Level::new(), _simd => cells.paint_watched(origin, rows, filled, #[inline(always)] |at, flips| {
+        dispatch!(Level::new(), simd => cells.paint_watched(simd, origin, rows, filled, #[inline(always)] |at, flips| {
             dirty.mark_strip(at, flips);
             if !filled && has_attributes {
                 clear_values(paint, at, flips);
@@ -280,13 +280,13 @@ fn touches<T: Clone + PartialEq>(tiles: &Tiles<T>, rect: CellRect) -> bool {
     keys.area() > 4096 || keys.cells().any(|tile| tiles.get(tile).is_some())
 }
 
-/// Resets the cells of a strip that lies in one tile.
+/// Resets the cells of a strip of at most 64 rows.
 fn clear_values<V: Copy + Default + PartialEq>(
     values: &mut Tiles<[V; TILE_AREA]>,
     origin: Cell,
     rows: &[u64],
 ) {
-    if values.get(tile_of(origin)).is_some() {
+    if touches(values, CellRect::new(origin, origin.map(|c| c + 63))) {
         for (z, &row) in (origin[1]..).zip(rows) {
             for bit in set_bits(row) {
                 values.set_value([origin[0] + bit, z], V::default());
