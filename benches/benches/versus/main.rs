@@ -2,12 +2,14 @@
 //!
 //! Arguments name the jobs to run. Each job checks that the results agree before it times them.
 
+mod cells;
+
 use hf_benches::Outcome;
 
 /// A job's name, the ratio that it should reach, and its code.
 type Job = (&'static str, f64, fn() -> Outcome);
 
-const JOBS: &[Job] = &[];
+const JOBS: &[Job] = &[("stamps", 1.2, cells::stamps), ("flood", 4.0, cells::flood)];
 
 fn main() -> std::io::Result<()> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|a| !a.starts_with('-')).collect();
