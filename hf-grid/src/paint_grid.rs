@@ -1,3 +1,4 @@
+use crate::transform::as_typed;
 use crate::{Cell, InvalidValue, Transform};
 
 /// Where a layer's cells lie in the world.
@@ -46,6 +47,12 @@ impl PaintGrid {
         self.cell_size
     }
 
+    /// The cell size in double precision, as it was typed: 0.3 for `0.3f32`. Grids of different cell
+    /// sizes then line up however far they are from the origin.
+    pub fn pitch(&self) -> f64 {
+        as_typed(self.cell_size)
+    }
+
     /// The layer's height, in metres.
     pub fn y(&self) -> f32 {
         self.y
@@ -59,7 +66,7 @@ impl PaintGrid {
     /// The cell under or over a world point. Rounds down, below zero too.
     pub fn cell_at(&self, world: impl Into<[f32; 3]>) -> Cell {
         let [x, _, z] = self.transform.to_local(world.into().map(f64::from));
-        [x, z].map(|v| (v / f64::from(self.cell_size)).floor() as i32)
+        [x, z].map(|v| (v / self.pitch()).floor() as i32)
     }
 
     /// The middle of a cell in the world, at the layer's height.
@@ -71,7 +78,7 @@ impl PaintGrid {
     /// A local space with the grid's axes, and its origin at a cell's least corner at the layer's
     /// height. A chunk's meshes are in the space of its first cell.
     pub fn corner(&self, cell: Cell) -> Transform {
-        let [x, z] = cell.map(|c| f64::from(c) * f64::from(self.cell_size));
-        self.transform.shifted([x, f64::from(self.y), z])
+        let [x, z] = cell.map(|c| f64::from(c) * self.pitch());
+        self.transform.shifted([x, as_typed(self.y), z])
     }
 }

@@ -22,7 +22,8 @@ impl Transform {
     pub const IDENTITY: Self = Self { origin: DVec3::ZERO, basis: DMat3::IDENTITY };
 
     /// Takes the local origin and the local X, Y and Z axes, as seen in the world.
-    /// Fails unless the axes are a rotation.
+    /// Fails unless the axes are a rotation. A turn about Y that is a whole number of hundredths of a
+    /// degree, but for `f32` rounding, is made exactly that.
     pub fn new(origin: impl Into<[f32; 3]>, axes: [[f32; 3]; 3]) -> Result<Self, GridError> {
         let origin = origin.into();
         for coordinate in origin {
@@ -33,16 +34,14 @@ impl Transform {
         if !(orthonormal && basis.determinant() > 0.0) {
             return Err(GridError::Basis(axes));
         }
-        Ok(Self { origin: origin.map(f64::from).into(), basis })
+        Ok(Self { origin: origin.map(as_typed).into(), basis: exact_turn(basis).unwrap_or(basis) })
     }
 
     /// A turn of `angle` radians, counter-clockwise seen from above, and then a move to `origin`.
     pub fn turned(origin: impl Into<[f32; 3]>, angle: f32) -> Result<Self, GridError> {
         let angle = InvalidValue::check("angle", angle, -1e4..=1e4, "radians")?;
-        // A quarter turn in f32 is not quite one, and the rest would tilt long walls off the axes.
-        let exact = |v: f32| if v.abs() < 1e-6 { 0.0 } else { v };
-        let (sin, cos) = (exact(libm::sinf(angle)), exact(libm::cosf(angle)));
-        Self::new(origin, [[cos, 0.0, 0.0 - sin], [0.0, 1.0, 0.0], [sin, 0.0, cos]])
+        let (sin, cos) = libm::sincosf(angle);
+        Self::new(origin, [[cos, 0.0, -sin], [0.0, 1.0, 0.0], [sin, 0.0, cos]])
     }
 
     /// The same axes, with the origin moved to the local point `offset`.
@@ -56,13 +55,14 @@ impl Transform {
     }
 
     /// The local X, Y and Z axes, in the world. They are the columns of the rotation.
-    pub fn axes(&self) -> [[f32; 3]; 3] {
-        self.basis.to_cols_array_2d().map(|axis| axis.map(|v| v as f32))
+    pub fn axes(&self) -> [[f64; 3]; 3] {
+        self.basis.to_cols_array_2d()
     }
 
     /// The 4 by 4 matrix, column by column, as glTF and most engines take it.
     pub fn matrix(&self) -> [f32; 16] {
-        let ([x, y, z], o) = (self.axes(), self.origin.as_vec3());
+        let ([x, y, z], o) =
+            (self.axes().map(|axis| axis.map(|v| v as f32)), self.origin.as_vec3());
         [x[0], x[1], x[2], 0.0, y[0], y[1], y[2], 0.0, z[0], z[1], z[2], 0.0, o.x, o.y, o.z, 1.0]
     }
 
@@ -76,4 +76,20 @@ impl Transform {
     pub fn to_local(&self, world: [f64; 3]) -> [f64; 3] {
         (self.basis.inverse() * (DVec3::from(world) - self.origin)).into()
     }
+}
+
+/// Corners that should meet at a round angle would otherwise miss by a hair, and leave slivers.
+fn exact_turn(basis: DMat3) -> Option<DMat3> {
+    let degrees = libm::atan2(basis.z_axis.x, basis.x_axis.x).to_degrees();
+    let (sin, cos) = libm::sincos(((degrees * 100.0).round() / 100.0).to_radians());
+    let [sin, cos] = [sin, cos].map(|v| if v.abs() < 1e-12 { 0.0 } else { v });
+    let exact =
+        DMat3::from_cols_array_2d(&[[cos, 0.0, 0.0 - sin], [0.0, 1.0, 0.0], [sin, 0.0, cos]]);
+    exact.abs_diff_eq(basis, 1e-6).then_some(exact)
+}
+
+/// Widens a length to the tenths of a millimetre that it was typed in, if it was: 0.3, not 0.30000001.
+pub(crate) fn as_typed(metres: f32) -> f64 {
+    let typed = (f64::from(metres) * 1e4).round() / 1e4;
+    if typed as f32 == metres { typed } else { metres.into() }
 }

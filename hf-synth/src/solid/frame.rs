@@ -108,7 +108,7 @@ impl Space {
 
     /// The metres per tick, along each axis.
     pub fn scale(&self) -> DVec3 {
-        let across = f64::from(self.grid.cell_size()) / self.cell();
+        let across = self.grid.pitch() / self.cell();
         DVec3::new(across, 1.0 / TICKS_PER_METRE, across)
     }
 
@@ -120,7 +120,7 @@ impl Space {
 
     /// Where a mesh made in this space goes.
     pub fn transform(&self) -> Transform {
-        let [x, z] = self.origin.map(|c| f64::from(c) * f64::from(self.grid.cell_size()));
+        let [x, z] = self.origin.map(|c| f64::from(c) * self.grid.pitch());
         self.grid.transform().shifted([x, self.start().y / TICKS_PER_METRE, z])
     }
 
@@ -147,7 +147,7 @@ impl Space {
     /// The map from this space into `other`. It is exact along each axis that the two share.
     pub fn frame_in(&self, other: &Self) -> Frame {
         let axes = |space: &Self| {
-            let columns = space.grid.transform().axes().map(|axis| axis.map(f64::from));
+            let columns = space.grid.transform().axes();
             DMat3::from_cols_array_2d(&columns) * DMat3::from_diagonal(space.scale())
         };
         let origin = |space: &Self| DVec3::from(space.grid.transform().origin());

@@ -56,7 +56,7 @@ fn editing_one_layer_leaves_another_in_the_same_chunk_untouched() {
     stack[a].fill([2, 2], false);
     let changes = scene.update(&mut stack, &[]);
     assert!(!changes.is_empty());
-    for (Change::Added(id) | Change::Changed(id) | Change::Removed(id)) in changes {
+    for Change::Added(id) | Change::Changed(id) | Change::Removed(id) in changes {
         assert!(id.display(&stack).to_string().contains(":v1:a:"));
     }
 }
