@@ -126,6 +126,40 @@ impl CellRect {
         (z - self.min[1]) as usize * self.size()[0] + (x - self.min[0]) as usize
     }
 
+    /// Each chunk that this touches, row by row, with the part of this that lies in it.
+    #[inline]
+    pub fn split(&self, size: u32) -> impl Iterator<Item = (Cell, Self)> + use<> {
+        let whole = *self;
+        let part = move |chunk| Some((chunk, whole.intersection(Self::of_chunk(chunk, size))?));
+        self.chunks(size).cells().filter_map(part)
+    }
+
+    #[inline]
+    pub(crate) fn tiles(&self) -> impl Iterator<Item = (Cell, Self)> + use<> {
+        self.split(crate::tiles::TILE as u32)
+    }
+
+    /// Copies these cells between two row-major buffers, whose rectangles both hold them.
+    #[inline]
+    pub(crate) fn copy<T: Copy>(&self, from: &[T], from_rect: Self, to: &mut [T], to_rect: Self) {
+        let ([width, depth], [from_width, _], [to_width, _]) =
+            (self.size(), from_rect.size(), to_rect.size());
+        let (from, to) = (&from[from_rect.index(self.min)..], &mut to[to_rect.index(self.min)..]);
+        if from_width == width && to_width == width {
+            return to[..width * depth].copy_from_slice(&from[..width * depth]);
+        }
+        for (to, from) in to.chunks_mut(to_width).zip(from.chunks(from_width)).take(depth) {
+            to[..width].copy_from_slice(&from[..width]);
+        }
+    }
+
+    /// Fails unless a buffer of this length holds one value for each cell.
+    #[inline]
+    pub fn check_length(&self, found: usize) -> Result<(), GridError> {
+        let expected = self.area();
+        if expected == found as u64 { Ok(()) } else { Err(GridError::Length { expected, found }) }
+    }
+
     /// Fails if a corner is beyond [`CELL_LIMIT`], or if there are more than `limit` cells.
     pub fn check(&self, limit: u64) -> Result<(), GridError> {
         if let Some(far) = [self.min, self.max].into_iter().find(|&c| !Self::WORLD.contains(c)) {

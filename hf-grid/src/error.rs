@@ -1,5 +1,7 @@
 use std::ops::RangeInclusive;
 
+use fearless_simd::{Level, dispatch};
+
 /// A setting that was outside its range, or not a number.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{name} must be from {min} to {max}{}{unit}, got {value}", if unit.is_empty() { "" } else { " " })]
@@ -26,6 +28,28 @@ impl InvalidValue {
     ) -> Result<f32, Self> {
         let (min, max) = (*range.start(), *range.end());
         if range.contains(&value) { Ok(value) } else { Err(Self { name, unit, min, max, value }) }
+    }
+
+    /// Like [`Self::check`] for a whole slice, with vector instructions.
+    pub fn check_all(
+        name: &'static str,
+        values: &[f32],
+        range: RangeInclusive<f32>,
+        unit: &'static str,
+    ) -> Result<(), Self> {
+        let (min, max) = (*range.start(), *range.end());
+        // A count has no early exit, so it vectorizes.
+        let valid = dispatch!(Level::new(), _simd => {
+            let mut valid = 0u32;
+            for &value in values {
+                valid = valid.wrapping_add(u32::from((value >= min) & (value <= max)));
+            }
+            valid
+        });
+        if valid as usize == values.len() {
+            return Ok(());
+        }
+        values.iter().try_for_each(|&value| Self::check(name, value, min..=max, unit).map(drop))
     }
 
     /// Passes a coordinate or a height through if it is within [`crate::WORLD_LIMIT`].

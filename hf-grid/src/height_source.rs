@@ -157,16 +157,8 @@ impl<'a> HeightSlice<'a> {
 }
 
 pub(crate) fn check_heights(samples: CellRect, heights: &[f32]) -> Result<(), GridError> {
-    if samples.area() != heights.len() as u64 {
-        return Err(GridError::Length { expected: samples.area(), found: heights.len() });
-    }
-    // The fold has no early exit, so it vectorizes.
-    if !heights.iter().fold(true, |valid, h| valid & (h.abs() <= crate::WORLD_LIMIT)) {
-        for &height in heights {
-            InvalidValue::check_place("height", height)?;
-        }
-    }
-    Ok(())
+    samples.check_length(heights.len())?;
+    Ok(InvalidValue::check_all("height", heights, -crate::WORLD_LIMIT..=crate::WORLD_LIMIT, "m")?)
 }
 
 impl HeightSource for HeightSlice<'_> {

@@ -33,15 +33,20 @@ impl Base {
 
     fn tile(&self, tile: Cell) -> Box<HeightTile> {
         let mut heights = Box::new([0.0; TILE_AREA]);
-        match self {
-            Self::Level(height) => heights.fill(*height),
-            Self::Pattern(_) => {
-                for (height, sample) in heights.iter_mut().zip(tile_rect(tile).cells()) {
-                    *height = self.height(sample);
-                }
+        self.read(tile_rect(tile), &mut *heights, tile_rect(tile));
+        heights
+    }
+
+    /// Fills `part` of a buffer that covers `samples`.
+    fn read(&self, part: CellRect, out: &mut [f32], samples: CellRect) {
+        let [x, top] = part.min();
+        for z in top..=part.max()[1] {
+            let row = &mut out[samples.index([x, z])..][..part.size()[0]];
+            match self {
+                Self::Level(height) => row.fill(*height),
+                Self::Pattern(_) => (x..).zip(row).for_each(|(x, h)| *h = self.height([x, z])),
             }
         }
-        heights
     }
 }
 
@@ -88,12 +93,18 @@ pub struct Heightfield {
 
 /// The samples changed in each tile, as their bounding rectangle.
 #[derive(Clone, Debug, Default)]
-struct Changes(FxHashMap<Cell, CellRect>);
+pub(crate) struct Changes(FxHashMap<Cell, CellRect>);
 
 impl Changes {
-    fn add(&mut self, within_one_tile: CellRect) {
+    pub fn add(&mut self, within_one_tile: CellRect) {
         let known = self.0.entry(tile_of(within_one_tile.min())).or_insert(within_one_tile);
         *known = known.union(within_one_tile);
+    }
+
+    pub fn take(&mut self, out: &mut Vec<CellRect>) {
+        out.clear();
+        out.extend(self.0.drain().map(|(_, samples)| samples));
+        out.sort_unstable_by_key(CellRect::min);
     }
 }
 
@@ -155,15 +166,9 @@ impl Heightfield {
     pub fn write(&mut self, samples: CellRect, heights: &[f32]) -> Result<(), GridError> {
         check_heights(samples, heights)?;
         let Some(inside) = samples.intersection(self.bounds) else { return Ok(()) };
-        for key in inside.chunks(TILE as u32).cells() {
-            let Some(part) = inside.intersection(tile_rect(key)) else { continue };
+        for (key, part) in inside.tiles() {
             let tile = self.tiles.get_or_insert(key, || self.base.tile(key));
-            let width = part.size()[0];
-            for z in part.min()[1]..=part.max()[1] {
-                let start = [part.min()[0], z];
-                tile[index_in_tile(start)..][..width]
-                    .copy_from_slice(&heights[samples.index(start)..][..width]);
-            }
+            part.copy(heights, samples, tile, tile_rect(key));
             self.changes.add(part);
         }
         Ok(())
@@ -185,9 +190,7 @@ impl Heightfield {
 
     /// Replaces the contents of `out` with rectangles that cover all that changed since the last call.
     pub fn take_changes(&mut self, out: &mut Vec<CellRect>) {
-        out.clear();
-        out.extend(self.changes.0.drain().map(|(_, samples)| samples));
-        out.sort_unstable_by_key(CellRect::min);
+        self.changes.take(out);
     }
 }
 
@@ -219,6 +222,16 @@ impl HeightSource for Heightfield {
     }
 
     fn read(&self, samples: CellRect, out: &mut Vec<f32>) {
+        if self.bounds.union(samples) == self.bounds {
+            out.resize(samples.area() as usize, 0.0);
+            for (key, part) in samples.tiles() {
+                match self.tiles.get(key) {
+                    Some(tile) => part.copy(tile, tile_rect(key), out, samples),
+                    None => self.base.read(part, out, samples),
+                }
+            }
+            return;
+        }
         read_clamped(self.bounds, samples, out, |[mut x, z], mut row| {
             while !row.is_empty() {
                 let start = index_in_tile([x, z]);

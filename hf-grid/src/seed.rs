@@ -68,3 +68,25 @@ impl Seed {
         (self.0 >> 40) as f32 / (1 << 24) as f32
     }
 }
+
+/// A cheaper hash of a cell than [`Seed::at`], in 32-bit steps so that loops over it vectorize.
+#[inline(always)]
+pub(crate) fn hash_cell(seed: Seed, [x, z]: Cell) -> u32 {
+    let column = scramble(x as u32 ^ seed.0 as u32);
+    scramble(column.wrapping_add((z as u32 ^ (seed.0 >> 32) as u32).wrapping_mul(0x9e37_79b1)))
+}
+
+/// The finalizer of MurmurHash3 (Appleby, 2011).
+#[inline(always)]
+pub(crate) fn scramble(bits: u32) -> u32 {
+    let bits = (bits ^ bits >> 16).wrapping_mul(0x85eb_ca6b);
+    let bits = (bits ^ bits >> 13).wrapping_mul(0xc2b2_ae35);
+    bits ^ bits >> 16
+}
+
+/// The two halves of a hash, each strictly between 0 and 1.
+#[inline(always)]
+pub(crate) fn unit_pair(bits: u32) -> [f32; 2] {
+    let unit = |half: u32| (half as i32 as f32 + 0.5) / 65536.0;
+    [unit(bits & 0xffff), unit(bits >> 16)]
+}

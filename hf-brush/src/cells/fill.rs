@@ -8,9 +8,7 @@ use crate::{BrushError, Ink};
 pub fn paint_rect(layer: &mut Layer, rect: CellRect, ink: Ink) -> Result<bool, BrushError> {
     rect.check(Layer::MAX_EDIT_CELLS)?;
     check_work("cells along a side", rect.size()[0].max(rect.size()[1]) as u64, 1 << 20)?;
-    let parts =
-        rect.chunks(64).cells().filter_map(|c| rect.intersection(CellRect::of_chunk(c, 64)));
-    Ok(parts.fold(false, |any, part| {
+    Ok(rect.split(64).fold(false, |any, (_, part)| {
         let [width, depth] = part.size();
         ink.apply_strip(layer, part.min(), &[u64::MAX >> (64 - width); 64][..depth]) | any
     }))

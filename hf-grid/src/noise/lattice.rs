@@ -1,0 +1,123 @@
+//! One octave. Nothing here branches on a place, so loops over places vectorize.
+
+use super::NoiseKind;
+use crate::Seed;
+use crate::seed::{hash_cell, unit_pair};
+
+#[derive(Clone, Copy)]
+pub(super) struct Lattice {
+    seed: Seed,
+    frequency: [f64; 2],
+    /// Keeps the octaves' lattice lines from lying on each other.
+    shift: [f64; 2],
+    /// The cells in a period, or 0 if there is none.
+    count: [i32; 2],
+}
+
+/// A place along one axis of a lattice.
+#[derive(Clone, Copy)]
+pub(super) struct Along {
+    pub cell: i32,
+    pub offset: f32,
+}
+
+/// The noise along a lattice row, as a value and a slope across the row.
+pub(super) type RowLine = [f32; 2];
+
+#[inline(always)]
+pub(super) fn wrap(place: f64, period: f32) -> f64 {
+    place - (place / f64::from(period)).floor() * f64::from(period)
+}
+
+#[inline(always)]
+pub(super) fn fade(kind: NoiseKind, t: f32) -> f32 {
+    match kind {
+        NoiseKind::Value => t * t * (3.0 - 2.0 * t),
+        _ => t * t * t * (10.0 + t * (6.0 * t - 15.0)),
+    }
+}
+
+/// Blends two lattice rows at offset `t`, where `faded` is [`fade`] of it.
+#[inline(always)]
+pub(super) fn between(kind: NoiseKind, near: RowLine, far: RowLine, t: f32, faded: f32) -> f32 {
+    let (near, far) = match kind {
+        NoiseKind::Value => (near[0], far[0]),
+        _ => (near[0] + near[1] * t, far[0] + far[1] * (t - 1.0)),
+    };
+    near + (far - near) * faded
+}
+
+impl Lattice {
+    pub fn new(seed: Seed, wavelength: [f64; 2], period: Option<[f32; 2]>) -> Self {
+        let mut lattice = Self {
+            seed,
+            frequency: wavelength.map(|metres| 1.0 / metres),
+            shift: [0, 1].map(|axis| seed.mix(axis).unit().into()),
+            count: [0; 2],
+        };
+        for (axis, period) in period.into_iter().flatten().map(f64::from).enumerate() {
+            lattice.count[axis] = ((period / wavelength[axis] + 0.5) as i32).clamp(1, 1 << 30);
+            lattice.frequency[axis] = f64::from(lattice.count[axis]) / period;
+        }
+        lattice
+    }
+
+    #[inline(always)]
+    pub fn locate(&self, axis: usize, place: f64) -> Along {
+        let scaled = place * self.frequency[axis] + self.shift[axis];
+        let whole = scaled.floor();
+        // Adding 1.5 × 2⁵² leaves the integer in the low bits. It wraps where a cast would saturate.
+        let cell = (whole + 6_755_399_441_055_744.0).to_bits() as i32;
+        Along { cell: self.step(axis, cell, 0), offset: (scaled - whole) as f32 }
+    }
+
+    #[inline(always)]
+    pub fn step(&self, axis: usize, cell: i32, by: i32) -> i32 {
+        let (cell, count) = (cell.wrapping_add(by), self.count[axis]);
+        let cell = if cell >= count { cell - count } else { cell };
+        if cell < 0 { cell + count } else { cell }
+    }
+
+    #[inline(always)]
+    fn pair(&self, x: i32, z: i32) -> [f32; 2] {
+        unit_pair(hash_cell(self.seed, [x, z]))
+    }
+
+    #[inline(always)]
+    pub fn row_line(&self, kind: NoiseKind, x: Along, row: i32) -> RowLine {
+        let ([a, b], [c, d]) = (self.pair(x.cell, row), self.pair(self.step(0, x.cell, 1), row));
+        let (t, faded) = (x.offset, fade(kind, x.offset));
+        let mix = |left: f32, right: f32| left + (right - left) * faded;
+        let signed = |unit: f32| 2.0 * unit - 1.0;
+        match kind {
+            NoiseKind::Value => [mix(signed(b), signed(d)), 0.0],
+            _ => [mix(signed(a) * t, signed(c) * (t - 1.0)), mix(signed(b), signed(d))],
+        }
+    }
+
+    #[inline(always)]
+    pub fn at(&self, kind: NoiseKind, place: [f64; 2]) -> f32 {
+        let (x, z) = (self.locate(0, place[0]), self.locate(1, place[1]));
+        if kind == NoiseKind::Cellular {
+            return self.cellular(x, z);
+        }
+        let near = self.row_line(kind, x, z.cell);
+        let far = self.row_line(kind, x, self.step(1, z.cell, 1));
+        between(kind, near, far, z.offset, fade(kind, z.offset))
+    }
+
+    /// Distances stop at one cell, so that no point beyond the nine cells read can matter.
+    #[inline(always)]
+    fn cellular(&self, x: Along, z: Along) -> f32 {
+        let mut nearest = 1.0;
+        for j in -1..2 {
+            for i in -1..2 {
+                let [u, v] = self.pair(self.step(0, x.cell, i), self.step(1, z.cell, j));
+                let (dx, dz) = (i as f32 + u - x.offset, j as f32 + v - z.offset);
+                let square = dx * dx + dz * dz;
+                nearest = if square < nearest { square } else { nearest };
+            }
+        }
+        2.0 * f32::sqrt(nearest) - 1.0
+    }
+}
