@@ -12,6 +12,7 @@ mod layer;
 mod noise;
 mod paint_grid;
 mod poisson;
+mod raster;
 mod seed;
 mod stack;
 mod surface;
@@ -32,6 +33,7 @@ pub use layer::{
 pub use noise::{Noise, NoiseKind};
 pub use paint_grid::PaintGrid;
 pub use poisson::{PoissonDisc, SeededPoint};
+pub use raster::Raster;
 pub use seed::Seed;
 pub use stack::{LayerId, LayerStack, StackPatch};
 pub use surface::{Surface, SurfacePoint};

@@ -1,0 +1,67 @@
+use crate::{CellRect, GridError};
+
+/// One channel of an image, in its file's own units: a heightmap, a mask or a floor plan.
+///
+/// Column 0 is the least x, and row 0 the least z.
+///
+/// ```
+/// let image = hf_grid::Raster::new(2, vec![0.0, 51.0, 102.0, 255.0], Some(255.0))?;
+/// assert_eq!(image.size(), [2, 2]);
+/// assert_eq!(image.interpolate([0.5, 1.0]), 178.5);
+/// # Ok::<(), hf_grid::GridError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Raster {
+    width: usize,
+    values: Vec<f32>,
+    full_scale: Option<f32>,
+}
+
+impl Raster {
+    /// The most pixels that an image may have: a square of 16,385.
+    pub const MAX_PIXELS: u64 = 16_385 * 16_385;
+
+    /// Takes whole rows of `width` values. An integer format has a `full_scale`, such as 255.
+    /// Fails if there are no rows, or a value is not finite or is beyond [`crate::WORLD_LIMIT`].
+    pub fn new(width: usize, values: Vec<f32>, full_scale: Option<f32>) -> Result<Self, GridError> {
+        crate::HeightSlice::new(&values, width, crate::SampleGrid::default())?;
+        let check = |scale| crate::InvalidValue::check("full scale", scale, 1.0..=f32::MAX, "");
+        Ok(Self { width, values, full_scale: full_scale.map(check).transpose()? })
+    }
+
+    /// The number of columns and of rows.
+    pub fn size(&self) -> [usize; 2] {
+        [self.width, self.values.len() / self.width]
+    }
+
+    /// Every pixel's column and row, as a rectangle.
+    pub fn pixels(&self) -> CellRect {
+        CellRect::new([0, 0], self.size().map(|count| count as i32 - 1))
+    }
+
+    /// The values, row by row.
+    pub fn values(&self) -> &[f32] {
+        &self.values
+    }
+
+    /// The greatest value that an integer format can hold. A float format has none.
+    pub fn full_scale(&self) -> Option<f32> {
+        self.full_scale
+    }
+
+    /// The value at a column and row that need not be whole. It is clamped to the image.
+    pub fn interpolate(&self, at: [f64; 2]) -> f64 {
+        let pixels = self.pixels();
+        let [x, z] = [0, 1].map(|axis| at[axis].max(0.0).min(pixels.max()[axis].into()));
+        let value = |dx, dz| f64::from(self.values[pixels.index([x as i32 + dx, z as i32 + dz])]);
+        let mix = |a: f64, b: f64, share: f64| a + (b - a) * share;
+        let row = |dz| mix(value(0, dz), value(1, dz), x.fract());
+        mix(row(0), row(1), z.fract())
+    }
+
+    /// The value at a column and row of the image repeated without end.
+    pub fn repeated(&self, pixel: crate::Cell) -> f32 {
+        let [x, z] = [0, 1].map(|axis| pixel[axis].rem_euclid(self.size()[axis] as i32) as usize);
+        self.values[z * self.width + x]
+    }
+}

@@ -1,0 +1,54 @@
+//! OpenEXR images, as half or full floats.
+
+use std::io::Cursor;
+
+use exr::meta::MetaData;
+use exr::prelude::*;
+use hf_grid::Raster;
+
+use crate::Error;
+use crate::image::{check_size, whole_rows};
+
+/// Reads the channel `Y`, or else `R`, or else the only one.
+pub fn decode(bytes: &[u8]) -> std::result::Result<Raster, Error> {
+    let explain = |error| Error::new(format!("not a valid EXR, or cut short: {error}"));
+    let about = MetaData::read_from_buffered(Cursor::new(bytes), false)
+        .map_err(|e| explain(e).within("header"))?;
+    for header in &about.headers {
+        // Every channel is decoded, and four is as many as a picture has.
+        let copies = header.channels.list.len().div_ceil(4) as u64;
+        check_size(header.layer_size.width() as u64, header.layer_size.height() as u64 * copies)?;
+    }
+    let reader =
+        read().no_deep_data().largest_resolution_level().all_channels().first_valid_layer();
+    let image = reader.all_attributes().non_parallel().from_buffered(Cursor::new(bytes));
+    let layer = image.map_err(|error| explain(error).within("pixel data"))?.layer_data;
+
+    let channels = &layer.channel_data.list;
+    let named = |name| channels.iter().find(|channel| channel.name.eq_case_insensitive(name));
+    let channel = named("Y").or(named("R")).or(channels.first().filter(|_| channels.len() == 1));
+    let channel = channel.ok_or_else(|| {
+        let names: Vec<_> = channels.iter().map(|channel| channel.name.to_string()).collect();
+        Error::new(format!("expected a channel Y or R, found {names:?}"))
+    })?;
+    Raster::new(layer.size.width(), channel.sample_data.values_as_f32().collect(), None)
+        .map_err(Error::new)
+}
+
+/// Writes rows of `width` 32-bit floats as the channel `Y`.
+///
+/// ```
+/// let file = hf_io::exr::encode(2, &[0.5, 2.5, -0.5, 8848.86])?;
+/// assert_eq!(hf_io::exr::decode(&file)?.values(), [0.5, 2.5, -0.5, 8848.86]);
+/// # Ok::<(), hf_io::Error>(())
+/// ```
+pub fn encode(width: usize, values: &[f32]) -> std::result::Result<Vec<u8>, Error> {
+    let size = (width, whole_rows(width, values.len())?);
+    let channels = SpecificChannels::build()
+        .with_channel("Y")
+        .with_pixel_fn(|Vec2(x, y)| (values[y * width + x],));
+    let image = Image::from_encoded_channels(size, Encoding::SMALL_LOSSLESS, channels);
+    let mut file = Cursor::new(Vec::new());
+    image.write().non_parallel().to_buffered(&mut file).map_err(Error::new)?;
+    Ok(file.into_inner())
+}

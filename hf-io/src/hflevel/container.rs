@@ -1,0 +1,67 @@
+//! The header line and the JSON body, which `.hflevel` and `.hfr` share.
+
+use std::borrow::Cow;
+
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
+use serde::de::DeserializeOwned;
+
+use super::schema::Versioned;
+use crate::{Error, MAX_FILE_BYTES};
+
+const NEWEST_VERSION: i32 = 2;
+
+pub(super) fn parse<T: DeserializeOwned>(file: &[u8]) -> Result<T, Error> {
+    let file = file.strip_prefix("\u{feff}".as_bytes()).unwrap_or(file);
+    let (header, body) = file
+        .split_at(file.iter().position(|&byte| byte == b'\n').map_or(file.len(), |end| end + 1));
+    let body = match (header.strip_prefix(b"HFLEVEL1C"), header.starts_with(b"HFLEVEL1")) {
+        (Some(length), _) => Cow::Owned(inflate(length, body)?),
+        (None, true) => Cow::Borrowed(body),
+        (None, false) => {
+            return Err(
+                Error::new("not a HammerForge file: it must start with HFLEVEL1").at_position(1, 1)
+            );
+        }
+    };
+    let explain = |error: serde_json::Error| {
+        let (line, column, text) = (error.line() as u64, error.column() as u64, error.to_string());
+        let cause = text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause);
+        let cause = Error::new(if error.is_eof() { "the file is cut short" } else { cause });
+        match body {
+            Cow::Borrowed(_) => cause.at_position(line + 1, column.max(1)),
+            Cow::Owned(_) => {
+                cause.within(format_args!("line {line}, column {column} of the inflated JSON"))
+            }
+        }
+    };
+    // The version is read alone, since a newer file's other keys may make no sense.
+    let Versioned { version } = serde_json::from_slice(&body).map_err(explain)?;
+    if version.0 > NEWEST_VERSION {
+        let message = format!(
+            "version {} is from a newer HammerForge; versions up to {NEWEST_VERSION} can be read",
+            version.0
+        );
+        return Err(Error::new(message));
+    }
+    serde_json::from_slice(&body).map_err(explain)
+}
+
+fn inflate(length: &[u8], body: &[u8]) -> Result<Vec<u8>, Error> {
+    let length = str::from_utf8(length.trim_ascii()).ok().and_then(|digits| digits.parse().ok());
+    let length =
+        length.filter(|length| (1..=MAX_FILE_BYTES).contains(length)).ok_or_else(|| {
+            Error::new(format!("HFLEVEL1C must be followed by a length from 1 to {MAX_FILE_BYTES}"))
+                .at_position(1, 10)
+        })?;
+    let (why, inflated) = match decompress_to_vec_zlib_with_limit(body, length as usize) {
+        Ok(json) if json.len() as u64 == length => return Ok(json),
+        Ok(json) => ("is shorter than the header says", json.len()),
+        Err(error) => match error.status {
+            TINFLStatus::HasMoreOutput => ("is longer than the header says", error.output.len()),
+            TINFLStatus::FailedCannotMakeProgress => ("is cut short", error.output.len()),
+            _ => ("is damaged", error.output.len()),
+        },
+    };
+    Err(Error::new(format!("it {why}: {inflated} of {length} bytes were inflated"))
+        .within("the compressed body"))
+}

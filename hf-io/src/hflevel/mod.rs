@@ -1,0 +1,167 @@
+//! The floor paint of the HammerForge plugin for Godot: `.hflevel` files and their `.hfr` regions.
+//!
+//! Plain and compressed files are read, with heights as 8-bit PNG, as compressed floats, as noise,
+//! and as sculpted chunks.
+
+mod container;
+mod heights;
+mod layers;
+mod schema;
+
+use std::path::{Path, PathBuf};
+
+use hf_grid::LayerStack;
+use hf_synth::{Connector, ConnectorKind, ConnectorStyle, find_connectors};
+
+use crate::{Error, read_file};
+use schema::{LevelFile, RegionFile, Settings};
+
+const MAX_LAYERS: usize = 1024;
+
+/// What a HammerForge level holds of floor paint.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct HfLevel {
+    /// The paint layers, named by the plugin's IDs.
+    pub layers: LayerStack,
+    /// What the file holds that is not read, and region files that are missing.
+    pub warnings: Vec<Error>,
+    auto_connectors: Option<ConnectorStyle>,
+    /// The regions that the index lists, if the cells are kept in regions.
+    regions: Option<Vec<[i32; 2]>>,
+}
+
+impl HfLevel {
+    /// Reads a level, and every region in the `.hfregions` folder beside it.
+    /// If the file is missing and the plugin's `.previous` backup is there, that is read.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let backup = path.with_added_extension("previous");
+        let file = if !path.exists() && backup.exists() { &backup } else { path };
+        let mut level = Self::decode(&read_file(file)?).map_err(|error| error.in_file(file))?;
+        if file != path {
+            level.warnings.push(Error::new("the level is missing, so this backup was read"));
+        }
+        level.read_regions(&path.with_extension("hfregions"))?;
+        level.warnings = level.warnings.into_iter().map(|warning| warning.in_file(file)).collect();
+        Ok(level)
+    }
+
+    /// Reads the bytes of an `.hflevel`. If it keeps its cells in regions, pass those to
+    /// [`Self::add_region`].
+    ///
+    /// ```
+    /// let file = br#"HFLEVEL1
+    /// {"version": 1, "state": {"paint_layers": [
+    ///     {"id": "layer_0", "chunk_size": 2, "chunks": [{"cx": -1, "cy": 0, "bits": [9]}]}
+    /// ]}}"#;
+    /// let level = hf_io::hflevel::HfLevel::decode(file)?;
+    /// let (_, layer) = level.layers.iter().next().unwrap();
+    /// assert_eq!(layer.cells().iter().collect::<Vec<_>>(), [[-2, 0], [-1, 1]]);
+    /// # Ok::<(), hf_io::Error>(())
+    /// ```
+    pub fn decode(bytes: &[u8]) -> Result<Self, Error> {
+        let LevelFile { settings, state } = container::parse(bytes)?;
+        let mut layers = LayerStack::new();
+        if state.paint_layers.len() > MAX_LAYERS {
+            let message =
+                format!("{} layers are past the limit of {MAX_LAYERS}", state.paint_layers.len());
+            return Err(Error::new(message).within("state.paint_layers"));
+        }
+        for (index, def) in (0..).zip(&state.paint_layers) {
+            let added = layers::build(def, &settings)
+                .and_then(|layer| layers.add(layer).map_err(Error::new));
+            let id =
+                added.map_err(|error| error.within(format_args!("state.paint_layers[{index}]")))?;
+            if index == state.paint_active_layer.0 {
+                layers.set_active(id);
+            }
+        }
+        let unread = [
+            ("brushes", &state.brushes),
+            ("entities", &state.entities),
+            ("paint_connectors", &state.paint_connectors),
+        ];
+        let warnings =
+            unread.into_iter().filter(|(_, list)| !list.is_empty()).map(|(key, list)| {
+                Error::new(format!(
+                    "only floor paint is read, so these {} are left out",
+                    list.len()
+                ))
+                .within(format_args!("state.{key}"))
+            });
+        let index = &state.terrain_regions;
+        let streams = settings.region_streaming_enabled
+            || index.region_size_cells.is_some()
+            || !index.regions.is_empty();
+        Ok(Self {
+            layers,
+            warnings: warnings.collect(),
+            auto_connectors: connector_style(&settings)
+                .map_err(|error| Error::new(error).within("settings"))?,
+            regions: streams
+                .then(|| index.regions.iter().map(|region| [region.x.0, region.y.0]).collect()),
+        })
+    }
+
+    /// Adds the cells of an `.hfr` to their layers. Those of unknown layers are skipped, as the plugin does.
+    pub fn add_region(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        let region: RegionFile = container::parse(bytes)?;
+        for (index, def) in region.layers.iter().enumerate() {
+            if let Some(id) = self.layers.find(def.id()) {
+                layers::paint(&mut self.layers[id], def)
+                    .map_err(|error| error.within(format_args!("layers[{index}]")))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The ramps and stairs that the level's settings ask to have found.
+    pub fn connectors(&self) -> Vec<Connector> {
+        self.auto_connectors.map(|style| find_connectors(&self.layers, style)).unwrap_or_default()
+    }
+
+    /// Regions are found by their file names. The index only tells which should be there.
+    fn read_regions(&mut self, folder: &Path) -> Result<(), Error> {
+        let Some(listed) = self.regions.take() else { return Ok(()) };
+        let mut files: Vec<PathBuf> = Vec::new();
+        if folder.exists() {
+            let entries = std::fs::read_dir(folder)
+                .and_then(|entries| entries.map(|e| Ok(e?.path())).collect());
+            files = entries.map_err(|error| Error::new(error).in_file(folder))?;
+        }
+        files.retain(|file| region_of(file).is_some());
+        files.sort();
+        for file in &files {
+            self.add_region(&read_file(file)?).map_err(|error| error.in_file(file))?;
+        }
+        let found: std::collections::BTreeSet<_> =
+            files.iter().filter_map(|file| region_of(file)).collect();
+        for [x, y] in listed.into_iter().filter(|region| !found.contains(region)) {
+            let warning =
+                Error::new("the level lists this region, but its file is missing, so it is empty");
+            self.warnings.push(warning.in_file(folder.join(format!("region_{x}_{y}.hfr"))));
+        }
+        Ok(())
+    }
+}
+
+fn region_of(file: &Path) -> Option<[i32; 2]> {
+    let name = file.file_name()?.to_str()?.to_ascii_lowercase();
+    let (x, y) = name.strip_prefix("region_")?.strip_suffix(".hfr")?.split_once('_')?;
+    Some([x.parse().ok()?, y.parse().ok()?])
+}
+
+fn connector_style(settings: &Settings) -> Result<Option<ConnectorStyle>, hf_grid::InvalidValue> {
+    if !settings.bake_auto_connectors {
+        return Ok(None);
+    }
+    let kind = match settings.bake_connector_mode.0 {
+        1 => ConnectorKind::Stairs,
+        2 => ConnectorKind::ByRise,
+        _ => ConnectorKind::Ramp,
+    };
+    let width = settings.bake_connector_width.map_or(2, |width| width.0.max(1) as u32);
+    let step = settings.bake_connector_stair_height.unwrap_or(0.25).max(0.01);
+    ConnectorStyle::default().with_kind(kind).with_width(width)?.with_step_height(step).map(Some)
+}

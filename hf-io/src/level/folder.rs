@@ -1,0 +1,59 @@
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use hf_grid::Raster;
+use hf_level::{FileError, Resolver};
+
+use crate::{Error, read_file};
+
+/// Reads the files that a level names, relative to one folder. Each image is read once.
+#[derive(Debug)]
+pub struct Folder {
+    base: PathBuf,
+    images: BTreeMap<(&'static str, PathBuf), Arc<Raster>>,
+    used: BTreeSet<PathBuf>,
+}
+
+impl Folder {
+    /// Paths start from `base`.
+    pub fn new(base: impl Into<PathBuf>) -> Self {
+        Self { base: base.into(), images: BTreeMap::new(), used: BTreeSet::new() }
+    }
+
+    /// The files that have been asked for.
+    pub fn used(&self) -> impl Iterator<Item = &Path> {
+        self.used.iter().map(PathBuf::as_path)
+    }
+
+    fn path(&mut self, file: &str) -> PathBuf {
+        // A level typed on Windows has to open everywhere.
+        let path = self.base.join(file.replace('\\', "/"));
+        self.used.insert(path.clone());
+        path
+    }
+
+    fn image(
+        &mut self,
+        role: &'static str,
+        file: &str,
+        read: impl FnOnce(&Path) -> Result<Raster, Error>,
+    ) -> Result<Arc<Raster>, FileError> {
+        let key = (role, self.path(file));
+        if !self.images.contains_key(&key) {
+            let image = read(&key.1).map_err(|error| error.in_file(&key.1))?;
+            self.images.insert(key.clone(), Arc::new(image));
+        }
+        Ok(Arc::clone(&self.images[&key]))
+    }
+}
+
+impl Resolver for Folder {
+    fn heightmap(&mut self, file: &str) -> Result<Arc<Raster>, FileError> {
+        self.image("heightmap", file, |path| crate::read_heightmap(path))
+    }
+
+    fn plan(&mut self, file: &str) -> Result<Arc<Raster>, FileError> {
+        self.image("plan", file, |path| crate::png::decode_plan(&read_file(path)?))
+    }
+}

@@ -1,0 +1,85 @@
+//! Finds the line and column of a place such as `floors[0].edits[2]`.
+
+use std::fmt;
+
+use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+use serde_saphyr::{Location, Spanned};
+
+/// A document's keys and items, each with the step that leads to it and its position.
+#[derive(Default)]
+pub(super) struct Tree {
+    keys: Vec<(Spanned<String>, Tree)>,
+    items: Vec<Spanned<Tree>>,
+}
+
+impl Tree {
+    pub fn parse(text: &[u8]) -> Option<Self> {
+        super::syntax::parse(text).ok()
+    }
+
+    /// The position of as much of the place as the text has, since a key may be left to its default.
+    pub fn find(&self, place: &str) -> Option<[u64; 2]> {
+        let (location, rest, child): (Location, _, _) = match place.strip_prefix('[') {
+            Some(indexed) => {
+                let (index, rest) = indexed.split_once(']')?;
+                let item = self.items.get(index.parse::<usize>().ok()?)?;
+                (item.referenced, rest, &item.value)
+            }
+            None => self.keys.iter().find_map(|(key, child)| {
+                let rest = place.trim_start_matches('.').strip_prefix(key.value.as_str())?;
+                (rest.is_empty() || rest.starts_with(['.', '['])).then_some((
+                    key.referenced,
+                    rest,
+                    child,
+                ))
+            })?,
+        };
+        child.find(rest).or(Some([location.line(), location.column()]))
+    }
+}
+
+impl<'de> Deserialize<'de> for Tree {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_any(Self::default())
+    }
+}
+
+macro_rules! leaves {
+    ($($method:ident($($type:ty)?)),*) => {$(
+        fn $method<E: Error>(self $(, _: $type)?) -> Result<Self, E> {
+            Ok(self)
+        }
+    )*};
+}
+
+impl<'de> Visitor<'de> for Tree {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("anything")
+    }
+
+    leaves!(
+        visit_bool(bool),
+        visit_i64(i64),
+        visit_u64(u64),
+        visit_f64(f64),
+        visit_str(&str),
+        visit_unit(),
+        visit_none()
+    );
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Self, A::Error> {
+        while let Some(item) = items.next_element()? {
+            self.items.push(item);
+        }
+        Ok(self)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut keys: A) -> Result<Self, A::Error> {
+        while let Some(entry) = keys.next_entry()? {
+            self.keys.push(entry);
+        }
+        Ok(self)
+    }
+}

@@ -1,0 +1,100 @@
+//! YAML, and JSON as a subset of it, with errors in a designer's words.
+
+use hf_level::nearest_name;
+use serde::de::DeserializeOwned;
+use serde_saphyr::{
+    Error as Yaml, Localizer, Location, MessageFormatter, NonFiniteFloatPolicy,
+    UserMessageFormatter,
+};
+
+use crate::Error;
+
+const MAX_TEXT_BYTES: usize = 64 << 20;
+const MAX_NODES: usize = 4_000_000;
+const MAX_DEPTH: usize = 32;
+
+pub(super) fn parse<T: DeserializeOwned>(text: &[u8]) -> Result<T, Error> {
+    if text.len() > MAX_TEXT_BYTES {
+        return Err(Error::new(format!(
+            "{} bytes are past the limit of {MAX_TEXT_BYTES}",
+            text.len()
+        )));
+    }
+    let options = serde_saphyr::options! {
+        strict_booleans: true,
+        non_finite_float_policy: NonFiniteFloatPolicy::RejectAlways,
+        with_snippet: false,
+        budget: serde_saphyr::budget! {
+            max_nodes: MAX_NODES,
+            max_events: 2 * MAX_NODES,
+            max_depth: MAX_DEPTH,
+            enforce_alias_anchor_ratio: false,
+        },
+    };
+    // Only the reader takes UTF-16, which Windows tools write.
+    let parsed: Option<T> =
+        serde_saphyr::from_reader_with_options(text, options).map_err(|error| {
+            let explained = Error::new(explain(error.original_error()));
+            match error.location() {
+                Some(at) => explained.at_position(at.line(), at.column()),
+                None => explained,
+            }
+        })?;
+    parsed.ok_or_else(|| {
+        Error::new("the file is empty; the least that a level needs is `version: 1`")
+            .at_position(1, 1)
+    })
+}
+
+fn explain(error: &Yaml) -> String {
+    let unknown = |what: &str, name: &str, known: &[&str]| {
+        let nearest = nearest_name(name, known.iter().copied()).unwrap_or_default();
+        format!(
+            "unknown {what} {name:?}; the nearest is `{nearest}` (valid here: {})",
+            known.join(", ")
+        )
+    };
+    match error {
+        Yaml::SerdeUnknownField { field, expected, .. } => unknown("key", field, expected),
+        Yaml::SerdeUnknownVariant { variant, expected, .. } => unknown("name", variant, expected),
+        Yaml::SerdeMissingField { field, .. } => format!("the key `{field}` is missing"),
+        Yaml::InvalidScalar { ty, .. } if ty.starts_with('f') => {
+            "expected a number, such as 2.5".into()
+        }
+        Yaml::InvalidScalar { ty, .. } if ty.starts_with('i') => {
+            "expected a whole number, such as -3".into()
+        }
+        Yaml::InvalidScalar { ty, .. } if ty.starts_with('u') => {
+            "expected a whole number, 0 or more".into()
+        }
+        Yaml::InvalidBooleanStrict { .. } => "expected true or false".into(),
+        Yaml::NullIntoString { .. } => "expected text; put it in quotes if it starts with #".into(),
+        Yaml::ExpectedMappingEndAfterEnumVariantValue { .. } => {
+            "an edit is one key, such as `rect`, with its settings inside it; indent them under it"
+                .into()
+        }
+        Yaml::Unexpected { expected: "sequence start", .. } => {
+            "expected a list, such as [1, 2]".into()
+        }
+        Yaml::Unexpected { expected: "sequence end", .. } => "this list has too many items".into(),
+        Yaml::Unexpected { expected: "mapping start", .. } => {
+            "expected keys and values, such as {key: value}".into()
+        }
+        other => {
+            UserMessageFormatter.with_localizer(&NoLocation).format_message(other).into_owned()
+        }
+    }
+}
+
+/// The position is given once, in front of the message.
+struct NoLocation;
+
+impl Localizer for NoLocation {
+    fn attach_location<'a>(
+        &self,
+        message: std::borrow::Cow<'a, str>,
+        _: Location,
+    ) -> std::borrow::Cow<'a, str> {
+        message
+    }
+}

@@ -1,0 +1,130 @@
+//! PNG images of any depth and colour type, interlaced or not. No gamma is applied.
+
+use std::io::Cursor;
+
+use hf_grid::Raster;
+use png::{BitDepth, ColorType, Transformations};
+
+use crate::Error;
+use crate::image::{check_size, whole_rows};
+
+/// Reads the grey or the red channel. An indexed image gives its palette's colours.
+pub fn decode_heightmap(bytes: &[u8]) -> Result<Raster, Error> {
+    Pixels::decode(bytes)?.raster(|[red, ..]| red)
+}
+
+/// Reads the alpha channel if any pixel is not opaque, and otherwise the grey or the red one.
+pub fn decode_mask(bytes: &[u8]) -> Result<Raster, Error> {
+    let image = Pixels::decode(bytes)?;
+    let has_alpha = image.rgba().any(|[.., alpha]| alpha < image.full_scale);
+    image.raster(|pixel| pixel[if has_alpha { 3 } else { 0 }])
+}
+
+/// Reads the brightness that the image would have on white paper.
+pub fn decode_plan(bytes: &[u8]) -> Result<Raster, Error> {
+    let image = Pixels::decode(bytes)?;
+    let white = image.full_scale;
+    image.raster(|[r, g, b, alpha]| white + ((r + g + b) / 3.0 - white) * alpha / white)
+}
+
+/// Writes rows of `width` 16-bit grey pixels.
+pub fn encode_gray16(width: usize, pixels: &[u16]) -> Result<Vec<u8>, Error> {
+    let bytes: Vec<u8> = pixels.iter().flat_map(|pixel| pixel.to_be_bytes()).collect();
+    encode(
+        [width, whole_rows(width, pixels.len())?],
+        ColorType::Grayscale,
+        BitDepth::Sixteen,
+        &bytes,
+    )
+}
+
+/// Writes rows of `width` 8-bit RGBA pixels.
+pub fn encode_rgba(width: usize, pixels: &[[u8; 4]]) -> Result<Vec<u8>, Error> {
+    encode(
+        [width, whole_rows(width, pixels.len())?],
+        ColorType::Rgba,
+        BitDepth::Eight,
+        pixels.as_flattened(),
+    )
+}
+
+fn encode(
+    size: [usize; 2],
+    color: ColorType,
+    depth: BitDepth,
+    bytes: &[u8],
+) -> Result<Vec<u8>, Error> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, size[0] as u32, size[1] as u32);
+    encoder.set_color(color);
+    encoder.set_depth(depth);
+    let mut writer = encoder.write_header().map_err(Error::new)?;
+    writer.write_image_data(bytes).and_then(|()| writer.finish()).map_err(Error::new)?;
+    Ok(file)
+}
+
+/// A decoded image of 8 or 16 bits a channel.
+struct Pixels {
+    width: usize,
+    channels: usize,
+    full_scale: f32,
+    bytes: Vec<u8>,
+}
+
+impl Pixels {
+    fn decode(file: &[u8]) -> Result<Self, Error> {
+        let mut cursor = Cursor::new(file);
+        Self::read(&mut cursor)
+            .map_err(|error| error.within(format_args!("byte {}", cursor.position())))
+    }
+
+    fn read(cursor: &mut Cursor<&[u8]>) -> Result<Self, Error> {
+        let explain = |error| match error {
+            png::DecodingError::IoError(_) => Error::new("the PNG is cut short"),
+            other => Error::new(format!("not a valid PNG: {other}")),
+        };
+        let mut decoder = png::Decoder::new(cursor);
+        decoder.set_transformations(Transformations::EXPAND);
+        let (width, height) = decoder.read_header_info().map_err(explain)?.size();
+        check_size(width.into(), height.into())?;
+        let mut reader = decoder.read_info().map_err(explain)?;
+        let mut bytes = vec![0; reader.output_buffer_size().unwrap_or(0)];
+        let frame = reader.next_frame(&mut bytes).map_err(explain)?;
+        reader.finish().map_err(explain)?;
+        bytes.truncate(frame.buffer_size());
+        let full_scale = if frame.bit_depth == BitDepth::Sixteen { 65535.0 } else { 255.0 };
+        Ok(Self {
+            width: frame.width as usize,
+            channels: frame.color_type.samples(),
+            full_scale,
+            bytes,
+        })
+    }
+
+    fn rgba(&self) -> impl Iterator<Item = [f32; 4]> {
+        let depth = if self.full_scale > 255.0 { 2 } else { 1 };
+        self.bytes.chunks_exact(self.channels * depth).map(move |pixel| {
+            let channel = |i: usize| match depth {
+                1 => f32::from(pixel[i]),
+                _ => f32::from(u16::from_be_bytes([pixel[2 * i], pixel[2 * i + 1]])),
+            };
+            let [r, g, b] =
+                if self.channels < 3 { [channel(0); 3] } else { [0, 1, 2].map(channel) };
+            [
+                r,
+                g,
+                b,
+                if self.channels.is_multiple_of(2) {
+                    channel(self.channels - 1)
+                } else {
+                    self.full_scale
+                },
+            ]
+        })
+    }
+
+    fn raster(&self, value: impl Fn([f32; 4]) -> f32) -> Result<Raster, Error> {
+        Raster::new(self.width, self.rgba().map(value).collect(), Some(self.full_scale))
+            .map_err(Error::new)
+    }
+}

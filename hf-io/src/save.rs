@@ -1,0 +1,47 @@
+//! Writes several files so that a failure leaves the earlier ones as they were.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Component, Path};
+
+use crate::Error;
+
+/// Writes each name and its bytes into `folder`, which is made if need be.
+///
+/// All are written in full and flushed beside their places before the first is moved in, and each
+/// move is atomic. Fails if a name is anything but a plain file name.
+///
+/// ```
+/// let folder = tempfile::tempdir()?;
+/// hf_io::save::all(folder.path(), &[("a.txt".into(), b"new".to_vec())])?;
+/// assert_eq!(std::fs::read(folder.path().join("a.txt"))?, b"new");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn all(folder: impl AsRef<Path>, files: &[(String, Vec<u8>)]) -> Result<(), Error> {
+    let folder = folder.as_ref();
+    for (name, _) in files {
+        if !Path::new(name).components().eq([Component::Normal(name.as_ref())]) {
+            return Err(Error::new(format!("{name:?} is not a plain file name")).in_file(folder));
+        } else if folder.join(name).is_dir() {
+            return Err(Error::new("a folder is in the way").in_file(folder.join(name)));
+        }
+    }
+    let blame = |path: &Path, error: io::Error| {
+        Error::new(format!("cannot write here: {error}")).in_file(path)
+    };
+    fs::create_dir_all(folder).map_err(|error| blame(folder, error))?;
+    let staging = tempfile::tempdir_in(folder).map_err(|error| blame(folder, error))?;
+    let stage = |name: &str, bytes: &[u8]| {
+        let mut file = fs::File::create(staging.path().join(name))?;
+        file.write_all(bytes)?;
+        file.sync_all()
+    };
+    for (name, bytes) in files {
+        stage(name, bytes).map_err(|error| blame(&folder.join(name), error))?;
+    }
+    for (name, _) in files {
+        let path = folder.join(name);
+        fs::rename(staging.path().join(name), &path).map_err(|error| blame(&path, error))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,132 @@
+use hf_grid::{Heightfield, Layer, LayerId, PaintGrid, Slot, Structure, Transform};
+use hf_synth::Surface;
+
+use super::floor_edits::Painter;
+use super::{Builder, Ids};
+use crate::Problem;
+use crate::document::{FloorDef, FloorEdit, FloorHeightmap};
+use crate::problem::Place;
+
+const MAX_LAYERS: usize = 1024;
+/// Chunks of all layers together. At 32 cells a side, that is a square of 16,384 cells.
+const MAX_CHUNKS: usize = 1 << 18;
+
+impl FloorDef {
+    pub(super) fn name(&self) -> &str {
+        self.id.as_deref().unwrap_or("floor")
+    }
+}
+
+impl Builder<'_> {
+    pub(super) fn floors(&mut self, floors: &[FloorDef]) -> Result<(), Problem> {
+        let (list, mut ids, mut chunks) = (Place::root("floors"), Ids::default(), 0);
+        if floors.len() > MAX_LAYERS {
+            return Err(
+                list.problem(format!("{} layers are past the limit of {MAX_LAYERS}", floors.len()))
+            );
+        }
+        for (index, def) in floors.iter().enumerate() {
+            let place = list.index(index);
+            ids.claim(Some(def.name()), &place)?;
+            if def.enabled == Some(false) {
+                continue;
+            }
+            let layer = self.blank_layer(def, &place)?;
+            let id = place.check(self.scene.layers.add(layer))?;
+            self.dress(id, def, &place)?;
+            let mut painter = Painter::new(id);
+            self.each_edit(
+                &place.key("edits"),
+                &def.edits,
+                FloorEdit::header,
+                |builder, edit, place| painter.apply(builder, edit, place),
+            )?;
+            painter.warn_of_idle_walls(self);
+
+            let layer = &self.scene.layers[id];
+            // The first count is quick, and spares listing the chunks of a huge layer.
+            let fewest = layer.cells().len() / u64::from(layer.chunk_size().pow(2));
+            chunks +=
+                if fewest > MAX_CHUNKS as u64 { fewest as usize } else { layer.chunks().len() };
+            if chunks > MAX_CHUNKS {
+                return Err(place.problem(format!(
+                    "the floors have {chunks} chunks, past the limit of {MAX_CHUNKS}"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    fn blank_layer(&mut self, def: &FloorDef, place: &Place) -> Result<Layer, Problem> {
+        let turned =
+            Transform::turned([def.at[0], 0.0, def.at[1]], (def.angle % 360.0).to_radians());
+        let grid = PaintGrid::default().with_transform(place.key("at").check(turned)?);
+        let grid = place.set("y", grid, Some(def.y), PaintGrid::with_y)?;
+        let grid = place.set("cell", grid, def.cell, PaintGrid::with_cell_size)?;
+
+        let follows = def.heightmap.as_ref().is_some_and(|map| map.walls_follow != Some(false));
+        let built =
+            Structure::default().with_ceiling(def.ceiling).with_walls_following_ground(follows);
+        let built = place.set(
+            "floor_thickness",
+            built,
+            def.floor_thickness,
+            Structure::with_floor_thickness,
+        )?;
+        let built =
+            place.set("wall_height", built, def.wall_height, Structure::with_wall_height)?;
+        let built = place.set(
+            "wall_thickness",
+            built,
+            def.wall_thickness,
+            Structure::with_wall_thickness,
+        )?;
+
+        let mut layer = Layer::new(def.name());
+        let shaped = layer.set_grid(grid).and_then(|()| layer.set_structure(built));
+        place.key("wall_thickness").check(shaped)?;
+        if let Some(cells) = def.chunk_size {
+            place.key("chunk_size").check(layer.set_chunk_size(cells))?;
+        }
+        if let Some(heightmap) = &def.heightmap {
+            self.drape(&mut layer, heightmap, &place.key("heightmap"))?;
+        }
+        Ok(layer)
+    }
+
+    fn drape(
+        &mut self,
+        layer: &mut Layer,
+        def: &FloorHeightmap,
+        place: &Place,
+    ) -> Result<(), Problem> {
+        let (image, metres) = self.read_heights(&def.file, def.range, place)?;
+        let pattern = move |corner| metres.of(image.repeated(corner).into()) as f32;
+        layer.set_heightmap(Some(Heightfield::from_pattern(pattern)));
+        if def.slots.len() > 4 {
+            return Err(place
+                .key("slots")
+                .problem(format!("there are 4 slots, got {}", def.slots.len())));
+        }
+        for (index, (slot, name)) in layer.slots_mut().iter_mut().zip(&def.slots).enumerate() {
+            let [r, g, b] = self.scene.palette.get(name, &place.key("slots").index(index))?.color;
+            *slot = place.check(Slot::new(None, 1.0, [r, g, b, 255]))?;
+        }
+        Ok(())
+    }
+
+    fn dress(&mut self, id: LayerId, def: &FloorDef, place: &Place) -> Result<(), Problem> {
+        for (key, name, surface) in [
+            ("material", &def.material, Surface::Floor(0)),
+            ("wall_material", &def.wall_material, Surface::Wall),
+            ("ceiling_material", &def.ceiling_material, Surface::Ceiling),
+        ] {
+            if let Some(name) = name {
+                self.scene
+                    .looks
+                    .insert((id, surface), self.scene.palette.get(name, &place.key(key))?);
+            }
+        }
+        Ok(())
+    }
+}

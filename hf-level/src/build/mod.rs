@@ -1,0 +1,92 @@
+//! Evaluates a document, stage by stage.
+
+mod connectors;
+mod floor_edits;
+mod floors;
+mod heightmap;
+mod terrain;
+
+use std::collections::BTreeSet;
+
+use crate::document::Header;
+use crate::material::Palette;
+use crate::problem::Place;
+use crate::{Level, Problem, Resolver, Scene};
+
+/// Cells and samples that a level's edits may visit together, which bounds the time of a build.
+const MAX_WORK: u64 = 1 << 35;
+
+struct Builder<'a> {
+    files: &'a mut dyn Resolver,
+    scene: Scene,
+    work: u64,
+}
+
+impl Level {
+    /// Applies every edit: the terrain's, then the floors', then the connectors.
+    ///
+    /// Fails at the first value that is out of range, name that is unknown or file that cannot be read.
+    pub fn build(&self, files: &mut impl Resolver) -> Result<Scene, Problem> {
+        let scene = Scene { palette: Palette::new(&self.materials)?, ..Scene::default() };
+        let mut builder = Builder { files, scene, work: 0 };
+        if let Some(terrain) = &self.terrain {
+            builder.terrain(terrain)?;
+        }
+        builder.floors(&self.floors)?;
+        builder.connectors(self)?;
+        Ok(builder.scene)
+    }
+}
+
+impl Builder<'_> {
+    fn warn(&mut self, place: &Place, message: impl std::fmt::Display) {
+        self.scene.warnings.push(place.problem(message));
+    }
+
+    /// Counts an edit's work before it is done.
+    fn spend(&mut self, place: &Place, work: u64) -> Result<(), Problem> {
+        self.work = self.work.saturating_add(work);
+        if self.work > MAX_WORK {
+            return Err(place.problem(format!(
+                "with this edit the level visits {} cells or samples, past the limit of {MAX_WORK}",
+                self.work
+            )));
+        }
+        Ok(())
+    }
+
+    /// Runs `apply`, which says whether it changed anything, on each enabled edit of a list.
+    fn each_edit<E>(
+        &mut self,
+        list: &Place,
+        edits: &[E],
+        header: fn(&E) -> Header<'_>,
+        mut apply: impl FnMut(&mut Self, &E, &Place) -> Result<bool, Problem>,
+    ) -> Result<(), Problem> {
+        let mut ids = Ids::default();
+        for (index, edit) in edits.iter().enumerate() {
+            let Header { key, id, enabled } = header(edit);
+            let place = list.index(index).key(key);
+            ids.claim(id, &place)?;
+            if enabled && !apply(self, edit, &place)? {
+                self.warn(&place, "this edit changes nothing");
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The IDs of one list.
+#[derive(Default)]
+struct Ids<'a>(BTreeSet<&'a str>);
+
+impl<'a> Ids<'a> {
+    fn claim(&mut self, id: Option<&'a str>, place: &Place) -> Result<(), Problem> {
+        match id {
+            Some(id) if !self.0.insert(id) => {
+                Err(place.key("id").problem(format!("the id {id:?} is already used in this list")))
+            }
+            _ => Ok(()),
+        }
+    }
+}

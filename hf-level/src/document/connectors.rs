@@ -1,0 +1,64 @@
+use hf_grid::Cell;
+
+edit! {
+    /// A ramp or stairs between two painted cells.
+    ConnectorDef required {
+        /// Where one stands at one end.
+        from: ConnectorEnd,
+        /// Where one stands at the other.
+        to: ConnectorEnd,
+    } {
+        /// Chosen by the rise by default.
+        kind: ConnectorKind,
+        /// In cells of the lower layer. 1 by default.
+        width: Option<u32>,
+        /// The greatest height of a step. 0.2 m by default.
+        step_height: Option<f32>,
+        /// The height that is cleared above it. 2.1 m by default.
+        headroom: Option<f32>,
+        /// Makes stairs collide as steps, and not as a ramp.
+        step_colliders: bool,
+    }
+}
+
+section! {
+    /// A cell of a layer.
+    ConnectorEnd required {
+        /// The layer's `id`.
+        layer: String,
+        /// The cell.
+        cell: Cell,
+    }
+}
+
+section! {
+    /// How connectors that are found are built. The keys are those of [`ConnectorDef`].
+    AutoConnectors {
+        /// With `false`, none are found.
+        enabled: Option<bool>,
+        /// Chosen by the rise by default.
+        kind: ConnectorKind,
+        /// The greatest width, in cells. 1 by default.
+        width: Option<u32>,
+        /// 0.2 m by default.
+        step_height: Option<f32>,
+        /// 2.1 m by default.
+        headroom: Option<f32>,
+        /// Makes stairs collide as steps.
+        step_colliders: bool,
+    }
+}
+
+/// What a connector is built as.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ConnectorKind {
+    /// A slope.
+    Ramp,
+    /// Equal steps.
+    Stairs,
+    /// Stairs for a rise of 2 m or more, and otherwise a ramp.
+    #[default]
+    Auto,
+}

@@ -1,0 +1,209 @@
+use hf_grid::Cell;
+
+use super::BrushShape;
+
+edit! {
+    /// A painted layer. Its `id` is `floor` by default.
+    FloorDef {
+        /// The height of its underside.
+        y: f32,
+        /// The side of a cell. 1 m by default.
+        cell: Option<f32>,
+        /// Where the least corner of cell `[0, 0]` is.
+        at: [f32; 2],
+        /// Its turn about `at`, counter-clockwise seen from above.
+        angle: f32,
+        /// Cells per chunk side. 32 by default.
+        chunk_size: Option<u32>,
+        /// 0.2 m by default. The ceiling has it too.
+        floor_thickness: Option<f32>,
+        /// 3 m from `y` by default. With 0 there are no walls.
+        wall_height: Option<f32>,
+        /// 0.2 m by default.
+        wall_thickness: Option<f32>,
+        /// Whether a slab lies on top of the walls.
+        ceiling: bool,
+        /// The material of cells that are given none.
+        material: Option<String>,
+        /// The material of its walls.
+        wall_material: Option<String>,
+        /// The material of its ceiling.
+        ceiling_material: Option<String>,
+        /// Makes the floor uneven.
+        heightmap: Option<FloorHeightmap>,
+        /// Applied in order.
+        edits: Vec<FloorEdit>,
+    }
+}
+
+section! {
+    /// An image with one pixel per cell corner, which repeats.
+    FloorHeightmap required {
+        /// The image.
+        file: String,
+    } {
+        /// The metres above `y` of the image's 0 and of its full scale.
+        range: Option<[f32; 2]>,
+        /// Whether the walls rise and fall with it. They do by default.
+        walls_follow: Option<bool>,
+        /// Up to four materials, for the blend slots A to D.
+        slots: Vec<String>,
+    }
+}
+
+edit_kinds! {
+    /// One change to a layer. Places are in cells.
+    FloorEdit {
+        "rect" => Rect(CellSpan),
+        "line" => Line(CellSpan),
+        "brush" => Brush(CellPath),
+        "bucket" => Bucket(Bucket),
+        "blend" => Blend(Blend),
+        "plan" => Plan(Plan),
+        "wall" => Wall(Wall),
+        "opening" => Opening(Opening),
+        "wall_height" => WallHeight(WallHeight),
+    }
+}
+
+edit! {
+    /// A rectangle or a line of cells, with both ends included.
+    CellSpan required {
+        /// One end.
+        from: Cell,
+        /// The other.
+        to: Cell,
+    } {
+        /// Empties the cells.
+        erase: bool,
+        /// The cells' material.
+        material: Option<String>,
+    }
+}
+
+edit! {
+    /// A drag of the cell brush.
+    CellPath required {
+        /// The cells that the pointer passed.
+        path: Vec<Cell>,
+    } {
+        /// In cells. 1, the default, is a single cell.
+        radius: Option<u32>,
+        /// A square by default.
+        shape: Option<BrushShape>,
+        /// Empties the cells.
+        erase: bool,
+        /// The cells' material.
+        material: Option<String>,
+        /// Closes gaps, drops specks and widens corridors afterwards.
+        clean_up: bool,
+    }
+}
+
+edit! {
+    /// Paints the area round a cell that is, like it, all filled or all empty.
+    Bucket required {
+        /// The cell.
+        at: Cell,
+    } {
+        /// Two corners that bound the area. Open ground needs them.
+        within: Option<[Cell; 2]>,
+        /// Empties the cells.
+        erase: bool,
+        /// The cells' material.
+        material: Option<String>,
+    }
+}
+
+edit! {
+    /// Sets one blend weight of the filled cells under a drag.
+    Blend required {
+        /// The cells that the pointer passed.
+        path: Vec<Cell>,
+    } {
+        /// In cells. 1 by default.
+        radius: Option<u32>,
+        /// A square by default.
+        shape: Option<BrushShape>,
+        /// B by default.
+        slot: BlendSlot,
+        /// From 0 to 1, which is the default.
+        weight: Option<f32>,
+    }
+}
+
+/// A slot that has a weight of its own. Slot A has what they leave.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BlendSlot {
+    /// The second slot.
+    #[default]
+    #[serde(alias = "B")]
+    B,
+    /// The third slot.
+    #[serde(alias = "C")]
+    C,
+    /// The fourth slot.
+    #[serde(alias = "D")]
+    D,
+}
+
+edit! {
+    /// Cells from a picture or from text, one per pixel or character.
+    Plan {
+        /// An image, whose dark pixels are floor.
+        file: Option<String>,
+        /// Lines of `#` for floor, and `.` or a space for none.
+        rows: Option<String>,
+        /// The cell of the first pixel or character.
+        at: Cell,
+        /// Takes the light pixels, or the `.`, as floor.
+        invert: bool,
+        /// Empties the cells.
+        erase: bool,
+        /// The cells' material.
+        material: Option<String>,
+    }
+}
+
+edit! {
+    /// A partition along a grid line. Corner `[x, z]` is the least corner of cell `[x, z]`.
+    Wall required {
+        /// The corner at one end.
+        from: Cell,
+        /// The corner at the other.
+        to: Cell,
+    } {
+        /// Removes partitions.
+        erase: bool,
+    }
+}
+
+edit! {
+    /// A gap in the walls along a grid line. With neither `sill` nor `height` there is no wall at all.
+    Opening required {
+        /// The corner at one end.
+        from: Cell,
+        /// The corner at the other.
+        to: Cell,
+    } {
+        /// The wall that stays below the gap, from the floor's surface.
+        sill: f32,
+        /// The height of the gap. By default it is open to the top.
+        height: Option<f32>,
+        /// Closes openings.
+        erase: bool,
+    }
+}
+
+edit! {
+    /// Gives the walls beside a rectangle of cells a height of their own.
+    WallHeight required {
+        /// One corner cell.
+        from: Cell,
+        /// The opposite one.
+        to: Cell,
+        /// From the layer's `y`.
+        height: f32,
+    }
+}

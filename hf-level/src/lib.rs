@@ -1,0 +1,16 @@
+#![doc = include_str!("../README.md")]
+
+mod build;
+pub mod document;
+mod material;
+mod nodes;
+mod problem;
+mod resolver;
+mod scene;
+
+pub use document::Level;
+pub use material::Material;
+pub use nodes::Node;
+pub use problem::{Problem, nearest_name};
+pub use resolver::{FileError, NoFiles, Resolver};
+pub use scene::{Scene, Terrain};

@@ -1,0 +1,94 @@
+use std::collections::BTreeMap;
+
+use crate::document::MaterialDef;
+use crate::problem::{Place, Problem, unknown};
+
+/// The names that every level has, with their sRGB colours.
+const PRESETS: [(&str, u32); 17] = [
+    ("beach", 0xdccb98),
+    ("bog", 0x4d5535),
+    ("ceiling", 0x9aa3ad),
+    ("deep_water", 0x27507a),
+    ("desert", 0xd2ad6e),
+    ("dirt", 0x8a6b48),
+    ("floor", 0xb59a78),
+    ("grass", 0x6c9448),
+    ("ground", 0x8a9468),
+    ("hill", 0x889a52),
+    ("road", 0x8e887e),
+    ("rock", 0x857f78),
+    ("shallow_water", 0x4f93ad),
+    ("stairs", 0xc8793f),
+    ("tilled", 0x604630),
+    ("trail", 0xb39a6e),
+    ("wall", 0xdcd6ca),
+];
+
+/// A named look.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Material {
+    /// Its name in the level, and in exported files.
+    pub name: String,
+    /// Its sRGB colour.
+    pub color: [u8; 3],
+}
+
+impl Material {
+    pub(crate) fn new(name: impl Into<String>, rgb: u32) -> Self {
+        let [_, color @ ..] = rgb.to_be_bytes();
+        Self { name: name.into(), color }
+    }
+
+    /// For a mesh whose vertices carry its colours.
+    pub(crate) fn blended() -> Self {
+        Self::new("blended", 0xffffff)
+    }
+
+    /// The colour as linear light, from 0 to 1.
+    pub fn linear_color(&self) -> [f32; 3] {
+        self.color.map(to_linear)
+    }
+}
+
+pub(crate) fn to_linear(srgb: u8) -> f32 {
+    let value = f32::from(srgb) / 255.0;
+    if value <= 0.04045 { value / 12.92 } else { libm::powf((value + 0.055) / 1.055, 2.4) }
+}
+
+/// The presets, and the level's own materials over them.
+#[derive(Clone, Debug)]
+pub(crate) struct Palette(BTreeMap<String, Material>);
+
+impl Default for Palette {
+    fn default() -> Self {
+        Self(PRESETS.map(|(name, rgb)| (name.to_owned(), Material::new(name, rgb))).into())
+    }
+}
+
+impl Palette {
+    pub fn new(own: &BTreeMap<String, MaterialDef>) -> Result<Self, Problem> {
+        let mut palette = Self::default();
+        for (name, def) in own {
+            let digits = def.color.strip_prefix('#').unwrap_or(&def.color);
+            let is_hex = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+            let rgb = u32::from_str_radix(digits, 16).ok().filter(|_| is_hex).ok_or_else(|| {
+                let message =
+                    format!("a colour is six hex digits, such as b59a78, got {:?}", def.color);
+                Place::root("materials").key(name).key("color").problem(message)
+            })?;
+            palette.0.insert(name.clone(), Material::new(name, rgb));
+        }
+        Ok(palette)
+    }
+
+    pub fn get(&self, name: &str, place: &Place) -> Result<Material, Problem> {
+        let known = self.0.keys().map(String::as_str);
+        self.0.get(name).cloned().ok_or_else(|| place.problem(unknown("material", name, known)))
+    }
+
+    /// One of [`PRESETS`], in the level's own colour if it has one.
+    pub fn preset(&self, name: &str) -> Material {
+        self.0[name].clone()
+    }
+}

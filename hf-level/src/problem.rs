@@ -1,0 +1,76 @@
+use std::fmt::Display;
+
+/// An error or a warning about one place in a level.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{place}: {message}")]
+#[non_exhaustive]
+pub struct Problem {
+    /// The keys and indices that lead to it, such as `floors[0].edits[2].rect`.
+    pub place: String,
+    /// What is wrong.
+    pub message: String,
+}
+
+/// A place in the document.
+#[derive(Clone, Debug)]
+pub(crate) struct Place(String);
+
+impl Place {
+    pub fn root(key: &str) -> Self {
+        Self(key.to_owned())
+    }
+
+    pub fn key(&self, key: &str) -> Self {
+        Self(format!("{}.{key}", self.0))
+    }
+
+    pub fn index(&self, index: usize) -> Self {
+        Self(format!("{}[{index}]", self.0))
+    }
+
+    pub fn problem(&self, message: impl Display) -> Problem {
+        Problem { place: self.0.clone(), message: message.to_string() }
+    }
+
+    /// Blames this place for an error.
+    pub fn check<T>(&self, result: Result<T, impl Display>) -> Result<T, Problem> {
+        result.map_err(|error| self.problem(error))
+    }
+
+    /// Passes a key's value to a checked setter, if the key is there.
+    pub fn set<S, V, E: Display>(
+        &self,
+        key: &str,
+        settings: S,
+        value: Option<V>,
+        setter: impl FnOnce(S, V) -> Result<S, E>,
+    ) -> Result<S, Problem> {
+        match value {
+            Some(value) => setter(settings, value).map_err(|error| self.key(key).problem(error)),
+            None => Ok(settings),
+        }
+    }
+}
+
+/// The name that a mistyped one is most like.
+///
+/// ```
+/// assert_eq!(hf_level::nearest_name("hieght", ["width", "height"]), Some("height"));
+/// ```
+pub fn nearest_name<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed: String = typed.chars().take(64).flat_map(char::to_lowercase).collect();
+    let likeness = |name: &str| strsim::jaro_winkler(&typed, name);
+    names.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+}
+
+/// Says that there is no such thing, and which there is.
+pub(crate) fn unknown<'a>(
+    what: &str,
+    name: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> String {
+    match nearest_name(name, known) {
+        Some(nearest) => format!("there is no {what} {name:?}; the nearest is {nearest:?}"),
+        None => format!("there is no {what} {name:?}"),
+    }
+}

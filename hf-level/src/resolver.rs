@@ -1,0 +1,29 @@
+use std::sync::Arc;
+
+use hf_grid::Raster;
+
+/// Why a [`Resolver`] could not supply a file.
+pub type FileError = Box<dyn std::error::Error + Send + Sync>;
+
+/// Supplies the files that a level names. Each method refuses by default, so write those you need.
+pub trait Resolver {
+    /// An image's heights.
+    fn heightmap(&mut self, file: &str) -> Result<Arc<Raster>, FileError> {
+        Err(refusal(file))
+    }
+
+    /// An image's brightness, as if it lay on white paper.
+    fn plan(&mut self, file: &str) -> Result<Arc<Raster>, FileError> {
+        Err(refusal(file))
+    }
+}
+
+fn refusal(file: &str) -> FileError {
+    format!("{file:?} cannot be read, because the level is being built without such files").into()
+}
+
+/// The resolver for a level that names no files.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct NoFiles;
+
+impl Resolver for NoFiles {}

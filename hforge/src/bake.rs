@@ -1,0 +1,100 @@
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use hf_io::Error;
+use hf_io::level::{collision_glb, height_files, level_glb};
+use hf_level::{Node, Scene};
+use indicatif::ProgressBar;
+use serde_json::{Value, json};
+
+use crate::input::Input;
+use crate::{preview, report};
+
+type Files = Vec<(String, Vec<u8>)>;
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    input: Input,
+    /// The folder to write to
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+    /// How many threads to use. The output is the same [default: one per core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+pub fn run(options: &Options) -> Result<String, Error> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads.unwrap_or(0).into());
+    pool.build_global().map_err(Error::new)?;
+    let mut opened = options.input.open()?;
+
+    let bar = ProgressBar::no_length();
+    let nodes = opened.scene.nodes_watched(|done, total| {
+        bar.set_length(total as u64);
+        bar.set_position(done as u64);
+        ControlFlow::Continue(())
+    });
+    let nodes = nodes.unwrap_or_default();
+    let mut report = report::of_scene(&opened.scene, &nodes);
+    let files = encode(&opened.scene, &nodes, &mut report);
+    bar.finish_and_clear();
+    let mut files = files.map_err(|error| error.in_file(&options.input.path))?;
+
+    report["warnings"] = opened.warnings.len().into();
+    report["files"] = files.iter().map(|(name, _)| name.as_str()).collect();
+    files.push(("report.json".into(), format!("{report:#}\n").into_bytes()));
+    protect_inputs(&options.output, &files, &opened.files)?;
+    hf_io::save::all(&options.output, &files)?;
+    Ok(format!(
+        "Wrote {} files to {}: {} triangles in {} nodes, and {} colliders",
+        files.len(),
+        options.output.display(),
+        report["triangles"],
+        report["nodes"],
+        report["colliders"],
+    ))
+}
+
+fn encode(scene: &Scene, nodes: &[Node], report: &mut Value) -> Result<Files, Error> {
+    let ((level, collision), (picture, maps)) = rayon::join(
+        || rayon::join(|| level_glb(nodes), || collision_glb(nodes)),
+        || rayon::join(|| preview::png(scene, nodes), || maps(scene, nodes, report)),
+    );
+    let main = [("level.glb", level?), ("collision.glb", collision?), ("preview.png", picture?)];
+    Ok(main.into_iter().map(|(name, bytes)| (name.to_owned(), bytes)).chain(maps?).collect())
+}
+
+/// The terrain's heightmaps, and the blend image of each heightmap floor that has any blend.
+fn maps(scene: &Scene, nodes: &[Node], report: &mut Value) -> Result<Files, Error> {
+    let mut files = Files::new();
+    if let Some(terrain) = &scene.terrain {
+        let heights = height_files(&terrain.heights)?;
+        report["terrain"]["range"] = json!(heights.range.map(report::typed));
+        files.extend([("height.exr".into(), heights.exr), ("height.png".into(), heights.png)]);
+    }
+    let blended =
+        nodes.iter().filter(|node| node.part.blend.iter().any(|&pixel| pixel != [0, 0, 0, 255]));
+    for (index, node) in blended.enumerate() {
+        // Layer names are the user's text, and stay out of file names.
+        let name = format!("blend_{index}.png");
+        report["blend_images"][&node.name] = name.as_str().into();
+        files.push((
+            name,
+            hf_io::png::encode_rgba(node.part.blend.len().isqrt(), &node.part.blend)?,
+        ));
+    }
+    Ok(files)
+}
+
+fn protect_inputs(folder: &Path, outputs: &Files, inputs: &[PathBuf]) -> Result<(), Error> {
+    let inputs: Vec<_> = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
+    let is_input = |path: &PathBuf| path.canonicalize().is_ok_and(|path| inputs.contains(&path));
+    match outputs.iter().map(|(name, _)| folder.join(name)).find(is_input) {
+        Some(path) => Err(Error::new(
+            "the bake reads this file, and would overwrite it; choose another folder",
+        )
+        .in_file(path)),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,85 @@
+use hf_grid::Raster;
+use hf_io::Error;
+use hf_level::Scene;
+use hf_synth::{ItemId, Reconciler};
+use serde_json::{Value, json};
+
+use crate::input::{Input, Kind, bad_usage, pair};
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    input: Input,
+    /// Print JSON, which also lists each layer's floor and wall IDs
+    #[arg(long)]
+    json: bool,
+    /// Also print a heightmap's value at this column and row. Can be repeated
+    #[arg(long, value_name = "X,Y", value_parser = pair::<usize>)]
+    at: Vec<[usize; 2]>,
+}
+
+pub fn run(options: &Options) -> Result<String, Error> {
+    let path = &options.input.path;
+    let (facts, text) = match options.input.kind()? {
+        Kind::Heightmap => heightmap(&hf_io::read_heightmap(path)?, &options.at)
+            .map_err(|error| error.in_file(path))?,
+        _ if !options.at.is_empty() => bad_usage("--at is for heightmaps"),
+        _ => level(options.input.open()?.scene),
+    };
+    Ok(if options.json { format!("{facts:#}") } else { text.join("\n") })
+}
+
+fn heightmap(image: &Raster, places: &[[usize; 2]]) -> Result<(Value, Vec<String>), Error> {
+    let ([width, height], values) = (image.size(), image.values());
+    let [min, max] = [f32::min, f32::max].map(|pick| values.iter().copied().fold(values[0], pick));
+    let mean = values.iter().map(|&value| f64::from(value)).sum::<f64>() / values.len() as f64;
+    let mut text =
+        vec![format!("{width} by {height} samples, from {min} to {max}, with a mean of {mean:.3}")];
+    let mut samples = Vec::new();
+    for &[x, y] in places {
+        if x >= width || y >= height {
+            return Err(Error::new(format!(
+                "--at {x},{y} is outside an image of {width} by {height}"
+            )));
+        }
+        samples.push(values[y * width + x]);
+        text.push(format!("at {x},{y}: {}", values[y * width + x]));
+    }
+    // Images with missing samples are refused when they are read.
+    let facts = json!({"width": width, "height": height, "min": min, "max": max, "mean": mean, "nodata": 0, "samples": samples});
+    Ok((facts, text))
+}
+
+fn level(mut scene: Scene) -> (Value, Vec<String>) {
+    let mut boxes = Reconciler::new().with_boxes(true).with_shells(false);
+    boxes.update(&mut scene.layers, &[]);
+    let (mut layers, mut text) = (Vec::new(), Vec::new());
+    for (id, layer) in scene.layers.iter() {
+        let (mut floors, mut walls) = (Vec::new(), Vec::new());
+        for (item, _) in boxes.items() {
+            let name = || item.display(&scene.layers).to_string();
+            match item {
+                ItemId::Floor(owner, _) | ItemId::Ground(owner, _) if owner == id => {
+                    floors.push(name())
+                }
+                ItemId::Wall(owner, _) if owner == id => walls.push(name()),
+                _ => {}
+            }
+        }
+        let (name, cells) = (layer.name(), layer.cells().len());
+        text.push(format!(
+            "layer {name:?}: {cells} cells, {} floors, {} walls",
+            floors.len(),
+            walls.len()
+        ));
+        layers.push(json!({"id": name, "cells": cells, "floor_ids": floors, "wall_ids": walls}));
+    }
+    let terrain = scene.terrain.as_ref().map(crate::report::terrain_extent);
+    text.push(format!("{} layers, {} connectors", layers.len(), scene.connectors.len()));
+    text.extend(
+        terrain
+            .iter()
+            .map(|facts| format!("terrain of {} by {} samples", facts["width"], facts["height"])),
+    );
+    (json!({"layers": layers, "connectors": scene.connectors.len(), "terrain": terrain}), text)
+}

@@ -1,0 +1,44 @@
+//! The `hforge` command.
+
+mod bake;
+mod info;
+mod input;
+mod preview;
+mod report;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Turns a level's edits into meshes, colliders and heightmaps.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Build a level, and write its glTF files, heightmaps, preview and report
+    Bake(bake::Options),
+    /// Describe a heightmap, a level or a floor plan
+    Info(info::Options),
+}
+
+fn main() -> ExitCode {
+    let result = match Arguments::parse().command {
+        Command::Bake(options) => bake::run(&options),
+        Command::Info(options) => info::run(&options),
+    };
+    match result.map(|text| writeln!(std::io::stdout(), "{text}")) {
+        // A reader such as `head` may stop early.
+        Ok(Err(error)) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            eprintln!("error: {error}")
+        }
+        Err(error) => eprintln!("error: {error}"),
+        Ok(_) => return ExitCode::SUCCESS,
+    }
+    ExitCode::FAILURE
+}

@@ -1,0 +1,52 @@
+use glam::Vec3;
+
+use super::raster::{Camera, Hit, Picture};
+use super::stage::{Pass, Stage};
+
+/// From the scene towards the sun, which stands to the viewer's left.
+const SUN: Vec3 = Vec3::new(-0.56, 0.74, 0.3726);
+const SUNLIGHT: Vec3 = Vec3::new(1.0, 0.92, 0.78);
+const SKYLIGHT: Vec3 = Vec3::new(0.40, 0.46, 0.56);
+const BOUNCE: Vec3 = Vec3::new(0.26, 0.23, 0.19);
+const CUT: Vec3 = Vec3::new(0.09, 0.085, 0.08);
+const SHADOW_MAP: usize = 2560;
+
+/// Sun and sky, with what the sun sees.
+pub struct Lights {
+    camera: Camera,
+    seen: Picture,
+}
+
+impl Lights {
+    pub fn new(stage: &Stage) -> Self {
+        let camera = Camera::framing(stage, SUN, [SHADOW_MAP; 2], 0.98);
+        Self { seen: Picture::draw(stage, &camera, Pass::Solid), camera }
+    }
+
+    pub fn shade(&self, hit: &Hit) -> Vec3 {
+        if hit.is_cut {
+            return CUT;
+        }
+        let facing = hit.normal.dot(SUN);
+        let sun = if facing > 0.0 { facing * self.share_lit(hit) } else { 0.0 };
+        hit.color * (BOUNCE.lerp(SKYLIGHT, hit.normal.y * 0.5 + 0.5) + SUNLIGHT * sun)
+    }
+
+    /// Weighs three by three pixels of the sun's view, so that shadows have soft edges.
+    fn share_lit(&self, hit: &Hit) -> f32 {
+        // Lifting the point keeps a surface from shading itself.
+        let at = self.camera.project(hit.point + hit.normal * (2.2 / self.camera.pixels_per_metre));
+        let taps = |at: f32| {
+            let (nearest, share) = (at as usize, at.fract());
+            [(nearest.saturating_sub(1), 1.0 - share), (nearest, 1.0), (nearest + 1, share)]
+        };
+        let mut lit = 0.0;
+        for (y, row_weight) in taps(at.y) {
+            for (x, weight) in taps(at.x) {
+                lit +=
+                    if self.seen.depth([x, y]) <= at.z + 1.0 { weight * row_weight } else { 0.0 };
+            }
+        }
+        lit / 4.0
+    }
+}

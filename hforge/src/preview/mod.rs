@@ -1,0 +1,70 @@
+//! A lit three-quarter view of a scene, drawn on the CPU.
+
+mod light;
+mod raster;
+mod stage;
+
+use glam::Vec3;
+use hf_level::{Node, Scene};
+use rayon::prelude::*;
+
+use light::Lights;
+use raster::{Camera, Picture};
+use stage::{Pass, Stage};
+
+const SIZE: [usize; 2] = [1600, 1000];
+/// Samples per pixel, along each axis.
+const SAMPLES: usize = 2;
+/// From the scene towards the eye: from the south-east, and high enough to see over walls.
+const EYE: Vec3 = Vec3::new(0.42, 0.92, 0.72);
+
+pub fn png(scene: &Scene, nodes: &[Node]) -> Result<Vec<u8>, hf_io::Error> {
+    let stage = Stage::new(scene, nodes);
+    let size = SIZE.map(|pixels| pixels * SAMPLES);
+    let camera = Camera::framing(&stage, EYE, size, 0.93);
+    let solid = Picture::draw(&stage, &camera, Pass::Solid);
+    let glass = stage.has(Pass::Glass).then(|| Picture::draw(&stage, &camera, Pass::Glass));
+    let lights = Lights::new(&stage);
+
+    let sample = |x: usize, y: usize| {
+        let hit = solid.hit(&stage, &camera, [x, y]);
+        let color = hit
+            .as_ref()
+            .map_or_else(|| backdrop(y as f32 / size[1] as f32), |hit| lights.shade(hit));
+        let color = if solid.is_edge(&stage, [x, y]) { color * 0.45 } else { color };
+        // Ceilings are see-through, or they would hide the rooms.
+        match glass.as_ref().filter(|glass| glass.depth([x, y]) > solid.depth([x, y])) {
+            Some(glass) if glass.is_edge(&stage, [x, y]) => color * 0.5,
+            Some(glass) => {
+                glass.hit(&stage, &camera, [x, y]).map_or(color, |pane| color.lerp(pane.color, 0.3))
+            }
+            None => color,
+        }
+    };
+    let srgb: Vec<u8> = (0..=4095).map(|level| to_srgb(level as f32 / 4095.0)).collect();
+    let mut pixels = vec![[255; 4]; SIZE[0] * SIZE[1]];
+    pixels.par_chunks_mut(SIZE[0]).enumerate().for_each(|(y, row)| {
+        for (x, pixel) in row.iter_mut().enumerate() {
+            let samples = (0..SAMPLES * SAMPLES)
+                .map(|i| sample(x * SAMPLES + i % SAMPLES, y * SAMPLES + i / SAMPLES));
+            let mean = samples.sum::<Vec3>() / (SAMPLES * SAMPLES) as f32;
+            pixel[..3].copy_from_slice(
+                &mean.to_array().map(|light| srgb[((light * 4095.0) as usize).min(4095)]),
+            );
+        }
+    });
+    hf_io::png::encode_rgba(SIZE[0], &pixels)
+}
+
+fn backdrop(from_top: f32) -> Vec3 {
+    Vec3::new(0.035, 0.05, 0.075).lerp(Vec3::new(0.085, 0.10, 0.125), from_top)
+}
+
+fn to_srgb(linear: f32) -> u8 {
+    let value = if linear <= 0.003_130_8 {
+        linear * 12.92
+    } else {
+        1.055 * libm::powf(linear, 1.0 / 2.4) - 0.055
+    };
+    (value * 255.0).round() as u8
+}

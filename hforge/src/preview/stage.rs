@@ -1,0 +1,140 @@
+//! What there is to draw, in metres from the scene's first node.
+
+use std::borrow::Cow;
+
+use glam::{DVec3, Mat3, Vec3};
+use hf_grid::{CellRect, HeightSource, Heightfield, Transform};
+use hf_level::{Material, Node, Scene};
+use hf_synth::{MaterialRange, Mesh, Surface};
+
+const SOIL: Vec3 = Vec3::new(0.16, 0.115, 0.08);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Pass {
+    Solid,
+    Glass,
+}
+
+impl Pass {
+    pub fn shows(self, surface: Surface) -> bool {
+        (surface == Surface::Ceiling) == (self == Self::Glass)
+    }
+}
+
+pub struct Object<'a> {
+    pub mesh: Cow<'a, Mesh>,
+    pub axes: Mat3,
+    pub origin: Vec3,
+    /// The linear colour of each range. Terrain without materials has none, and is tinted by height.
+    pub colors: Vec<Vec3>,
+}
+
+impl Object<'_> {
+    pub fn point(&self, vertex: u32) -> Vec3 {
+        self.axes * Vec3::from(self.mesh.positions[vertex as usize]) + self.origin
+    }
+
+    pub fn normal(&self, vertex: u32) -> Vec3 {
+        self.axes * Vec3::from(self.mesh.normals[vertex as usize])
+    }
+
+    /// The place in the mesh's ranges of the triangle that starts at `index`.
+    pub fn range_of(&self, index: u32) -> usize {
+        self.mesh.ranges.partition_point(|range| range.indices.end <= index)
+    }
+}
+
+pub struct Stage<'a> {
+    pub objects: Vec<Object<'a>>,
+    /// The least and greatest height of the terrain.
+    ground: [f32; 2],
+}
+
+impl<'a> Stage<'a> {
+    pub fn new(scene: &Scene, nodes: &'a [Node]) -> Self {
+        let anchor = nodes
+            .first()
+            .map_or(DVec3::ZERO, |node| DVec3::from(node.part.transform.origin()).with_y(0.0));
+        let object = |mesh, place: Transform, colors| Object {
+            mesh,
+            axes: Mat3::from_cols_array_2d(&place.axes().map(|axis| axis.map(|v| v as f32))),
+            origin: (DVec3::from(place.origin()) - anchor).as_vec3(),
+            colors,
+        };
+        let is_terrain = |node: &Node| node.group == "terrain";
+        let of_node = |node: &'a Node| {
+            let is_bare = is_terrain(node) && node.part.mesh.colors.is_empty();
+            let colors = node
+                .materials
+                .iter()
+                .filter(|_| !is_bare)
+                .map(Material::linear_color)
+                .map(Vec3::from);
+            object(Cow::Borrowed(&node.part.mesh), node.part.transform, colors.collect())
+        };
+        let mut objects: Vec<_> = nodes.iter().map(of_node).collect();
+
+        let heights =
+            nodes.iter().filter(|node| is_terrain(node)).flat_map(|node| &node.part.mesh.positions);
+        let ground = heights.fold([f32::MAX, f32::MIN], |[low, high], point| {
+            [low.min(point[1]), high.max(point[1])]
+        });
+        if let Some(terrain) = scene.terrain.as_ref().filter(|_| ground[0] <= ground[1]) {
+            let (mesh, place) = plinth(&terrain.heights, ground[0]);
+            objects.push(object(Cow::Owned(mesh), place, vec![SOIL]));
+        }
+        Self { objects, ground }
+    }
+
+    pub fn has(&self, pass: Pass) -> bool {
+        self.objects
+            .iter()
+            .flat_map(|object| &object.mesh.ranges)
+            .any(|range| pass.shows(range.surface))
+    }
+
+    /// A map's colours for bare terrain: green lowlands, pale heights and grey cliffs.
+    pub fn relief_tint(&self, height: f32, normal: Vec3) -> Vec3 {
+        const STOPS: [Vec3; 4] = [
+            Vec3::new(0.13, 0.25, 0.08),
+            Vec3::new(0.26, 0.33, 0.11),
+            Vec3::new(0.40, 0.33, 0.18),
+            Vec3::new(0.62, 0.58, 0.52),
+        ];
+        let [low, high] = self.ground;
+        let place = ((height - low) / (high - low).max(40.0)).clamp(0.0, 0.9999) * 3.0;
+        let tint = STOPS[place as usize].lerp(STOPS[place as usize + 1], place.fract());
+        tint.lerp(Vec3::new(0.27, 0.24, 0.21), ((0.82 - normal.y) * 3.0).clamp(0.0, 0.8))
+    }
+}
+
+/// Sides under the terrain's rim, so that it reads as a block of land and not as a sheet.
+fn plinth(ground: &Heightfield, lowest: f32) -> (Mesh, Transform) {
+    let (bounds, grid, mut mesh) = (ground.bounds(), ground.grid(), Mesh::default());
+    let ([x0, z0], [x1, z1]) = (bounds.min(), bounds.max());
+    let [x, z] = grid.position(bounds.min());
+    let bottom = lowest - 0.015 * (grid.position(bounds.max())[0] - x) as f32;
+    let near_sides = [
+        (CellRect::new([x0, z1], [x1, z1]), Vec3::Z),
+        (CellRect::new([x1, z0], [x1, z1]), Vec3::X),
+    ];
+    for (rim, normal) in near_sides {
+        let first = mesh.positions.len() as u32;
+        for sample in rim.cells() {
+            let at = grid.position(sample);
+            let ends = [ground.height(sample), bottom]
+                .map(|y| [(at[0] - x) as f32, y, (at[1] - z) as f32]);
+            mesh.positions.extend(ends);
+        }
+        let corners = if normal == Vec3::Z { [0, 1, 3, 0, 3, 2] } else { [0, 3, 1, 0, 2, 3] };
+        mesh.indices.extend(
+            (first..mesh.positions.len() as u32 - 2)
+                .step_by(2)
+                .flat_map(|i| corners.map(|c| i + c)),
+        );
+        mesh.normals.resize(mesh.positions.len(), normal.into());
+    }
+    mesh.ranges
+        .push(MaterialRange { surface: Surface::Ground, indices: 0..mesh.indices.len() as u32 });
+    (mesh, Transform::IDENTITY.shifted([x, 0.0, z]))
+}

@@ -1,0 +1,33 @@
+//! `report.json`. It holds no times and no paths, so it is the same wherever the level is baked.
+
+use hf_grid::HeightSource;
+use hf_level::{Node, Scene, Terrain};
+use serde_json::{Value, json};
+
+pub fn terrain_extent(terrain: &Terrain) -> Value {
+    let (samples, grid) = (terrain.heights.bounds(), terrain.heights.grid());
+    let bounds =
+        [samples.min(), samples.max()].map(|corner| grid.position(corner).map(|v| typed(v as f32)));
+    let [width, height] = samples.size();
+    json!({"width": width, "height": height, "bounds": bounds.as_flattened(), "spacing": grid.spacing().map(typed)})
+}
+
+/// The shortest decimal that reads back as the same `f32`.
+pub fn typed(value: f32) -> f64 {
+    value.to_string().parse().unwrap_or(value.into())
+}
+
+pub fn of_scene(scene: &Scene, nodes: &[Node]) -> Value {
+    let layers = scene
+        .layers
+        .iter()
+        .map(|(_, layer)| json!({"id": layer.name(), "cells": layer.cells().len()}));
+    json!({
+        "layers": layers.collect::<Value>(),
+        "connectors": scene.connectors.len(),
+        "terrain": scene.terrain.as_ref().map(terrain_extent),
+        "nodes": nodes.len(),
+        "triangles": nodes.iter().map(|node| node.part.mesh.triangle_count()).sum::<usize>(),
+        "colliders": nodes.iter().map(|node| node.part.colliders.len()).sum::<usize>(),
+    })
+}
