@@ -190,20 +190,15 @@ fn fill(heights: &[f32], patch: &Patch, out: &mut Mesh) {
         for ((x, position), &y) in (0i32..).zip(&mut out.positions[span.clone()]).zip(here) {
             *position = [x as f32 * dx, y, z as f32 * dz];
         }
-        let normals = &mut out.normals[span.clone()][..width];
+        let normals = &mut out.normals[span][..width];
         for x in 0..width {
             let (nx, nz) = ((left[x] - right[x]) * per_dx, (back[x] - front[x]) * per_dz);
             let ny = 1.0 / (nx * nx + nz * nz + 1.0).sqrt();
             normals[x] = [nx * ny, ny, nz * ny];
         }
-        let (v, v2) = (uv(1, z as i32), z as f32 / rows as f32);
-        for (x, out) in (0i32..).zip(&mut out.uvs[span.clone()]) {
-            *out = [uv(0, x), v];
-        }
-        for (x, out) in (0i32..).zip(&mut out.uvs2[span]) {
-            *out = [x as f32 / columns as f32, v2];
-        }
     }
+    fill_uvs(&mut out.uvs, width, |x| uv(0, x), |z| uv(1, z));
+    fill_uvs(&mut out.uvs2, width, |x| x as f32 / columns as f32, |z| z as f32 / rows as f32);
 
     let (first_row, later_rows) = out.indices.split_at_mut(columns * 6);
     for (x, quad) in (0..).zip(first_row.chunks_exact_mut(6)) {
@@ -215,5 +210,20 @@ fn fill(heights: &[f32], patch: &Patch, out: &mut Mesh) {
         row.iter_mut()
             .zip(&*first_row)
             .for_each(|(index, first)| *index = first + z * width as u32);
+    }
+}
+
+/// Works out U for the first row only, and copies it to the others.
+#[inline(always)]
+fn fill_uvs(uvs: &mut [[f32; 2]], width: usize, u: impl Fn(i32) -> f32, v: impl Fn(i32) -> f32) {
+    let (first_row, later_rows) = uvs.split_at_mut(width);
+    (0..).zip(&mut *first_row).for_each(|(x, uv)| *uv = [u(x), v(0)]);
+    for (z, row) in (1..).zip(later_rows.chunks_exact_mut(width)) {
+        // As whole words, a pair needs a mask and no shuffle.
+        let pair = |uv: [f32; 2]| bytemuck::cast::<_, u64>(uv.map(f32::to_bits));
+        let (u_only, v) = (bytemuck::cast::<_, u64>([u32::MAX, 0]), pair([0.0, v(z)]));
+        row.iter_mut()
+            .zip(&*first_row)
+            .for_each(|(uv, &first)| *uv = bytemuck::cast(pair(first) & u_only | v));
     }
 }

@@ -4,12 +4,20 @@
 
 mod cells;
 
+mod floors;
+mod terrain_mesh;
+
 use hf_benches::Outcome;
 
 /// A job's name, the ratio that it should reach, and its code.
 type Job = (&'static str, f64, fn() -> Outcome);
 
-const JOBS: &[Job] = &[("stamps", 1.2, cells::stamps), ("flood", 4.0, cells::flood)];
+const JOBS: &[Job] = &[
+    ("floors", 5.0, floors::run),
+    ("terrain-mesh", 4.0, terrain_mesh::run),
+    ("stamps", 1.2, cells::stamps),
+    ("flood", 4.0, cells::flood),
+];
 
 fn main() -> std::io::Result<()> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|a| !a.starts_with('-')).collect();

@@ -1,0 +1,54 @@
+use hf_io::level::{LevelFile, collision_glb, level_glb};
+
+fn nodes() -> Vec<hf_level::Node> {
+    let text = "terrain: {bounds: [0, 0, 70, 3]}\nfloors: [{id: a, angle: 90, at: [5, 0], edits: [{rect: {from: [0, 0], to: [2, 1]}}]}]";
+    let file = LevelFile::parse(text.into(), "a.yaml").unwrap();
+    file.build(&mut file.folder()).unwrap().nodes()
+}
+
+#[test]
+fn another_reader_finds_the_same_names_places_and_triangles() {
+    let nodes = nodes();
+    let file = gltf::Gltf::from_slice(&level_glb(&nodes).unwrap()).unwrap();
+    let names: Vec<_> = file.nodes().map(|node| node.name().unwrap()).collect();
+    assert_eq!(names, ["terrain_0_0", "terrain_1_0", "hf:shell:v1:a:0,0", "floor:a", "terrain"]);
+    for (ours, theirs) in nodes.iter().zip(file.nodes()) {
+        let matrix = theirs.transform().matrix();
+        assert!(
+            matrix
+                .as_flattened()
+                .iter()
+                .zip(ours.part.transform.matrix())
+                .all(|(a, b)| (a - b).abs() < 1e-6)
+        );
+        let mut corners = Vec::new();
+        for (primitive, material) in theirs.mesh().unwrap().primitives().zip(&ours.materials) {
+            assert_eq!(primitive.material().name(), Some(material.name.as_str()));
+            let reader = primitive.reader(|_| file.blob.as_deref());
+            let positions: Vec<_> = reader.read_positions().unwrap().collect();
+            corners.extend(
+                reader.read_indices().unwrap().into_u32().map(|index| positions[index as usize]),
+            );
+        }
+        assert_eq!(corners, ours.part.mesh.triangles().flatten().collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn box_colliders_are_one_cube_scaled() {
+    let file = gltf::Gltf::from_slice(&collision_glb(&nodes()).unwrap()).unwrap();
+    assert_eq!(file.meshes().len(), 3);
+    let boxes = file.nodes().filter(|node| node.name().unwrap().contains(":box_"));
+    let volume: f32 =
+        boxes.map(|node| node.transform().decomposed().2.iter().product::<f32>()).sum();
+    assert!((volume - (6.0 * 0.2 + (3.4 * 2.4 - 6.0) * 3.0)).abs() < 1e-4);
+}
+
+#[test]
+fn a_mesh_that_does_not_fit_together_is_refused() {
+    let (mut glb, mut mesh) = (hf_io::gltf::Glb::new(), nodes().remove(0).part.mesh);
+    let material = [glb.material("a", [0.5; 3])];
+    assert!(glb.mesh("a", &mesh, &[]).is_err());
+    mesh.indices[0] = u32::MAX;
+    assert!(glb.mesh("a", &mesh, &material).is_err());
+}

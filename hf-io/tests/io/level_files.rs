@@ -1,0 +1,58 @@
+use hf_io::level::LevelFile;
+
+fn error_of(text: &str) -> String {
+    let built =
+        LevelFile::parse(text.into(), "a.yaml").and_then(|file| file.build(&mut file.folder()));
+    built.unwrap_err().to_string()
+}
+
+#[test]
+fn mistakes_are_told_with_line_column_and_cause() {
+    let edit = |edit: &str| format!("floors:\n  - edits:\n      - {edit}\n");
+    for (text, expected) in [
+        ("".into(), "a.yaml:1:1: the file is empty"),
+        ("flors: []".into(), "a.yaml:1:1: unknown key \"flors\"; the nearest is `floors`"),
+        ("version: 2\nwings: 1".into(), "a.yaml:1:10: version 2 is from a newer Heightforge"),
+        ("floors: [{y: 1, y: 2}]".into(), "a.yaml:1:17: duplicate"),
+        ("floors: [{y: .nan}]".into(), "a.yaml:1:14: "),
+        ("floors: [{ceiling: yes}]".into(), "a.yaml:1:20: expected true or false"),
+        (
+            "floors: [{id: a}, {id: a}]".into(),
+            "a.yaml:1:20: floors[1].id: the id \"a\" is already used",
+        ),
+        (edit("rekt: {}"), "a.yaml:3:9: unknown name \"rekt\"; the nearest is `rect`"),
+        (edit("rect: {from: [0, 0]}"), "a.yaml:3:15: the key `to` is missing"),
+        (edit("rect: {from: [0, 0], to: [1.5, 2]}"), "a.yaml:3:35: expected a whole number"),
+        (edit("rect: {from: [0, 0], to: [1, 2, 3]}"), "a.yaml:3:"),
+        (edit("rect: {from: [0, 0], to: [1, 2"), "a.yaml:3:"),
+        (
+            edit("rect: {from: [0, 0], to: [1, 1], material: gras}"),
+            "a.yaml:3:42: floors[0].edits[0].rect.material: there is no material \"gras\"; the nearest is \"grass\"",
+        ),
+        (
+            edit("wall: {from: [0, 0], to: [1, 1]}"),
+            "a.yaml:3:9: floors[0].edits[0].wall: [0, 0] and [1, 1] must be two corners on one grid line",
+        ),
+        (edit("plan: {file: gone.png}"), "a.yaml:3:16: floors[0].edits[0].plan.file: gone.png: "),
+        (format!("floors: {}", "[".repeat(9999)), "a.yaml:1:"),
+    ] {
+        let error = error_of(&text);
+        assert!(error.starts_with(expected), "{error}");
+    }
+}
+
+#[test]
+fn a_level_reads_alike_however_it_was_saved() {
+    let clean = "version: 1\nfloors:\n  - id: é\n    y: 3\n    edits:\n      - rect: {from: [0, 0], to: [1, 2]}\n";
+    let json = "{\n\t\"version\": 1,\n\t\"floors\": [{\"id\":\"\\u00e9\", \"y\": 3.0, \"edits\": [{\"rect\": {\"from\": [0,0], \"to\": [1,2]}}]}]\n}";
+    let utf16 = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let read = |text: Vec<u8>| LevelFile::parse(text, "a").unwrap().level().clone();
+    for text in [
+        format!("\u{feff}{}", clean.replace('\n', "\r\n")).into(),
+        format!("---\n{clean}connectors:\n").into(),
+        json.into(),
+        utf16,
+    ] {
+        assert_eq!(read(text), read(clean.into()));
+    }
+}

@@ -1,0 +1,174 @@
+//! The floors and connectors of a level, built from documents.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use hf_grid::{CellRect, HeightSource, Layer, Raster};
+use hf_level::{FileError, Level, Problem, Resolver, Scene};
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+/// Every file is the same image of 3 by 2 pixels, which no turn or flip leaves alike.
+struct OneImage;
+
+impl Resolver for OneImage {
+    fn heightmap(&mut self, _: &str) -> Result<Arc<Raster>, FileError> {
+        Ok(Arc::new(Raster::new(3, vec![0.0, 400.0, 800.0, 200.0, 600.0, 1000.0], Some(1000.0))?))
+    }
+
+    fn plan(&mut self, file: &str) -> Result<Arc<Raster>, FileError> {
+        self.heightmap(file)
+    }
+}
+
+fn build(level: Value) -> Result<Scene, Problem> {
+    serde_json::from_value::<Level>(level).unwrap().build(&mut OneImage)
+}
+
+fn painted(edits: Value) -> (Layer, Vec<String>) {
+    let scene = build(json!({"floors": [{"edits": edits}]})).unwrap();
+    (
+        scene.layers.iter().next().unwrap().1.clone(),
+        scene.warnings.iter().map(|w| w.place.clone()).collect(),
+    )
+}
+
+fn rect(from: [i32; 2], to: [i32; 2]) -> Value {
+    json!({"rect": {"from": from, "to": to}})
+}
+
+proptest! {
+    #[test]
+    fn enabled_edits_apply_in_order(edits in prop::collection::vec(([-9..9, -9..9], [-9..9, -9..9], any::<[bool; 2]>()), 0..9)) {
+        let mut cells = BTreeSet::new();
+        for &(from, to, [erase, _]) in edits.iter().filter(|edit| edit.2[1]) {
+            CellRect::new(from, to).cells().for_each(|cell| _ = if erase { cells.remove(&cell) } else { cells.insert(cell) });
+        }
+        let edits = edits.iter().map(|(from, to, [erase, enabled])| json!({"rect": {"from": from, "to": to, "erase": erase, "enabled": enabled}}));
+        prop_assert_eq!(painted(edits.collect()).0.cells().iter().collect::<BTreeSet<_>>(), cells);
+    }
+}
+
+#[test]
+fn each_tool_paints_its_cells() {
+    let ring = json!({"brush": {"path": [[0, 0], [4, 0], [4, 4], [0, 4], [0, 0]]}});
+    for (edits, count) in [
+        (json!([{"line": {"from": [0, 0], "to": [4, 2]}}]), 5),
+        (json!([{"brush": {"path": [[0, 0]], "radius": 3, "shape": "circle"}}]), 13),
+        (json!([ring, {"bucket": {"at": [2, 2]}}]), 25),
+        (json!([{"bucket": {"at": [2, 2], "within": [[0, 0], [2, 3]]}}]), 12),
+    ] {
+        assert_eq!(painted(edits).0.cells().len(), count);
+    }
+    let (layer, _) = painted(json!([
+        rect([0, 0], [1, 0]),
+        {"blend": {"path": [[1, 0]], "slot": "c", "weight": 0.2}},
+        {"wall_height": {"from": [1, 0], "to": [9, 9], "height": 1}},
+    ]));
+    assert_eq!(
+        (layer.paint([1, 0]).blend, layer.wall_height([1, 0]), layer.wall_height([2, 0])),
+        ([0, 51, 0], Some(1.0), None)
+    );
+}
+
+#[test]
+fn plans_are_not_flipped() {
+    for plan in
+        [json!({"file": "a", "at": [10, 20]}), json!({"rows": "##.\n#  \n", "at": [10, 20]})]
+    {
+        assert_eq!(
+            painted(json!([{"plan": plan}])).0.cells().iter().collect::<Vec<_>>(),
+            [[10, 20], [11, 20], [10, 21]]
+        );
+    }
+}
+
+#[test]
+fn an_edit_that_changes_nothing_gets_a_warning() {
+    let (_, warnings) = painted(json!([
+        {"opening": {"from": [0, 0], "to": [1, 0]}},
+        rect([0, 0], [3, 3]),
+        rect([1, 1], [2, 2]),
+        {"opening": {"from": [0, 3], "to": [2, 3]}},
+        {"wall": {"from": [0, 4], "to": [2, 4]}},
+    ]));
+    assert_eq!(
+        warnings,
+        ["floors[0].edits[2].rect", "floors[0].edits[3].opening", "floors[0].edits[4].wall"]
+    );
+}
+
+#[test]
+fn materials_reach_the_nodes_by_name() {
+    let edit =
+        |x: i32, material| json!({"rect": {"from": [x, 0], "to": [x, 0], "material": material}});
+    let floor = json!({"material": "oak", "wall_material": "rock", "edits": [rect([0, 0], [5, 0]), edit(1, "dirt"), edit(2, "oak"), edit(3, "dirt")]});
+    let nodes = build(json!({"materials": {"oak": {"color": "#ff8000"}}, "floors": [floor]}))
+        .unwrap()
+        .nodes();
+    assert_eq!(
+        nodes[0].materials.iter().map(|m| m.name.as_str()).collect::<Vec<_>>(),
+        ["oak", "dirt", "rock"]
+    );
+    assert_eq!(nodes[0].materials[0].color, [255, 128, 0]);
+}
+
+#[test]
+fn connectors_go_with_their_layers() {
+    let mut level = json!({
+        "floors": [{"id": "yard", "edits": [rect([0, 0], [11, 7])]}, {"id": "loft", "y": 3, "edits": [rect([0, 0], [5, 7])]}],
+        "connectors": [{"from": {"layer": "yard", "cell": [11, 6]}, "to": {"layer": "loft", "cell": [5, 6]}}],
+        "auto_connectors": {},
+    });
+    let names = |level: &Value| {
+        build(level.clone()).unwrap().nodes().into_iter().map(|node| node.name).collect::<Vec<_>>()
+    };
+    assert_eq!(names(&level)[2..], ["hf:connector:v1:loft:5,6->yard:11,6"]);
+    level["connectors"][0]["enabled"] = false.into();
+    assert_eq!(names(&level)[2..], ["hf:connector:v1:loft:5,3->yard:11,3"]);
+    (level["connectors"][0]["enabled"], level["floors"][1]["enabled"]) =
+        (true.into(), false.into());
+    assert_eq!(names(&level), ["hf:shell:v1:yard:0,0"]);
+    level["connectors"][0]["to"]["layer"] = "lofft".into();
+    assert_eq!(
+        build(level).unwrap_err().to_string(),
+        "connectors[0].to.layer: there is no layer \"lofft\"; the nearest is \"loft\""
+    );
+}
+
+#[test]
+fn an_enlarged_heightmap_stays_a_ramp_and_keeps_its_corners() {
+    let heights = |edit: Value| {
+        let level = json!({"terrain": {"bounds": [-4, 0, 4, 4], "base": -1, "edits": [{"heightmap": edit}]}});
+        let (ground, mut heights) = (build(level).unwrap().terrain.unwrap().heights, Vec::new());
+        ground.read(ground.bounds(), &mut heights);
+        heights
+    };
+    let ramp: Vec<f32> = CellRect::new([0, 0], [8, 4])
+        .cells()
+        .map(|[x, z]| 10.0 + x as f32 + z as f32 / 2.0)
+        .collect();
+    assert_eq!(heights(json!({"file": "a", "range": [10, 20]})), ramp);
+    let placed = heights(
+        json!({"file": "a", "range": [0, 10], "crop": [1, 0, 2, 2], "spacing": 2, "at": [-3, 1], "offset": 1}),
+    );
+    assert_eq!(placed[..4], [5.0, 7.0, 9.0, -1.0]);
+}
+
+#[test]
+fn work_past_the_limits_is_refused_before_it_is_done() {
+    let far = 200_000_000;
+    for (level, place) in [
+        (json!({"terrain": {"bounds": [0, 0, 1e6, 1e6]}}), "terrain.bounds"),
+        (json!({"terrain": {"bounds": [0, 0, 10, 10], "spacing": 3}}), "terrain.bounds"),
+        (json!({"floors": [{"edits": [rect([0, 0], [far, far])]}]}), "floors[0].edits[0].rect"),
+        (
+            json!({"floors": [{"edits": [{"brush": {"path": [[-far, 0], [far, 0]]}}]}]}),
+            "floors[0].edits[0].brush",
+        ),
+        (json!({"floors": [{"edits": [{"bucket": {"at": [0, 0]}}]}]}), "floors[0].edits[0].bucket"),
+        (json!({"floors": [{"chunk_size": 1, "edits": [rect([0, 0], [999, 999])]}]}), "floors[0]"),
+    ] {
+        assert_eq!(build(level).unwrap_err().place, place);
+    }
+}
