@@ -1,3 +1,5 @@
+use std::ops::RangeInclusive;
+
 use hf_grid::{Cell, GridError, InvalidValue};
 
 /// Why a tool refused to work. Nothing was changed.
@@ -13,6 +15,12 @@ pub enum BrushError {
     /// A bucket had nothing to stop it.
     #[error("cell {0:?} is on open ground: enclose it, or give the bucket bounds")]
     OpenGround(Cell),
+    /// A filter named a material, and the area had no weights to read it from.
+    #[error("a material filter needs material weights: give them with `Area::with_materials`")]
+    NoMaterials,
+    /// The caller's [`crate::Progress`] asked to stop.
+    #[error("the work was cancelled")]
+    Cancelled,
     /// One call asked for too much work.
     #[error("{count} {what} are past the limit of {limit} for one call")]
     #[non_exhaustive]
@@ -40,4 +48,16 @@ pub(crate) fn check_fraction(name: &'static str, value: f32) -> Result<f32, Inva
 
 pub(crate) fn check_angle(radians: f32) -> Result<f32, InvalidValue> {
     InvalidValue::check("angle", radians, -1e4..=1e4, "radians")
+}
+
+/// Both ends must lie within `limits`, and the second must not be below the first.
+pub(crate) fn check_range(
+    names: [&'static str; 2],
+    range: RangeInclusive<f32>,
+    limits: RangeInclusive<f32>,
+    unit: &'static str,
+) -> Result<[f32; 2], InvalidValue> {
+    let greatest = *limits.end();
+    let least = InvalidValue::check(names[0], *range.start(), limits, unit)?;
+    Ok([least, InvalidValue::check(names[1], *range.end(), least..=greatest, unit)?])
 }

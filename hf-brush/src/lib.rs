@@ -1,18 +1,32 @@
 #![doc = include_str!("../README.md")]
 
+mod area;
+mod block;
 mod brush;
 mod cells;
 mod curve;
+mod erosion;
 mod error;
 mod mask;
+mod paint;
+mod progress;
+mod scatter;
+mod sculpt;
+mod snapshot;
 mod stroke;
 
+pub use area::{Area, Filter, Footprint};
 pub use brush::{Brush, Rotation, Shape};
 pub use cells::{
     BlendSlot, CellBrush, CellStroke, CleanUp, Ink, Intent, bucket, line_cells, paint_line,
     paint_rect,
 };
 pub use curve::Curve;
+pub use erosion::{Hydraulic, Runoff, Thermal};
 pub use error::BrushError;
 pub use mask::{ImageMask, Mask};
+pub use paint::Paint;
+pub use progress::Progress;
+pub use scatter::{Instance, Instances, InstancesPatch, Scatter};
+pub use sculpt::{Direction, Ramp, Sculpt, Volume};
 pub use stroke::{Stamp, Stroke};

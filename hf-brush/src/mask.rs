@@ -60,3 +60,12 @@ impl Mask for ImageMask {
         near + (far - near) * v
     }
 }
+
+#[derive(Clone)]
+pub(crate) struct SharedMask(pub std::sync::Arc<dyn Mask>);
+
+impl std::fmt::Debug for SharedMask {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("mask")
+    }
+}

@@ -1,9 +1,13 @@
+mod placed;
+
+pub(crate) use placed::PlacedBrush;
+
 use std::sync::Arc;
 
 use hf_grid::{InvalidValue, Seed};
 
-use crate::curve::saturate;
 use crate::error::{check_angle, check_fraction};
+use crate::mask::SharedMask;
 use crate::{Curve, Mask, Stamp};
 
 /// The outline of a brush.
@@ -28,15 +32,6 @@ pub enum Rotation {
     Follow,
     /// A hash of this seed and the stamp's index.
     Random(Seed),
-}
-
-#[derive(Clone)]
-struct SharedMask(Arc<dyn Mask>);
-
-impl std::fmt::Debug for SharedMask {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("mask")
-    }
 }
 
 /// The weight of a stamp at any point. Every tool asks this one type, so a soft edge has the same
@@ -191,84 +186,5 @@ impl Brush {
     /// The weight of a stamp at a point, from 0 to 1.
     pub fn weight(&self, stamp: &Stamp, point: impl Into<[f32; 2]>) -> f32 {
         self.place(stamp).weight_at(point.into().map(f64::from))
-    }
-
-    pub(crate) fn place(&self, stamp: &Stamp) -> PlacedBrush<'_> {
-        let plateau = self.radius * (1.0 - self.falloff);
-        let (sin, cos) = libm::sincosf(self.angle + stamp.angle());
-        PlacedBrush {
-            brush: self,
-            centre: stamp.centre().map(f64::from),
-            edge: Edge {
-                radius: self.radius,
-                plateau,
-                steepness: if plateau < self.radius { 1.0 / (self.radius - plateau) } else { 0.0 },
-                gain: self.strength * stamp.flow(),
-                turn: [cos, sin],
-            },
-        }
-    }
-}
-
-/// The numbers that a stamp's weight needs, apart from its masks.
-#[derive(Clone, Copy)]
-struct Edge {
-    radius: f32,
-    plateau: f32,
-    steepness: f32,
-    gain: f32,
-    turn: [f32; 2],
-}
-
-impl Edge {
-    #[inline(always)]
-    fn turned(&self, [x, z]: [f32; 2]) -> [f32; 2] {
-        let [cos, sin] = self.turn;
-        [x * cos - z * sin, x * sin + z * cos]
-    }
-
-    #[inline(always)]
-    fn weight(&self, shape: Shape, curve: Curve, [x, z]: [f32; 2]) -> f32 {
-        let distance = match shape {
-            Shape::Circle => (x * x + z * z).sqrt(),
-            Shape::Square => {
-                let [u, v] = self.turned([x, z]);
-                if u.abs() > v.abs() { u.abs() } else { v.abs() }
-            }
-        };
-        let weight = self.gain * curve.at((distance - self.plateau) * self.steepness);
-        if distance < self.radius { weight } else { 0.0 }
-    }
-}
-
-/// A brush at one stamp. It works in offsets from the centre, which stay precise far from the origin.
-pub(crate) struct PlacedBrush<'a> {
-    brush: &'a Brush,
-    centre: [f64; 2],
-    edge: Edge,
-}
-
-impl PlacedBrush<'_> {
-    pub fn weight_at(&self, point: [f64; 2]) -> f32 {
-        let offset = [0, 1].map(|axis| (point[axis] - self.centre[axis]) as f32);
-        self.masked(self.edge.weight(self.brush.shape(), self.brush.curve, offset), offset)
-    }
-
-    fn masked(&self, mut weight: f32, offset: [f32; 2]) -> f32 {
-        if weight == 0.0 {
-            return 0.0;
-        }
-        if let Some(mask) = &self.brush.mask {
-            let uv = self.edge.turned(offset).map(|v| 0.5 + 0.5 * v / self.edge.radius);
-            weight *= saturate(mask.0.value(uv));
-        }
-        if let Some((mask, size)) = &self.brush.pattern {
-            let uv = [0, 1].map(|axis| {
-                let repeats = (self.centre[axis] + f64::from(offset[axis])) / f64::from(*size);
-                (repeats - repeats.floor()) as f32
-            });
-            weight *= saturate(mask.0.value(uv));
-        }
-        weight
     }
 }

@@ -1,0 +1,96 @@
+use std::f32::consts::PI;
+use std::ops::RangeInclusive;
+
+use hf_grid::{InvalidValue, WORLD_LIMIT};
+
+use crate::Curve;
+use crate::error::check_range;
+
+/// Rules that multiply an [`Area`](crate::Area)'s weight by the ground's height, slope or material.
+/// The default lets everything through.
+///
+/// A rule gives 1 inside its range, and falls smoothly to 0 over `fade` outside it. Grid tools
+/// measure slope between a sample's neighbours, and scatter on the triangle under an instance.
+///
+/// ```
+/// use hf_brush::{Area, Filter};
+/// use hf_grid::{Cell, CellRect};
+///
+/// let beach = Area::everywhere().with_filter(Filter::default().with_height(0.0..=1.0, 2.0)?);
+/// let (ground, mut weights) = (|[x, _]: Cell| x as f32, [0.0; 4]);
+/// beach.weights(&ground, CellRect::new([0, 0], [3, 0]), &mut weights)?;
+/// assert_eq!(weights, [1.0, 1.0, 0.5, 0.0]);
+/// # Ok::<(), hf_brush::BrushError>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Filter {
+    height: Option<Band>,
+    slope: Option<Band>,
+    on_material: Option<u8>,
+    off_material: Option<u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Band {
+    range: [f32; 2],
+    fade: f32,
+}
+
+impl Band {
+    fn weight(self, value: f32) -> f32 {
+        let outside = (self.range[0] - value).max(value - self.range[1]);
+        if outside > 0.0 { Curve::Smooth.at(outside / self.fade) } else { 1.0 }
+    }
+}
+
+impl Filter {
+    /// Keeps to these heights, in metres. Either end may be infinite.
+    pub fn with_height(self, metres: RangeInclusive<f32>, fade: f32) -> Result<Self, InvalidValue> {
+        let any = f32::NEG_INFINITY..=f32::INFINITY;
+        let range = check_range(["least height", "greatest height"], metres, any, "m")?;
+        let fade = InvalidValue::check("height fade", fade, 0.0..=WORLD_LIMIT, "m")?.abs();
+        Ok(Self { height: Some(Band { range, fade }), ..self })
+    }
+
+    /// Keeps to these angles from level, in radians.
+    pub fn with_slope(self, radians: RangeInclusive<f32>, fade: f32) -> Result<Self, InvalidValue> {
+        let names = ["least slope", "greatest slope"];
+        let range = check_range(names, radians, 0.0..=PI / 2.0, "radians")?;
+        let fade = InvalidValue::check("slope fade", fade, 0.0..=PI / 2.0, "radians")?.abs();
+        Ok(Self { slope: Some(Band { range, fade }), ..self })
+    }
+
+    /// Multiplies by this material's share of the ground.
+    pub fn with_material(self, material: u8) -> Self {
+        Self { on_material: Some(material), ..self }
+    }
+
+    /// Multiplies by the share of the ground that is not this material.
+    pub fn without_material(self, material: u8) -> Self {
+        Self { off_material: Some(material), ..self }
+    }
+
+    pub(crate) fn is_open(&self) -> bool {
+        *self == Self::default()
+    }
+
+    pub(crate) fn reads_slope(&self) -> bool {
+        self.slope.is_some()
+    }
+
+    pub(crate) fn reads_materials(&self) -> bool {
+        self.on_material.or(self.off_material).is_some()
+    }
+
+    pub(crate) fn weight(
+        &self,
+        height: f32,
+        slope: impl FnOnce() -> f32,
+        share: impl Fn(u8) -> f32,
+    ) -> f32 {
+        self.height.map_or(1.0, |band| band.weight(height))
+            * self.slope.map_or(1.0, |band| band.weight(slope()))
+            * self.on_material.map_or(1.0, &share)
+            * self.off_material.map_or(1.0, |material| 1.0 - share(material))
+    }
+}

@@ -1,0 +1,73 @@
+use hf_grid::{CellRect, HeightSource, SampleGrid, SurfacePoint};
+
+use crate::block::{BLANK, blocks, rows};
+use crate::snapshot::Snapshot;
+use crate::{Area, BrushError};
+
+impl Area<'_> {
+    /// Fills `out`, row by row, with the filtered weights at a rectangle of the ground's samples,
+    /// taking the greatest where stamps overlap. Use it to brush a map of your own.
+    pub fn weights(
+        &self,
+        ground: &impl HeightSource,
+        samples: CellRect,
+        out: &mut [f32],
+    ) -> Result<(), BrushError> {
+        samples.check_length(out.len())?;
+        self.check_materials()?;
+        let parts = || {
+            self.passes_on(ground)
+                .filter_map(|(pass, all)| Some((pass, all.intersection(samples)?)))
+        };
+        let work =
+            parts().map(|(pass, part)| part.area() * pass.cost()).fold(0, u64::saturating_add);
+        crate::error::check_work("weights", work, 1 << 32)?;
+
+        out.fill(0.0);
+        let (mut weights, mut snapshot) = (BLANK, Snapshot::default());
+        for (pass, part) in parts() {
+            for block in blocks(part) {
+                pass.fill(ground.grid(), block, &mut weights);
+                for (row, weights) in rows(block, samples).zip(weights.chunks(block.size()[0])) {
+                    out[row]
+                        .iter_mut()
+                        .zip(weights)
+                        .for_each(|(out, &new)| *out = if new > *out { new } else { *out });
+                }
+            }
+        }
+        if let Some(inside) =
+            samples.intersection(ground.bounds()).filter(|_| !self.filter.is_open())
+        {
+            snapshot.take(ground, inside);
+            for (z, row) in (inside.min()[1]..).zip(rows(inside, samples)) {
+                let line = CellRect::new([inside.min()[0], z], [inside.max()[0], z]);
+                self.filter_samples(&snapshot, ground.grid(), line, &mut out[row]);
+            }
+        }
+        Ok(())
+    }
+
+    /// Multiplies the weights of some samples, row by row, by the filter.
+    pub(crate) fn filter_samples(
+        &self,
+        ground: &Snapshot,
+        grid: SampleGrid,
+        samples: CellRect,
+        weights: &mut [f32],
+    ) {
+        for (weight, at) in weights.iter_mut().zip(samples.cells()).filter(|pair| *pair.0 > 0.0) {
+            let share =
+                |id| self.materials.map_or(0.0, |map| f32::from(map.weight(at, id)) / 255.0);
+            *weight *=
+                self.filter.weight(ground.height(at), || ground.slope(at, grid.spacing()), share);
+        }
+    }
+
+    /// The filter's weight at a point of the ground.
+    pub(crate) fn filter_point(&self, grid: SampleGrid, point: &SurfacePoint) -> f32 {
+        let [x, y, z] = point.position;
+        let share = |id| self.materials.map_or(0.0, |map| map.share_at(grid, [x, z], id));
+        self.filter.weight(y, || point.slope(), share)
+    }
+}
