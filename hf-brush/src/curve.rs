@@ -25,7 +25,11 @@ impl Curve {
     /// ```
     #[inline(always)]
     pub fn at(self, t: f32) -> f32 {
-        let t = saturate(t);
+        self.within_range(saturate(t))
+    }
+
+    #[inline(always)]
+    pub(crate) fn within_range(self, t: f32) -> f32 {
         match self {
             Self::Smooth => 1.0 - t * t * (3.0 - 2.0 * t),
             Self::Linear => 1.0 - t,
@@ -38,6 +42,22 @@ impl Curve {
         }
     }
 }
+
+/// Repeats `$work` for each curve, so that its loops are compiled with no choice left inside them.
+macro_rules! with_constant_curve {
+    ($value:expr, |$curve:ident| $work:expr) => {
+        $crate::curve::with_constant_curve!($value, $curve, $work, Smooth Linear Spherical Tip Gaussian)
+    };
+    ($value:expr, $curve:ident, $work:expr, $($name:ident)*) => {
+        match $value {
+            $(Curve::$name => {
+                let $curve = Curve::$name;
+                $work
+            })*
+        }
+    };
+}
+pub(crate) use with_constant_curve;
 
 /// Clamps to `0..=1`, and turns NaN into 0.
 #[inline(always)]

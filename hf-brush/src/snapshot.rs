@@ -18,19 +18,28 @@ impl Default for Snapshot {
 impl Snapshot {
     /// `samples` must lie inside the ground's bounds.
     pub fn take(&mut self, ground: &impl HeightSource, samples: CellRect) {
-        self.samples = samples.grown(1);
+        self.take_padded(ground, samples, 0);
+    }
+
+    /// Keeps `columns` more at both sides, for vectors to run over into.
+    pub fn take_padded(&mut self, ground: &impl HeightSource, samples: CellRect, columns: u32) {
+        let (ring, wide, bounds) = (samples.grown(1), samples.grown(1 + columns), ground.bounds());
+        self.samples =
+            CellRect::new([wide.min()[0], ring.min()[1]], [wide.max()[0], ring.max()[1]]);
         ground.read(self.samples, &mut self.heights);
-        let ([width, depth], bounds) = (self.samples.size(), ground.bounds());
-        for (axis, step, along, count) in [(0, 1, width, depth), (1, width, 1, width)] {
-            let last = (self.samples.size()[axis] - 1) * step;
-            let sides = [
-                (samples.min()[axis] == bounds.min()[axis], [0, step, 2 * step]),
-                (samples.max()[axis] == bounds.max()[axis], [last, last - step, last - 2 * step]),
-            ];
-            for (_, [outer, edge, inner]) in sides.into_iter().filter(|side| side.0) {
-                for line in (0..count).map(|index| index * along) {
-                    self.heights[line + outer] =
-                        2.0 * self.heights[line + edge] - self.heights[line + inner];
+        for (axis, step) in [(0, 1), (1, self.samples.size()[0] as isize)] {
+            for (corner, edge, inwards) in
+                [(ring.min(), bounds.min(), step), (ring.max(), bounds.max(), -step)]
+            {
+                if (corner[axis] - edge[axis]) * (inwards.signum() as i32) >= 0 {
+                    continue;
+                }
+                let [mut first, mut last] = [ring.min(), ring.max()];
+                (first[axis], last[axis]) = (corner[axis], corner[axis]);
+                for outer in CellRect::new(first, last).cells().map(|at| self.samples.index(at)) {
+                    let [edge, inner] =
+                        [1, 2].map(|n| self.heights[outer.wrapping_add_signed(n * inwards)]);
+                    self.heights[outer] = 2.0 * edge - inner;
                 }
             }
         }

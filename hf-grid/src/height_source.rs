@@ -1,3 +1,5 @@
+use fearless_simd::{Level, dispatch};
+
 use crate::{Cell, CellRect, GridError, InvalidValue};
 
 /// The corners of a quad's two triangles, counter-clockwise seen from above.
@@ -159,6 +161,24 @@ impl<'a> HeightSlice<'a> {
 pub(crate) fn check_heights(samples: CellRect, heights: &[f32]) -> Result<(), GridError> {
     samples.check_length(heights.len())?;
     Ok(InvalidValue::check_all("height", heights, -crate::WORLD_LIMIT..=crate::WORLD_LIMIT, "m")?)
+}
+
+pub(crate) fn made_valid(height: f32) -> f32 {
+    if height.is_nan() { 0.0 } else { height.clamp(-crate::WORLD_LIMIT, crate::WORLD_LIMIT) }
+}
+
+pub(crate) fn make_valid(heights: &mut [f32]) {
+    // As integers, sizes keep their order and NaN is above them all.
+    let greatest = dispatch!(Level::new(), _simd => {
+        let mut greatest = 0;
+        for height in &*heights {
+            greatest = (height.to_bits() & 0x7fff_ffff).max(greatest);
+        }
+        greatest
+    });
+    if greatest > crate::WORLD_LIMIT.to_bits() {
+        heights.iter_mut().for_each(|height| *height = made_valid(*height));
+    }
 }
 
 impl HeightSource for HeightSlice<'_> {

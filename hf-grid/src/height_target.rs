@@ -1,4 +1,4 @@
-use crate::height_source::{check_heights, read_clamped};
+use crate::height_source::{check_heights, make_valid, read_clamped};
 use crate::{Cell, CellRect, GridError, HeightSource, Heightfield, SampleGrid};
 
 /// Ground that tools can change. Implement it to sculpt storage of your own.
@@ -7,13 +7,56 @@ pub trait HeightTarget: HeightSource {
     /// with nothing written, if the length is wrong or a height is beyond [`crate::WORLD_LIMIT`].
     fn write(&mut self, samples: CellRect, heights: &[f32]) -> Result<(), GridError>;
 
+    /// Lends a rectangle of heights to `edit`, with the distance from one row to the next. `edit`
+    /// must keep to the rectangle, and return whether it changed any. Heights that it leaves beyond
+    /// [`crate::WORLD_LIMIT`] are clamped, and NaN becomes 0.
+    ///
+    /// By default they are read into `buffer` and written back. Storage that holds them in rows can
+    /// lend its own memory instead.
+    fn edit(
+        &mut self,
+        samples: CellRect,
+        buffer: &mut Vec<f32>,
+        edit: &mut dyn FnMut(&mut [f32], usize) -> bool,
+    ) -> Result<(), GridError> {
+        edit_a_copy(self, samples, buffer, edit)
+    }
+
     /// Cuts or mends a quad, and returns whether that changed it. By default there are no holes.
     fn set_hole(&mut self, _quad: Cell, _hole: bool) -> bool {
         false
     }
 }
 
+fn edit_a_copy(
+    ground: &mut (impl HeightTarget + ?Sized),
+    samples: CellRect,
+    buffer: &mut Vec<f32>,
+    edit: &mut dyn FnMut(&mut [f32], usize) -> bool,
+) -> Result<(), GridError> {
+    CellRect::new([0, 0], samples.size().map(|side| side as i32 - 1)).check(1 << 28)?;
+    ground.read(samples, buffer);
+    if !edit(buffer, samples.size()[0]) {
+        return Ok(());
+    }
+    make_valid(buffer);
+    ground.write(samples, buffer)
+}
+
 impl HeightTarget for Heightfield {
+    fn edit(
+        &mut self,
+        samples: CellRect,
+        buffer: &mut Vec<f32>,
+        edit: &mut dyn FnMut(&mut [f32], usize) -> bool,
+    ) -> Result<(), GridError> {
+        if self.edit_stored(samples, edit) {
+            Ok(())
+        } else {
+            edit_a_copy(self, samples, buffer, edit)
+        }
+    }
+
     #[inline]
     fn write(&mut self, samples: CellRect, heights: &[f32]) -> Result<(), GridError> {
         Heightfield::write(self, samples, heights)

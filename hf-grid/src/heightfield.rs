@@ -3,12 +3,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::cell_set::BitTile;
-use crate::height_source::{check_heights, read_clamped};
+use crate::height_source::{check_heights, made_valid, make_valid, read_clamped};
 use crate::tiles::{TILE, TILE_AREA, TilePatch, Tiles, index_in_tile, tile_of, tile_rect};
-use crate::{
-    Cell, CellRect, CellSet, GridError, HeightSource, InvalidValue, SampleGrid, Undoable,
-    WORLD_LIMIT,
-};
+use crate::{Cell, CellRect, CellSet, GridError, HeightSource, InvalidValue, SampleGrid, Undoable};
 
 type HeightTile = [f32; TILE_AREA];
 
@@ -24,10 +21,7 @@ impl Base {
     fn height(&self, sample: Cell) -> f32 {
         match self {
             Self::Level(height) => *height,
-            Self::Pattern(pattern) => match pattern(sample) {
-                height if height.is_nan() => 0.0,
-                height => height.clamp(-WORLD_LIMIT, WORLD_LIMIT),
-            },
+            Self::Pattern(pattern) => made_valid(pattern(sample)),
         }
     }
 
@@ -156,13 +150,13 @@ impl Heightfield {
         Self { bounds: CellRect::new(min, max), ..self }
     }
 
-    /// Sets one sample. Fails if the height is not finite or beyond [`WORLD_LIMIT`].
+    /// Sets one sample. Fails if the height is not finite or beyond [`crate::WORLD_LIMIT`].
     pub fn set(&mut self, sample: Cell, height: f32) -> Result<(), GridError> {
         self.write(sample.into(), &[height])
     }
 
     /// Sets a rectangle of samples from a row-major slice. Fails, with nothing written, if the
-    /// length is wrong or a height is not finite or beyond [`WORLD_LIMIT`].
+    /// length is wrong or a height is not finite or beyond [`crate::WORLD_LIMIT`].
     pub fn write(&mut self, samples: CellRect, heights: &[f32]) -> Result<(), GridError> {
         check_heights(samples, heights)?;
         let Some(inside) = samples.intersection(self.bounds) else { return Ok(()) };
@@ -172,6 +166,25 @@ impl Heightfield {
             self.changes.add(part);
         }
         Ok(())
+    }
+
+    /// Lends `samples` to `edit` if they all lie in one stored tile, and returns whether they did.
+    pub(crate) fn edit_stored(
+        &mut self,
+        samples: CellRect,
+        edit: &mut dyn FnMut(&mut [f32], usize) -> bool,
+    ) -> bool {
+        let key = tile_of(samples.min());
+        if key != tile_of(samples.max()) || self.bounds.union(samples) != self.bounds {
+            return false;
+        }
+        let [Some(tile)] = self.tiles.get_many_mut([key]) else { return false };
+        let heights = &mut tile[index_in_tile(samples.min())..=index_in_tile(samples.max())];
+        if edit(heights, TILE) {
+            self.changes.add(samples);
+        }
+        make_valid(heights);
+        true
     }
 
     /// Cuts or mends the quad whose least corner is `quad`, and returns whether that changed it.

@@ -1,7 +1,7 @@
-use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 
 use crate::seed::{hash_cell, scramble, unit_pair};
-use crate::{Cell, CellRect, GridError, InvalidValue, Seed};
+use crate::{CellRect, GridError, InvalidValue, Seed};
 
 const ROUNDS: u64 = 5;
 /// A round reads two cells away to drop covered darts, and two more to settle the rest. The first
@@ -9,7 +9,7 @@ const ROUNDS: u64 = 5;
 const HALO: u32 = 4 * ROUNDS as u32 - 2;
 /// The greatest side, in cells, of the windows that are worked in turn.
 const WINDOW: usize = 160;
-const LANES: usize = 16;
+const LANES: usize = 8;
 /// The place of the point in a cell that has none, and the rank of a dart that is out.
 const NONE: f32 = -1e3;
 
@@ -119,14 +119,19 @@ impl PoissonDisc {
             }
             for at in all_but(margin).take_while(|_| round > 0) {
                 let dart = [load(simd, dart_x, at), load(simd, dart_z, at)];
-                let mut nearest = f32x16::splat(simd, 2.0);
-                for step in NEAR {
-                    let other = neighbour(at, width, step);
-                    let point = [load(simd, placed_x, other), load(simd, placed_z, other)];
-                    nearest = nearest.min(squared_distance(dart, point, step));
-                }
+                let mut nearest = f32x8::splat(simd, 2.0);
+                neighbours(
+                    dart,
+                    [placed_x, placed_z, placed_x],
+                    at,
+                    width,
+                    #[inline(always)]
+                    |_, square, _| {
+                        nearest = nearest.min(square);
+                    },
+                );
                 let rank =
-                    nearest.simd_lt(2.0).select(f32x16::splat(simd, NONE), load(simd, ranks, at));
+                    nearest.simd_lt(2.0).select(f32x8::splat(simd, NONE), load(simd, ranks, at));
                 rank.store_slice(&mut ranks[at..at + LANES]);
             }
             for at in all_but(margin + 2) {
@@ -136,12 +141,18 @@ impl PoissonDisc {
                 if beaten.all_true() {
                     continue;
                 }
-                for &step in &NEAR[1..] {
-                    let other = neighbour(at, width, step);
-                    let rival = [load(simd, dart_x, other), load(simd, dart_z, other)];
-                    beaten |= squared_distance(dart, rival, step).simd_lt(2.0)
-                        & load(simd, ranks, other).simd_ge(rank);
-                }
+                neighbours(
+                    dart,
+                    [dart_x, dart_z, ranks],
+                    at,
+                    width,
+                    #[inline(always)]
+                    |is_own, square, rival| {
+                        if !is_own {
+                            beaten |= square.simd_lt(2.0) & rival.simd_ge(rank);
+                        }
+                    },
+                );
                 for (placed, dart) in [(&mut *placed_x, dart[0]), (&mut *placed_z, dart[1])] {
                     beaten
                         .select(load(simd, placed, at), dart)
@@ -173,31 +184,41 @@ impl PoissonDisc {
     }
 }
 
-/// A cell itself, and then the cells that can hold a point too near to one of its own.
-#[rustfmt::skip]
-const NEAR: [Cell; 21] = [
-    [0, 0],
-              [-1, -2], [0, -2], [1, -2],
-    [-2, -1], [-1, -1], [0, -1], [1, -1], [2, -1],
-    [-2,  0], [-1,  0],          [1,  0], [2,  0],
-    [-2,  1], [-1,  1], [0,  1], [1,  1], [2,  1],
-              [-1,  2], [0,  2], [1,  2],
-];
-
+/// Visits the 21 cells that can hold a point too near to a dart: 5 by 5 without the corners.
+///
+/// `visit` gets whether it is the dart's own cell, the squared distance to the point that the first
+/// two planes hold there, and the value of the third.
 #[inline(always)]
-fn neighbour(at: usize, width: usize, [x, z]: Cell) -> usize {
-    at.wrapping_add_signed(z as isize * width as isize + x as isize)
+fn neighbours<S: Simd>(
+    [x, z]: [f32x8<S>; 2],
+    [xs, zs, values]: [&[f32]; 3],
+    at: usize,
+    width: usize,
+    mut visit: impl FnMut(bool, f32x8<S>, f32x8<S>),
+) {
+    // Written out, so that every offset is a constant.
+    macro_rules! row {
+        ($down:literal: $($across:literal)*) => {
+            let first = at + width.wrapping_mul($down) - 2 * width - 2;
+            let cells = first..first + LANES + 4;
+            let (xs, zs, values) = (&xs[cells.clone()], &zs[cells.clone()], &values[cells]);
+            $(
+                let dx = load(x.simd, xs, $across) - (x - ($across as f32 - 2.0));
+                let dz = load(x.simd, zs, $across) - (z - ($down as f32 - 2.0));
+                visit($down == 2 && $across == 2, dx * dx + dz * dz, load(x.simd, values, $across));
+            )*
+        };
+    }
+    row!(0:   1 2 3);
+    row!(1: 0 1 2 3 4);
+    row!(2: 0 1 2 3 4);
+    row!(3: 0 1 2 3 4);
+    row!(4:   1 2 3);
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, plane: &[f32], at: usize) -> f32x16<S> {
-    f32x16::from_slice(simd, &plane[at..at + LANES])
-}
-
-#[inline(always)]
-fn squared_distance<S: Simd>(from: [f32x16<S>; 2], to: [f32x16<S>; 2], step: Cell) -> f32x16<S> {
-    let (dx, dz) = (to[0] - from[0] + step[0] as f32, to[1] - from[1] + step[1] as f32);
-    dx * dx + dz * dz
+fn load<S: Simd>(simd: S, plane: &[f32], at: usize) -> f32x8<S> {
+    f32x8::from_slice(simd, &plane[at..at + LANES])
 }
 
 #[cfg(test)]

@@ -27,7 +27,13 @@ pub(crate) struct Pass<'a> {
     pub(super) window: Extent,
 }
 
-impl Pass<'_> {
+impl<'a> Pass<'a> {
+    /// The stamp, if this is one of a round brush with no pattern.
+    pub fn plain_disc(&self) -> Option<PlacedBrush<'a>> {
+        let Outline::Stamp(brush) = self.outline else { return None };
+        brush.is_plain_disc().then_some(brush)
+    }
+
     /// The part of the extent that is inside the window and `limits`.
     pub fn clipped(&self, limits: Extent) -> Option<Extent> {
         let min = [0, 1].map(|i| self.extent[0][i].max(self.window[0][i]).max(limits[0][i]));

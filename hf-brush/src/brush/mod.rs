@@ -1,6 +1,6 @@
 mod placed;
 
-pub(crate) use placed::PlacedBrush;
+pub(crate) use placed::{Disc, PlacedBrush};
 
 use std::sync::Arc;
 

@@ -1,15 +1,17 @@
-//! The weight itself. Single points and whole blocks go through the same `Edge::weight`.
+//! The weight itself. Single points and whole blocks go through the same `Edge::at_distance`.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 use hf_grid::{CellRect, SampleGrid};
 
-use crate::block::{Block, SIDE};
-use crate::curve::saturate;
+use crate::block::{Block, LANES, SIDE, load};
+use crate::curve::{saturate, with_constant_curve};
 use crate::{Brush, Curve, Shape, Stamp};
 
 impl Brush {
     pub(crate) fn place(&self, stamp: &Stamp) -> PlacedBrush<'_> {
-        let plateau = self.radius * (1.0 - self.falloff);
+        // A hard edge is the steepest slope that there is, and every slope ends by the radius.
+        let plateau = (self.radius * (1.0 - self.falloff)).min(self.radius.next_down());
+        let (skirt, steepness) = (self.radius - plateau, 1.0 / (self.radius - plateau));
         let (sin, cos) = libm::sincosf(self.angle + stamp.angle());
         PlacedBrush {
             brush: self,
@@ -17,7 +19,7 @@ impl Brush {
             edge: Edge {
                 radius: self.radius,
                 plateau,
-                steepness: if plateau < self.radius { 1.0 / (self.radius - plateau) } else { 0.0 },
+                steepness: if skirt * steepness < 1.0 { steepness.next_up() } else { steepness },
                 gain: self.strength * stamp.flow(),
                 turn: [cos, sin],
             },
@@ -49,7 +51,7 @@ impl Edge {
     /// Rows are written in whole vectors. What runs over is replaced by the next row.
     #[inline(always)]
     fn fill(self, shape: Shape, curve: Curve, offsets: &Offsets, out: &mut Block) {
-        let padded = offsets.width.next_multiple_of(8).min(SIDE);
+        let padded = offsets.width.next_multiple_of(LANES).min(SIDE);
         for (row, &z) in offsets.rows[..offsets.depth].iter().enumerate() {
             let weights = &mut out[row * offsets.width..];
             // A length that is known here lets the loop unroll.
@@ -68,18 +70,6 @@ impl Edge {
         }
     }
 
-    /// Gives each curve a loop of its own, with no choice left inside it.
-    #[inline(always)]
-    fn fill_by_curve(self, shape: Shape, curve: Curve, offsets: &Offsets, out: &mut Block) {
-        match curve {
-            Curve::Smooth => self.fill(shape, Curve::Smooth, offsets, out),
-            Curve::Linear => self.fill(shape, Curve::Linear, offsets, out),
-            Curve::Spherical => self.fill(shape, Curve::Spherical, offsets, out),
-            Curve::Tip => self.fill(shape, Curve::Tip, offsets, out),
-            Curve::Gaussian => self.fill(shape, Curve::Gaussian, offsets, out),
-        }
-    }
-
     #[inline(always)]
     fn weight(&self, shape: Shape, curve: Curve, [x, z]: [f32; 2]) -> f32 {
         let distance = match shape {
@@ -89,8 +79,15 @@ impl Edge {
                 if u.abs() > v.abs() { u.abs() } else { v.abs() }
             }
         };
-        let weight = self.gain * curve.at((distance - self.plateau) * self.steepness);
-        if distance < self.radius { weight } else { 0.0 }
+        self.at_distance(curve, distance)
+    }
+
+    #[inline(always)]
+    fn at_distance(&self, curve: Curve, distance: f32) -> f32 {
+        // Clamping the bits gives the same value, and leaves the busy float adders free.
+        let t = ((distance - self.plateau) * self.steepness).to_bits().cast_signed();
+        let t = t.clamp(0, 1f32.to_bits().cast_signed());
+        self.gain * curve.within_range(f32::from_bits(t.cast_unsigned()))
     }
 }
 
@@ -100,6 +97,47 @@ struct Offsets {
     rows: [f32; SIDE],
     width: usize,
     depth: usize,
+}
+
+/// A plain round stamp over one block, for kernels that take their weights a vector at a time.
+pub(crate) struct Disc {
+    edge: Edge,
+    pub curve: Curve,
+    /// The squares of the columns' and of the rows' offsets.
+    squares: [[f32; SIDE]; 2],
+    pub width: usize,
+    depth: usize,
+}
+
+impl Disc {
+    /// The rows that may have weight in the vector of columns from `x` on, and those columns' squares.
+    #[inline(always)]
+    pub fn column<S: Simd>(&self, simd: S, x: usize) -> (std::ops::Range<usize>, f32x8<S>) {
+        let squares = load(simd, &self.squares[0], x);
+        let (room, mut rows) =
+            (self.edge.radius * self.edge.radius * 1.000_01 - squares.reduce_min(), 0);
+        for z in (0..SIDE).step_by(LANES) {
+            rows |= load(simd, &self.squares[1], z).simd_lt(room).to_bitmask() << z;
+        }
+        (
+            rows.trailing_zeros() as usize..self.depth.min(SIDE - rows.leading_zeros() as usize),
+            squares,
+        )
+    }
+
+    #[inline(always)]
+    pub fn distances<S: Simd>(&self, squares: f32x8<S>, row: usize) -> f32x8<S> {
+        (squares + self.squares[1][row % SIDE]).sqrt()
+    }
+
+    #[inline(always)]
+    pub fn weights<S: Simd>(&self, curve: Curve, distances: f32x8<S>) -> f32x8<S> {
+        let mut values = distances.to_array();
+        for value in &mut values {
+            *value = self.edge.at_distance(curve, *value);
+        }
+        f32x8::load_array(distances.simd, values)
+    }
 }
 
 /// A brush at one stamp. It works in offsets from the centre, which stay precise far from the origin.
@@ -126,18 +164,14 @@ impl PlacedBrush<'_> {
 
     /// Puts the weights of a block of samples at the start of `out`, row by row.
     pub fn fill(&self, grid: SampleGrid, block: CellRect, out: &mut Block) {
-        let ([width, depth], [x, z], curve) = (block.size(), block.min(), self.brush.curve);
-        let mut offsets = Offsets { columns: [0.0; SIDE], rows: [0.0; SIDE], width, depth };
-        dispatch!(Level::new(), _simd => {
-            for i in 0..SIDE {
-                let place = grid.position([x + i as i32, z + i as i32]);
-                [offsets.columns[i], offsets.rows[i]] = self.offset(place);
-            }
+        let ([width, depth], edge) = (block.size(), self.edge);
+        let offsets = dispatch!(Level::new(), _simd => self.offsets(grid, block));
+        dispatch!(Level::new(), _simd => with_constant_curve!(self.brush.curve, |curve| {
             match self.brush.shape() {
-                Shape::Circle => self.edge.fill_by_curve(Shape::Circle, curve, &offsets, out),
-                Shape::Square => self.edge.fill_by_curve(Shape::Square, curve, &offsets, out),
+                Shape::Circle => edge.fill(Shape::Circle, curve, &offsets, out),
+                Shape::Square => edge.fill(Shape::Square, curve, &offsets, out),
             }
-        });
+        }));
         if self.brush.mask.is_some() || self.brush.pattern.is_some() {
             for (row, z) in out.chunks_exact_mut(width).zip(offsets.rows).take(depth) {
                 for (weight, x) in row.iter_mut().zip(offsets.columns) {
@@ -147,6 +181,33 @@ impl PlacedBrush<'_> {
         }
     }
 
+    pub fn is_plain_disc(&self) -> bool {
+        self.brush.shape() == Shape::Circle && self.brush.pattern.is_none()
+    }
+
+    /// The stamp over the block `wide`, in which only the columns of `block` get any weight.
+    #[inline(always)]
+    pub fn disc(&self, grid: SampleGrid, wide: CellRect, block: CellRect) -> Disc {
+        let (Offsets { columns, rows, width, depth }, edge) = (self.offsets(grid, wide), self.edge);
+        let mut squares = [columns, rows];
+        squares.as_flattened_mut().iter_mut().for_each(|offset| *offset *= *offset);
+        let [first, last] = [block.min(), block.max()].map(|at| (at[0] - wide.min()[0]) as usize);
+        squares[0][..first].fill(f32::MAX / 2.0);
+        squares[0][last + 1..].fill(f32::MAX / 2.0);
+        Disc { edge, curve: self.brush.curve, squares, width, depth }
+    }
+
+    #[inline(always)]
+    fn offsets(&self, grid: SampleGrid, block: CellRect) -> Offsets {
+        let ([width, depth], [x, z]) = (block.size(), block.min());
+        let mut offsets = Offsets { columns: [0.0; SIDE], rows: [0.0; SIDE], width, depth };
+        for i in 0..SIDE {
+            let place = grid.position([x + i as i32, z + i as i32]);
+            [offsets.columns[i], offsets.rows[i]] = self.offset(place);
+        }
+        offsets
+    }
+
     #[inline(always)]
     fn offset(&self, [x, z]: [f64; 2]) -> [f32; 2] {
         [(x - self.centre[0]) as f32, (z - self.centre[1]) as f32]
@@ -154,6 +215,9 @@ impl PlacedBrush<'_> {
 
     pub fn weight_at(&self, point: [f64; 2]) -> f32 {
         let offset = self.offset(point);
+        if !offset.iter().all(|v| v.abs() < 1e18) {
+            return 0.0;
+        }
         self.masked(self.edge.weight(self.brush.shape(), self.brush.curve, offset), offset)
     }
 

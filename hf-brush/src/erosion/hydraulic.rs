@@ -1,9 +1,10 @@
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 use hf_grid::{CellRect, HeightSource, HeightTarget, InvalidValue, Noise, SampleGrid, Seed};
 
-use super::planes::{LANES, Planes, load, total};
+use super::planes::{Planes, Stencil};
 use super::thermal::Scree;
 use super::{check_iterations, check_talus};
+use crate::block::{LANES, load, total};
 use crate::error::check_fraction;
 use crate::progress::report;
 use crate::{Area, BrushError, Footprint, Progress, Volume};
@@ -116,7 +117,8 @@ impl Hydraulic {
         let [across, down] = ground.grid().spacing();
         let streams = Streams {
             planes: &planes,
-            scree: Scree::new(&planes, self.talus, CREEP * self.erosion),
+            scree: Scree::new(&planes, self.talus),
+            creep: CREEP * self.erosion,
             nearness: planes.distances.map(|distance| 1.0 / distance),
             softness: self.softness(&planes, (across * down).sqrt())?,
             settling: self.deposition * SETTLING,
@@ -176,6 +178,7 @@ struct Streams<'a> {
     nearness: [f32; 8],
     softness: Vec<f32>,
     settling: f32,
+    creep: f32,
 }
 
 /// How strongly a slope draws water. The high power gathers streams, yet lets them spread on fans.
@@ -191,8 +194,10 @@ impl Streams<'_> {
     #[inline(always)]
     fn erode<S: Simd>(&self, simd: S, now: &State, start: usize, out: [&mut [[f32; LANES]]; 4]) {
         let ([heights, deposits, water_out, load_out], zero) = (out, f32x8::splat(simd, 0.0));
-        for (index, at) in (start..).step_by(LANES).take(heights.len()).enumerate() {
-            let (height, around) = self.planes.around(simd, &now.heights, at);
+        let band = self.planes.band(&now.heights, start, heights.len());
+        for index in 0..heights.len() {
+            let (at, stencil) = (start + index * LANES, band.get(simd, index));
+            let Stencil { own: height, around, .. } = stencil;
             let (mut pulls, mut slope, mut drop, mut rise) =
                 (around, zero, height - around[0], zero);
             for i in 0..8 {
@@ -212,7 +217,7 @@ impl Streams<'_> {
             let share = f32x8::splat(simd, self.settling) / (power * slope * 6.0 + 0.02);
             let settled = (afloat * share.min(1.0)).min(rise * 0.5) * weight;
             let change = settled - cut;
-            (height + change + self.scree.slide(simd, at, height, around))
+            (height + change + self.scree.slide(at, stencil, Some(self.creep)))
                 .store_array(&mut heights[index]);
             let deposit = f32x8::load_array_ref(simd, &deposits[index]) + change;
             deposit.max(zero).store_array(&mut deposits[index]);

@@ -1,13 +1,12 @@
 use fearless_simd::{f32x8, prelude::*};
 use hf_grid::{CellRect, HeightSource, HeightTarget};
 
-use crate::block::{BLANK, blocks, rows};
+use crate::block::{BLANK, LANES, around, blocks, rows};
 use crate::error::check_work;
 use crate::sculpt::move_ground;
 use crate::snapshot::Snapshot;
 use crate::{Area, BrushError, Volume};
 
-pub(super) const LANES: usize = 8;
 /// The samples that a thread takes at a time.
 const BAND: usize = 1 << 14;
 
@@ -18,9 +17,10 @@ pub(super) struct Planes {
     stride: usize,
     margin: usize,
     length: usize,
-    /// The distance to each neighbour, in the order of [`Self::around`].
+    /// The distance to each neighbour, in the order of [`around`].
     pub distances: [f32; 8],
     pub weights: Vec<f32>,
+    full: Vec<bool>,
 }
 
 impl Planes {
@@ -46,13 +46,23 @@ impl Planes {
             length: count.next_multiple_of(LANES),
             distances: [across, across, down, down, diagonal, diagonal, diagonal, diagonal],
             weights: Vec::new(),
+            full: Vec::new(),
         };
         let mut weights = planes.blank();
         area.weights(ground, ring, &mut weights[planes.filled()])?;
+        let is_full = |at: usize| {
+            let rows = [at - stride, at, at + stride].map(|at| &weights[at - 1..at + LANES + 1]);
+            rows.iter().all(|row| row.iter().fold(true, |full, &weight| full & (weight == 1.0)))
+        };
+        planes.full =
+            (planes.margin..).step_by(LANES).take(planes.length / LANES).map(is_full).collect();
         planes.weights = weights;
-        let (mut snapshot, mut heights) = (Snapshot::default(), planes.blank());
+        let size = planes.weights.len();
+        let mut snapshot = Snapshot { samples, heights: Vec::with_capacity(size) };
         snapshot.take(ground, samples);
-        heights[planes.filled()].copy_from_slice(&snapshot.heights);
+        let mut heights = snapshot.heights;
+        heights.resize(size, 0.0);
+        heights.rotate_right(planes.margin);
         Ok(Some((planes, heights)))
     }
 
@@ -115,33 +125,56 @@ impl Planes {
         work.for_each(|(start, bands)| step(start, bands));
     }
 
-    /// The values at `at`, and those of their eight neighbours in opposite pairs.
     #[inline(always)]
     pub fn around<S: Simd>(&self, simd: S, plane: &[f32], at: usize) -> (f32x8<S>, [f32x8<S>; 8]) {
-        let above = &plane[at - self.stride - 1..][..LANES + 2];
-        let level = &plane[at - 1..][..LANES + 2];
-        let below = &plane[at + self.stride - 1..][..LANES + 2];
-        let neighbours = [
-            load(simd, level, 0),
-            load(simd, level, 2),
-            load(simd, above, 1),
-            load(simd, below, 1),
-            load(simd, above, 0),
-            load(simd, below, 2),
-            load(simd, above, 2),
-            load(simd, below, 0),
-        ];
-        (load(simd, level, 1), neighbours)
+        around(simd, plane, at, self.stride)
+    }
+
+    /// For `count` vectors from `start` on: a plane's values, those of each neighbour in the order of
+    /// [`around`], and whether all nine have a weight of 1. Equal lengths spare loops their checks.
+    #[inline(always)]
+    pub fn band<'a>(&'a self, plane: &'a [f32], start: usize, count: usize) -> Band<'a> {
+        let from = |at: usize| &plane[at..].as_chunks().0[..count];
+        let (above, below) = (start - self.stride, start + self.stride);
+        Band {
+            own: from(start),
+            around: [
+                from(start - 1),
+                from(start + 1),
+                from(above),
+                from(below),
+                from(above - 1),
+                from(below + 1),
+                from(above + 1),
+                from(below - 1),
+            ],
+            full: &self.full[(start - self.margin) / LANES..][..count],
+        }
     }
 }
 
-#[inline(always)]
-pub(super) fn load<S: Simd>(simd: S, plane: &[f32], at: usize) -> f32x8<S> {
-    f32x8::from_slice(simd, &plane[at..at + LANES])
+pub(super) struct Band<'a> {
+    own: &'a [[f32; LANES]],
+    around: [&'a [[f32; LANES]]; 8],
+    full: &'a [bool],
 }
 
-/// Adds opposite neighbours first, so that mirrored ground gives mirrored results.
-#[inline(always)]
-pub(super) fn total<S: Simd>([a, b, c, d, e, f, g, h]: [f32x8<S>; 8]) -> f32x8<S> {
-    ((a + b) + (c + d)) + ((e + f) + (g + h))
+impl Band<'_> {
+    #[inline(always)]
+    pub fn get<S: Simd>(&self, simd: S, index: usize) -> Stencil<S> {
+        let own = f32x8::load_array_ref(simd, &self.own[index]);
+        let mut around = [own; 8];
+        for (value, row) in around.iter_mut().zip(&self.around) {
+            *value = f32x8::load_array_ref(simd, &row[index]);
+        }
+        Stencil { own, around, is_full: self.full[index] }
+    }
+}
+
+/// One vector of a [`Band`].
+#[derive(Clone, Copy)]
+pub(super) struct Stencil<S: Simd> {
+    pub own: f32x8<S>,
+    pub around: [f32x8<S>; 8],
+    pub is_full: bool,
 }

@@ -1,8 +1,9 @@
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 use hf_grid::{HeightSource, HeightTarget, InvalidValue};
 
-use super::planes::{LANES, Planes, total};
+use super::planes::{Planes, Stencil};
 use super::{check_iterations, check_talus};
+use crate::block::{LANES, total};
 use crate::progress::report;
 use crate::{Area, BrushError, Footprint, Progress, Volume};
 
@@ -62,13 +63,14 @@ impl Thermal {
         let Some((planes, mut heights)) = Planes::read(ground, area, self.iterations)? else {
             return Ok(Volume::default());
         };
-        let (scree, mut next) = (Scree::new(&planes, self.talus, 0.0), planes.blank());
+        let (scree, mut next) = (Scree::new(&planes, self.talus), planes.blank());
         for done in 1..=self.iterations {
             planes.sweep([&mut next], |start, [out]| {
                 dispatch!(Level::new(), simd => {
-                    for (at, out) in (start..).step_by(LANES).zip(out) {
-                        let (height, around) = planes.around(simd, &heights, at);
-                        (height + scree.slide(simd, at, height, around)).store_array(out);
+                    let (scree, band) = (scree, planes.band(&heights, start, out.len()));
+                    for (index, out) in out.iter_mut().enumerate() {
+                        let heights = band.get(simd, index);
+                        (heights.own + scree.slide(start + index * LANES, heights, None)).store_array(out);
                     }
                 });
             });
@@ -79,37 +81,39 @@ impl Thermal {
     }
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Scree<'a> {
     planes: &'a Planes,
-    /// The greatest drop to each neighbour that stays put.
-    drops: [f32; 8],
-    /// The share of such a drop that holds. The rest creeps downhill.
-    hold: f32,
+    /// The greatest drop that stays put along x, along z and along a diagonal.
+    drops: [f32; 3],
 }
 
 impl<'a> Scree<'a> {
-    pub fn new(planes: &'a Planes, talus: f32, creep: f32) -> Self {
-        Self {
-            planes,
-            hold: 1.0 - creep,
-            drops: planes.distances.map(|distance| distance * libm::tanf(talus)),
-        }
+    pub fn new(planes: &'a Planes, talus: f32) -> Self {
+        Self { planes, drops: [0, 2, 4].map(|i| planes.distances[i] * libm::tanf(talus).abs()) }
     }
 
     /// What slides in, less what slides out. Both samples of a pair work out the same amount.
+    /// `creep` is a share of the drop below the talus angle that slides too.
     #[inline(always)]
-    pub fn slide<S: Simd>(
-        &self,
-        simd: S,
-        at: usize,
-        height: f32x8<S>,
-        mut around: [f32x8<S>; 8],
-    ) -> f32x8<S> {
-        let (weight, weights) = self.planes.around(simd, &self.planes.weights, at);
-        for i in 0..8 {
-            let rise = around[i] - height;
-            around[i] = (rise - rise.max(-self.drops[i]).min(self.drops[i]) * self.hold)
-                * weight.min(weights[i]);
+    pub fn slide<S: Simd>(&self, at: usize, heights: Stencil<S>, creep: Option<f32>) -> f32x8<S> {
+        let Stencil { own: height, mut around, is_full } = heights;
+        for (i, neighbour) in around.iter_mut().enumerate() {
+            let (rise, drop) = (*neighbour - height, self.drops[(i / 2).min(2)]);
+            // Clamping the bits gives the same value, and leaves the busy float adders free.
+            let held = rise
+                .to_bits()
+                .min((-drop).to_bits())
+                .cast_signed()
+                .min(drop.to_bits().cast_signed());
+            let held = f32x8::from_bits(held.cast_unsigned());
+            *neighbour = rise - if let Some(creep) = creep { held * (1.0 - creep) } else { held };
+        }
+        if !is_full {
+            let (weight, weights) = self.planes.around(height.simd, &self.planes.weights, at);
+            for i in 0..8 {
+                around[i] *= weight.min(weights[i]);
+            }
         }
         total(around) * RATE
     }

@@ -73,8 +73,9 @@ impl Scatter {
         ground: &impl HeightSource,
         area: Area,
     ) -> Result<Vec<Instance>, GridError> {
-        let (size, mut instances) = (pattern.tile_size(), Vec::new());
-        for point in pattern.near(tile.extent)? {
+        let (size, points) = (pattern.tile_size(), pattern.near(tile.extent)?);
+        let mut instances = Vec::with_capacity(points.len());
+        for point in points {
             let place = point.position.map(|v| v as f32);
             let (exact, rank) = (place.map(f64::from), point.seed.mix(KEEP).unit());
             let weight = tile.passes.iter().fold(0.0, |most, pass| pass.weight_at(exact).max(most));

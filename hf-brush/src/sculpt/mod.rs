@@ -1,3 +1,4 @@
+mod in_place;
 mod moves;
 mod ramp;
 mod volume;
@@ -11,7 +12,7 @@ use std::sync::Arc;
 use hf_grid::{CellRect, HeightSource, HeightTarget, InvalidValue, Noise, quad_height};
 
 use crate::area::{Pass, ground_extent};
-use crate::block::{BLANK, Block, blocks};
+use crate::block::{BLANK, Block, LANES, blocks};
 use crate::error::check_fraction;
 use crate::mask::SharedMask;
 use crate::snapshot::Snapshot;
@@ -237,7 +238,12 @@ impl Sculpt {
             }
             let Some(samples) = pass.samples(ground) else { continue };
             if filtered || matches!(self.tool, Tool::Smooth) {
-                self.snapshot.take(ground, samples);
+                self.snapshot.take_padded(ground, samples, LANES as u32);
+            }
+            let is_simple = !filtered && matches!(self.tool, Tool::Raise(_) | Tool::Smooth);
+            if let Some(brush) = pass.plain_disc().filter(|_| is_simple) {
+                volume += self.stamp_in_place(ground, &brush, samples)?;
+                continue;
             }
             for block in blocks(samples) {
                 pass.fill(grid, block, &mut self.blocks[0]);

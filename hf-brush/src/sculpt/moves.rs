@@ -1,11 +1,12 @@
 //! How far each tool moves a sample.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 use hf_grid::{CellRect, GridError, SampleGrid, WORLD_LIMIT};
 
 use super::{Direction, Sculpt, Tool};
 use crate::Curve;
 use crate::area::Pass;
+use crate::block::{LANES, around, total};
 use crate::snapshot::Snapshot;
 
 impl Sculpt {
@@ -22,7 +23,7 @@ impl Sculpt {
             Tool::Raise(by) => return Ok(*by),
             Tool::Holes(_) => return Ok(0.0),
             Tool::Smooth => {
-                dispatch!(Level::new(), _simd => smooth(&self.snapshot, block, weights))
+                dispatch!(Level::new(), simd => smooth(simd, &self.snapshot, block, weights))
             }
             Tool::Level { given, direction, relief } => {
                 values.fill(given.or(self.start_height).unwrap_or(0.0));
@@ -48,18 +49,25 @@ impl Sculpt {
     }
 }
 
-/// Opposite neighbours are added first, so level ground stays exact and mirrored ground mirrored.
 #[inline(always)]
-fn smooth(ground: &Snapshot, block: CellRect, weights: &mut [f32]) {
-    let (width, stride) = (block.size()[0], ground.samples.size()[0]);
-    let corner = ground.samples.index(block.min()) - stride - 1;
-    for (z, weights) in weights.chunks_exact_mut(width).enumerate() {
-        let row = |down: usize| &ground.heights[corner + (z + down) * stride..][..width + 2];
-        let (above, level, below) = (row(0), row(1), row(2));
-        for x in 0..width {
-            let sides = (level[x] + level[x + 2]) + (above[x + 1] + below[x + 1]);
-            let corners = (above[x] + below[x + 2]) + (above[x + 2] + below[x]);
-            weights[x] *= (sides + corners - 8.0 * level[x + 1]) / 9.0;
+pub(super) fn towards_mean<S: Simd>(
+    simd: S,
+    heights: &[f32],
+    at: usize,
+    stride: usize,
+) -> f32x8<S> {
+    let (height, neighbours) = around(simd, heights, at, stride);
+    (total(neighbours) - height * 8.0) * (1.0 / 9.0)
+}
+
+/// The snapshot must reach to the end of each row's last vector.
+#[inline(always)]
+fn smooth<S: Simd>(simd: S, ground: &Snapshot, block: CellRect, weights: &mut [f32]) {
+    let (corner, stride) = (ground.samples.index(block.min()), ground.samples.size()[0]);
+    for (z, row) in weights.chunks_exact_mut(block.size()[0]).enumerate() {
+        for (x, weights) in (0..).step_by(LANES).zip(row.chunks_mut(LANES)) {
+            let moves = towards_mean(simd, &ground.heights, corner + z * stride + x, stride);
+            weights.iter_mut().zip(moves.to_array()).for_each(|(weight, by)| *weight *= by);
         }
     }
 }

@@ -1,7 +1,7 @@
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
-use hf_grid::{CellRect, GridError, HeightTarget, WORLD_LIMIT};
+use hf_grid::{CellRect, GridError, HeightTarget, SampleGrid, WORLD_LIMIT};
 
-use crate::block::Block;
+use crate::block::{Block, LANES};
 
 /// The earth that a tool moved, in cubic metres. Each sample stands for one quad's area.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -17,6 +17,13 @@ impl Volume {
     /// Whether no height changed.
     pub fn is_zero(&self) -> bool {
         self.cut == 0.0 && self.fill == 0.0
+    }
+
+    pub(super) fn from_sums(sums: [[f32; LANES]; 2], grid: SampleGrid) -> Self {
+        let [across, down] = grid.spacing().map(f64::from);
+        let [net, gross] =
+            sums.map(|lanes| lanes.map(f64::from).iter().sum::<f64>() * across * down);
+        Self { cut: (gross - net) / 2.0, fill: (gross + net) / 2.0 }
     }
 }
 
@@ -36,32 +43,41 @@ pub(crate) fn move_ground(
     scale: f32,
 ) -> Result<Volume, GridError> {
     let count = heights.len();
-    heights.resize(count.next_multiple_of(8), 0.0);
+    heights.resize(count.next_multiple_of(LANES), 0.0);
     moves[count..heights.len()].fill(0.0);
-    let sums = dispatch!(Level::new(), simd => add_moves(simd, heights, moves, scale));
-    let [across, down] = ground.grid().spacing().map(f64::from);
-    let [cut, fill] =
-        sums.map(|lanes| lanes.map(f64::from).iter().sum::<f64>().abs() * across * down);
-    let volume = Volume { cut, fill };
+    let sums = dispatch!(Level::new(), simd => {
+        let mut tally = Tally::new(simd);
+        for (heights, moves) in heights.chunks_exact_mut(LANES).zip(moves.as_chunks().0) {
+            let old = f32x8::from_slice(simd, heights);
+            let new = (old + f32x8::load_array_ref(simd, moves) * scale).max(-WORLD_LIMIT).min(WORLD_LIMIT);
+            new.store_slice(heights);
+            tally.add(new - old);
+        }
+        tally.sums()
+    });
+    let volume = Volume::from_sums(sums, ground.grid());
     if !volume.is_zero() {
         ground.write(block, &heights[..count])?;
     }
     Ok(volume)
 }
 
-/// Sums in eight lanes on every machine, so that the totals do not follow the vector width.
-#[inline(always)]
-fn add_moves<S: Simd>(simd: S, heights: &mut [f32], moves: &Block, scale: f32) -> [[f32; 8]; 2] {
-    let zero = f32x8::splat(simd, 0.0);
-    let (mut cut, mut fill) = (zero, zero);
-    for (heights, moves) in heights.as_chunks_mut::<8>().0.iter_mut().zip(moves.as_chunks::<8>().0)
-    {
-        let old = f32x8::load_array_ref(simd, heights);
-        // Subtracting keeps a height of -0 as it is where nothing moves.
-        let new = old - (zero - f32x8::load_array_ref(simd, moves) * scale);
-        let new = new.max(-WORLD_LIMIT).min(WORLD_LIMIT);
-        new.store_array(heights);
-        (cut, fill) = (cut + (new - old).min(zero), fill + (new - old).max(zero));
+/// Adds up the changes in each lane, with their signs and without.
+pub(super) struct Tally<S: Simd>([f32x8<S>; 2]);
+
+impl<S: Simd> Tally<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Self([f32x8::splat(simd, 0.0); 2])
     }
-    [cut.to_array(), fill.to_array()]
+
+    #[inline(always)]
+    pub fn add(&mut self, changes: f32x8<S>) {
+        self.0 = [self.0[0] + changes, self.0[1] + changes.abs()];
+    }
+
+    #[inline(always)]
+    pub fn sums(self) -> [[f32; LANES]; 2] {
+        [self.0[0].to_array(), self.0[1].to_array()]
+    }
 }

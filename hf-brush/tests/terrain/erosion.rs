@@ -207,6 +207,6 @@ fn erosion_and_scatter_give_the_same_bytes_at_any_thread_count() {
                 .chain(instances.iter().flat_map(Instance::matrix));
             values.fold(Seed::new(0), |hash, value| hash.mix(value.to_bits().into()))
         });
-        assert_eq!(hash.bits(), 12_621_421_267_101_280_825);
+        assert_eq!(hash.bits(), 7_888_558_263_028_005_258);
     }
 }

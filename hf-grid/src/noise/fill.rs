@@ -1,17 +1,18 @@
-use fearless_simd::{Level, dispatch};
+use arrayvec::ArrayVec;
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 
-use super::lattice::{Along, Lattice, between, fade};
-use super::{Noise, NoiseKind};
-use crate::{CellRect, GridError, SampleGrid};
+use super::lattice::{across_rows, wrap};
+use super::octave::{Octave, Row, SIDE};
+use super::{MAX_OCTAVES, Noise, NoiseKind};
+use crate::{Cell, CellRect, GridError, SampleGrid};
 
-/// The side of the blocks that are filled in turn. One fits the fastest cache.
-const BLOCK: usize = 64;
-
-/// A block's sums, and the places of its columns and of the rows in use.
-struct Block<'a> {
-    sums: &'a mut [[f32; BLOCK]],
-    columns: &'a [f64; BLOCK],
-    rows: &'a [f64; BLOCK],
+/// The part of the output that is filled at a time: up to [`SIDE`] columns of every row.
+struct Strip<'a> {
+    grid: SampleGrid,
+    first: Cell,
+    out: &'a mut [f32],
+    stride: usize,
+    left: usize,
 }
 
 impl Noise {
@@ -33,109 +34,153 @@ impl Noise {
         out: &mut [f32],
     ) -> Result<(), GridError> {
         samples.check_length(out.len())?;
-        dispatch!(Level::new(), _simd => self.fill_blocks(grid, samples, out));
+        let ([x, z], [stride, _]) = (samples.min(), samples.size());
+        let mut octaves = ArrayVec::<Octave, MAX_OCTAVES>::new();
+        octaves.extend(self.lattices().map(|(lattice, amplitude)| Octave::new(lattice, amplitude)));
+        let (level, octaves) = (Level::new(), &mut octaves[..]);
+        for left in (0..stride).step_by(SIDE) {
+            let strip = Strip { grid, first: [x + left as i32, z], out, stride, left };
+            match self.kind {
+                NoiseKind::Value if self.is_separable() => {
+                    dispatch!(level, simd => self.by_rows(simd, NoiseKind::Value, octaves, strip));
+                }
+                NoiseKind::Gradient if self.is_separable() => {
+                    dispatch!(level, simd => self.by_rows(simd, NoiseKind::Gradient, octaves, strip));
+                }
+                _ => dispatch!(level, _simd => self.by_points(octaves, strip)),
+            }
+        }
         Ok(())
     }
 
+    /// The places of the samples from `first` on, along one axis.
     #[inline(always)]
-    fn fill_blocks(&self, grid: SampleGrid, samples: CellRect, out: &mut [f32]) {
-        let ([x, z], [width, _]) = (samples.min(), samples.size());
-        let mut sums = [[0.0; BLOCK]; BLOCK];
-        for (z, band) in (z..).step_by(BLOCK).zip(out.chunks_mut(width.saturating_mul(BLOCK))) {
-            for left in (0..width).step_by(BLOCK) {
-                let (mut columns, mut rows) = ([0.0; BLOCK], [0.0; BLOCK]);
-                for i in 0..BLOCK {
-                    let sample = [x + (left + i) as i32, z + i as i32];
-                    [columns[i], rows[i]] = self.wrapped(grid.position(sample));
-                }
-                let sums = &mut sums[..band.len() / width];
-                let block = Block { sums, columns: &columns, rows: &rows };
-                match (self.kind, self.warp > 0.0) {
-                    (NoiseKind::Value, false) => self.by_rows(NoiseKind::Value, block),
-                    (NoiseKind::Gradient, false) => self.by_rows(NoiseKind::Gradient, block),
-                    (NoiseKind::Value, true) => self.by_points(NoiseKind::Value, block),
-                    (NoiseKind::Gradient, true) => self.by_points(NoiseKind::Gradient, block),
-                    (NoiseKind::Cellular, _) => self.by_points(NoiseKind::Cellular, block),
-                }
-                for (row, sums) in band.chunks_exact_mut(width).zip(sums) {
-                    match row[left..].first_chunk_mut() {
-                        Some(whole) => *whole = *sums,
-                        None => row[left..].copy_from_slice(&sums[..width - left]),
+    fn places(&self, grid: SampleGrid, axis: usize, first: i32) -> [f64; SIDE] {
+        let mut places = [0.0; SIDE];
+        for (i, place) in places.iter_mut().enumerate() {
+            *place = grid.position([first + i as i32; 2])[axis];
+        }
+        if let Some(period) = self.period {
+            for place in &mut places {
+                *place = wrap(*place, period[axis]);
+            }
+        }
+        places
+    }
+
+    /// Hashes each lattice row once. Between two of them, a sample is a few products an octave.
+    #[inline(always)]
+    fn by_rows<S: Simd>(&self, simd: S, kind: NoiseKind, octaves: &mut [Octave], strip: Strip) {
+        let columns = self.places(strip.grid, 0, strip.first[0]);
+        for octave in &mut *octaves {
+            octave.columns.locate(simd, octave.lattice, kind, 0, &columns);
+            octave.row = None;
+        }
+        let bands = strip.out.chunks_mut(strip.stride.saturating_mul(SIDE));
+        for (z, band) in (strip.first[1]..).step_by(SIDE).zip(bands) {
+            let (rows, mut crossings) = (self.places(strip.grid, 1, z), 0);
+            for octave in &mut *octaves {
+                octave.rows.locate(simd, octave.lattice, kind, 1, &rows);
+                crossings |= octave.rows.starts;
+            }
+            let (mut z, depth) = (0, band.len() / strip.stride);
+            while z < depth {
+                let mut base = [f32x16::splat(simd, 0.0); 4];
+                for octave in &mut *octaves {
+                    octave.enter(simd, kind, octave.rows.cells[z]);
+                    let height = f32x16::splat(simd, octave.amplitude);
+                    for (part, sum) in base.iter_mut().enumerate() {
+                        *sum += if self.ridged {
+                            height
+                        } else {
+                            quarter(simd, &octave.terms[0], part)
+                        };
                     }
-                    *sums = [0.0; BLOCK];
                 }
+                crossings &= crossings - 1;
+                let end = depth.min(crossings.trailing_zeros() as usize);
+                for z in z..end {
+                    let sums = match self.ridged {
+                        true => sum_row::<S, true>(kind, octaves, base, z),
+                        false => sum_row::<S, false>(kind, octaves, base, z),
+                    };
+                    store_row(
+                        sums,
+                        &mut band[z * strip.stride + strip.left..(z + 1) * strip.stride],
+                    );
+                }
+                z = end;
             }
         }
     }
 
-    /// Hashes each lattice row once, and blends between two of them for all the rows in between.
     #[inline(always)]
-    fn by_rows(&self, kind: NoiseKind, block: Block) {
-        for (lattice, amplitude) in self.lattices() {
-            let (columns, rows) =
-                (Axis::new(&lattice, 0, block.columns), Axis::new(&lattice, 1, block.rows));
-            let mut far = (rows.cells[0], columns.row_lines(&lattice, kind, rows.cells[0]));
-            let mut first = 0;
-            for run in rows.cells[..block.sums.len()].chunk_by(|a, b| a == b) {
-                let (row, next) = (run[0], lattice.step(1, run[0], 1));
-                let near =
-                    if far.0 == row { far.1 } else { columns.row_lines(&lattice, kind, row) };
-                far = (next, columns.row_lines(&lattice, kind, next));
-                let sums = &mut block.sums[first..first + run.len()];
-                for (sums, &t) in sums.iter_mut().zip(&rows.offsets[first..]) {
-                    let faded = fade(kind, t);
-                    for (i, sum) in sums.iter_mut().enumerate() {
-                        let (near, far) = ([near[0][i], near[1][i]], [far.1[0][i], far.1[1][i]]);
-                        *sum += self.shaped(between(kind, near, far, t, faded), amplitude);
-                    }
-                }
-                first += run.len();
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn by_points(&self, kind: NoiseKind, block: Block) {
-        let warp = self.warp_lattices();
-        for (sums, &z) in block.sums.iter_mut().zip(block.rows) {
-            let (mut xs, mut zs) = (*block.columns, [z; BLOCK]);
+    fn by_points(&self, octaves: &[Octave], strip: Strip) {
+        let (warp, columns) = (self.warp_lattices(), self.places(strip.grid, 0, strip.first[0]));
+        for (z, out) in (strip.first[1]..).zip(strip.out.chunks_exact_mut(strip.stride)) {
+            let (mut xs, mut zs) = (columns, [self.wrapped(strip.grid.position([0, z]))[1]; SIDE]);
             if self.warp > 0.0 {
                 for (x, z) in xs.iter_mut().zip(&mut zs) {
                     [*x, *z] = self.warped(&warp, [*x, *z]);
                 }
             }
-            for (lattice, amplitude) in self.lattices() {
-                for (i, sum) in sums.iter_mut().enumerate() {
-                    *sum += self.shaped(lattice.at(kind, [xs[i], zs[i]]), amplitude);
+            let mut sums = [0.0; SIDE];
+            for octave in octaves {
+                match self.kind {
+                    NoiseKind::Value => self.add(NoiseKind::Value, octave, [&xs, &zs], &mut sums),
+                    NoiseKind::Gradient => {
+                        self.add(NoiseKind::Gradient, octave, [&xs, &zs], &mut sums)
+                    }
+                    NoiseKind::Cellular => {
+                        self.add(NoiseKind::Cellular, octave, [&xs, &zs], &mut sums)
+                    }
                 }
             }
+            let count = SIDE.min(strip.stride - strip.left);
+            out[strip.left..][..count].copy_from_slice(&sums[..count]);
+        }
+    }
+
+    #[inline(always)]
+    fn add(&self, kind: NoiseKind, octave: &Octave, [xs, zs]: [&[f64; SIDE]; 2], sums: &mut Row) {
+        for (i, sum) in sums.iter_mut().enumerate() {
+            *sum += self.shaped(octave.lattice.at(kind, [xs[i], zs[i]]), octave.amplitude);
         }
     }
 }
 
-/// A block's columns or rows, in a lattice.
-struct Axis {
-    cells: [i32; BLOCK],
-    offsets: [f32; BLOCK],
+#[inline(always)]
+fn sum_row<S: Simd, const RIDGED: bool>(
+    kind: NoiseKind,
+    octaves: &[Octave],
+    mut sums: [f32x16<S>; 4],
+    z: usize,
+) -> [f32x16<S>; 4] {
+    for octave in octaves {
+        let ([start, a, b, c], t, faded) =
+            (&octave.terms, octave.rows.offsets[z], octave.rows.faded[z]);
+        for (part, sum) in sums.iter_mut().enumerate() {
+            let simd = sum.simd;
+            let terms = [quarter(simd, a, part), quarter(simd, b, part), quarter(simd, c, part)];
+            let change = across_rows(kind, terms, t, faded);
+            *sum +=
+                if RIDGED { (quarter(simd, start, part) + change).abs() * -2.0 } else { change };
+        }
+    }
+    sums
 }
 
-impl Axis {
-    #[inline(always)]
-    fn new(lattice: &Lattice, axis: usize, places: &[f64; BLOCK]) -> Self {
-        let (mut cells, mut offsets) = ([0; BLOCK], [0.0; BLOCK]);
-        for (i, &place) in places.iter().enumerate() {
-            Along { cell: cells[i], offset: offsets[i] } = lattice.locate(axis, place);
-        }
-        Self { cells, offsets }
+/// Stores as many of the sums as fit.
+#[inline(always)]
+fn store_row<S: Simd>([a, b, c, d]: [f32x16<S>; 4], out: &mut [f32]) {
+    let row = [a.to_array(), b.to_array(), c.to_array(), d.to_array()];
+    match out.as_chunks_mut().0.first_chunk_mut::<4>() {
+        Some([w, x, y, z]) => [*w, *x, *y, *z] = row,
+        None => out.copy_from_slice(&{ row }.as_flattened()[..out.len()]),
     }
+}
 
-    #[inline(always)]
-    fn row_lines(&self, lattice: &Lattice, kind: NoiseKind, row: i32) -> [[f32; BLOCK]; 2] {
-        let (mut values, mut slopes) = ([0.0; BLOCK], [0.0; BLOCK]);
-        for i in 0..BLOCK {
-            let column = Along { cell: self.cells[i], offset: self.offsets[i] };
-            [values[i], slopes[i]] = lattice.row_line(kind, column, row);
-        }
-        [values, slopes]
-    }
+#[inline(always)]
+fn quarter<S: Simd>(simd: S, row: &Row, part: usize) -> f32x16<S> {
+    f32x16::load_array_ref(simd, &row.as_chunks().0[part])
 }

@@ -1,5 +1,7 @@
 //! One octave. Nothing here branches on a place, so loops over places vectorize.
 
+use std::ops::{Add, Mul};
+
 use super::NoiseKind;
 use crate::Seed;
 use crate::seed::{hash_cell, unit_pair};
@@ -37,14 +39,48 @@ pub(super) fn fade(kind: NoiseKind, t: f32) -> f32 {
     }
 }
 
-/// Blends two lattice rows at offset `t`, where `faded` is [`fade`] of it.
+/// Blends a lattice row between two corners at offset `t`, where `faded` is [`fade`] of it.
 #[inline(always)]
-pub(super) fn between(kind: NoiseKind, near: RowLine, far: RowLine, t: f32, faded: f32) -> f32 {
-    let (near, far) = match kind {
-        NoiseKind::Value => (near[0], far[0]),
-        _ => (near[0] + near[1] * t, far[0] + far[1] * (t - 1.0)),
-    };
-    near + (far - near) * faded
+pub(super) fn row_line<T>(
+    kind: NoiseKind,
+    corners: [[f32; 2]; 2],
+    t: T,
+    faded: T,
+    amplitude: f32,
+) -> [T; 2]
+where
+    T: Copy + Add<Output = T> + Mul<Output = T> + Add<f32, Output = T> + Mul<f32, Output = T>,
+{
+    let signed = |unit: f32| (unit - 0.5) * (2.0 * amplitude);
+    let [a, b, c, d] = [
+        signed(corners[0][0]),
+        signed(corners[0][1]),
+        signed(corners[1][0]),
+        signed(corners[1][1]),
+    ];
+    let blend = faded * (d - b) + b;
+    match kind {
+        NoiseKind::Value => [blend, blend],
+        _ => [t * a + (t * (c - a) + -c) * faded, blend],
+    }
+}
+
+/// The noise on the nearer of two lattice rows, and then the three terms of [`across_rows`].
+#[inline(always)]
+pub(super) fn row_terms(near: RowLine, far: RowLine) -> [f32; 4] {
+    [near[0], far[0] - near[0], near[1], far[1]]
+}
+
+/// How much the noise has changed at offset `t` from the nearer row, where `faded` is [`fade`] of it.
+#[inline(always)]
+pub(super) fn across_rows<T>(kind: NoiseKind, [rise, near, far]: [T; 3], t: f32, faded: f32) -> T
+where
+    T: Add<Output = T> + Mul<f32, Output = T>,
+{
+    match kind {
+        NoiseKind::Value => rise * faded,
+        _ => rise * faded + (near * (t - t * faded) + far * ((t - 1.0) * faded)),
+    }
 }
 
 impl Lattice {
@@ -64,11 +100,18 @@ impl Lattice {
 
     #[inline(always)]
     pub fn locate(&self, axis: usize, place: f64) -> Along {
+        let along = self.locate_unwrapped(axis, place);
+        Along { cell: self.step(axis, along.cell, 0), ..along }
+    }
+
+    /// The cell may be one period too high.
+    #[inline(always)]
+    pub fn locate_unwrapped(&self, axis: usize, place: f64) -> Along {
         let scaled = place * self.frequency[axis] + self.shift[axis];
         let whole = scaled.floor();
         // Adding 1.5 × 2⁵² leaves the integer in the low bits. It wraps where a cast would saturate.
         let cell = (whole + 6_755_399_441_055_744.0).to_bits() as i32;
-        Along { cell: self.step(axis, cell, 0), offset: (scaled - whole) as f32 }
+        Along { cell, offset: (scaled - whole) as f32 }
     }
 
     #[inline(always)]
@@ -83,27 +126,30 @@ impl Lattice {
         unit_pair(hash_cell(self.seed, [x, z]))
     }
 
+    /// The random numbers at both ends of a cell's side.
     #[inline(always)]
-    pub fn row_line(&self, kind: NoiseKind, x: Along, row: i32) -> RowLine {
-        let ([a, b], [c, d]) = (self.pair(x.cell, row), self.pair(self.step(0, x.cell, 1), row));
-        let (t, faded) = (x.offset, fade(kind, x.offset));
-        let mix = |left: f32, right: f32| left + (right - left) * faded;
-        let signed = |unit: f32| 2.0 * unit - 1.0;
-        match kind {
-            NoiseKind::Value => [mix(signed(b), signed(d)), 0.0],
-            _ => [mix(signed(a) * t, signed(c) * (t - 1.0)), mix(signed(b), signed(d))],
-        }
+    pub fn corners(&self, cell: i32, row: i32) -> [[f32; 2]; 2] {
+        [self.pair(cell, row), self.pair(self.step(0, cell, 1), row)]
+    }
+
+    /// Value or gradient noise, as its value on the lattice row before a place and its change since.
+    #[inline(always)]
+    pub fn parts(&self, kind: NoiseKind, place: [f64; 2], amplitude: f32) -> [f32; 2] {
+        let (x, z) = (self.locate(0, place[0]), self.locate(1, place[1]));
+        let (faded, next) = (fade(kind, x.offset), self.step(1, z.cell, 1));
+        let near = row_line(kind, self.corners(x.cell, z.cell), x.offset, faded, amplitude);
+        let far = row_line(kind, self.corners(x.cell, next), x.offset, faded, amplitude);
+        let [start, terms @ ..] = row_terms(near, far);
+        [start, across_rows(kind, terms, z.offset, fade(kind, z.offset))]
     }
 
     #[inline(always)]
     pub fn at(&self, kind: NoiseKind, place: [f64; 2]) -> f32 {
-        let (x, z) = (self.locate(0, place[0]), self.locate(1, place[1]));
         if kind == NoiseKind::Cellular {
-            return self.cellular(x, z);
+            return self.cellular(self.locate(0, place[0]), self.locate(1, place[1]));
         }
-        let near = self.row_line(kind, x, z.cell);
-        let far = self.row_line(kind, x, self.step(1, z.cell, 1));
-        between(kind, near, far, z.offset, fade(kind, z.offset))
+        let [start, change] = self.parts(kind, place, 1.0);
+        start + change
     }
 
     /// Distances stop at one cell, so that no point beyond the nine cells read can matter.

@@ -1,8 +1,11 @@
 mod fill;
 mod lattice;
+mod octave;
 
 use crate::{InvalidValue, Seed};
 use lattice::{Lattice, wrap};
+
+const MAX_OCTAVES: usize = 16;
 
 /// What one octave of [`Noise`] is made of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -80,7 +83,7 @@ impl Noise {
 
     /// Sets the number of octaves, from 1 to 16.
     pub fn with_octaves(self, octaves: u32) -> Result<Self, InvalidValue> {
-        InvalidValue::check("octaves", octaves as f32, 1.0..=16.0, "")?;
+        InvalidValue::check("octaves", octaves as f32, 1.0..=MAX_OCTAVES as f32, "")?;
         Ok(Self { octaves, ..self })
     }
 
@@ -113,6 +116,16 @@ impl Noise {
             return 0.0;
         }
         place = self.wrapped(place);
+        if self.is_separable() {
+            // The sums are made in the order that is quickest for a grid.
+            let (mut base, mut changes) = (0.0, [0.0; MAX_OCTAVES]);
+            for ((lattice, amplitude), slot) in self.lattices().zip(&mut changes) {
+                let [start, change] = lattice.parts(self.kind, place, amplitude);
+                base += if self.ridged { amplitude } else { start };
+                *slot = if self.ridged { (start + change).abs() * -2.0 } else { change };
+            }
+            return changes[..self.octaves as usize].iter().fold(base, |sum, change| sum + change);
+        }
         if self.warp > 0.0 {
             place = self.warped(&self.warp_lattices(), place);
         }
@@ -120,6 +133,11 @@ impl Noise {
             self.shaped(lattice.at(self.kind, place), amplitude)
         };
         self.lattices().map(octave).fold(0.0, |sum, value| sum + value)
+    }
+
+    /// Whether the work for a column of a grid serves all its rows.
+    fn is_separable(&self) -> bool {
+        self.kind != NoiseKind::Cellular && self.warp == 0.0
     }
 
     fn lattice(&self, seed: Seed, octave: u32) -> Lattice {

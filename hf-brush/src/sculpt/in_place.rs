@@ -1,0 +1,90 @@
+//! Raising and smoothing under a plain round brush, in one pass over the ground's own memory.
+
+use fearless_simd::{Level, dispatch, f32x8, prelude::*};
+use hf_grid::{CellRect, GridError, HeightTarget};
+
+use super::moves::towards_mean;
+use super::volume::Tally;
+use super::{Sculpt, Tool, Volume};
+use crate::Curve;
+use crate::block::{LANES, blocks};
+use crate::brush::{Disc, PlacedBrush};
+
+impl Sculpt {
+    /// The tool must raise or smooth, and the brush must be a plain disc.
+    pub(super) fn stamp_in_place(
+        &mut self,
+        ground: &mut impl HeightTarget,
+        brush: &PlacedBrush,
+        samples: CellRect,
+    ) -> Result<Volume, GridError> {
+        let (grid, mut volume) = (ground.grid(), Volume::default());
+        for block in blocks(samples) {
+            // Whole vectors never cross a tile's edge. The columns that this adds get no weight.
+            let ([left, top], [right, bottom], mask) = (block.min(), block.max(), LANES as i32 - 1);
+            let wide = CellRect::new([left & !mask, top], [right | mask, bottom]);
+            let (tool, snapshot) = (&self.tool, &self.snapshot);
+            ground.edit(wide, &mut self.heights, &mut |heights, stride| {
+                let sums = match *tool {
+                    Tool::Raise(by) => dispatch!(Level::new(), simd => {
+                        let disc = brush.disc(grid, wide, block);
+                        by_curve(simd, &disc, heights, stride, #[inline(always)] |_, _| f32x8::splat(simd, by))
+                    }),
+                    _ => dispatch!(Level::new(), simd => {
+                        let disc = brush.disc(grid, wide, block);
+                        let (corner, width) = (snapshot.samples.index(wide.min()), snapshot.samples.size()[0]);
+                        by_curve(simd, &disc, heights, stride, #[inline(always)] |x, z| {
+                            towards_mean(simd, &snapshot.heights, corner + z * width + x, width)
+                        })
+                    }),
+                };
+                let moved = Volume::from_sums(sums, grid);
+                volume += moved;
+                !moved.is_zero()
+            })?;
+        }
+        Ok(volume)
+    }
+}
+
+#[inline(always)]
+fn by_curve<S: Simd>(
+    simd: S,
+    disc: &Disc,
+    heights: &mut [f32],
+    stride: usize,
+    amount: impl Fn(usize, usize) -> f32x8<S>,
+) -> [[f32; LANES]; 2] {
+    crate::curve::with_constant_curve!(disc.curve, |curve| sweep(
+        simd, disc, curve, heights, stride, amount
+    ))
+}
+
+/// Goes down each column of vectors, over only the rows that the disc reaches there.
+#[inline(always)]
+fn sweep<S: Simd>(
+    simd: S,
+    disc: &Disc,
+    curve: Curve,
+    heights: &mut [f32],
+    stride: usize,
+    amount: impl Fn(usize, usize) -> f32x8<S>,
+) -> [[f32; LANES]; 2] {
+    let mut tally = Tally::new(simd);
+    for x in (0..disc.width).step_by(LANES) {
+        let (rows, squares) = disc.column(simd, x);
+        // Three rows are under way at once, so that each long wait overlaps other work.
+        let mut weights = disc.weights(curve, disc.distances(squares, rows.start));
+        let mut distances = disc.distances(squares, rows.start + 1);
+        for z in rows {
+            let moves = weights * amount(x, z);
+            weights = disc.weights(curve, distances);
+            distances = disc.distances(squares, z + 2);
+            let heights = &mut heights[z * stride + x..z * stride + x + LANES];
+            let old = f32x8::from_slice(simd, heights);
+            (old + moves).store_slice(heights);
+            tally.add(old + moves - old);
+        }
+    }
+    tally.sums()
+}
