@@ -9,8 +9,8 @@ mod resolver;
 mod scene;
 
 pub use document::Level;
-pub use material::Material;
+pub use hf_brush::Progress;
 pub use nodes::Node;
 pub use problem::{Problem, nearest_name};
 pub use resolver::{FileError, NoFiles, Resolver};
-pub use scene::{Scene, Terrain};
+pub use scene::{Earthwork, Scattered, Scene, Terrain};

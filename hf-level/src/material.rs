@@ -1,5 +1,7 @@
 use std::collections::BTreeMap;
 
+use hf_synth::Material;
+
 use crate::document::MaterialDef;
 use crate::problem::{Place, Problem, unknown};
 
@@ -24,45 +26,23 @@ const PRESETS: [(&str, u32); 17] = [
     ("wall", 0xdcd6ca),
 ];
 
-/// A named look.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub struct Material {
-    /// Its name in the level, and in exported files.
-    pub name: String,
-    /// Its sRGB colour.
-    pub color: [u8; 3],
+/// For a mesh whose vertices carry its colours.
+pub(crate) fn blended() -> Material {
+    Material::new("blended", [255; 3])
 }
 
-impl Material {
-    pub(crate) fn new(name: impl Into<String>, rgb: u32) -> Self {
-        let [_, color @ ..] = rgb.to_be_bytes();
-        Self { name: name.into(), color }
-    }
-
-    /// For a mesh whose vertices carry its colours.
-    pub(crate) fn blended() -> Self {
-        Self::new("blended", 0xffffff)
-    }
-
-    /// The colour as linear light, from 0 to 1.
-    pub fn linear_color(&self) -> [f32; 3] {
-        self.color.map(to_linear)
-    }
-}
-
-pub(crate) fn to_linear(srgb: u8) -> f32 {
-    let value = f32::from(srgb) / 255.0;
-    if value <= 0.04045 { value / 12.92 } else { libm::powf((value + 0.055) / 1.055, 2.4) }
+pub(crate) fn channels(rgb: u32) -> [u8; 3] {
+    let [_, channels @ ..] = rgb.to_be_bytes();
+    channels
 }
 
 /// The presets, and the level's own materials over them.
 #[derive(Clone, Debug)]
-pub(crate) struct Palette(BTreeMap<String, Material>);
+pub(crate) struct Palette(BTreeMap<String, [u8; 3]>);
 
 impl Default for Palette {
     fn default() -> Self {
-        Self(PRESETS.map(|(name, rgb)| (name.to_owned(), Material::new(name, rgb))).into())
+        Self(PRESETS.map(|(name, rgb)| (name.to_owned(), channels(rgb))).into())
     }
 }
 
@@ -77,18 +57,22 @@ impl Palette {
                     format!("a colour is six hex digits, such as b59a78, got {:?}", def.color);
                 Place::root("materials").key(name).key("color").problem(message)
             })?;
-            palette.0.insert(name.clone(), Material::new(name, rgb));
+            palette.0.insert(name.clone(), channels(rgb));
         }
         Ok(palette)
     }
 
     pub fn get(&self, name: &str, place: &Place) -> Result<Material, Problem> {
+        self.srgb(name, place).map(|color| Material::new(name, color))
+    }
+
+    pub fn srgb(&self, name: &str, place: &Place) -> Result<[u8; 3], Problem> {
         let known = self.0.keys().map(String::as_str);
-        self.0.get(name).cloned().ok_or_else(|| place.problem(unknown("material", name, known)))
+        self.0.get(name).copied().ok_or_else(|| place.problem(unknown("material", name, known)))
     }
 
     /// One of [`PRESETS`], in the level's own colour if it has one.
     pub fn preset(&self, name: &str) -> Material {
-        self.0[name].clone()
+        Material::new(name, self.0[name])
     }
 }

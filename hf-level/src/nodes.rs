@@ -1,12 +1,9 @@
 //! Meshes a scene into named nodes.
 
-use std::ops::ControlFlow;
-
 use hf_grid::{Cell, CellRect, HeightSource, Layer};
-use hf_synth::{Collider, FloorRect, ItemId, Mesher, Part, Reconciler};
+use hf_synth::{Collider, FloorRect, ItemId, Material, Mesher, Part, Reconciler};
 
-use crate::material::to_linear;
-use crate::{Material, Scene, Terrain};
+use crate::{Progress, Scene, Terrain};
 
 /// Quads along one side of a terrain node.
 const TERRAIN_CHUNK: u32 = 64;
@@ -30,15 +27,11 @@ pub struct Node {
 impl Scene {
     /// Meshes the terrain, the floors and the connectors.
     pub fn nodes(&mut self) -> Vec<Node> {
-        self.nodes_watched(|_, _| ControlFlow::Continue(())).unwrap_or_default()
+        self.nodes_watched(()).unwrap_or_default()
     }
 
-    /// Like [`Self::nodes`], and tells `watch` how many chunks are done, and of how many.
-    /// Returns `None` if it breaks.
-    pub fn nodes_watched(
-        &mut self,
-        mut watch: impl FnMut(usize, usize) -> ControlFlow<()>,
-    ) -> Option<Vec<Node>> {
+    /// Like [`Self::nodes`], and reports its progress. Returns `None` if that cancels it.
+    pub fn nodes_watched(&mut self, mut progress: impl Progress) -> Option<Vec<Node>> {
         let bounds = self.terrain.iter().map(|terrain| terrain.heights.bounds());
         let quads =
             bounds.map(|samples| CellRect::new(samples.min(), samples.max().map(|c| c - 1)));
@@ -48,9 +41,10 @@ impl Scene {
         floors.update_some(&mut self.layers, &self.connectors, 0);
         let total = floors.pending() + chunks.len();
 
+        let mut report = |done: usize| progress.report(done as f32 / total as f32).continue_value();
         while floors.pending() > 0 {
             floors.update_some(&mut self.layers, &self.connectors, BATCH);
-            watch(total - chunks.len() - floors.pending(), total).continue_value()?;
+            report(total - chunks.len() - floors.pending())?;
         }
         let (mut nodes, mut done) = (Vec::new(), total - chunks.len());
         for (terrain, batch) in
@@ -58,7 +52,7 @@ impl Scene {
         {
             nodes.extend(self.terrain_nodes(terrain, batch));
             done += batch.len();
-            watch(done, total).continue_value()?;
+            report(done)?;
         }
         nodes.extend(floors.parts().map(|(id, part)| self.floor_node(id, part.clone())));
         Some(nodes)
@@ -73,7 +67,7 @@ impl Scene {
     ) -> Node {
         let material = |surface| match part.mesh.colors.is_empty() {
             true => self.material(layer, surface),
-            false => Material::blended(),
+            false => crate::material::blended(),
         };
         let materials = part.mesh.ranges.iter().map(|range| material(range.surface)).collect();
         Node { name, group, part, materials }
@@ -97,6 +91,7 @@ impl Scene {
             let (quads, mut part) = (CellRect::of_chunk([x, z], TERRAIN_CHUNK), Part::default());
             part.transform = mesher.terrain(&terrain.heights, quads, &mut part.mesh);
             part.colliders.extend(Collider::from_terrain(&terrain.heights, quads));
+            tint_terrain(terrain, quads, &mut part);
             let name = format!("terrain_{x}_{z}");
             (!part.mesh.is_empty()).then(|| self.node(name, "terrain".to_owned(), None, part))
         };
@@ -113,9 +108,29 @@ impl Scene {
     }
 }
 
+/// Colours each vertex with the mix of materials at its sample.
+fn tint_terrain(terrain: &Terrain, quads: CellRect, part: &mut Part) {
+    let spacing = terrain.heights.grid().spacing();
+    let color = |&[x, _, z]: &[f32; 3]| {
+        let steps = [x / spacing[0], z / spacing[1]].map(|steps| (steps + 0.5) as i32);
+        let mix = terrain.weights.mix([quads.min()[0] + steps[0], quads.min()[1] + steps[1]]);
+        vertex_color(mix.fold([0.0; 3], |sum, (id, weight)| {
+            let color =
+                terrain.materials.get(usize::from(id)).map_or([1.0; 4], |known| known.color);
+            [0, 1, 2].map(|channel| sum[channel] + color[channel] * f32::from(weight) / 255.0)
+        }))
+    };
+    if !terrain.materials.is_empty() {
+        part.mesh.colors = part.mesh.positions.iter().map(color).collect();
+    }
+}
+
 /// Colours each vertex with the slots' tints, mixed as the filled cells round it mix them.
 fn tint_ground(layer: &Layer, chunk: FloorRect, part: &mut Part) {
-    let tints = layer.slots().each_ref().map(|slot| slot.tint().map(to_linear));
+    let tints = layer.slots().each_ref().map(|slot| {
+        let [r, g, b, _] = slot.tint();
+        Material::new("", [r, g, b]).color
+    });
     let color = |uv: &[f32; 2]| {
         let corner = [0, 1].map(|axis| chunk.cells().min()[axis] + uv[axis] as i32);
         let around = CellRect::new(corner.map(|c| c - 1), corner).cells();

@@ -13,7 +13,7 @@ pub struct Problem {
 
 /// A place in the document.
 #[derive(Clone, Debug)]
-pub(crate) struct Place(String);
+pub(crate) struct Place(pub String);
 
 impl Place {
     pub fn root(key: &str) -> Self {

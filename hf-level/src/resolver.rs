@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use hf_grid::Raster;
+use hf_synth::Model;
 
 /// Why a [`Resolver`] could not supply a file.
 pub type FileError = Box<dyn std::error::Error + Send + Sync>;
@@ -9,6 +10,16 @@ pub type FileError = Box<dyn std::error::Error + Send + Sync>;
 pub trait Resolver {
     /// An image's heights.
     fn heightmap(&mut self, file: &str) -> Result<Arc<Raster>, FileError> {
+        Err(refusal(file))
+    }
+
+    /// An image's weights, for a brush.
+    fn mask(&mut self, file: &str) -> Result<Arc<Raster>, FileError> {
+        Err(refusal(file))
+    }
+
+    /// A model to scatter.
+    fn model(&mut self, file: &str) -> Result<Arc<Model>, FileError> {
         Err(refusal(file))
     }
 

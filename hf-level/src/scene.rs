@@ -1,17 +1,52 @@
 use std::collections::BTreeMap;
 
-use hf_grid::{Heightfield, LayerId, LayerStack};
-use hf_synth::{Connector, Surface};
+use std::sync::Arc;
 
-use crate::material::Palette;
-use crate::{Material, Problem};
+use hf_brush::{Instances, Runoff, Volume};
+use hf_grid::{Heightfield, LayerId, LayerStack, MaterialWeights};
+use hf_synth::{Connector, Material, Model, Surface};
+
+use crate::Problem;
+use crate::material::{Palette, channels};
 
 /// A level's ground.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Terrain {
-    /// Its heights, within its bounds.
+    /// Its heights and holes, within its bounds.
     pub heights: Heightfield,
+    /// What it can be painted with. Unpainted ground is the first.
+    pub materials: Vec<Material>,
+    /// The mix at each sample, by places in `materials`.
+    pub weights: MaterialWeights,
+    /// The earth that each sculpting or erosion edit moved.
+    pub earthworks: Vec<Earthwork>,
+    /// The flow and deposit maps of the last hydraulic erosion.
+    pub runoff: Option<Runoff>,
+}
+
+/// The earth that one edit moved.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Earthwork {
+    /// The edit's place in the level, such as `terrain.edits[3].raise`.
+    pub place: String,
+    /// Its ID, if it has one.
+    pub id: Option<String>,
+    /// The cubic metres that it cut and filled.
+    pub volume: Volume,
+}
+
+/// The instances of one scatter.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Scattered {
+    /// The scatter's ID.
+    pub id: String,
+    /// What each instance shows.
+    pub model: Arc<Model>,
+    /// Where they stand.
+    pub instances: Instances,
 }
 
 /// What a level's edits come to. [`Scene::nodes`] meshes it.
@@ -24,6 +59,8 @@ pub struct Scene {
     pub layers: LayerStack,
     /// The ramps and stairs between them.
     pub connectors: Vec<Connector>,
+    /// The scattered models.
+    pub scatter: Vec<Scattered>,
     /// What was odd about the level, but did not stop it from being built.
     pub warnings: Vec<Problem>,
     pub(crate) palette: Palette,
@@ -44,7 +81,7 @@ impl Scene {
         chosen.cloned().unwrap_or_else(|| match surface {
             Surface::Floor(0) => self.palette.preset("floor"),
             Surface::Floor(id) => {
-                Material::new(format!("floor_{id}"), UNNAMED[usize::from(id - 1) % 6])
+                Material::new(format!("floor_{id}"), channels(UNNAMED[usize::from(id - 1) % 6]))
             }
             Surface::Wall => self.palette.preset("wall"),
             Surface::Ceiling => self.palette.preset("ceiling"),

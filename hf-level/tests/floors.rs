@@ -110,7 +110,7 @@ fn materials_reach_the_nodes_by_name() {
         nodes[0].materials.iter().map(|m| m.name.as_str()).collect::<Vec<_>>(),
         ["oak", "dirt", "rock"]
     );
-    assert_eq!(nodes[0].materials[0].color, [255, 128, 0]);
+    assert_eq!(nodes[0].materials[0], hf_synth::Material::new("oak", [255, 128, 0]));
 }
 
 #[test]

@@ -14,6 +14,8 @@ pub enum Surface {
     Connector,
     /// Terrain, or a floor with a heightmap.
     Ground,
+    /// A part of a [`crate::Model`], by the place of its material in the model's list.
+    Model(u32),
 }
 
 /// A run of triangles that share a material: one draw call.
@@ -28,7 +30,7 @@ pub struct MaterialRange {
 /// An indexed triangle list, ready to upload as it is.
 ///
 /// Front faces are counter-clockwise. Each attribute has one entry per position, except that
-/// `colors` may be empty.
+/// `colors` may be empty, and so may a model's UVs.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Mesh {

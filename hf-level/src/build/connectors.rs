@@ -1,8 +1,8 @@
-use hf_synth::{Connector, ConnectorKind, ConnectorStyle, Landing, find_connectors};
+use hf_synth::{Connector, ConnectorStyle, Landing, find_connectors};
 
 use super::{Builder, Ids};
-use crate::document::{self, AutoConnectors, ConnectorDef, ConnectorEnd, FloorDef};
-use crate::problem::{Place, unknown};
+use crate::document::{AutoConnectors, ConnectorDef, ConnectorEnd, FloorDef};
+use crate::problem::Place;
 use crate::{Level, Problem};
 
 impl Builder<'_> {
@@ -39,15 +39,8 @@ impl Builder<'_> {
         place: &Place,
     ) -> Result<(), Problem> {
         let landing = |end: &ConnectorEnd, key| {
-            let names = || floors.iter().map(FloorDef::name);
-            if !names().any(|name| name == end.layer) {
-                return Err(place.key(key).key("layer").problem(unknown(
-                    "layer",
-                    &end.layer,
-                    names(),
-                )));
-            }
-            Ok(self.scene.layers.find(&end.layer).map(|layer| Landing { layer, cell: end.cell }))
+            let layer = self.layer_named(&end.layer, floors, &place.key(key).key("layer"));
+            layer.map(|layer| layer.map(|layer| Landing { layer, cell: end.cell }))
         };
         // A connector is hidden along with either of its layers.
         let (Some(from), Some(to)) = (landing(&def.from, "from")?, landing(&def.to, "to")?) else {
@@ -67,13 +60,9 @@ impl Builder<'_> {
 }
 
 fn style(def: &AutoConnectors, place: &Place) -> Result<ConnectorStyle, Problem> {
-    let style = ConnectorStyle::default().with_step_colliders(def.step_colliders).with_kind(
-        match def.kind {
-            document::ConnectorKind::Ramp => ConnectorKind::Ramp,
-            document::ConnectorKind::Stairs => ConnectorKind::Stairs,
-            document::ConnectorKind::Auto => ConnectorKind::ByRise,
-        },
-    );
+    let style = ConnectorStyle::default()
+        .with_step_colliders(def.step_colliders)
+        .with_kind(def.kind.into());
     let style = place.set("width", style, def.width, ConnectorStyle::with_width)?;
     let style =
         place.set("step_height", style, def.step_height, ConnectorStyle::with_step_height)?;

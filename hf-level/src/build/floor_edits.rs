@@ -1,10 +1,10 @@
-use hf_brush::{BlendSlot, CellBrush, CellStroke, CleanUp, Ink, Shape};
+use hf_brush::{CellBrush, CellStroke, CleanUp, Ink, Shape};
 use hf_grid::{Cell, CellRect, CellSet, Edge, InvalidValue, Layer, LayerId, Opening};
 use hf_synth::Surface;
 
 use super::Builder;
 use crate::Problem;
-use crate::document::{self, BrushShape, FloorEdit, Plan};
+use crate::document::{BrushShape, FloorEdit, Plan};
 use crate::problem::Place;
 
 /// Cells that take 4 bytes or a call each cost this many times what a bit does.
@@ -57,12 +57,8 @@ impl Painter {
                 let weight =
                     InvalidValue::check("weight", blend.weight.unwrap_or(1.0), 0.0..=1.0, "");
                 let weight = (place.key("weight").check(weight)? * 255.0).round() as u8;
-                let slot = match blend.slot {
-                    document::BlendSlot::B => BlendSlot::B,
-                    document::BlendSlot::C => BlendSlot::C,
-                    document::BlendSlot::D => BlendSlot::D,
-                };
-                let ink = Ink::Blend { slot, weight, material: None };
+
+                let ink = Ink::Blend { slot: blend.slot.into(), weight, material: None };
                 Ok(self.drag(builder, &blend.path, (blend.shape, blend.radius), ink, place)?.1)
             }
             FloorEdit::Bucket(bucket) => {

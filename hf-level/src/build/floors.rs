@@ -5,7 +5,7 @@ use super::floor_edits::Painter;
 use super::{Builder, Ids};
 use crate::Problem;
 use crate::document::{FloorDef, FloorEdit, FloorHeightmap};
-use crate::problem::Place;
+use crate::problem::{Place, unknown};
 
 const MAX_LAYERS: usize = 1024;
 /// Chunks of all layers together. At 32 cells a side, that is a square of 16,384 cells.
@@ -55,6 +55,20 @@ impl Builder<'_> {
             }
         }
         Ok(())
+    }
+
+    /// The layer of this name, unless it is switched off.
+    pub(super) fn layer_named(
+        &self,
+        name: &str,
+        floors: &[FloorDef],
+        place: &Place,
+    ) -> Result<Option<LayerId>, Problem> {
+        let names = || floors.iter().map(FloorDef::name);
+        if !names().any(|known| known == name) {
+            return Err(place.problem(unknown("layer", name, names())));
+        }
+        Ok(self.scene.layers.find(name))
     }
 
     fn blank_layer(&mut self, def: &FloorDef, place: &Place) -> Result<Layer, Problem> {
@@ -109,7 +123,7 @@ impl Builder<'_> {
                 .problem(format!("there are 4 slots, got {}", def.slots.len())));
         }
         for (index, (slot, name)) in layer.slots_mut().iter_mut().zip(&def.slots).enumerate() {
-            let [r, g, b] = self.scene.palette.get(name, &place.key("slots").index(index))?.color;
+            let [r, g, b] = self.scene.palette.srgb(name, &place.key("slots").index(index))?;
             *slot = place.check(Slot::new(None, 1.0, [r, g, b, 255]))?;
         }
         Ok(())

@@ -1,4 +1,4 @@
-use hf_grid::{CellRect, Heightfield, InvalidValue, SampleGrid};
+use hf_grid::{CellRect, Heightfield, InvalidValue, MaterialWeights, SampleGrid};
 
 use super::Builder;
 use crate::document::{TerrainDef, TerrainEdit};
@@ -11,16 +11,28 @@ const MAX_SAMPLES: f64 = 6_145.0 * 6_145.0;
 impl Builder<'_> {
     pub(super) fn terrain(&mut self, def: &TerrainDef) -> Result<(), Problem> {
         let place = Place::root("terrain");
-        let mut terrain = Terrain { heights: blank_ground(def, &place)? };
+        let list = place.key("materials");
+        if def.materials.len() > 256 {
+            return Err(list
+                .problem(format!("{} materials are past the limit of 256", def.materials.len())));
+        }
+        let material = |(index, name): (usize, &String)| match def.materials[..index].contains(name)
+        {
+            true => Err(list.index(index).problem(format!("{name:?} is listed twice"))),
+            false => self.scene.palette.get(name, &list.index(index)),
+        };
+        let mut terrain = Terrain {
+            heights: blank_ground(def, &place)?,
+            materials: def.materials.iter().enumerate().map(material).collect::<Result<_, _>>()?,
+            weights: MaterialWeights::new(0),
+            earthworks: Vec::new(),
+            runoff: None,
+        };
         self.each_edit(
             &place.key("edits"),
             &def.edits,
             TerrainEdit::header,
-            |builder, edit, place| match edit {
-                TerrainEdit::Heightmap(edit) => {
-                    builder.heightmap(&mut terrain.heights, edit, place)
-                }
-            },
+            |builder, edit, place| builder.terrain_edit(&mut terrain, edit, place),
         )?;
         self.scene.terrain = Some(terrain);
         Ok(())

@@ -1,5 +1,7 @@
 use hf_grid::Cell;
 
+use super::lenient::whole;
+
 edit! {
     /// A ramp or stairs between two painted cells.
     ConnectorDef required {
@@ -11,6 +13,7 @@ edit! {
         /// Chosen by the rise by default.
         kind: ConnectorKind,
         /// In cells of the lower layer. 1 by default.
+        #[serde(deserialize_with = "whole")]
         width: Option<u32>,
         /// The greatest height of a step. 0.2 m by default.
         step_height: Option<f32>,
@@ -27,6 +30,7 @@ section! {
         /// The layer's `id`.
         layer: String,
         /// The cell.
+        #[serde(deserialize_with = "whole")]
         cell: Cell,
     }
 }
@@ -39,6 +43,7 @@ section! {
         /// Chosen by the rise by default.
         kind: ConnectorKind,
         /// The greatest width, in cells. 1 by default.
+        #[serde(deserialize_with = "whole")]
         width: Option<u32>,
         /// 0.2 m by default.
         step_height: Option<f32>,
@@ -49,16 +54,15 @@ section! {
     }
 }
 
-/// What a connector is built as.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum ConnectorKind {
-    /// A slope.
-    Ramp,
-    /// Equal steps.
-    Stairs,
-    /// Stairs for a rise of 2 m or more, and otherwise a ramp.
-    #[default]
-    Auto,
+choice! {
+    /// What a connector is built as.
+    ConnectorKind => hf_synth::ConnectorKind {
+        /// Stairs for a rise of 2 m or more, and otherwise a ramp.
+        #[default]
+        ByRise,
+        /// A slope.
+        Ramp,
+        /// Equal steps.
+        Stairs,
+    }
 }

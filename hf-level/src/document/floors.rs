@@ -1,6 +1,7 @@
 use hf_grid::Cell;
 
 use super::BrushShape;
+use super::lenient::{blank, whole};
 
 edit! {
     /// A painted layer. Its `id` is `floor` by default.
@@ -14,6 +15,7 @@ edit! {
         /// Its turn about `at`, counter-clockwise seen from above.
         angle: f32,
         /// Cells per chunk side. 32 by default.
+        #[serde(deserialize_with = "whole")]
         chunk_size: Option<u32>,
         /// 0.2 m by default. The ceiling has it too.
         floor_thickness: Option<f32>,
@@ -32,6 +34,7 @@ edit! {
         /// Makes the floor uneven.
         heightmap: Option<FloorHeightmap>,
         /// Applied in order.
+        #[serde(deserialize_with = "blank")]
         edits: Vec<FloorEdit>,
     }
 }
@@ -47,6 +50,7 @@ section! {
         /// Whether the walls rise and fall with it. They do by default.
         walls_follow: Option<bool>,
         /// Up to four materials, for the blend slots A to D.
+        #[serde(deserialize_with = "blank")]
         slots: Vec<String>,
     }
 }
@@ -70,8 +74,10 @@ edit! {
     /// A rectangle or a line of cells, with both ends included.
     CellSpan required {
         /// One end.
+        #[serde(deserialize_with = "whole")]
         from: Cell,
         /// The other.
+        #[serde(deserialize_with = "whole")]
         to: Cell,
     } {
         /// Empties the cells.
@@ -85,9 +91,11 @@ edit! {
     /// A drag of the cell brush.
     CellPath required {
         /// The cells that the pointer passed.
+        #[serde(deserialize_with = "whole")]
         path: Vec<Cell>,
     } {
         /// In cells. 1, the default, is a single cell.
+        #[serde(deserialize_with = "whole")]
         radius: Option<u32>,
         /// A square by default.
         shape: Option<BrushShape>,
@@ -104,9 +112,11 @@ edit! {
     /// Paints the area round a cell that is, like it, all filled or all empty.
     Bucket required {
         /// The cell.
+        #[serde(deserialize_with = "whole")]
         at: Cell,
     } {
         /// Two corners that bound the area. Open ground needs them.
+        #[serde(deserialize_with = "whole")]
         within: Option<[Cell; 2]>,
         /// Empties the cells.
         erase: bool,
@@ -119,9 +129,11 @@ edit! {
     /// Sets one blend weight of the filled cells under a drag.
     Blend required {
         /// The cells that the pointer passed.
+        #[serde(deserialize_with = "whole")]
         path: Vec<Cell>,
     } {
         /// In cells. 1 by default.
+        #[serde(deserialize_with = "whole")]
         radius: Option<u32>,
         /// A square by default.
         shape: Option<BrushShape>,
@@ -132,20 +144,20 @@ edit! {
     }
 }
 
-/// A slot that has a weight of its own. Slot A has what they leave.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum BlendSlot {
-    /// The second slot.
-    #[default]
-    #[serde(alias = "B")]
-    B,
-    /// The third slot.
-    #[serde(alias = "C")]
-    C,
-    /// The fourth slot.
-    #[serde(alias = "D")]
-    D,
+choice! {
+    /// A slot that has a weight of its own. Slot A has what they leave.
+    BlendSlot => hf_brush::BlendSlot {
+        /// The second slot.
+        #[default]
+        #[serde(alias = "B")]
+        B,
+        /// The third slot.
+        #[serde(alias = "C")]
+        C,
+        /// The fourth slot.
+        #[serde(alias = "D")]
+        D,
+    }
 }
 
 edit! {
@@ -156,6 +168,7 @@ edit! {
         /// Lines of `#` for floor, and `.` or a space for none.
         rows: Option<String>,
         /// The cell of the first pixel or character.
+        #[serde(deserialize_with = "whole")]
         at: Cell,
         /// Takes the light pixels, or the `.`, as floor.
         invert: bool,
@@ -170,8 +183,10 @@ edit! {
     /// A partition along a grid line. Corner `[x, z]` is the least corner of cell `[x, z]`.
     Wall required {
         /// The corner at one end.
+        #[serde(deserialize_with = "whole")]
         from: Cell,
         /// The corner at the other.
+        #[serde(deserialize_with = "whole")]
         to: Cell,
     } {
         /// Removes partitions.
@@ -183,8 +198,10 @@ edit! {
     /// A gap in the walls along a grid line. With neither `sill` nor `height` there is no wall at all.
     Opening required {
         /// The corner at one end.
+        #[serde(deserialize_with = "whole")]
         from: Cell,
         /// The corner at the other.
+        #[serde(deserialize_with = "whole")]
         to: Cell,
     } {
         /// The wall that stays below the gap, from the floor's surface.
@@ -200,8 +217,10 @@ edit! {
     /// Gives the walls beside a rectangle of cells a height of their own.
     WallHeight required {
         /// One corner cell.
+        #[serde(deserialize_with = "whole")]
         from: Cell,
         /// The opposite one.
+        #[serde(deserialize_with = "whole")]
         to: Cell,
         /// From the layer's `y`.
         height: f32,

@@ -17,7 +17,7 @@ macro_rules! section {
             $($($(#[$needed_meta])* pub $needed: $needed_type,)*)?
             $($(
                 $(#[$field_meta])*
-                #[serde(default, deserialize_with = "crate::document::blank_as_default")]
+                #[serde(default)]
                 pub $field: $type,
             )*)?
         }
@@ -63,30 +63,77 @@ macro_rules! edit_kinds {
     };
 }
 
+/// Declares a choice between names, each of which is a variant of a library's enum.
+macro_rules! choice {
+    ($(#[$meta:meta])* $name:ident => $library:path { $($(#[$variant_meta:meta])* $variant:ident,)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+        #[serde(rename_all = "snake_case")]
+        #[non_exhaustive]
+        pub enum $name {
+            $($(#[$variant_meta])* $variant,)*
+        }
+
+        impl From<$name> for $library {
+            fn from(choice: $name) -> Self {
+                match choice {
+                    $($name::$variant => Self::$variant,)*
+                }
+            }
+        }
+    };
+}
+
+/// Declares an [`edit`] that acts under a brush, in an area, or else on the whole terrain.
+macro_rules! tool {
+    ($(#[$meta:meta])* $name:ident $(required { $($needed:tt)* })? $({ $($field:tt)* })?) => {
+        edit! {
+            $(#[$meta])* $name $(required { $($needed)* })? {
+                $($($field)*)?
+                /// The points that the brush passes.
+                path: Option<Vec<PathPoint>>,
+                /// The brush on the path.
+                brush: Option<BrushDef>,
+                /// An outline, in place of a path.
+                area: Option<AreaDef>,
+                /// Keeps it to some heights, slopes or materials.
+                filter: FilterDef,
+            }
+        }
+
+        impl $name {
+            pub(crate) fn reach(&self) -> crate::document::Reach<'_> {
+                let Self { path, brush, area, filter, .. } = self;
+                crate::document::Reach { path: path.as_deref(), brush: brush.as_ref(), area: area.as_ref(), filter }
+            }
+        }
+    };
+}
+
+mod brush;
 mod connectors;
 mod floors;
+mod lenient;
+mod scatter;
 mod terrain;
 
+pub use brush::*;
 pub use connectors::*;
 pub use floors::*;
+pub use scatter::*;
 pub use terrain::*;
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
+
+use lenient::blank;
 
 /// What every edit has.
 pub(crate) struct Header<'a> {
     pub key: &'static str,
     pub id: Option<&'a str>,
     pub enabled: bool,
-}
-
-/// A key with nothing after it, such as a list whose items are all commented out, is as good as none.
-fn blank_as_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
-    from: D,
-) -> Result<T, D::Error> {
-    Option::deserialize(from).map(Option::unwrap_or_default)
 }
 
 /// Checked while reading, so that a newer file is refused as such and not for its new keys.
@@ -118,15 +165,21 @@ section! {
         /// The format's version.
         version: Option<Version>,
         /// The level's own materials, by name. One with a preset's name replaces the preset.
+        #[serde(deserialize_with = "blank")]
         materials: BTreeMap<String, MaterialDef>,
         /// The ground.
         terrain: Option<TerrainDef>,
         /// The painted layers.
+        #[serde(deserialize_with = "blank")]
         floors: Vec<FloorDef>,
         /// Ramps and stairs placed by hand.
+        #[serde(deserialize_with = "blank")]
         connectors: Vec<ConnectorDef>,
         /// Finds connectors between each two layers that have none by hand.
         auto_connectors: Option<AutoConnectors>,
+        /// Models strewn over the terrain or the floors.
+        #[serde(deserialize_with = "blank")]
+        scatter: Vec<ScatterDef>,
     }
 }
 
@@ -135,25 +188,5 @@ section! {
     MaterialDef required {
         /// Its sRGB colour, as `rrggbb`.
         color: String,
-    }
-}
-
-/// The outline of a brush.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum BrushShape {
-    /// A disc.
-    Circle,
-    /// A square.
-    Square,
-}
-
-impl From<BrushShape> for hf_brush::Shape {
-    fn from(shape: BrushShape) -> Self {
-        match shape {
-            BrushShape::Circle => Self::Circle,
-            BrushShape::Square => Self::Square,
-        }
     }
 }

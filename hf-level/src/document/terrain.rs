@@ -1,3 +1,6 @@
+use super::lenient::{blank, whole};
+use super::{AreaDef, BrushDef, Curve, FilterDef, PathPoint};
+
 section! {
     /// The ground.
     TerrainDef {
@@ -8,7 +11,11 @@ section! {
         spacing: Option<Spacing>,
         /// The height before any edit.
         base: f32,
+        /// What it can be painted with, up to 256. Unpainted ground is the first.
+        #[serde(deserialize_with = "blank")]
+        materials: Vec<String>,
         /// Applied in order.
+        #[serde(deserialize_with = "blank")]
         edits: Vec<TerrainEdit>,
     }
 }
@@ -36,6 +43,19 @@ edit_kinds! {
     /// One change to the ground.
     TerrainEdit {
         "heightmap" => Heightmap(Heightmap),
+        "raise" => Raise(Lift),
+        "lower" => Lower(Lift),
+        "smooth" => Smooth(Smooth),
+        "flatten" => Flatten(Flatten),
+        "terrace" => Terrace(Terrace),
+        "noise" => Noise(Noise),
+        "stamp" => Stamp(HeightStamp),
+        "hole" => Hole(Hole),
+        "ramp" => Ramp(Ramp),
+        "thermal" => Thermal(Thermal),
+        "hydraulic" => Hydraulic(Hydraulic),
+        "paint" => Paint(Paint),
+        "smooth_paint" => SmoothPaint(Smooth),
     }
 }
 
@@ -55,8 +75,175 @@ edit! {
         /// The metres between its pixels, in place of `size`.
         spacing: Option<Spacing>,
         /// The first column, first row, width and height of the part to use.
+        #[serde(deserialize_with = "whole")]
         crop: Option<[u32; 4]>,
         /// Added to every height.
         offset: f32,
+    }
+}
+
+tool! {
+    /// Raises or lowers the ground.
+    Lift required {
+        /// The metres per stamp, at a weight of 1.
+        by: f32,
+    }
+}
+
+tool! {
+    /// Moves each sample towards the mean of the 3 by 3 round it.
+    Smooth
+}
+
+tool! {
+    /// Levels the ground.
+    Flatten {
+        /// By default, that of the ground at the path's start or the area's centre.
+        height: Option<f32>,
+        /// Both by default.
+        direction: Direction,
+    }
+}
+
+choice! {
+    /// Which way a tool may move the ground.
+    Direction => hf_brush::Direction {
+        /// It cuts and fills.
+        #[default]
+        Both,
+        /// It only fills.
+        Up,
+        /// It only cuts.
+        Down,
+    }
+}
+
+tool! {
+    /// Makes steps.
+    Terrace required {
+        /// The height of each.
+        step: f32,
+    } {
+        /// The fraction of a slope that becomes level. 0.7 by default.
+        tread: Option<f32>,
+    }
+}
+
+tool! {
+    /// Adds fractal noise, which is fixed to the world.
+    Noise {
+        /// The most that it adds or takes. 1 m by default.
+        amplitude: Option<f32>,
+        /// The size of its largest features. 64 m by default.
+        wavelength: Option<f32>,
+        /// Picks the pattern.
+        #[serde(deserialize_with = "whole")]
+        seed: u32,
+        /// Gradient by default.
+        kind: NoiseKind,
+        /// 4 by default.
+        #[serde(deserialize_with = "whole")]
+        octaves: Option<u32>,
+        /// Each octave's amplitude over that of the one before. 0.5 by default.
+        gain: Option<f32>,
+        /// Folds it into sharp crests.
+        ridged: bool,
+        /// How far a second noise pushes it about.
+        warp: f32,
+        /// Makes it repeat at this distance.
+        period: Option<Spacing>,
+    }
+}
+
+choice! {
+    /// What noise is made of.
+    NoiseKind => hf_grid::NoiseKind {
+        /// Rolling hills.
+        #[default]
+        Gradient,
+        /// Blockier hills.
+        Value,
+        /// Cells with creases between them.
+        Cellular,
+    }
+}
+
+tool! {
+    /// Moves the ground towards a relief from an image, fitted to each stamp or to the area.
+    HeightStamp required {
+        /// The image.
+        file: String,
+        /// The metres of its full scale.
+        height: f32,
+    } {
+        /// What the relief stands on. By default, the ground at the path's start or the area's centre.
+        base: Option<f32>,
+        /// Both by default.
+        direction: Direction,
+    }
+}
+
+tool! {
+    /// Cuts quads out of the ground.
+    Hole {
+        /// Mends holes.
+        erase: bool,
+    }
+}
+
+edit! {
+    /// A straight slope between two points.
+    Ramp required {
+        /// The middle of one end, as `[x, y, z]`.
+        from: [f32; 3],
+        /// The middle of the other.
+        to: [f32; 3],
+        /// Its width.
+        width: f32,
+    } {
+        /// How far beyond its edges it blends into the ground.
+        skirt: f32,
+        /// The shape of the skirt.
+        curve: Curve,
+    }
+}
+
+tool! {
+    /// Slides steep slopes into scree.
+    Thermal {
+        /// The steepest slope that stays put. 35° by default.
+        talus: Option<f32>,
+        /// Earth moves one sample in each. 40 by default.
+        #[serde(deserialize_with = "whole")]
+        iterations: Option<u32>,
+    }
+}
+
+tool! {
+    /// Rain that cuts gullies and leaves fans.
+    Hydraulic {
+        /// Water moves one sample in each. 200 by default.
+        #[serde(deserialize_with = "whole")]
+        iterations: Option<u32>,
+        /// How quickly streams cut, from 0 to 1. 0.5 by default.
+        erosion: Option<f32>,
+        /// How quickly sediment settles, from 0 to 1. 0.5 by default.
+        deposition: Option<f32>,
+        /// The steepest bank that stays put. 40° by default.
+        talus: Option<f32>,
+        /// Decides where gullies start.
+        #[serde(deserialize_with = "whole")]
+        seed: u32,
+    }
+}
+
+tool! {
+    /// Paints one of the terrain's materials. With a filter and no path, it fills by rule.
+    Paint required {
+        /// Its name.
+        material: String,
+    } {
+        /// Takes it away.
+        erase: bool,
     }
 }

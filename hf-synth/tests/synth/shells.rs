@@ -1,5 +1,5 @@
 use hf_grid::*;
-use hf_synth::*;
+use hf_synth::{Surface, *};
 use proptest::collection::vec;
 use proptest::prelude::*;
 

@@ -1,0 +1,158 @@
+use serde::Deserialize;
+
+use super::lenient::whole;
+
+/// Where a tool acts.
+#[derive(Clone, Copy)]
+pub(crate) struct Reach<'a> {
+    pub path: Option<&'a [PathPoint]>,
+    pub brush: Option<&'a BrushDef>,
+    pub area: Option<&'a AreaDef>,
+    pub filter: &'a FilterDef,
+}
+
+/// A point of a path: `[x, z]`, or `[x, z, pressure]`.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "Vec<f32>")]
+pub struct PathPoint {
+    /// Its place.
+    pub at: [f32; 2],
+    /// The pen's pressure, from 0 to 1, which becomes the stamps' flow.
+    pub pressure: f32,
+}
+
+impl TryFrom<Vec<f32>> for PathPoint {
+    type Error = &'static str;
+
+    fn try_from(numbers: Vec<f32>) -> Result<Self, Self::Error> {
+        match numbers[..] {
+            [x, z] => Ok(Self { at: [x, z], pressure: 1.0 }),
+            [x, z, pressure] => Ok(Self { at: [x, z], pressure }),
+            _ => Err("a point of a path is [x, z] or [x, z, pressure]"),
+        }
+    }
+}
+
+section! {
+    /// The brush of any terrain tool or scatter.
+    BrushDef {
+        /// 8 m by default.
+        radius: Option<f32>,
+        /// The weight on the plateau, from 0 to 1, which is the default.
+        strength: Option<f32>,
+        /// The fraction of the radius that falls off. 0.5 by default.
+        falloff: Option<f32>,
+        /// Smooth by default.
+        curve: Curve,
+        /// The distance between stamps, in radii. 0.25 by default.
+        spacing: Option<f32>,
+        /// A circle by default.
+        shape: BrushShape,
+        /// Its own turn.
+        angle: f32,
+        /// What the stroke adds to the turn.
+        rotation: Rotation,
+        /// The seed of a random rotation.
+        #[serde(deserialize_with = "whole")]
+        seed: u32,
+        /// An image that is fitted to each stamp.
+        mask: Option<String>,
+        /// An image that is fixed to the world, and repeats.
+        pattern: Option<Pattern>,
+    }
+}
+
+section! {
+    /// An image that repeats over the world.
+    Pattern required {
+        /// The image.
+        file: String,
+        /// The metres after which it repeats.
+        size: f32,
+    }
+}
+
+choice! {
+    /// The outline of a brush.
+    BrushShape => hf_brush::Shape {
+        /// A disc.
+        #[default]
+        Circle,
+        /// A square.
+        Square,
+    }
+}
+
+choice! {
+    /// How a weight falls across a soft edge.
+    Curve => hf_brush::Curve {
+        /// Level at both ends.
+        #[default]
+        Smooth,
+        /// A cone.
+        Linear,
+        /// A dome.
+        Spherical,
+        /// A spike.
+        Tip,
+        /// A bell.
+        Gaussian,
+    }
+}
+
+/// What a stroke adds to its brush's turn at each stamp.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Rotation {
+    /// Nothing.
+    #[default]
+    Fixed,
+    /// The direction of travel.
+    Follow,
+    /// A hash of the seed and the stamp's index.
+    Random,
+}
+
+/// An outline, with a weight of 1 inside it.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+#[non_exhaustive]
+pub enum AreaDef {
+    /// The least x, least z, greatest x and greatest z.
+    Bounds([f32; 4]),
+    /// A disc.
+    Circle {
+        /// Its centre.
+        at: [f32; 2],
+        /// Its radius.
+        radius: f32,
+    },
+    /// The corners of a polygon.
+    Polygon(Vec<[f32; 2]>),
+    /// A rectangle whose weights are an image's.
+    Mask {
+        /// The image.
+        file: String,
+        /// The least x, least z, greatest x and greatest z.
+        bounds: [f32; 4],
+    },
+}
+
+section! {
+    /// Rules that multiply a weight.
+    FilterDef {
+        /// The least and the greatest height.
+        height: Option<[f32; 2]>,
+        /// The metres outside those heights over which the weight falls to 0.
+        height_fade: f32,
+        /// The least and the greatest slope.
+        slope: Option<[f32; 2]>,
+        /// The degrees outside those slopes over which the weight falls to 0.
+        slope_fade: f32,
+        /// Keeps to this material.
+        material: Option<String>,
+        /// Keeps off this material.
+        not_material: Option<String>,
+    }
+}

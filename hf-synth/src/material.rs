@@ -1,0 +1,72 @@
+use std::sync::Arc;
+
+use crate::Mesh;
+
+/// A named look, as glTF's base colour describes it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Material {
+    /// Its name, in the level and in exported files.
+    pub name: String,
+    /// Linear RGBA, from 0 to 1. It multiplies the texture and the vertex colours.
+    pub color: [f32; 4],
+    /// The bytes of a PNG or JPEG file, sampled by the first UVs.
+    pub texture: Option<Arc<[u8]>>,
+    /// What its alpha does.
+    pub alpha: Alpha,
+    /// Whether back faces show too, as on leaves.
+    pub double_sided: bool,
+}
+
+/// What a [`Material`]'s alpha does.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Alpha {
+    /// Nothing.
+    #[default]
+    Opaque,
+    /// Cuts away what is below this alpha.
+    Cutout(f32),
+    /// Lets what is behind show through.
+    Blend,
+}
+
+impl Material {
+    /// A plain, opaque material of an sRGB colour.
+    ///
+    /// ```
+    /// let [red, green, ..] = hf_synth::Material::new("clay", [255, 128, 0]).color;
+    /// assert!(red == 1.0 && (green - 0.2159).abs() < 1e-4);
+    /// ```
+    pub fn new(name: impl Into<String>, srgb: [u8; 3]) -> Self {
+        let [r, g, b] = srgb.map(|channel| match f32::from(channel) / 255.0 {
+            dark @ ..=0.04045 => dark / 12.92,
+            light => libm::powf((light + 0.055) / 1.055, 2.4).min(1.0),
+        });
+        Self {
+            name: name.into(),
+            color: [r, g, b, 1.0],
+            texture: None,
+            alpha: Alpha::Opaque,
+            double_sided: false,
+        }
+    }
+}
+
+/// A mesh that brings its own materials, such as a tree to scatter.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Model {
+    /// What to draw. It stands on its origin.
+    pub mesh: Mesh,
+    /// The material of each of the mesh's ranges.
+    pub materials: Vec<Material>,
+}
+
+impl Model {
+    /// Gives the triangles that have no material yet this one.
+    pub fn close_range(&mut self, material: Material) {
+        self.mesh.close_range(crate::Surface::Model(self.materials.len() as u32));
+        self.materials.resize(self.mesh.ranges.len(), material);
+    }
+}
