@@ -1,7 +1,9 @@
 //! Inputs and timing that the benchmarks share.
 
+mod ground;
 mod race;
 mod workloads;
 
-pub use race::{Outcome, race, time};
+pub use ground::hills_ground;
+pub use race::{Outcome, race, time, time_on_copy};
 pub use workloads::{hills, hills_layer, random};

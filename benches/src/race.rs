@@ -24,6 +24,12 @@ pub fn time<R>(work: impl FnOnce() -> R) -> Duration {
     start.elapsed()
 }
 
+/// Times `work` on a copy of `input`, but not the copying.
+pub fn time_on_copy<T: Clone, R>(input: &T, work: impl FnOnce(&mut T) -> R) -> Duration {
+    let mut copy = input.clone();
+    time(|| work(&mut copy))
+}
+
 /// Runs both sides in turns, and keeps the least time of each.
 ///
 /// Each side sets itself up and then returns what [`time`] gave for its work.

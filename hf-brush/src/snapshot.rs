@@ -1,4 +1,4 @@
-use hf_grid::{Cell, CellRect, HeightSource};
+use hf_grid::{CellRect, HeightSource};
 
 /// A copy of some heights and the ring round them, for tools that read a sample's neighbours.
 ///
@@ -43,16 +43,5 @@ impl Snapshot {
                 }
             }
         }
-    }
-
-    pub fn height(&self, sample: Cell) -> f32 {
-        self.heights[self.samples.index(sample)]
-    }
-
-    /// The angle from level at a sample, from the four samples beside it.
-    pub fn slope(&self, [x, z]: Cell, spacing: [f32; 2]) -> f32 {
-        let across = (self.height([x + 1, z]) - self.height([x - 1, z])) / (2.0 * spacing[0]);
-        let down = (self.height([x, z + 1]) - self.height([x, z - 1])) / (2.0 * spacing[1]);
-        libm::atanf((across * across + down * down).sqrt())
     }
 }

@@ -1,5 +1,6 @@
 //! Measures memory and allocations with a counting allocator, and prints a table.
 
+mod brush;
 mod storage;
 
 /// Prints one row, and says so if the figure is past its limit.
@@ -10,4 +11,5 @@ fn report(what: &str, figure: f64, limit: f64) {
 fn main() {
     println!("| Measure | Figure | Limit |\n|---|---|---|");
     storage::run();
+    brush::run();
 }

@@ -1,5 +1,5 @@
 use fixedbitset::FixedBitSet;
-use hf_benches::{Outcome, hills, race, random, time};
+use hf_benches::{Outcome, hills, race, random, time, time_on_copy};
 use hf_brush::{CellBrush, Ink, Shape, bucket};
 use hf_grid::{Cell, CellRect, Layer};
 use imageproc::drawing::flood_fill_mut;
@@ -69,14 +69,9 @@ pub fn flood() -> Outcome {
     theirs(&mut painted);
     assert!((9_000_000..11_000_000).contains(&(filled.cells().len() - layer.cells().len())));
     assert!(map.cells().all(|c| filled.cells().contains(c) == (painted.as_raw()[index(c)] == 1)));
-    race("flood", || on_a_copy(&layer, ours), "imageproc", || on_a_copy(&image, theirs))
+    race("flood", || time_on_copy(&layer, ours), "imageproc", || time_on_copy(&image, theirs))
 }
 
 fn index([x, z]: Cell) -> usize {
     z as usize * SIDE + x as usize
-}
-
-fn on_a_copy<T: Clone, R>(input: &T, work: impl FnOnce(&mut T) -> R) -> std::time::Duration {
-    let mut copy = input.clone();
-    time(|| work(&mut copy))
 }

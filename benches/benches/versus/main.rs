@@ -3,13 +3,23 @@
 //! Arguments name the jobs to run. Each job checks that the results agree before it times them.
 
 mod cells;
+mod patterns;
+mod sculpt;
 
 use hf_benches::Outcome;
 
 /// A job's name, the ratio that it should reach, and its code.
 type Job = (&'static str, f64, fn() -> Outcome);
 
-const JOBS: &[Job] = &[("stamps", 1.2, cells::stamps), ("flood", 4.0, cells::flood)];
+const JOBS: &[Job] = &[
+    ("stamps", 1.2, cells::stamps),
+    ("flood", 4.0, cells::flood),
+    ("raise", 25.0, sculpt::raise),
+    ("smooth", 0.33, sculpt::smooth),
+    ("thermal", 10.0, sculpt::thermal),
+    ("scatter", 15.0, patterns::scatter),
+    ("noise", 1.0, patterns::noise),
+];
 
 fn main() -> std::io::Result<()> {
     let wanted: Vec<String> = std::env::args().skip(1).filter(|a| !a.starts_with('-')).collect();

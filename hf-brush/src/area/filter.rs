@@ -1,7 +1,7 @@
 use std::f32::consts::PI;
 use std::ops::RangeInclusive;
 
-use hf_grid::{InvalidValue, WORLD_LIMIT};
+use hf_grid::{InvalidValue, SurfacePoint, WORLD_LIMIT};
 
 use crate::Curve;
 use crate::error::check_range;
@@ -25,7 +25,7 @@ use crate::error::check_range;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Filter {
     height: Option<Band>,
-    slope: Option<Band>,
+    slope: Option<SlopeBand>,
     on_material: Option<u8>,
     off_material: Option<u8>,
 }
@@ -37,9 +37,41 @@ struct Band {
 }
 
 impl Band {
+    #[inline]
     fn weight(self, value: f32) -> f32 {
         let outside = (self.range[0] - value).max(value - self.range[1]);
         if outside > 0.0 { Curve::Smooth.at(outside / self.fade) } else { 1.0 }
+    }
+}
+
+/// A band of angles, with the gradients at its four bends, so that few samples need an arctangent.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct SlopeBand {
+    angles: Band,
+    gradients: [f32; 4],
+}
+
+impl SlopeBand {
+    fn new(angles: Band) -> Self {
+        let ([least, most], fade) = (angles.range, angles.fade);
+        let gradient =
+            |angle: f32| if angle < PI / 2.0 { libm::tanf(angle) } else { f32::INFINITY };
+        Self {
+            angles,
+            gradients: [(least - fade).max(0.0), least, most, most + fade].map(gradient),
+        }
+    }
+
+    #[inline]
+    fn weight(self, gradient: f32) -> f32 {
+        let [start, least, most, end] = self.gradients;
+        if (least..=most).contains(&gradient) {
+            1.0
+        } else if (start..=end).contains(&gradient) {
+            self.angles.weight(libm::atanf(gradient))
+        } else {
+            0.0
+        }
     }
 }
 
@@ -57,7 +89,7 @@ impl Filter {
         let names = ["least slope", "greatest slope"];
         let range = check_range(names, radians, 0.0..=PI / 2.0, "radians")?;
         let fade = InvalidValue::check("slope fade", fade, 0.0..=PI / 2.0, "radians")?.abs();
-        Ok(Self { slope: Some(Band { range, fade }), ..self })
+        Ok(Self { slope: Some(SlopeBand::new(Band { range, fade })), ..self })
     }
 
     /// Multiplies by this material's share of the ground.
@@ -82,15 +114,22 @@ impl Filter {
         self.on_material.or(self.off_material).is_some()
     }
 
+    /// `gradient` gives the ground's rise over its run.
+    #[inline]
     pub(crate) fn weight(
         &self,
         height: f32,
-        slope: impl FnOnce() -> f32,
+        gradient: impl FnOnce() -> f32,
         share: impl Fn(u8) -> f32,
     ) -> f32 {
         self.height.map_or(1.0, |band| band.weight(height))
-            * self.slope.map_or(1.0, |band| band.weight(slope()))
+            * self.slope.map_or(1.0, |band| band.weight(gradient()))
             * self.on_material.map_or(1.0, &share)
             * self.off_material.map_or(1.0, |material| 1.0 - share(material))
     }
+}
+
+pub(crate) fn gradient_at(point: &SurfacePoint) -> f32 {
+    let [x, y, z] = point.normal;
+    (x * x + z * z).sqrt() / y
 }

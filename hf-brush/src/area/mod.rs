@@ -3,6 +3,7 @@ mod pass;
 mod weights;
 
 pub use filter::Filter;
+pub(crate) use filter::gradient_at;
 pub(crate) use pass::{Extent, Pass};
 
 use hf_grid::{CellRect, HeightSource, InvalidValue, MaterialWeights};

@@ -56,11 +56,23 @@ impl Area<'_> {
         samples: CellRect,
         weights: &mut [f32],
     ) {
-        for (weight, at) in weights.iter_mut().zip(samples.cells()).filter(|pair| *pair.0 > 0.0) {
-            let share =
-                |id| self.materials.map_or(0.0, |map| f32::from(map.weight(at, id)) / 255.0);
-            *weight *=
-                self.filter.weight(ground.height(at), || ground.slope(at, grid.spacing()), share);
+        let ([left, top], [width, depth]) = (samples.min(), samples.size());
+        let ([across, down], stride) =
+            (grid.spacing().map(|metres| 0.5 / metres), ground.samples.size()[0]);
+        for (z, weights) in (top..).zip(weights.chunks_exact_mut(width).take(depth)) {
+            let (first, heights) = (ground.samples.index([left, z]), &ground.heights[..]);
+            for (x, weight) in weights.iter_mut().enumerate().filter(|pair| *pair.1 > 0.0) {
+                let (at, sample) = (first + x, [left + x as i32, z]);
+                let gradient = || {
+                    let dx = (heights[at + 1] - heights[at - 1]) * across;
+                    let dz = (heights[at + stride] - heights[at - stride]) * down;
+                    (dx * dx + dz * dz).sqrt()
+                };
+                let share = |id| {
+                    self.materials.map_or(0.0, |map| f32::from(map.weight(sample, id)) / 255.0)
+                };
+                *weight *= self.filter.weight(heights[at], gradient, share);
+            }
         }
     }
 
@@ -68,6 +80,6 @@ impl Area<'_> {
     pub(crate) fn filter_point(&self, grid: SampleGrid, point: &SurfacePoint) -> f32 {
         let [x, y, z] = point.position;
         let share = |id| self.materials.map_or(0.0, |map| map.share_at(grid, [x, z], id));
-        self.filter.weight(y, || point.slope(), share)
+        self.filter.weight(y, || super::gradient_at(point), share)
     }
 }

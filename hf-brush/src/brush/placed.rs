@@ -186,14 +186,16 @@ impl PlacedBrush<'_> {
     }
 
     /// The stamp over the block `wide`, in which only the columns of `block` get any weight.
+    /// The weights are multiplied by `scale`.
     #[inline(always)]
-    pub fn disc(&self, grid: SampleGrid, wide: CellRect, block: CellRect) -> Disc {
+    pub fn disc(&self, grid: SampleGrid, wide: CellRect, block: CellRect, scale: f32) -> Disc {
         let (Offsets { columns, rows, width, depth }, edge) = (self.offsets(grid, wide), self.edge);
         let mut squares = [columns, rows];
         squares.as_flattened_mut().iter_mut().for_each(|offset| *offset *= *offset);
         let [first, last] = [block.min(), block.max()].map(|at| (at[0] - wide.min()[0]) as usize);
         squares[0][..first].fill(f32::MAX / 2.0);
         squares[0][last + 1..].fill(f32::MAX / 2.0);
+        let edge = Edge { gain: edge.gain * scale, ..edge };
         Disc { edge, curve: self.brush.curve, squares, width, depth }
     }
 

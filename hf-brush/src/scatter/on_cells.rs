@@ -3,6 +3,7 @@ use hf_grid::{Cell, CellRect, Layer, Seed, Surface};
 
 use super::instances::cell_of;
 use super::{Instance, JITTER, KEEP, MAX_INSTANCES, Scatter};
+use crate::area::gradient_at;
 use crate::error::check_work;
 use crate::progress::report;
 use crate::{BrushError, Filter, Progress};
@@ -106,7 +107,7 @@ impl Scatter {
         instance.yaw += libm::atan2f(0.0 - down, across);
 
         let share = |material| f32::from(layer.paint(cell).material == material);
-        let weight = filter.weight(instance.position[1], || at.slope(), share);
+        let weight = filter.weight(instance.position[1], || gradient_at(&at), share);
         (seed.mix(KEEP).unit() < weight).then_some(instance)
     }
 }

@@ -27,14 +27,17 @@ impl Sculpt {
             ground.edit(wide, &mut self.heights, &mut |heights, stride| {
                 let sums = match *tool {
                     Tool::Raise(by) => dispatch!(Level::new(), simd => {
-                        let disc = brush.disc(grid, wide, block);
-                        by_curve(simd, &disc, heights, stride, #[inline(always)] |_, _| f32x8::splat(simd, by))
+                        let disc = brush.disc(grid, wide, block, by);
+                        // Every move has one sign, so only their sum is needed.
+                        let [net, _] = by_curve(simd, &disc, heights, stride, #[inline(always)] |moves, _, _| moves);
+                        [net, net.map(f32::abs)]
                     }),
                     _ => dispatch!(Level::new(), simd => {
-                        let disc = brush.disc(grid, wide, block);
+                        let disc = brush.disc(grid, wide, block, 1.0);
                         let (corner, width) = (snapshot.samples.index(wide.min()), snapshot.samples.size()[0]);
-                        by_curve(simd, &disc, heights, stride, #[inline(always)] |x, z| {
-                            towards_mean(simd, &snapshot.heights, corner + z * width + x, width)
+                        let before = &snapshot.heights[..];
+                        by_curve(simd, &disc, heights, stride, #[inline(always)] |weights, x, z| {
+                            weights * towards_mean(simd, before, corner + z * width + x, width)
                         })
                     }),
                 };
@@ -53,10 +56,10 @@ fn by_curve<S: Simd>(
     disc: &Disc,
     heights: &mut [f32],
     stride: usize,
-    amount: impl Fn(usize, usize) -> f32x8<S>,
+    moves: impl Fn(f32x8<S>, usize, usize) -> f32x8<S>,
 ) -> [[f32; LANES]; 2] {
     crate::curve::with_constant_curve!(disc.curve, |curve| sweep(
-        simd, disc, curve, heights, stride, amount
+        simd, disc, curve, heights, stride, moves
     ))
 }
 
@@ -68,7 +71,7 @@ fn sweep<S: Simd>(
     curve: Curve,
     heights: &mut [f32],
     stride: usize,
-    amount: impl Fn(usize, usize) -> f32x8<S>,
+    moves: impl Fn(f32x8<S>, usize, usize) -> f32x8<S>,
 ) -> [[f32; LANES]; 2] {
     let mut tally = Tally::new(simd);
     for x in (0..disc.width).step_by(LANES) {
@@ -76,14 +79,18 @@ fn sweep<S: Simd>(
         // Three rows are under way at once, so that each long wait overlaps other work.
         let mut weights = disc.weights(curve, disc.distances(squares, rows.start));
         let mut distances = disc.distances(squares, rows.start + 1);
-        for z in rows {
-            let moves = weights * amount(x, z);
+        // One test of the index, which the compiler can see is enough.
+        let (mut at, mut z) = (rows.start * stride + x, rows.start);
+        let end = (rows.end * stride).min(heights.len().saturating_sub(LANES - 1));
+        while at < end {
+            let heights = &mut heights[at..at + LANES];
+            let old = f32x8::from_slice(simd, heights);
+            let new = old + moves(weights, x, z);
+            new.store_slice(heights);
+            tally.add(new - old);
             weights = disc.weights(curve, distances);
             distances = disc.distances(squares, z + 2);
-            let heights = &mut heights[z * stride + x..z * stride + x + LANES];
-            let old = f32x8::from_slice(simd, heights);
-            (old + moves).store_slice(heights);
-            tally.add(old + moves - old);
+            (at, z) = (at + stride, z + 1);
         }
     }
     tally.sums()

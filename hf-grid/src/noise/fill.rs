@@ -3,6 +3,7 @@ use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 
 use super::lattice::{across_rows, wrap};
 use super::octave::{Octave, Row, SIDE};
+use super::scattered::scattered;
 use super::{MAX_OCTAVES, Noise, NoiseKind};
 use crate::{Cell, CellRect, GridError, SampleGrid};
 
@@ -60,12 +61,17 @@ impl Noise {
         for (i, place) in places.iter_mut().enumerate() {
             *place = grid.position([first + i as i32; 2])[axis];
         }
+        self.wrap_all(axis, &mut places);
+        places
+    }
+
+    #[inline(always)]
+    fn wrap_all(&self, axis: usize, places: &mut [f64; SIDE]) {
         if let Some(period) = self.period {
-            for place in &mut places {
+            for place in places {
                 *place = wrap(*place, period[axis]);
             }
         }
-        places
     }
 
     /// Hashes each lattice row once. Between two of them, a sample is a few products an octave.
@@ -118,33 +124,29 @@ impl Noise {
     fn by_points(&self, octaves: &[Octave], strip: Strip) {
         let (warp, columns) = (self.warp_lattices(), self.places(strip.grid, 0, strip.first[0]));
         for (z, out) in (strip.first[1]..).zip(strip.out.chunks_exact_mut(strip.stride)) {
-            let (mut xs, mut zs) = (columns, [self.wrapped(strip.grid.position([0, z]))[1]; SIDE]);
+            let mut places = [columns, [self.wrapped(strip.grid.position([0, z]))[1]; SIDE]];
             if self.warp > 0.0 {
-                for (x, z) in xs.iter_mut().zip(&mut zs) {
-                    [*x, *z] = self.warped(&warp, [*x, *z]);
+                let mut pushes = [[0.0; SIDE]; 2];
+                for (push, lattice) in pushes.iter_mut().zip(warp) {
+                    *push = scattered(lattice, NoiseKind::Gradient, &places);
+                }
+                for (axis, (places, pushes)) in places.iter_mut().zip(&pushes).enumerate() {
+                    for (place, push) in places.iter_mut().zip(pushes) {
+                        *place += f64::from(push * self.warp);
+                    }
+                    self.wrap_all(axis, places);
                 }
             }
             let mut sums = [0.0; SIDE];
             for octave in octaves {
-                match self.kind {
-                    NoiseKind::Value => self.add(NoiseKind::Value, octave, [&xs, &zs], &mut sums),
-                    NoiseKind::Gradient => {
-                        self.add(NoiseKind::Gradient, octave, [&xs, &zs], &mut sums)
-                    }
-                    NoiseKind::Cellular => {
-                        self.add(NoiseKind::Cellular, octave, [&xs, &zs], &mut sums)
-                    }
+                for (sum, value) in
+                    sums.iter_mut().zip(&scattered(octave.lattice, self.kind, &places))
+                {
+                    *sum += self.shaped(*value, octave.amplitude);
                 }
             }
             let count = SIDE.min(strip.stride - strip.left);
             out[strip.left..][..count].copy_from_slice(&sums[..count]);
-        }
-    }
-
-    #[inline(always)]
-    fn add(&self, kind: NoiseKind, octave: &Octave, [xs, zs]: [&[f64; SIDE]; 2], sums: &mut Row) {
-        for (i, sum) in sums.iter_mut().enumerate() {
-            *sum += self.shaped(octave.lattice.at(kind, [xs[i], zs[i]]), octave.amplitude);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! One octave. Nothing here branches on a place, so loops over places vectorize.
+//! One octave, in pieces that single points and whole grids share, so that they give the same bits.
 
 use std::ops::{Add, Mul};
 
@@ -43,7 +43,7 @@ pub(super) fn fade(kind: NoiseKind, t: f32) -> f32 {
 #[inline(always)]
 pub(super) fn row_line<T>(
     kind: NoiseKind,
-    corners: [[f32; 2]; 2],
+    corners: [u32; 2],
     t: T,
     faded: T,
     amplitude: f32,
@@ -51,6 +51,7 @@ pub(super) fn row_line<T>(
 where
     T: Copy + Add<Output = T> + Mul<Output = T> + Add<f32, Output = T> + Mul<f32, Output = T>,
 {
+    let corners = [unit_pair(corners[0]), unit_pair(corners[1])];
     let signed = |unit: f32| (unit - 0.5) * (2.0 * amplitude);
     let [a, b, c, d] = [
         signed(corners[0][0]),
@@ -81,6 +82,14 @@ where
         NoiseKind::Value => rise * faded,
         _ => rise * faded + (near * (t - t * faded) + far * ((t - 1.0) * faded)),
     }
+}
+
+/// The lesser of `square` and the squared distance from `offset` to the point of the cell `step` away.
+#[inline(always)]
+pub(super) fn nearer(square: f32, hash: u32, step: [i32; 2], offset: [f32; 2]) -> f32 {
+    let [u, v] = unit_pair(hash);
+    let (dx, dz) = (step[0] as f32 + u - offset[0], step[1] as f32 + v - offset[1]);
+    if dx * dx + dz * dz < square { dx * dx + dz * dz } else { square }
 }
 
 impl Lattice {
@@ -122,14 +131,14 @@ impl Lattice {
     }
 
     #[inline(always)]
-    fn pair(&self, x: i32, z: i32) -> [f32; 2] {
-        unit_pair(hash_cell(self.seed, [x, z]))
+    pub fn hash(&self, x: i32, z: i32) -> u32 {
+        hash_cell(self.seed, [x, z])
     }
 
-    /// The random numbers at both ends of a cell's side.
+    /// The hashes at both ends of a cell's side.
     #[inline(always)]
-    pub fn corners(&self, cell: i32, row: i32) -> [[f32; 2]; 2] {
-        [self.pair(cell, row), self.pair(self.step(0, cell, 1), row)]
+    pub fn corners(&self, cell: i32, row: i32) -> [u32; 2] {
+        [self.hash(cell, row), self.hash(self.step(0, cell, 1), row)]
     }
 
     /// Value or gradient noise, as its value on the lattice row before a place and its change since.
@@ -158,10 +167,8 @@ impl Lattice {
         let mut nearest = 1.0;
         for j in -1..2 {
             for i in -1..2 {
-                let [u, v] = self.pair(self.step(0, x.cell, i), self.step(1, z.cell, j));
-                let (dx, dz) = (i as f32 + u - x.offset, j as f32 + v - z.offset);
-                let square = dx * dx + dz * dz;
-                nearest = if square < nearest { square } else { nearest };
+                let hash = self.hash(self.step(0, x.cell, i), self.step(1, z.cell, j));
+                nearest = nearer(nearest, hash, [i, j], [x.offset, z.offset]);
             }
         }
         2.0 * f32::sqrt(nearest) - 1.0

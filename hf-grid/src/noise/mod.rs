@@ -1,6 +1,7 @@
 mod fill;
 mod lattice;
 mod octave;
+mod scattered;
 
 use crate::{InvalidValue, Seed};
 use lattice::{Lattice, wrap};

@@ -3,7 +3,8 @@
 use fearless_simd::{f32x16, i32x16, prelude::*};
 
 use super::NoiseKind;
-use super::lattice::{Along, Lattice, fade, row_line, row_terms};
+use super::lattice::{Lattice, fade, row_line, row_terms};
+use super::scattered::{locate, row_lines};
 
 /// The columns of a strip, and the rows that are located at a time.
 pub(super) const SIDE: usize = 64;
@@ -86,14 +87,7 @@ impl Axis {
         axis: usize,
         places: &[f64; SIDE],
     ) {
-        for (i, &place) in places.iter().enumerate() {
-            Along { cell: self.cells[i], offset: self.offsets[i] } =
-                lattice.locate_unwrapped(axis, place);
-        }
-        // These are half as wide as places, so loops of their own take twice as many at a time.
-        for cell in &mut self.cells {
-            *cell = lattice.step(axis, *cell, 0);
-        }
+        locate(lattice, axis, places, &mut self.cells, &mut self.offsets);
         for (faded, &offset) in self.faded.iter_mut().zip(&self.offsets[..SIDE]) {
             *faded = fade(kind, offset);
         }
@@ -115,12 +109,14 @@ impl Axis {
         [values, slopes]: &mut [LongRow; 2],
     ) {
         if self.starts.count_ones() > 8 {
-            let mut lines = [[0.0; SIDE]; 2];
-            for (i, &cell) in self.cells.iter().enumerate() {
-                let corners = lattice.corners(cell, row);
-                [lines[0][i], lines[1][i]] =
-                    row_line(kind, corners, self.offsets[i], self.faded[i], amplitude);
-            }
+            let lines = row_lines(
+                lattice,
+                kind,
+                [&self.cells, &[row; SIDE]],
+                0,
+                [&self.offsets, &self.faded],
+                amplitude,
+            );
             values[..SIDE].copy_from_slice(&lines[0]);
             slopes[..SIDE].copy_from_slice(&lines[1]);
             return;

@@ -56,7 +56,11 @@ impl MaterialWeights {
         }
         let (mut any, mut rest) = (false, &scratch.weights[..]);
         for planes in scratch.planes.chunk_by(|a, b| a.0 == b.0) {
-            let (key, part, _) = planes[0];
+            let (key, part, first) = planes[0];
+            if planes.len() == 1 && first == self.base && self.tiles.get(key).is_none() {
+                rest = &rest[part.area() as usize..];
+                continue;
+            }
             any |= self.edit_tile(key, part, |tile| {
                 planes.iter().fold(false, |changed, &(_, _, material)| {
                     let (index, area) = (plane_index(tile, material), part.area() as usize);
