@@ -1,6 +1,6 @@
 use fearless_simd::{Level, dispatch};
 
-use crate::{Cell, CellRect, GridError, InvalidValue};
+use crate::{Cell, CellRect, GridError, HeightSliceMut, InvalidValue};
 
 /// The corners of a quad's two triangles, counter-clockwise seen from above.
 ///
@@ -181,27 +181,35 @@ pub(crate) fn make_valid(heights: &mut [f32]) {
     }
 }
 
-impl HeightSource for HeightSlice<'_> {
-    #[inline]
-    fn height(&self, sample: Cell) -> f32 {
-        self.heights[self.bounds.index(sample)]
-    }
+/// Both kinds of slice are read in the same way.
+macro_rules! read_from_slice {
+    ($slice:ty) => {
+        impl HeightSource for $slice {
+            #[inline]
+            fn height(&self, sample: Cell) -> f32 {
+                self.heights[self.bounds.index(sample)]
+            }
 
-    fn grid(&self) -> SampleGrid {
-        self.grid
-    }
+            fn grid(&self) -> SampleGrid {
+                self.grid
+            }
 
-    fn bounds(&self) -> CellRect {
-        self.bounds
-    }
+            fn bounds(&self) -> CellRect {
+                self.bounds
+            }
 
-    fn may_have_holes(&self, _quads: CellRect) -> bool {
-        false
-    }
+            fn may_have_holes(&self, _quads: CellRect) -> bool {
+                false
+            }
 
-    fn read(&self, samples: CellRect, out: &mut Vec<f32>) {
-        read_clamped(self.bounds, samples, out, |start, row| {
-            row.copy_from_slice(&self.heights[self.bounds.index(start)..][..row.len()]);
-        });
-    }
+            fn read(&self, samples: CellRect, out: &mut Vec<f32>) {
+                read_clamped(self.bounds, samples, out, |start, row| {
+                    row.copy_from_slice(&self.heights[self.bounds.index(start)..][..row.len()]);
+                });
+            }
+        }
+    };
 }
+
+read_from_slice!(HeightSlice<'_>);
+read_from_slice!(HeightSliceMut<'_>);

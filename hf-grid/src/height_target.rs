@@ -1,4 +1,4 @@
-use crate::height_source::{check_heights, make_valid, read_clamped};
+use crate::height_source::{check_heights, make_valid};
 use crate::{Cell, CellRect, GridError, HeightSource, Heightfield, SampleGrid};
 
 /// Ground that tools can change. Implement it to sculpt storage of your own.
@@ -79,9 +79,9 @@ impl HeightTarget for Heightfield {
 /// ```
 #[derive(Debug)]
 pub struct HeightSliceMut<'a> {
-    heights: &'a mut [f32],
-    bounds: CellRect,
-    grid: SampleGrid,
+    pub(crate) heights: &'a mut [f32],
+    pub(crate) bounds: CellRect,
+    pub(crate) grid: SampleGrid,
 }
 
 impl<'a> HeightSliceMut<'a> {
@@ -94,31 +94,6 @@ impl<'a> HeightSliceMut<'a> {
         samples.check(u64::MAX)?;
         check_heights(samples, heights)?;
         Ok(Self { heights, bounds: samples, grid })
-    }
-}
-
-impl HeightSource for HeightSliceMut<'_> {
-    #[inline]
-    fn height(&self, sample: Cell) -> f32 {
-        self.heights[self.bounds.index(sample)]
-    }
-
-    fn grid(&self) -> SampleGrid {
-        self.grid
-    }
-
-    fn bounds(&self) -> CellRect {
-        self.bounds
-    }
-
-    fn may_have_holes(&self, _quads: CellRect) -> bool {
-        false
-    }
-
-    fn read(&self, samples: CellRect, out: &mut Vec<f32>) {
-        read_clamped(self.bounds, samples, out, |start, row| {
-            row.copy_from_slice(&self.heights[self.bounds.index(start)..][..row.len()]);
-        });
     }
 }
 

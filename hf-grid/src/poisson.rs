@@ -1,6 +1,6 @@
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 
-use crate::seed::{hash_cell, scramble, unit_pair};
+use crate::seed::{hash_cell, unit_pair};
 use crate::{CellRect, GridError, InvalidValue, Seed};
 
 const ROUNDS: u64 = 5;
@@ -8,7 +8,7 @@ const ROUNDS: u64 = 5;
 /// round has nothing to drop.
 const HALO: u32 = 4 * ROUNDS as u32 - 2;
 /// The greatest side, in cells, of the windows that are worked in turn.
-const WINDOW: usize = 160;
+const WINDOW: usize = 256;
 const LANES: usize = 8;
 /// The place of the point in a cell that has none, and the rank of a dart that is out.
 const NONE: f32 = -1e3;
@@ -114,7 +114,7 @@ impl PoissonDisc {
                 let [left, top] = window.min();
                 for (column, ((x, z), rank)) in places.zip(&mut ranks[cells]).enumerate() {
                     let bits = hash_cell(seed, [left + column as i32, top + row as i32]);
-                    ([*x, *z], *rank) = (unit_pair(bits), (scramble(bits) >> 8) as i32 as f32);
+                    ([*x, *z], *rank) = (unit_pair(bits), rank_of(bits));
                 }
             }
             for at in all_but(margin).take_while(|_| round > 0) {
@@ -184,6 +184,12 @@ impl PoissonDisc {
     }
 }
 
+/// The product hangs on the lowest bits of the dart's place, and so favours no part of the cell.
+#[inline(always)]
+fn rank_of(bits: u32) -> f32 {
+    (bits.wrapping_mul(0x9e37_79b1) >> 8) as i32 as f32
+}
+
 /// Visits the 21 cells that can hold a point too near to a dart: 5 by 5 without the corners.
 ///
 /// `visit` gets whether it is the dart's own cell, the squared distance to the point that the first
@@ -235,11 +241,11 @@ mod tests {
             let darts = cells.grown(HALO + 4).cells().map(|cell| {
                 let bits = hash_cell(seed.mix(round), cell);
                 let at = [0, 1].map(|i| f64::from(cell[i]) + f64::from(unit_pair(bits)[i]));
-                (at, scramble(bits) >> 8)
+                (at, rank_of(bits))
             });
             let live: Vec<_> =
                 darts.filter(|dart| !placed.iter().any(|&p| near(p, dart.0))).collect();
-            let wins = |a: &&([f64; 2], u32)| {
+            let wins = |a: &&([f64; 2], f32)| {
                 !live.iter().any(|b| b.1 >= a.1 && near(a.0, b.0) && b != *a)
             };
             placed.extend(live.iter().filter(wins).map(|dart| dart.0));

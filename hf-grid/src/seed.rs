@@ -78,7 +78,7 @@ pub(crate) fn hash_cell(seed: Seed, [x, z]: Cell) -> u32 {
 
 /// The finalizer of MurmurHash3 (Appleby, 2011).
 #[inline(always)]
-pub(crate) fn scramble(bits: u32) -> u32 {
+fn scramble(bits: u32) -> u32 {
     let bits = (bits ^ bits >> 16).wrapping_mul(0x85eb_ca6b);
     let bits = (bits ^ bits >> 13).wrapping_mul(0xc2b2_ae35);
     bits ^ bits >> 16

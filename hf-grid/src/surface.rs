@@ -46,6 +46,7 @@ impl SurfacePoint {
 /// ```
 pub trait Surface: HeightSource {
     /// The ground under or over a point: its height, normal and slope.
+    #[inline]
     fn surface_at(&self, point: impl Into<[f32; 2]>) -> Option<SurfacePoint> {
         let point = point.into();
         if !point.iter().all(|v| v.is_finite()) {
@@ -90,6 +91,7 @@ pub trait Surface: HeightSource {
 
 impl<T: HeightSource + ?Sized> Surface for T {}
 
+#[inline]
 fn in_samples(grid: SampleGrid, point: [f32; 2]) -> DVec2 {
     let wide = |pair: [f32; 2]| DVec2::from(pair.map(f64::from));
     (wide(point) - wide(grid.origin())) / wide(grid.spacing())
@@ -102,6 +104,7 @@ struct Quad {
 
 impl Quad {
     /// The quad at `cell`, or else one before it along an axis whose grid line the point is on.
+    #[inline(always)]
     fn solid(
         ground: &(impl HeightSource + ?Sized),
         cell: Cell,
@@ -114,15 +117,18 @@ impl Quad {
         };
         let choices = [cell, [back_x, cell[1]], [cell[0], back_z], [back_x, back_z]];
         let cell @ [x, z] = choices.into_iter().find(is_solid)?;
-        let corners = [[x, z], [x + 1, z], [x, z + 1], [x + 1, z + 1]].map(|at| ground.height(at));
+        let height = |across, down| ground.height([x + across, z + down]);
+        let corners = [height(0, 0), height(1, 0), height(0, 1), height(1, 1)];
         Some(Self { cell, corners })
     }
 
+    #[inline(always)]
     fn local(&self, at: DVec2) -> DVec2 {
         at - DVec2::from(self.cell.map(f64::from))
     }
 
     /// The rise across the quad along x and z, on the triangle at `uv`.
+    #[inline(always)]
     fn gradient(&self, uv: DVec2) -> DVec2 {
         let [h00, h10, h01, h11] = self.corners.map(f64::from);
         if uv.x >= uv.y {
@@ -132,6 +138,7 @@ impl Quad {
         }
     }
 
+    #[inline(always)]
     fn point(&self, grid: SampleGrid, at: DVec2, [x, z]: [f32; 2]) -> SurfacePoint {
         let uv = self.local(at);
         let slope = self.gradient(uv) / DVec2::from(grid.spacing().map(f64::from));

@@ -51,3 +51,16 @@ fn a_bad_write_changes_nothing() {
     assert!(field.write(area, &[1.0]).is_err());
     assert_eq!(field, Heightfield::default());
 }
+
+#[test]
+fn an_edit_cannot_store_nan_in_place_or_through_a_copy() {
+    let (mut field, area) = (Heightfield::default(), CellRect::new([1, 1], [1, 2]));
+    for sign in [1.0, -1.0] {
+        let mut spoil = |heights: &mut [f32], stride: usize| {
+            (heights[0], heights[stride]) = (f32::NAN, sign * f32::INFINITY);
+            true
+        };
+        field.edit(area, &mut Vec::new(), &mut spoil).unwrap();
+        assert_eq!([1, 2].map(|z| field.height([1, z])), [0.0, sign * WORLD_LIMIT]);
+    }
+}

@@ -175,8 +175,18 @@ impl<'a> Area<'a> {
 
     /// Refuses, before any change, what a grid tool could not finish.
     pub(crate) fn check(&self, ground: &impl HeightSource) -> Result<(), BrushError> {
+        self.check_cells(ground, 0.0)
+    }
+
+    /// The same, for a tool that works on [`Pass::cells`].
+    pub(crate) fn check_cells(
+        &self,
+        ground: &impl HeightSource,
+        shift: f64,
+    ) -> Result<(), BrushError> {
         self.check_materials()?;
-        self.passes_on(ground).try_fold(0, |work, (pass, samples)| {
+        self.passes(ground_extent(ground)).try_fold(0, |work, pass| {
+            let Some(samples) = pass.cells(ground, shift) else { return Ok(work) };
             samples.check(Self::MAX_SAMPLES)?;
             // Storage comes in tiles, so a thin area counts as at least one tile wide.
             let padded = samples.size().map(|side| side.max(64) as u64);

@@ -77,6 +77,7 @@ impl<'a> Pass<'a> {
         .map(saturate)
     }
 
+    #[inline]
     pub fn weight_at(&self, point: [f64; 2]) -> f32 {
         let inside = |i: usize| {
             (self.extent[0][i]..=self.extent[1][i]).contains(&point[i])

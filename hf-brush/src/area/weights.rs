@@ -77,6 +77,7 @@ impl Area<'_> {
     }
 
     /// The filter's weight at a point of the ground.
+    #[inline]
     pub(crate) fn filter_point(&self, grid: SampleGrid, point: &SurfacePoint) -> f32 {
         let [x, y, z] = point.position;
         let share = |id| self.materials.map_or(0.0, |map| map.share_at(grid, [x, z], id));

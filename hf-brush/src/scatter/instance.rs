@@ -65,6 +65,7 @@ impl Instance {
         [self.position[0], self.position[2]]
     }
 
+    #[inline]
     pub(super) fn stand_on(&mut self, ground: &SurfacePoint) {
         self.position = ground.position;
         self.up = glam::Vec3::Y.lerp(ground.normal.into(), self.alignment).normalize().into();

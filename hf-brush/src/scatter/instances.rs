@@ -185,8 +185,10 @@ impl Instances {
 
 const ANYWHERE: Extent = [[f64::MIN; 2], [f64::MAX; 2]];
 
-pub(super) fn cell_of(place: [f64; 2], size: f32) -> Cell {
-    place.map(|v| (v / f64::from(size)).floor() as i32)
+#[inline]
+pub(super) fn cell_of([x, z]: [f64; 2], size: f32) -> Cell {
+    let cell = |v: f64| (v / f64::from(size)).floor() as i32;
+    [cell(x), cell(z)]
 }
 
 /// An instance replaces any of the same ID in its chunk, so scattering twice doubles nothing.
@@ -203,7 +205,7 @@ impl Extend<Instance> for Instances {
             self.edit([z, x], |list| {
                 added.reverse();
                 added.append(list);
-                added.sort_by_key(Instance::id);
+                added.sort_by_cached_key(Instance::id);
                 added.dedup_by_key(|instance| instance.id());
                 added.shrink_to_fit();
                 *list = added;

@@ -109,6 +109,7 @@ impl Scatter {
     }
 
     /// An upright instance at the origin.
+    #[inline]
     fn instance(&self, seed: Seed) -> Instance {
         let draw = |[least, most]: [f32; 2], index| least + (most - least) * seed.mix(index).unit();
         Instance {
@@ -146,7 +147,7 @@ struct Pattern {
 impl Pattern {
     /// The side of the squares that the work is split into.
     fn tile_size(&self) -> f32 {
-        self.distance * 104.0
+        self.distance * 178.0
     }
 
     /// About how many points [`Self::near`] works through.

@@ -10,7 +10,7 @@ use crate::progress::report;
 use crate::{Area, BrushError, Footprint, Progress};
 
 /// The tiles that are worked between two reports of progress.
-const BATCH: usize = 32;
+const BATCH: usize = 16;
 
 /// A square of the pattern, the passes that touch it, and the part of it that they cover.
 struct Tile<'a> {
@@ -34,7 +34,7 @@ impl Scatter {
     /// The instances of an area, standing on the ground. Its weight is the share of the density that
     /// a place gets. Holes get none.
     ///
-    /// Fails if the area has room for more than 2²⁴ instances.
+    /// Fails if the area has room for more than 2²⁴ instances, or needs more than 2³² weights.
     pub fn place(
         &self,
         ground: &(impl HeightSource + Sync),
@@ -125,5 +125,8 @@ fn tiles<'a>(
         tiles.values().map(|tile| pattern.cost(tile.extent)).sum(),
         MAX_INSTANCES,
     )?;
+    let weights =
+        |tile: &Tile| pattern.cost(tile.extent) * tile.passes.iter().map(Pass::cost).sum::<u64>();
+    check_work("weights", tiles.values().map(weights).sum(), 1 << 32)?;
     Ok(tiles.into_values().collect())
 }

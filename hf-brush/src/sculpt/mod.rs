@@ -223,7 +223,7 @@ impl Sculpt {
         ground: &mut impl HeightTarget,
         area: Area,
     ) -> Result<Volume, BrushError> {
-        area.check(ground)?;
+        area.check_cells(ground, if let Tool::Holes(_) = self.tool { 0.5 } else { 0.0 })?;
         if let Some((quad, uv)) = self.unread_start(ground, area) {
             let mut corners = quad.cells().map(|sample| ground.height(sample));
             self.start_height =

@@ -19,10 +19,12 @@ impl Volume {
         self.cut == 0.0 && self.fill == 0.0
     }
 
+    #[inline]
     pub(super) fn from_sums(sums: [[f32; LANES]; 2], grid: SampleGrid) -> Self {
-        let [across, down] = grid.spacing().map(f64::from);
-        let [net, gross] =
-            sums.map(|lanes| lanes.map(f64::from).iter().sum::<f64>() * across * down);
+        let area = f64::from(grid.spacing()[0]) * f64::from(grid.spacing()[1]);
+        let volume =
+            |lanes: &[f32; LANES]| lanes.iter().map(|&lane| f64::from(lane)).sum::<f64>() * area;
+        let (net, gross) = (volume(&sums[0]), volume(&sums[1]));
         Self { cut: (gross - net) / 2.0, fill: (gross + net) / 2.0 }
     }
 }

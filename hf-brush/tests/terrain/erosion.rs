@@ -9,6 +9,7 @@ fn slow_slide(
     bounds: CellRect,
     spacing: [f32; 2],
     talus: f32,
+    creep: f32,
 ) -> Vec<f32> {
     let mut new = old.to_vec();
     for from in bounds.cells() {
@@ -18,13 +19,47 @@ fn slow_slide(
                 (to[1] - from[1]) as f32 * spacing[1],
             );
             let (from, to) = (bounds.index(from), bounds.index(to));
-            let excess = (old[from] - old[to] - distance * libm::tanf(talus)).max(0.0);
+            let drop = (old[from] - old[to]).max(0.0);
+            let excess = drop - drop.min(distance * libm::tanf(talus)) * (1.0 - creep);
             let moved = 0.125 * excess * weights[from].min(weights[to]);
             new[from] -= moved;
             new[to] += moved;
         }
     }
     new
+}
+
+/// Heights, water and load after one step of the default rain, with each sample pushing downhill.
+fn slow_rain(
+    [old, water, load]: [Vec<f32>; 3],
+    weights: &[f32],
+    bounds: CellRect,
+) -> [Vec<f32>; 3] {
+    let grain =
+        Noise::new(Seed::default(), 24.0).unwrap().with_octaves(3).unwrap().with_gain(0.8).unwrap();
+    let mut new = slow_slide(&old, weights, bounds, [1.0; 2], 40f32.to_radians(), 0.025);
+    let (mut new_water, mut new_load) = (weights.to_vec(), vec![0.0; old.len()]);
+    for (i, at) in bounds.cells().enumerate().filter(|&(i, _)| weights[i] > 0.0) {
+        let around = || CellRect::from(at).grown(1).cells().filter(|&to| to != at);
+        let fall = |to: Cell| old[i] - old[bounds.index(to)];
+        let slope = |to: Cell| {
+            (fall(to) / libm::hypotf((to[0] - at[0]) as f32, (to[1] - at[1]) as f32)).max(0.0)
+        };
+        let most = |value: &dyn Fn(Cell) -> f32| around().map(value).fold(0.0, f32::max);
+        let power = water[i].sqrt() * most(&slope);
+        let softness = (1.0 + 2.5 * grain.at(at.map(|c| c as f32))).max(0.1) * weights[i] * 0.014;
+        let cut = (softness * power).min(most(&fall) / 2.0);
+        let share = (0.045 / (6.0 * power * most(&slope) + 0.02)).min(1.0);
+        let settled = (load[i] * share).min(most(&|to| -fall(to)) / 2.0) * weights[i];
+        new[i] += settled - cut;
+        let pull = |to| libm::powf(slope(to), 4.0);
+        for to in around().filter(|&to| pull(to) > 0.0) {
+            let part = pull(to) / around().map(pull).sum::<f32>();
+            new_water[bounds.index(to)] += water[i] * part;
+            new_load[bounds.index(to)] += (load[i] + cut - settled) * part;
+        }
+    }
+    [new, new_water, new_load]
 }
 
 proptest! {
@@ -37,11 +72,23 @@ proptest! {
         let (bounds, grid) = (CellRect::new([-3, -2], corner), SampleGrid::new([0.0; 2], [0.5, 1.5])?);
         let (mut ground, stamp) = (rough(seed).with_bounds(bounds).with_grid(grid), click([1.0, 1.5]));
         let weights: Vec<f32> = bounds.cells().map(|at| brush.weight(&stamp[0], grid.position(at).map(|v| v as f32))).collect();
-        let expected = (0..6).fold(heights(&ground, bounds), |old, _| slow_slide(&old, &weights, bounds, grid.spacing(), talus));
+        let expected = (0..6).fold(heights(&ground, bounds), |old, _| slow_slide(&old, &weights, bounds, grid.spacing(), talus, 0.0));
         let tool = Thermal::default().with_talus(talus)?.with_iterations(6)?;
         let volume = tool.apply(&mut ground, Area::stroke(&brush, &stamp), ())?;
         prop_assert!(heights(&ground, bounds).iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-4));
         prop_assert!((volume.cut - volume.fill).abs() < 1e-3);
+    }
+
+    #[test]
+    fn hydraulic_erosion_matches_water_pushed_sample_by_sample(brush in brushes(), seed: u64) {
+        let (brush, stamp, bounds) = (brush.with_radius(7.0)?, click([0.5, 0.0]), square(12));
+        let (mut ground, area) = (rough(seed), Area::stroke(&brush, &stamp));
+        let weights: Vec<f32> = bounds.cells().map(|at| brush.weight(&stamp[0], at.map(|c| c as f32))).collect();
+        let start = [heights(&ground, bounds), weights.clone(), vec![0.0; weights.len()]];
+        let [expected, water, _] = (0..4).fold(start, |state, _| slow_rain(state, &weights, bounds));
+        let runoff = Hydraulic::default().with_iterations(4)?.apply(&mut ground, area, ())?.unwrap();
+        prop_assert!(heights(&ground, bounds).iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-4));
+        prop_assert!(runoff.samples.cells().zip(runoff.flow).all(|(at, flow)| (flow - water[bounds.index(at)]).abs() < 0.01));
     }
 
     #[test]
@@ -207,6 +254,6 @@ fn erosion_and_scatter_give_the_same_bytes_at_any_thread_count() {
                 .chain(instances.iter().flat_map(Instance::matrix));
             values.fold(Seed::new(0), |hash, value| hash.mix(value.to_bits().into()))
         });
-        assert_eq!(hash.bits(), 7_888_558_263_028_005_258);
+        assert_eq!(hash.bits(), 14_014_534_859_921_136_347);
     }
 }

@@ -107,6 +107,11 @@ fn work_past_the_limits_is_refused_with_nothing_changed() {
         assert!(Hydraulic::default().apply(&mut ground, area, ()).is_err());
         assert!(Scatter::new(Seed::new(1), 9.0).unwrap().place(&ground, area, ()).is_err());
     }
+    assert!(
+        Sculpt::holes(true)
+            .apply(&mut ground, Area::rect([-1e7, 0.2], [1e7, 0.8]).unwrap())
+            .is_err()
+    );
     let spot = Area::circle([0.0, 0.0], 3.0).unwrap().with_filter(on_rock);
     assert_eq!(Sculpt::smooth().apply(&mut ground, spot), Err(BrushError::NoMaterials));
     assert_eq!((ground, materials), (Heightfield::default(), MaterialWeights::new(0)));
