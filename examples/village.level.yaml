@@ -1,8 +1,149 @@
+# A village under a ridge. Change any edit and bake again.
 version: 1
+materials:
+  planks: {color: b0804e}
+  slate: {color: 6f7f94}
+  thatch: {color: c9a455}
+  sandstone: {color: cdb48c}
+  ochre: {color: e0c088}
+  scree: {color: a09884}
 terrain:
-  bounds: [-32, -32, 32, 32]
+  bounds: [-64, -56, 64, 40]
+  spacing: 0.5
+  materials: [grass, hill, rock, scree, trail, road, tilled]
+  edits:
+    - noise: {id: meadow, amplitude: 2, wavelength: 45, seed: 3}
+    - raise: {id: ridge, by: 4.2, path: [[-60, -34, 0.7], [-34, -44], [-4, -50, 0.6], [30, -46, 0.9], [62, -40, 0.5]], brush: {radius: 32, falloff: 1}}
+    - noise: {id: crags, amplitude: 5, wavelength: 34, ridged: true, warp: 6, seed: 8, filter: {height: [14, 99], height_fade: 12}}
+    - hydraulic: {iterations: 120}
+    - thermal: {talus: 42, iterations: 10}
+    - flatten: {id: green, height: 1, path: [[-24, 8], [0, 6], [26, 6]], brush: {radius: 27, falloff: 0.35}}
+    - terrace: {id: fields, step: 0.8, path: [[-46, 14], [-46, 26]], brush: {radius: 12}}
+
+    - paint: {material: hill, filter: {height: [6, 99], height_fade: 5}}
+    - paint: {material: scree, filter: {height: [17, 99], height_fade: 5}}
+    - paint: {material: rock, filter: {slope: [40, 90], slope_fade: 9}}
+    - paint: {material: tilled, path: [[-50, 14], [-42, 14], [-42, 19], [-50, 19], [-50, 24], [-42, 24]], brush: {radius: 1.8, shape: square, falloff: 0.3}}
+    - paint: {id: lane, material: trail, path: [[-40, 19], [-28, 12], [-10, 9], [0, 9], [16, 10], [36, 16], [50, 26], [64, 30]], brush: {radius: 2.2}}
+    - paint: {material: trail, path: [[0, 9], [2, 24], [-3, 40]], brush: {radius: 1.8}}
+    - paint: {id: square, material: road, path: [[-2, 7], [4, 7]], brush: {radius: 7.5, falloff: 0.15}}
 floors:
-  - {id: yard, edits: [{rect: {from: [0, 0], to: [11, 7]}}]}
-  - {id: loft, y: 3, ceiling: true, edits: [{rect: {from: [0, 0], to: [5, 7]}}]}
+  - id: inn
+    y: 0.9
+    material: planks
+    edits:
+      - rect: {from: [-8, -10], to: [7, -2]}
+      - wall: {from: [3, -10], to: [3, -1]}
+      - opening: {from: [3, -4], to: [3, -3], height: 2.1}
+      - opening: {id: door, from: [-1, -1], to: [1, -1], height: 2.3}
+      - opening: {from: [-6, -1], to: [-3, -1], sill: 0.9, height: 1.3}
+      - opening: {from: [4, -1], to: [7, -1], sill: 0.9, height: 1.3}
+      - opening: {from: [8, -7], to: [8, -4], sill: 0.9, height: 1.3}
+  - id: inn_upstairs
+    y: 3.9
+    material: planks
+    ceiling: true
+    ceiling_material: slate
+    edits:
+      - rect: {from: [-8, -10], to: [2, -2]}
+      - wall: {from: [-8, -6], to: [3, -6]}
+      - opening: {from: [-3, -6], to: [-2, -6], height: 2.1}
+      - opening: {from: [3, -4], to: [3, -2], height: 2.2}
+      - opening: {from: [-6, -1], to: [-4, -1], sill: 0.9, height: 1.2}
+      - opening: {from: [-1, -1], to: [1, -1], sill: 0.9, height: 1.2}
+  - id: inn_balcony
+    y: 3.9
+    material: planks
+    wall_height: 1.1
+    edits:
+      - rect: {from: [3, -10], to: [7, -2]}
+      - opening: {from: [3, -10], to: [3, -1]}
+  - id: keep
+    y: 0.9
+    at: [18, -8]
+    angle: -15
+    material: road
+    wall_material: sandstone
+    wall_height: 4
+    wall_thickness: 0.5
+    edits:
+      - plan:
+          rows: |
+            ###......###
+            ############
+            ############
+            .##########.
+            .##########.
+            .##########.
+            .##########.
+            .##########.
+            .##########.
+            ############
+            ############
+            ###......###
+      - opening: {id: gate, from: [4, 11], to: [8, 11], height: 3}
+  - id: keep_roof
+    y: 4.9
+    at: [18, -8]
+    angle: -15
+    material: planks
+    wall_material: sandstone
+    wall_height: 1.1
+    wall_thickness: 0.5
+    edits:
+      - rect: {from: [0, 1], to: [11, 2]}
+      - rect: {from: [0, 0], to: [2, 0]}
+      - rect: {from: [9, 0], to: [11, 0]}
+      - wall_height: {from: [0, 0], to: [2, 1], height: 2.4}
+      - wall_height: {from: [9, 0], to: [11, 1], height: 2.4}
+  - id: smithy
+    y: 0.9
+    at: [-26, -2]
+    angle: 10
+    material: dirt
+    wall_material: ochre
+    edits:
+      - rect: {from: [0, 0], to: [10, 5]}
+      - rect: {from: [0, 6], to: [4, 8]}
+      - wall: {from: [5, 0], to: [5, 6]}
+      - opening: {from: [5, 2], to: [5, 3], height: 2.1}
+      - opening: {from: [6, 6], to: [10, 6], height: 2.4}
+      - opening: {from: [1, 9], to: [4, 9], sill: 0.9, height: 1.2}
+  - id: cottages
+    y: 0.9
+    material: planks
+    ceiling: true
+    ceiling_material: thatch
+    edits:
+      - rect: {from: [-17, 15], to: [-10, 20]}
+      - opening: {from: [-9, 17], to: [-9, 18], height: 2.1}
+      - opening: {from: [-15, 21], to: [-12, 21], sill: 0.9, height: 1.1}
+      - rect: {from: [9, 16], to: [14, 21]}
+      - rect: {from: [15, 18], to: [19, 21]}
+      - opening: {from: [11, 22], to: [12, 22], height: 2.1}
+      - opening: {from: [15, 22], to: [18, 22], sill: 0.9, height: 1.1}
+  - id: well
+    y: 0.9
+    at: [1, 7]
+    cell: 0.4
+    material: deep_water
+    wall_material: rock
+    wall_height: 0.9
+    edits:
+      - brush: {path: [[0, 0]], radius: 4, shape: circle}
 connectors:
-  - {from: {layer: yard, cell: [11, 6]}, to: {layer: loft, cell: [5, 6]}, kind: stairs, width: 1}
+  - {from: {layer: inn, cell: [-1, -10]}, to: {layer: inn_upstairs, cell: [-7, -10]}, kind: stairs}
+  - {from: {layer: keep, cell: [2, 9]}, to: {layer: keep_roof, cell: [2, 2]}, kind: stairs, width: 2}
+scatter:
+  - {id: pines, model: pine, density: 0.05, min_distance: 2.6, scale: [0.6, 1.15], height: [3, 13], height_fade: 3, slope: [0, 36]}
+  - id: oaks
+    model: oak
+    density: 0.014
+    min_distance: 4.5
+    scale: [0.8, 1.3]
+    material: grass
+    floor_clearance: 3
+    exclude: [{circle: {at: [0, 12], radius: 24}}, {bounds: [-55, 9, -37, 29]}]
+    avoid: [{scatter: pines, distance: 3}]
+  - {id: bushes, model: bush, density: 0.015, scale: [0.6, 1.3], material: grass}
+  - {id: boulders, model: rock, density: 0.012, scale: [0.4, 1.5], align: 1, slope: [18, 45]}

@@ -22,8 +22,10 @@ fn main() {
     let path = "../examples/village.level.yaml";
     criterion.bench_function("io/read the village", |bench| bench.iter(|| LevelFile::read(path)));
     let file = LevelFile::read(path).unwrap();
-    let nodes = file.build(&mut file.folder()).unwrap().nodes();
-    criterion
-        .bench_function("io/write the village as glTF", |bench| bench.iter(|| level_glb(&nodes)));
+    let mut scene = file.build(&mut file.folder()).unwrap();
+    let nodes = scene.nodes();
+    criterion.bench_function("io/write the village as glTF", |bench| {
+        bench.iter(|| level_glb(&nodes, &scene.scatter))
+    });
     criterion.final_summary();
 }

@@ -1,14 +1,13 @@
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use hf_io::Error;
-use hf_io::level::{collision_glb, height_files, level_glb};
+use hf_io::level::{collision_glb, height_files, level_glb, material_maps};
 use hf_level::{Node, Scene};
-use indicatif::ProgressBar;
+
 use serde_json::{Value, json};
 
 use crate::input::Input;
-use crate::{preview, report};
+use crate::{preview, progress, report};
 
 type Files = Vec<(String, Vec<u8>)>;
 
@@ -22,6 +21,9 @@ pub struct Options {
     /// How many threads to use. The output is the same [default: one per core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+    /// The width of preview.png, in pixels
+    #[arg(long, value_name = "PIXELS", default_value_t = 1600, value_parser = clap::value_parser!(u16).range(64..=4096))]
+    preview_width: u16,
 }
 
 pub fn run(options: &Options) -> Result<String, Error> {
@@ -29,17 +31,10 @@ pub fn run(options: &Options) -> Result<String, Error> {
     pool.build_global().map_err(Error::new)?;
     let mut opened = options.input.open()?;
 
-    let bar = ProgressBar::no_length();
-    let nodes = opened.scene.nodes_watched(|done, total| {
-        bar.set_length(total as u64);
-        bar.set_position(done as u64);
-        ControlFlow::Continue(())
-    });
-    let nodes = nodes.unwrap_or_default();
+    let nodes = opened.scene.nodes_watched(progress::bar("Meshing")).unwrap_or_default();
     let mut report = report::of_scene(&opened.scene, &nodes);
-    let files = encode(&opened.scene, &nodes, &mut report);
-    bar.finish_and_clear();
-    let mut files = files.map_err(|error| error.in_file(&options.input.path))?;
+    let mut files = encode(&opened.scene, &nodes, options.preview_width.into(), &mut report)
+        .map_err(|error| error.in_file(&options.input.path))?;
 
     report["warnings"] = opened.warnings.len().into();
     report["files"] = files.iter().map(|(name, _)| name.as_str()).collect();
@@ -47,31 +42,52 @@ pub fn run(options: &Options) -> Result<String, Error> {
     protect_inputs(&options.output, &files, &opened.files)?;
     hf_io::save::all(&options.output, &files)?;
     Ok(format!(
-        "Wrote {} files to {}: {} triangles in {} nodes, and {} colliders",
+        "Wrote {} files to {}: {} triangles in {} nodes, {} colliders and {} instances",
         files.len(),
         options.output.display(),
         report["triangles"],
         report["nodes"],
         report["colliders"],
+        opened.scene.scatter.iter().map(|scatter| scatter.instances.len()).sum::<usize>(),
     ))
 }
 
-fn encode(scene: &Scene, nodes: &[Node], report: &mut Value) -> Result<Files, Error> {
+fn encode(
+    scene: &Scene,
+    nodes: &[Node],
+    preview_width: usize,
+    report: &mut Value,
+) -> Result<Files, Error> {
     let ((level, collision), (picture, maps)) = rayon::join(
-        || rayon::join(|| level_glb(nodes), || collision_glb(nodes)),
-        || rayon::join(|| preview::png(scene, nodes), || maps(scene, nodes, report)),
+        || rayon::join(|| level_glb(nodes, &scene.scatter), || collision_glb(nodes)),
+        || rayon::join(|| preview::png(scene, nodes, preview_width), || maps(scene, nodes, report)),
     );
     let main = [("level.glb", level?), ("collision.glb", collision?), ("preview.png", picture?)];
     Ok(main.into_iter().map(|(name, bytes)| (name.to_owned(), bytes)).chain(maps?).collect())
 }
 
-/// The terrain's heightmaps, and the blend image of each heightmap floor that has any blend.
+/// The terrain's maps, and the blend image of each heightmap floor that has any blend.
 fn maps(scene: &Scene, nodes: &[Node], report: &mut Value) -> Result<Files, Error> {
     let mut files = Files::new();
     if let Some(terrain) = &scene.terrain {
         let heights = height_files(&terrain.heights)?;
         report["terrain"]["range"] = json!(heights.range.map(report::typed));
         files.extend([("height.exr".into(), heights.exr), ("height.png".into(), heights.png)]);
+        for (index, (map, four)) in
+            material_maps(terrain)?.into_iter().zip(terrain.materials.chunks(4)).enumerate()
+        {
+            let name = format!("materials_{index}.png");
+            report["terrain"]["material_maps"][&name] =
+                four.iter().map(|material| material.name.as_str()).collect();
+            files.push((name, map));
+        }
+        if let Some(runoff) = &terrain.runoff {
+            let ([width, height], [column, row]) = (runoff.samples.size(), runoff.samples.min());
+            report["terrain"]["runoff"] =
+                json!({"column": column, "row": row, "width": width, "height": height});
+            files.push(("flow.exr".into(), hf_io::exr::encode(width, &runoff.flow)?));
+            files.push(("deposit.exr".into(), hf_io::exr::encode(width, &runoff.deposit)?));
+        }
     }
     let blended =
         nodes.iter().filter(|node| node.part.blend.iter().any(|&pixel| pixel != [0, 0, 0, 255]));

@@ -82,7 +82,8 @@ impl Input {
             Kind::Level => {
                 let file = LevelFile::read(&self.path)?;
                 let mut folder = file.folder();
-                let scene = file.build(&mut folder)?;
+                let scene =
+                    file.build_watched(&mut folder, crate::progress::bar("Applying edits"))?;
                 let files = folder.used().map(Path::to_owned).collect();
                 Opened { warnings: file.locate(&scene.warnings), scene, files }
             }

@@ -4,6 +4,7 @@ mod bake;
 mod info;
 mod input;
 mod preview;
+mod progress;
 mod report;
 
 use std::io::Write;

@@ -22,7 +22,18 @@ pub fn of_scene(scene: &Scene, nodes: &[Node]) -> Value {
         .layers
         .iter()
         .map(|(_, layer)| json!({"id": layer.name(), "cells": layer.cells().len()}));
+    let scatter = scene
+        .scatter
+        .iter()
+        .map(|scatter| json!({"id": scatter.id, "instances": scatter.instances.len()}));
+    let earthworks = scene.terrain.iter().flat_map(|terrain| &terrain.earthworks).map(|edit| {
+        let [cut, fill] =
+            [edit.volume.cut, edit.volume.fill].map(|cubic_metres| typed(cubic_metres as f32));
+        json!({"edit": edit.place, "id": edit.id, "cut": cut, "fill": fill})
+    });
     json!({
+        "earthworks": earthworks.collect::<Value>(),
+        "scatter": scatter.collect::<Value>(),
         "layers": layers.collect::<Value>(),
         "connectors": scene.connectors.len(),
         "terrain": scene.terrain.as_ref().map(terrain_extent),

@@ -1,5 +1,6 @@
 //! Measures memory and allocations with a counting allocator, and prints a table.
 
+mod brush;
 mod meshing;
 mod storage;
 
@@ -12,4 +13,5 @@ fn main() {
     println!("| Measure | Figure | Limit |\n|---|---|---|");
     storage::run();
     meshing::run();
+    brush::run();
 }

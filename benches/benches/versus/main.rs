@@ -3,8 +3,9 @@
 //! Arguments name the jobs to run. Each job checks that the results agree before it times them.
 
 mod cells;
-
 mod floors;
+mod patterns;
+mod sculpt;
 mod terrain_mesh;
 
 use hf_benches::Outcome;
@@ -14,9 +15,14 @@ type Job = (&'static str, f64, fn() -> Outcome);
 
 const JOBS: &[Job] = &[
     ("floors", 5.0, floors::run),
-    ("terrain-mesh", 4.0, terrain_mesh::run),
     ("stamps", 1.2, cells::stamps),
     ("flood", 4.0, cells::flood),
+    ("raise", 25.0, sculpt::raise),
+    ("smooth", 0.33, sculpt::smooth),
+    ("thermal", 10.0, sculpt::thermal),
+    ("scatter", 15.0, patterns::scatter),
+    ("noise", 1.0, patterns::noise),
+    ("terrain-mesh", 4.0, terrain_mesh::run),
 ];
 
 fn main() -> std::io::Result<()> {

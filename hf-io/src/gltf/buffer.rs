@@ -25,11 +25,18 @@ impl Buffer {
         self.bytes.len()
     }
 
-    fn push(&mut self, bytes: &[u8], target: u32, mut accessor: Value) -> usize {
-        accessor["bufferView"] = self.views.len().into();
-        self.views.push(json!({"buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len(), "target": target}));
+    /// Returns the index of a bare view, as an image needs.
+    pub fn view(&mut self, bytes: &[u8]) -> usize {
+        self.views
+            .push(json!({"buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len()}));
         self.bytes.extend_from_slice(bytes);
         self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
+        self.views.len() - 1
+    }
+
+    fn push(&mut self, bytes: &[u8], target: u32, mut accessor: Value) -> usize {
+        let view = self.view(bytes);
+        (accessor["bufferView"], self.views[view]["target"]) = (view.into(), target.into());
         self.accessors.push(accessor);
         self.accessors.len() - 1
     }

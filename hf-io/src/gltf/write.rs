@@ -1,17 +1,14 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::{DMat3, DQuat};
 use hf_grid::Transform;
-use hf_synth::{Collider, Mesh};
+use hf_synth::{Alpha, Collider, Material, Mesh};
 use serde_json::{Value, json};
 
 use super::buffer::Buffer;
 use crate::Error;
-
-/// A material that was added to a [`Glb`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct GlbMaterial(usize);
 
 /// A mesh that was added to a [`Glb`]. Any number of nodes can show it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,14 +18,14 @@ pub struct GlbMesh(usize);
 ///
 /// ```
 /// use hf_grid::{CellRect, Layer};
-/// use hf_synth::{Mesh, Mesher};
+/// use hf_synth::{Material, Mesh, Mesher};
 ///
 /// let (mut room, mut mesh) = (Layer::new("room"), Mesh::default());
 /// room.fill_rect(CellRect::new([0, 0], [3, 3]), true)?;
 /// let place = Mesher::new().shell(&room, [0, 0], &mut mesh);
 ///
 /// let mut glb = hf_io::gltf::Glb::new();
-/// let materials = [glb.material("planks", [0.4, 0.3, 0.2]), glb.material("plaster", [0.8; 3])];
+/// let materials = [Material::new("planks", [176, 128, 78]), Material::new("plaster", [220; 3])];
 /// let shell = glb.mesh("room", &mesh, &materials)?;
 /// glb.node("house", "room", place, shell);
 /// assert!(glb.finish()?.starts_with(b"glTF"));
@@ -39,7 +36,9 @@ pub struct Glb {
     buffer: Buffer,
     materials: Vec<Value>,
     meshes: Vec<Value>,
-    nodes: Vec<Value>,
+    images: Vec<(Arc<[u8]>, Value)>,
+    /// As text, since there can be millions.
+    nodes: Vec<String>,
     groups: BTreeMap<String, Vec<usize>>,
 }
 
@@ -49,18 +48,30 @@ impl Glb {
         Self::default()
     }
 
-    /// Adds a matt material of a linear colour, or finds the same one again.
-    pub fn material(&mut self, name: &str, color: [f32; 3]) -> GlbMaterial {
-        let [r, g, b] = color.map(|channel| if channel > 0.0 { channel.min(1.0) } else { 0.0 });
-        let surface =
-            json!({"baseColorFactor": [r, g, b, 1], "metallicFactor": 0, "roughnessFactor": 0.9});
-        let material = json!({"name": name, "pbrMetallicRoughness": surface});
-        GlbMaterial(self.materials.iter().position(|known| *known == material).unwrap_or_else(
-            || {
-                self.materials.push(material);
-                self.materials.len() - 1
-            },
-        ))
+    /// The index of a material, which is added if it is new.
+    fn material(&mut self, material: &Material) -> Result<usize, Error> {
+        let share = |value: f32| if value > 0.0 { value.min(1.0) } else { 0.0 };
+        let mut surface = json!({"baseColorFactor": material.color.map(share), "metallicFactor": 0, "roughnessFactor": 0.9});
+        if let Some(texture) = &material.texture {
+            let known = self.images.iter().position(|(bytes, _)| bytes == texture);
+            surface["baseColorTexture"] = json!({"index": known.unwrap_or(self.images.len())});
+            if known.is_none() {
+                let image = json!({"mimeType": super::mime_type(texture)?, "bufferView": self.buffer.view(texture)});
+                self.images.push((Arc::clone(texture), image));
+            }
+        }
+        let mut entry = json!({"name": material.name, "pbrMetallicRoughness": surface, "doubleSided": material.double_sided});
+        match material.alpha {
+            Alpha::Cutout(below) => {
+                (entry["alphaMode"], entry["alphaCutoff"]) = ("MASK".into(), share(below).into())
+            }
+            Alpha::Blend => entry["alphaMode"] = "BLEND".into(),
+            _ => {}
+        }
+        Ok(self.materials.iter().position(|known| *known == entry).unwrap_or_else(|| {
+            self.materials.push(entry);
+            self.materials.len() - 1
+        }))
     }
 
     /// Adds a mesh, with one material for each of its ranges. Attributes that are empty are left out.
@@ -70,7 +81,7 @@ impl Glb {
         &mut self,
         name: &str,
         mesh: &Mesh,
-        materials: &[GlbMaterial],
+        materials: &[Material],
     ) -> Result<GlbMesh, Error> {
         let fail = |why: &str| Error::new(why).within(format_args!("mesh {name:?}"));
         let lengths = [mesh.normals.len(), mesh.uvs.len(), mesh.uvs2.len(), mesh.colors.len()];
@@ -78,6 +89,9 @@ impl Glb {
             return Err(fail("its attributes differ in length"));
         } else if mesh.ranges.is_empty() || materials.len() != mesh.ranges.len() {
             return Err(fail("it needs one or more ranges, and a material for each"));
+        } else if mesh.uvs.is_empty() && materials.iter().any(|material| material.texture.is_some())
+        {
+            return Err(fail("it has a texture, but no UVs"));
         }
         let mut primitives = Vec::new();
         for (range, material) in mesh.ranges.iter().zip(materials) {
@@ -100,7 +114,7 @@ impl Glb {
             if let Some(colors) = mesh.colors.get(vertices) {
                 attributes["COLOR_0"] = self.buffer.colors(colors).into();
             }
-            primitive["material"] = material.0.into();
+            primitive["material"] = self.material(material)?.into();
             primitives.push(primitive);
         }
         Ok(self.push_mesh(name, primitives))
@@ -133,57 +147,58 @@ impl Glb {
 
     /// Shows a mesh at a place.
     pub fn node(&mut self, group: &str, name: &str, place: Transform, mesh: GlbMesh) {
-        self.node_with(group, name, place, mesh, []);
+        self.node_with(group, name, mesh, pose(place));
     }
 
-    /// Adds a node that has further keys.
-    pub(crate) fn node_with(
-        &mut self,
-        group: &str,
-        name: &str,
-        place: Transform,
-        mesh: GlbMesh,
-        keys: impl IntoIterator<Item = (&'static str, Value)>,
-    ) {
-        let mut node = json!({"name": name, "mesh": mesh.0, "translation": place.origin()});
-        let rotation = DQuat::from_mat3(&DMat3::from_cols_array_2d(&place.axes())).normalize();
-        if rotation != DQuat::IDENTITY {
-            node["rotation"] = json!(rotation.to_array());
-        }
-        keys.into_iter().for_each(|(key, value)| node[key] = value);
+    /// Adds a node that has these further keys.
+    pub(crate) fn node_with(&mut self, group: &str, name: &str, mesh: GlbMesh, mut node: Value) {
+        (node["name"], node["mesh"]) = (name.into(), mesh.0.into());
         self.groups.entry(group.to_owned()).or_default().push(self.nodes.len());
-        self.nodes.push(node);
+        self.nodes.push(node.to_string());
     }
 
     /// The file's bytes. Fails past glTF's limit of 4 GiB.
     pub fn finish(mut self) -> Result<Vec<u8>, Error> {
         let roots: Vec<usize> = (self.nodes.len()..).take(self.groups.len()).collect();
-        self.nodes.extend(
-            self.groups
-                .into_iter()
-                .map(|(name, children)| json!({"name": name, "children": children})),
-        );
+        let groups = self
+            .groups
+            .into_iter()
+            .map(|(name, children)| json!({"name": name, "children": children}));
+        self.nodes.extend(groups.map(|group| group.to_string()));
         let scene = if roots.is_empty() {
             json!({"name": "level"})
         } else {
             json!({"name": "level", "nodes": roots})
         };
-        let mut root = json!({"asset": {"version": "2.0", "generator": "Heightforge"}, "scene": 0, "scenes": [scene]});
         let buffers = (self.buffer.len() > 0).then(|| json!({"byteLength": self.buffer.len()}));
-        for (key, list) in [
-            ("nodes", self.nodes),
+        let lists: [(_, Vec<Value>); 8] = [
+            ("scenes", vec![scene]),
             ("meshes", self.meshes),
             ("materials", self.materials),
+            ("textures", (0..self.images.len()).map(|image| json!({"source": image})).collect()),
+            ("images", self.images.into_iter().map(|(_, image)| image).collect()),
             ("accessors", std::mem::take(&mut self.buffer.accessors)),
             ("bufferViews", std::mem::take(&mut self.buffer.views)),
             ("buffers", Vec::from_iter(buffers)),
-        ] {
-            // glTF forbids empty lists.
-            if !list.is_empty() {
-                root[key] = list.into();
-            }
+        ];
+        let lists = lists.map(|(key, list)| (key, list.iter().map(Value::to_string).collect()));
+        let mut root =
+            r#"{"asset":{"version":"2.0","generator":"Heightforge"},"scene":0"#.to_owned();
+        // glTF forbids empty lists.
+        for (key, list) in
+            lists.into_iter().chain([("nodes", self.nodes)]).filter(|(_, list)| !list.is_empty())
+        {
+            root += &format!(",\"{key}\":[{}]", list.join(","));
         }
-        self.buffer.into_glb(serde_json::to_vec(&root).map_err(Error::new)?)
+        self.buffer.into_glb((root + "}").into_bytes())
+    }
+}
+
+/// The keys that put a node in its place.
+pub(crate) fn pose(place: Transform) -> Value {
+    match DQuat::from_mat3(&DMat3::from_cols_array_2d(&place.axes())).normalize() {
+        rotation if rotation == DQuat::IDENTITY => json!({"translation": place.origin()}),
+        rotation => json!({"translation": place.origin(), "rotation": rotation.to_array()}),
     }
 }
 

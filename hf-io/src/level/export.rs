@@ -1,19 +1,33 @@
 use hf_grid::{HeightSource, Heightfield};
-use hf_level::Node;
+use hf_level::{Node, Scattered, Terrain};
 use hf_synth::Collider;
 use serde_json::json;
 
 use crate::Error;
-use crate::gltf::Glb;
+use crate::gltf::{Glb, pose};
 
 /// What is seen of a scene, as binary glTF with the nodes' own names, groups and materials.
-pub fn level_glb(nodes: &[Node]) -> Result<Vec<u8>, Error> {
+///
+/// Each instance is a node named `SCATTER:ID`, in the group `scatter:SCATTER:X,Z` of its chunk. All
+/// those of a scatter share one mesh.
+pub fn level_glb(nodes: &[Node], scatter: &[Scattered]) -> Result<Vec<u8>, Error> {
     let mut glb = Glb::new();
     for node in nodes {
-        let materials: Vec<_> =
-            node.materials.iter().map(|m| glb.material(&m.name, m.linear_color())).collect();
-        let mesh = glb.mesh(&node.name, &node.part.mesh, &materials)?;
+        let mesh = glb.mesh(&node.name, &node.part.mesh, &node.materials)?;
         glb.node(&node.group, &node.name, node.part.transform, mesh);
+    }
+    for Scattered { id, model, instances, .. } in
+        scatter.iter().filter(|one| !one.instances.is_empty())
+    {
+        let mesh = glb.mesh(id, &model.mesh, &model.materials)?;
+        for ([x, z], instances) in instances.chunks() {
+            let group = format!("scatter:{id}:{x},{z}");
+            for instance in instances {
+                let (translation, scale) = (instance.position(), [instance.scale(); 3]);
+                let pose = json!({"translation": translation, "rotation": instance.rotation(), "scale": scale});
+                glb.node_with(&group, &format!("{id}:{:016x}", instance.id()), mesh, pose);
+            }
+        }
     }
     glb.finish()
 }
@@ -30,25 +44,17 @@ pub fn collision_glb(nodes: &[Node]) -> Result<Vec<u8>, Error> {
                 _ => "mesh",
             };
             let (name, place) = (format!("{}:{shape}_{index}", node.name), node.part.transform);
-            let extras = ("extras", json!({"shape": shape}));
-            if let Collider::Box { centre, size } = collider {
-                let cube = match unit_cube {
-                    Some(cube) => cube,
-                    None => *unit_cube.insert(
-                        glb.collider("box", &Collider::Box { centre: [0.0; 3], size: [1.0; 3] })?,
-                    ),
-                };
-                glb.node_with(
-                    &node.name,
-                    &name,
-                    place.shifted(centre.map(f64::from)),
-                    cube,
-                    [extras, ("scale", json!(size))],
-                );
+            let (mesh, mut keys) = if let Collider::Box { centre, size } = collider {
+                let unit = Collider::Box { centre: [0.0; 3], size: [1.0; 3] };
+                let cube = unit_cube.map_or_else(|| glb.collider("box", &unit), Ok)?;
+                let mut keys = pose(place.shifted(centre.map(f64::from)));
+                (unit_cube, keys["scale"]) = (Some(cube), json!(size));
+                (cube, keys)
             } else {
-                let mesh = glb.collider(&name, collider)?;
-                glb.node_with(&node.name, &name, place, mesh, [extras]);
-            }
+                (glb.collider(&name, collider)?, pose(place))
+            };
+            keys["extras"] = json!({"shape": shape});
+            glb.node_with(&node.name, &name, mesh, keys);
         }
     }
     glb.finish()
@@ -84,4 +90,17 @@ pub fn height_files(ground: &Heightfield) -> Result<HeightFiles, Error> {
         png: crate::png::encode_gray16(width, &levels)?,
         range,
     })
+}
+
+/// A terrain's material weights as RGBA PNGs. Map `n` has materials `4n` to `4n + 3`.
+pub fn material_maps(terrain: &Terrain) -> Result<Vec<Vec<u8>>, Error> {
+    let samples = terrain.heights.bounds();
+    let ids: Vec<u8> = (0..=u8::MAX).take(terrain.materials.len()).collect();
+    let map = |four: &[u8]| {
+        samples.check(hf_grid::Raster::MAX_PIXELS).map_err(Error::new)?;
+        let mut pixels = vec![[0; 4]; samples.area() as usize];
+        terrain.weights.export_rgba(samples, four, &mut pixels).map_err(Error::new)?;
+        crate::png::encode_rgba(samples.size()[0], &pixels)
+    };
+    ids.chunks(4).map(map).collect()
 }

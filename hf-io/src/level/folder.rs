@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use hf_grid::Raster;
 use hf_level::{FileError, Resolver};
+use hf_synth::Model;
 
 use crate::{Error, read_file};
 
@@ -51,6 +52,14 @@ impl Folder {
 impl Resolver for Folder {
     fn heightmap(&mut self, file: &str) -> Result<Arc<Raster>, FileError> {
         self.image("heightmap", file, |path| crate::read_heightmap(path))
+    }
+
+    fn mask(&mut self, file: &str) -> Result<Arc<Raster>, FileError> {
+        self.image("mask", file, |path| crate::read_mask(path))
+    }
+
+    fn model(&mut self, file: &str) -> Result<Arc<Model>, FileError> {
+        Ok(Arc::new(crate::gltf::read_model(self.path(file))?))
     }
 
     fn plan(&mut self, file: &str) -> Result<Arc<Raster>, FileError> {

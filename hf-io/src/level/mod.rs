@@ -5,12 +5,12 @@ mod folder;
 mod positions;
 mod syntax;
 
-pub use export::{HeightFiles, collision_glb, height_files, level_glb};
+pub use export::{HeightFiles, collision_glb, height_files, level_glb, material_maps};
 pub use folder::Folder;
 
 use std::path::{Path, PathBuf};
 
-use hf_level::{Level, Problem, Resolver, Scene};
+use hf_level::{Level, Problem, Progress, Resolver, Scene};
 
 use crate::{Error, read_file};
 
@@ -58,7 +58,18 @@ impl LevelFile {
 
     /// Builds the level. Pass the scene's warnings to [`Self::locate`] to give them their lines.
     pub fn build(&self, files: &mut impl Resolver) -> Result<Scene, Error> {
-        self.level.build(files).map_err(|problem| self.locate(&[problem]).remove(0))
+        self.build_watched(files, ())
+    }
+
+    /// Like [`Self::build`], and reports its progress.
+    pub fn build_watched(
+        &self,
+        files: &mut impl Resolver,
+        progress: impl Progress,
+    ) -> Result<Scene, Error> {
+        self.level
+            .build_watched(files, progress)
+            .map_err(|problem| self.locate(&[problem]).remove(0))
     }
 
     /// Gives each problem this file's name, and its line and column in it.

@@ -58,14 +58,17 @@ fn explain(error: &Yaml) -> String {
         Yaml::SerdeUnknownField { field, expected, .. } => unknown("key", field, expected),
         Yaml::SerdeUnknownVariant { variant, expected, .. } => unknown("name", variant, expected),
         Yaml::SerdeMissingField { field, .. } => format!("the key `{field}` is missing"),
-        Yaml::InvalidScalar { ty, .. } if ty.starts_with('f') => {
-            "expected a number, such as 2.5".into()
+        Yaml::InvalidScalar { ty: "f32" | "f64", .. } => {
+            "expected a finite number, without quotes or a unit".into()
         }
-        Yaml::InvalidScalar { ty, .. } if ty.starts_with('i') => {
-            "expected a whole number, such as -3".into()
+        Yaml::SerdeInvalidLength { len, expected, .. } => {
+            format!(
+                "expected a list of {}, got {len}",
+                expected.rsplit(' ').next().unwrap_or_default()
+            )
         }
-        Yaml::InvalidScalar { ty, .. } if ty.starts_with('u') => {
-            "expected a whole number, 0 or more".into()
+        Yaml::SerdeInvalidType { unexpected, .. } if unexpected == "unit variant" => {
+            "expected a colon and settings after this name, or {} for none".into()
         }
         Yaml::InvalidBooleanStrict { .. } => "expected true or false".into(),
         Yaml::NullIntoString { .. } => "expected text; put it in quotes if it starts with #".into(),
@@ -76,9 +79,8 @@ fn explain(error: &Yaml) -> String {
         Yaml::Unexpected { expected: "sequence start", .. } => {
             "expected a list, such as [1, 2]".into()
         }
-        Yaml::Unexpected { expected: "sequence end", .. } => "this list has too many items".into(),
         Yaml::Unexpected { expected: "mapping start", .. } => {
-            "expected keys and values, such as {key: value}".into()
+            "expected keys and values, as {key: value} or on lines indented further".into()
         }
         other => {
             UserMessageFormatter.with_localizer(&NoLocation).format_message(other).into_owned()

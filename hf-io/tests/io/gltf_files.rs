@@ -9,7 +9,7 @@ fn nodes() -> Vec<hf_level::Node> {
 #[test]
 fn another_reader_finds_the_same_names_places_and_triangles() {
     let nodes = nodes();
-    let file = gltf::Gltf::from_slice(&level_glb(&nodes).unwrap()).unwrap();
+    let file = gltf::Gltf::from_slice(&level_glb(&nodes, &[]).unwrap()).unwrap();
     let names: Vec<_> = file.nodes().map(|node| node.name().unwrap()).collect();
     assert_eq!(names, ["terrain_0_0", "terrain_1_0", "hf:shell:v1:a:0,0", "floor:a", "terrain"]);
     for (ours, theirs) in nodes.iter().zip(file.nodes()) {
@@ -47,7 +47,7 @@ fn box_colliders_are_one_cube_scaled() {
 #[test]
 fn a_mesh_that_does_not_fit_together_is_refused() {
     let (mut glb, mut mesh) = (hf_io::gltf::Glb::new(), nodes().remove(0).part.mesh);
-    let material = [glb.material("a", [0.5; 3])];
+    let material = [hf_synth::Material::new("a", [9; 3])];
     assert!(glb.mesh("a", &mesh, &[]).is_err());
     mesh.indices[0] = u32::MAX;
     assert!(glb.mesh("a", &mesh, &material).is_err());

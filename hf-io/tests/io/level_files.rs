@@ -44,7 +44,7 @@ fn mistakes_are_told_with_line_column_and_cause() {
 #[test]
 fn a_level_reads_alike_however_it_was_saved() {
     let clean = "version: 1\nfloors:\n  - id: é\n    y: 3\n    edits:\n      - rect: {from: [0, 0], to: [1, 2]}\n";
-    let json = "{\n\t\"version\": 1,\n\t\"floors\": [{\"id\":\"\\u00e9\", \"y\": 3.0, \"edits\": [{\"rect\": {\"from\": [0,0], \"to\": [1,2]}}]}]\n}";
+    let json = "{\n\t\"version\": 1,\n\t\"floors\": [{\"id\":\"\\u00e9\", \"y\": 3.0, \"edits\": [{\"rect\": {\"from\": [0.0,0e0], \"to\": [1,2]}}]}]\n}";
     let utf16 = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let read = |text: Vec<u8>| LevelFile::parse(text, "a").unwrap().level().clone();
     for text in [

@@ -9,7 +9,6 @@ const SUNLIGHT: Vec3 = Vec3::new(1.0, 0.92, 0.78);
 const SKYLIGHT: Vec3 = Vec3::new(0.40, 0.46, 0.56);
 const BOUNCE: Vec3 = Vec3::new(0.26, 0.23, 0.19);
 const CUT: Vec3 = Vec3::new(0.09, 0.085, 0.08);
-const SHADOW_MAP: usize = 2560;
 
 /// Sun and sky, with what the sun sees.
 pub struct Lights {
@@ -18,8 +17,9 @@ pub struct Lights {
 }
 
 impl Lights {
-    pub fn new(stage: &Stage) -> Self {
-        let camera = Camera::framing(stage, SUN, [SHADOW_MAP; 2], 0.98);
+    /// The sun's view is `side` pixels square.
+    pub fn new(stage: &Stage, side: usize) -> Self {
+        let camera = Camera::framing(stage, SUN, [side; 2], 0.98);
         Self { seen: Picture::draw(stage, &camera, Pass::Solid), camera }
     }
 

@@ -12,19 +12,19 @@ use light::Lights;
 use raster::{Camera, Picture};
 use stage::{Pass, Stage};
 
-const SIZE: [usize; 2] = [1600, 1000];
 /// Samples per pixel, along each axis.
 const SAMPLES: usize = 2;
 /// From the scene towards the eye: from the south-east, and high enough to see over walls.
 const EYE: Vec3 = Vec3::new(0.42, 0.92, 0.72);
 
-pub fn png(scene: &Scene, nodes: &[Node]) -> Result<Vec<u8>, hf_io::Error> {
+pub fn png(scene: &Scene, nodes: &[Node], width: usize) -> Result<Vec<u8>, hf_io::Error> {
     let stage = Stage::new(scene, nodes);
-    let size = SIZE.map(|pixels| pixels * SAMPLES);
+    let height = width * 5 / 8;
+    let size = [width, height].map(|pixels| pixels * SAMPLES);
     let camera = Camera::framing(&stage, EYE, size, 0.93);
     let solid = Picture::draw(&stage, &camera, Pass::Solid);
     let glass = stage.has(Pass::Glass).then(|| Picture::draw(&stage, &camera, Pass::Glass));
-    let lights = Lights::new(&stage);
+    let lights = Lights::new(&stage, width * 8 / 5);
 
     let sample = |x: usize, y: usize| {
         let hit = solid.hit(&stage, &camera, [x, y]);
@@ -42,8 +42,8 @@ pub fn png(scene: &Scene, nodes: &[Node]) -> Result<Vec<u8>, hf_io::Error> {
         }
     };
     let srgb: Vec<u8> = (0..=4095).map(|level| to_srgb(level as f32 / 4095.0)).collect();
-    let mut pixels = vec![[255; 4]; SIZE[0] * SIZE[1]];
-    pixels.par_chunks_mut(SIZE[0]).enumerate().for_each(|(y, row)| {
+    let mut pixels = vec![[255; 4]; width * height];
+    pixels.par_chunks_mut(width).enumerate().for_each(|(y, row)| {
         for (x, pixel) in row.iter_mut().enumerate() {
             let samples = (0..SAMPLES * SAMPLES)
                 .map(|i| sample(x * SAMPLES + i % SAMPLES, y * SAMPLES + i / SAMPLES));
@@ -53,7 +53,7 @@ pub fn png(scene: &Scene, nodes: &[Node]) -> Result<Vec<u8>, hf_io::Error> {
             );
         }
     });
-    hf_io::png::encode_rgba(SIZE[0], &pixels)
+    hf_io::png::encode_rgba(width, &pixels)
 }
 
 fn backdrop(from_top: f32) -> Vec3 {

@@ -1,10 +1,10 @@
 //! Finds the nearest triangle at each pixel of a parallel projection.
 
 use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
-use hf_synth::Surface;
+
 use rayon::prelude::*;
 
-use super::stage::{Object, Pass, Stage};
+use super::stage::{Object, Pass, Stage, is_built};
 
 /// Rows that one thread draws at a time.
 const BAND: usize = 128;
@@ -130,8 +130,7 @@ impl Picture {
                 vertices.map(|vertex| object.mesh.colors[vertex as usize].map(f32::from));
             color *= mix([a, b, c].map(|rgba| Vec3::from_slice(&rgba))) / 255.0;
         }
-        let is_cut =
-            sides.element_sum() > 0.0 && object.mesh.ranges[range].surface != Surface::Ground;
+        let is_cut = sides.element_sum() > 0.0 && is_built(object.mesh.ranges[range].surface);
         Some(Hit { point, normal, color, is_cut })
     }
 
@@ -140,9 +139,8 @@ impl Picture {
         let plane = |pixel: Pixel| {
             let object = stage.objects.get(pixel.object as usize)?;
             let vertex = object.mesh.indices[pixel.index as usize];
-            let is_built =
-                object.mesh.ranges[object.range_of(pixel.index)].surface != Surface::Ground;
-            is_built.then(|| (object.normal(vertex), object.point(vertex)))
+            is_built(object.mesh.ranges[object.range_of(pixel.index)].surface)
+                .then(|| (object.normal(vertex), object.point(vertex)))
         };
         let here = self.pixel([x, y]);
         [[x + 1, y], [x, y + 1]].into_iter().map(|at| self.pixel(at)).any(|next| {

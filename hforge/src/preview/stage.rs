@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use glam::{DVec3, Mat3, Vec3};
-use hf_grid::{CellRect, HeightSource, Heightfield, Transform};
-use hf_level::{Material, Node, Scene};
-use hf_synth::{MaterialRange, Mesh, Surface};
+use hf_grid::{CellRect, HeightSource, Heightfield, Seed, Transform};
+use hf_level::{Node, Scene};
+use hf_synth::{Material, MaterialRange, Mesh, Surface};
 
 const SOIL: Vec3 = Vec3::new(0.16, 0.115, 0.08);
 
@@ -35,7 +35,7 @@ impl Object<'_> {
     }
 
     pub fn normal(&self, vertex: u32) -> Vec3 {
-        self.axes * Vec3::from(self.mesh.normals[vertex as usize])
+        (self.axes * Vec3::from(self.mesh.normals[vertex as usize])).normalize_or(Vec3::Y)
     }
 
     /// The place in the mesh's ranges of the triangle that starts at `index`.
@@ -51,7 +51,7 @@ pub struct Stage<'a> {
 }
 
 impl<'a> Stage<'a> {
-    pub fn new(scene: &Scene, nodes: &'a [Node]) -> Self {
+    pub fn new(scene: &'a Scene, nodes: &'a [Node]) -> Self {
         let anchor = nodes
             .first()
             .map_or(DVec3::ZERO, |node| DVec3::from(node.part.transform.origin()).with_y(0.0));
@@ -64,15 +64,30 @@ impl<'a> Stage<'a> {
         let is_terrain = |node: &Node| node.group == "terrain";
         let of_node = |node: &'a Node| {
             let is_bare = is_terrain(node) && node.part.mesh.colors.is_empty();
-            let colors = node
-                .materials
-                .iter()
-                .filter(|_| !is_bare)
-                .map(Material::linear_color)
-                .map(Vec3::from);
+            let colors = node.materials.iter().filter(|_| !is_bare).map(color_of);
             object(Cow::Borrowed(&node.part.mesh), node.part.transform, colors.collect())
         };
         let mut objects: Vec<_> = nodes.iter().map(of_node).collect();
+
+        for scatter in &scene.scatter {
+            objects.extend(scatter.instances.iter().map(|instance| {
+                let (matrix, model) = (instance.matrix(), &scatter.model);
+                // Each is a little lighter or darker, so that a wood is not one green mass.
+                let shade = 0.75 + 0.5 * Seed::new(instance.id()).unit();
+                Object {
+                    mesh: Cow::Borrowed(&model.mesh),
+                    axes: Mat3::from_cols_array_2d(
+                        &[0, 4, 8].map(|i| [matrix[i], matrix[i + 1], matrix[i + 2]]),
+                    ),
+                    origin: (Vec3::from(instance.position()).as_dvec3() - anchor).as_vec3(),
+                    colors: model
+                        .materials
+                        .iter()
+                        .map(|material| color_of(material) * shade)
+                        .collect(),
+                }
+            }));
+        }
 
         let heights =
             nodes.iter().filter(|node| is_terrain(node)).flat_map(|node| &node.part.mesh.positions);
@@ -106,6 +121,16 @@ impl<'a> Stage<'a> {
         let tint = STOPS[place as usize].lerp(STOPS[place as usize + 1], place.fract());
         tint.lerp(Vec3::new(0.27, 0.24, 0.21), ((0.82 - normal.y) * 3.0).clamp(0.0, 0.8))
     }
+}
+
+/// Textures are not drawn, and count as a middle grey.
+fn color_of(material: &Material) -> Vec3 {
+    Vec3::from_slice(&material.color) * if material.texture.is_some() { 0.3 } else { 1.0 }
+}
+
+/// Whether a surface is a floor, a wall or the like, whose creases are drawn as lines.
+pub fn is_built(surface: Surface) -> bool {
+    !matches!(surface, Surface::Ground | Surface::Model(_))
 }
 
 /// Sides under the terrain's rim, so that it reads as a block of land and not as a sheet.
