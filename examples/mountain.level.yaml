@@ -1,20 +1,22 @@
-# A cone with some noise, and then rain.
+# A few cones with some noise, and then rain.
 version: 1
 materials:
   snow: {color: eef1f5}
   scree: {color: 9c917c}
+  forest: {color: 4d7040}
 terrain:
-  bounds: [-1024, -1024, 1024, 1024]
+  bounds: [-1024, -896, 1024, 896]
   spacing: 4
-  materials: [grass, hill, scree, rock, snow]
+  materials: [grass, forest, hill, scree, rock, snow]
   edits:
-    - raise: {by: 520, path: [[-60, -120]], brush: {radius: 900, falloff: 1, curve: gaussian}}
-    - raise: {by: 170, path: [[430, -330]], brush: {radius: 480, falloff: 1, curve: linear}}
-    - noise: {amplitude: 25, wavelength: 600, seed: 5}
-    - noise: {amplitude: 85, wavelength: 520, octaves: 6, ridged: true, warp: 60, seed: 2, filter: {height: [300, 999], height_fade: 300}}
-    - hydraulic: {iterations: 300}
-    - thermal: {talus: 45, iterations: 10}
-    - paint: {material: hill, filter: {height: [110, 999], height_fade: 90}}
-    - paint: {material: scree, filter: {height: [260, 999], height_fade: 110}}
-    - paint: {material: rock, filter: {slope: [38, 90], slope_fade: 10}}
-    - paint: {material: snow, filter: {height: [420, 999], height_fade: 70, slope: [0, 42], slope_fade: 8}}
+    - raise: {by: 330, path: [[-100, -120]], brush: {radius: 1000, falloff: 1, curve: linear}}
+    - raise: {by: 130, path: [[-160, -160]], brush: {radius: 520, falloff: 1, curve: gaussian}}
+    - raise: {by: 190, path: [[520, -330]], brush: {radius: 560, falloff: 1, curve: linear}}
+    - noise: {amplitude: 30, wavelength: 500, seed: 5}
+    - noise: {amplitude: 125, wavelength: 700, octaves: 6, ridged: true, warp: 90, seed: 4, filter: {height: [280, 999], height_fade: 330}}
+    - hydraulic: {iterations: 260, erosion: 0.6, deposition: 0.3, talus: 48}
+    - paint: {material: forest, filter: {slope: [16, 90], slope_fade: 10}}
+    - paint: {material: hill, filter: {height: [210, 999], height_fade: 80}}
+    - paint: {material: scree, filter: {height: [320, 999], height_fade: 90}}
+    - paint: {material: rock, filter: {slope: [44, 90], slope_fade: 10, height: [230, 999], height_fade: 170}}
+    - paint: {material: snow, filter: {height: [400, 999], height_fade: 60, slope: [0, 45], slope_fade: 8}}

@@ -13,17 +13,18 @@ terrain:
   materials: [grass, hill, rock, scree, trail, road, tilled]
   edits:
     - noise: {id: meadow, amplitude: 2, wavelength: 45, seed: 3}
-    - raise: {id: ridge, by: 4.2, path: [[-60, -34, 0.7], [-34, -44], [-4, -50, 0.6], [30, -46, 0.9], [62, -40, 0.5]], brush: {radius: 32, falloff: 1}}
+    - raise: {id: ridge, by: 3.3, path: [[-60, -34, 0.7], [-34, -44], [-4, -50, 0.6], [30, -46, 0.9], [62, -40, 0.5]], brush: {radius: 32, falloff: 1}}
     - noise: {id: crags, amplitude: 5, wavelength: 34, ridged: true, warp: 6, seed: 8, filter: {height: [14, 99], height_fade: 12}}
     - hydraulic: {iterations: 120}
     - thermal: {talus: 42, iterations: 10}
     - flatten: {id: green, height: 1, path: [[-24, 8], [0, 6], [26, 6]], brush: {radius: 27, falloff: 0.35}}
-    - terrace: {id: fields, step: 0.8, path: [[-46, 14], [-46, 26]], brush: {radius: 12}}
+    - smooth: {id: fields, path: [[-46, 14], [-46, 26]], brush: {radius: 12}}
 
     - paint: {material: hill, filter: {height: [6, 99], height_fade: 5}}
     - paint: {material: scree, filter: {height: [17, 99], height_fade: 5}}
     - paint: {material: rock, filter: {slope: [40, 90], slope_fade: 9}}
-    - paint: {material: tilled, path: [[-50, 14], [-42, 14], [-42, 19], [-50, 19], [-50, 24], [-42, 24]], brush: {radius: 1.8, shape: square, falloff: 0.3}}
+    - paint: {material: tilled, area: {bounds: [-54, 11, -42, 18]}}
+    - paint: {material: tilled, area: {bounds: [-52, 20, -40, 28]}}
     - paint: {id: lane, material: trail, path: [[-40, 19], [-28, 12], [-10, 9], [0, 9], [16, 10], [36, 16], [50, 26], [64, 30]], brush: {radius: 2.2}}
     - paint: {material: trail, path: [[0, 9], [2, 24], [-3, 40]], brush: {radius: 1.8}}
     - paint: {id: square, material: road, path: [[-2, 7], [4, 7]], brush: {radius: 7.5, falloff: 0.15}}
@@ -135,7 +136,7 @@ connectors:
   - {from: {layer: inn, cell: [-1, -10]}, to: {layer: inn_upstairs, cell: [-7, -10]}, kind: stairs}
   - {from: {layer: keep, cell: [2, 9]}, to: {layer: keep_roof, cell: [2, 2]}, kind: stairs, width: 2}
 scatter:
-  - {id: pines, model: pine, density: 0.05, min_distance: 2.6, scale: [0.6, 1.15], height: [3, 13], height_fade: 3, slope: [0, 36]}
+  - {id: pines, model: pine, density: 0.05, min_distance: 2.6, scale: [0.6, 1.15], height: [3.5, 16], height_fade: 2, slope: [0, 38]}
   - id: oaks
     model: oak
     density: 0.014

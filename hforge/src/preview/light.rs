@@ -4,9 +4,9 @@ use super::raster::{Camera, Hit, Picture};
 use super::stage::{Pass, Stage};
 
 /// From the scene towards the sun, which stands to the viewer's left.
-const SUN: Vec3 = Vec3::new(-0.56, 0.74, 0.3726);
-const SUNLIGHT: Vec3 = Vec3::new(1.0, 0.92, 0.78);
-const SKYLIGHT: Vec3 = Vec3::new(0.40, 0.46, 0.56);
+const SUN: Vec3 = Vec3::new(-0.66, 0.64, 0.3934);
+const SUNLIGHT: Vec3 = Vec3::new(1.1, 1.0, 0.84);
+const SKYLIGHT: Vec3 = Vec3::new(0.35, 0.41, 0.52);
 const BOUNCE: Vec3 = Vec3::new(0.26, 0.23, 0.19);
 const CUT: Vec3 = Vec3::new(0.09, 0.085, 0.08);
 
