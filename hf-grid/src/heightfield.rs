@@ -7,7 +7,10 @@ use crate::height_source::{check_heights, made_valid, make_valid, read_clamped};
 use crate::tiles::{TILE, TILE_AREA, TilePatch, Tiles, index_in_tile, tile_of, tile_rect};
 use crate::{Cell, CellRect, CellSet, GridError, HeightSource, InvalidValue, SampleGrid, Undoable};
 
-type HeightTile = [f32; TILE_AREA];
+/// Aligned, so that no vector of heights straddles two cache lines.
+#[derive(Clone, PartialEq)]
+#[repr(align(32))]
+struct HeightTile([f32; TILE_AREA]);
 
 /// The ground where nothing has been written.
 #[derive(Clone)]
@@ -26,8 +29,8 @@ impl Base {
     }
 
     fn tile(&self, tile: Cell) -> Box<HeightTile> {
-        let mut heights = Box::new([0.0; TILE_AREA]);
-        self.read(tile_rect(tile), &mut *heights, tile_rect(tile));
+        let mut heights = Box::new(HeightTile([0.0; TILE_AREA]));
+        self.read(tile_rect(tile), &mut heights.0, tile_rect(tile));
         heights
     }
 
@@ -162,7 +165,7 @@ impl Heightfield {
         let Some(inside) = samples.intersection(self.bounds) else { return Ok(()) };
         for (key, part) in inside.tiles() {
             let tile = self.tiles.get_or_insert(key, || self.base.tile(key));
-            part.copy(heights, samples, tile, tile_rect(key));
+            part.copy(heights, samples, &mut tile.0, tile_rect(key));
             self.changes.add(part);
         }
         Ok(())
@@ -179,7 +182,7 @@ impl Heightfield {
             return false;
         }
         let [Some(tile)] = self.tiles.get_many_mut([key]) else { return false };
-        let heights = &mut tile[index_in_tile(samples.min())..=index_in_tile(samples.max())];
+        let heights = &mut tile.0[index_in_tile(samples.min())..=index_in_tile(samples.max())];
         if edit(heights, TILE) {
             self.changes.add(samples);
         }
@@ -212,7 +215,7 @@ impl HeightSource for Heightfield {
     fn height(&self, sample: Cell) -> f32 {
         let sample = self.bounds.clamp_cell(sample);
         match self.tiles.get(tile_of(sample)) {
-            Some(tile) => tile[index_in_tile(sample)],
+            Some(tile) => tile.0[index_in_tile(sample)],
             None => self.base.height(sample),
         }
     }
@@ -239,7 +242,7 @@ impl HeightSource for Heightfield {
             out.resize(samples.area() as usize, 0.0);
             for (key, part) in samples.tiles() {
                 match self.tiles.get(key) {
-                    Some(tile) => part.copy(tile, tile_rect(key), out, samples),
+                    Some(tile) => part.copy(&tile.0, tile_rect(key), out, samples),
                     None => self.base.read(part, out, samples),
                 }
             }
@@ -250,7 +253,7 @@ impl HeightSource for Heightfield {
                 let start = index_in_tile([x, z]);
                 let (part, rest) = row.split_at_mut(row.len().min(TILE - start % TILE));
                 match self.tiles.get(tile_of([x, z])) {
-                    Some(tile) => part.copy_from_slice(&tile[start..][..part.len()]),
+                    Some(tile) => part.copy_from_slice(&tile.0[start..][..part.len()]),
                     None => (x..).zip(&mut *part).for_each(|(x, h)| *h = self.base.height([x, z])),
                 }
                 (x, row) = (x + part.len() as i32, rest);

@@ -83,17 +83,22 @@ impl Noise {
             octave.row = None;
         }
         let bands = strip.out.chunks_mut(strip.stride.saturating_mul(SIDE));
-        for (z, band) in (strip.first[1]..).step_by(SIDE).zip(bands) {
-            let (rows, mut crossings) = (self.places(strip.grid, 1, z), 0);
-            for octave in &mut *octaves {
-                octave.rows.locate(simd, octave.lattice, kind, 1, &rows);
-                crossings |= octave.rows.starts;
+        let is_located = strip.left > 0 && bands.len() <= 2;
+        for (index, band) in bands.enumerate() {
+            let half = index % 2;
+            if !is_located {
+                let rows = self.places(strip.grid, 1, strip.first[1] + (index * SIDE) as i32);
+                for octave in &mut *octaves {
+                    octave.rows[half].locate(simd, octave.lattice, kind, 1, &rows);
+                }
             }
+            let mut crossings =
+                octaves.iter().fold(0, |all, octave| all | octave.rows[half].starts);
             let (mut z, depth) = (0, band.len() / strip.stride);
             while z < depth {
                 let mut base = [f32x16::splat(simd, 0.0); 4];
                 for octave in &mut *octaves {
-                    octave.enter(simd, kind, octave.rows.cells[z]);
+                    octave.enter(simd, kind, octave.rows[half].cells[z]);
                     let height = f32x16::splat(simd, octave.amplitude);
                     for (part, sum) in base.iter_mut().enumerate() {
                         *sum += if self.ridged {
@@ -107,8 +112,8 @@ impl Noise {
                 let end = depth.min(crossings.trailing_zeros() as usize);
                 for z in z..end {
                     let sums = match self.ridged {
-                        true => sum_row::<S, true>(kind, octaves, base, z),
-                        false => sum_row::<S, false>(kind, octaves, base, z),
+                        true => sum_row::<S, true>(kind, octaves, base, half, z),
+                        false => sum_row::<S, false>(kind, octaves, base, half, z),
                     };
                     store_row(
                         sums,
@@ -156,11 +161,12 @@ fn sum_row<S: Simd, const RIDGED: bool>(
     kind: NoiseKind,
     octaves: &[Octave],
     mut sums: [f32x16<S>; 4],
+    half: usize,
     z: usize,
 ) -> [f32x16<S>; 4] {
     for octave in octaves {
         let ([start, a, b, c], t, faded) =
-            (&octave.terms, octave.rows.offsets[z], octave.rows.faded[z]);
+            (&octave.terms, octave.rows[half].offsets[z], octave.rows[half].faded[z]);
         for (part, sum) in sums.iter_mut().enumerate() {
             let simd = sum.simd;
             let terms = [quarter(simd, a, part), quarter(simd, b, part), quarter(simd, c, part)];

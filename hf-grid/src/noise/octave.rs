@@ -21,7 +21,8 @@ pub(super) struct Octave {
     /// The values and the slopes along those two rows, in either order.
     lines: [[LongRow; 2]; 2],
     pub columns: Axis,
-    pub rows: Axis,
+    /// The even and the odd band of rows, so that a short fill locates them once for all its strips.
+    pub rows: [Axis; 2],
     /// Which of `lines` is the farther.
     far: usize,
     pub row: Option<i32>,
@@ -35,7 +36,7 @@ impl Octave {
         const ZERO: LongRow = [0.0; SIDE + LANES];
         const AXIS: Axis = Axis { cells: [0; SIDE], offsets: ZERO, faded: ZERO, starts: 0 };
         let (terms, lines) = ([[0.0; SIDE]; 4], [[ZERO; 2]; 2]);
-        Self { terms, lines, columns: AXIS, rows: AXIS, far: 0, row: None, lattice, amplitude }
+        Self { terms, lines, columns: AXIS, rows: [AXIS; 2], far: 0, row: None, lattice, amplitude }
     }
 
     /// Works out the terms that follow a lattice row, unless they are at hand.
