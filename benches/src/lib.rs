@@ -7,3 +7,7 @@ mod workloads;
 pub use ground::hills_ground;
 pub use race::{Outcome, race, time, time_on_copy};
 pub use workloads::{hills, hills_layer, random};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct ProjectReadme;

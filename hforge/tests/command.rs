@@ -155,3 +155,12 @@ fn bad_usage_exits_with_2() {
         assert_eq!(hforge(Path::new("."), arguments).status.code(), Some(2));
     }
 }
+
+#[test]
+fn the_manuals_level_builds_without_warnings() {
+    let page = include_str!("../../docs/level-file.md");
+    let level = page.split("```").nth(1).unwrap().strip_prefix("yaml").unwrap();
+    let file = hf_io::level::LevelFile::parse(level.into(), "manual").unwrap();
+    let scene = file.build(&mut file.folder()).unwrap();
+    assert_eq!((scene.warnings.len(), scene.connectors.len(), scene.scatter.len()), (0, 1, 1));
+}

@@ -16,8 +16,8 @@ const MAX_NODES: usize = 1 << 16;
 
 /// Reads a `.glb` or a `.gltf`, and the buffers and images beside it, as one model.
 ///
-/// The default scene's meshes are merged in their places, with their first UVs, vertex colours, and
-/// base colours and textures. Other maps, skins and animations are left out.
+/// The default scene's meshes are merged in their places, with their vertex colours, and their
+/// base colours with textures and UVs. Other maps, skins and animations are left out.
 pub fn read_model(path: impl AsRef<Path>) -> Result<Model, Error> {
     let path = path.as_ref();
     decode_model(&read_file(path)?, |name| read_file(path.with_file_name(name)))
@@ -142,8 +142,11 @@ impl Reader<'_> {
         let part = self
             .geometry(primitive)
             .ok_or_else(|| Error::new("its vertex data is cut short or does not fit together"))?;
-        append(&mut self.model.mesh, part, place)?;
         let material = self.material(&primitive.material())?;
+        if material.texture.is_some() && part.uvs.is_empty() {
+            return Err(Error::new("it has a texture, but no UVs for it"));
+        }
+        append(&mut self.model.mesh, part, place)?;
         self.model.close_range(material);
         Ok(())
     }
@@ -153,7 +156,9 @@ impl Reader<'_> {
         let mut mesh = Mesh::default();
         mesh.positions.extend(reader.read_positions()?);
         mesh.normals.extend(reader.read_normals().into_iter().flatten());
-        mesh.uvs.extend(reader.read_tex_coords(0).into_iter().flat_map(|uvs| uvs.into_f32()));
+        mesh.uvs.extend(
+            reader.read_tex_coords(uv_set(primitive)).into_iter().flat_map(|uvs| uvs.into_f32()),
+        );
         mesh.colors
             .extend(reader.read_colors(0).into_iter().flat_map(|colors| colors.into_rgba_u8()));
         let count = mesh.positions.len();
@@ -207,6 +212,15 @@ impl Reader<'_> {
     }
 }
 
+/// The UVs that the base colour's texture uses.
+fn uv_set(primitive: &gltf::Primitive) -> u32 {
+    primitive
+        .material()
+        .pbr_metallic_roughness()
+        .base_color_texture()
+        .map_or(0, |info| info.tex_coord())
+}
+
 /// The parser trusts accessors to have the types and sizes that the specification gives them.
 fn check_accessors(primitive: &gltf::Primitive, so_far: &Mesh) -> Result<(), Error> {
     use {DataType::*, Dimensions::*};
@@ -214,7 +228,13 @@ fn check_accessors(primitive: &gltf::Primitive, so_far: &Mesh) -> Result<(), Err
     let rules: [(_, _, &[_], &[_], _); 5] = [
         ("POSITION", primitive.get(&Semantic::Positions), &[F32], &[Vec3], room),
         ("NORMAL", primitive.get(&Semantic::Normals), &[F32], &[Vec3], room),
-        ("TEXCOORD_0", primitive.get(&Semantic::TexCoords(0)), &[U8, U16, F32], &[Vec2], room),
+        (
+            "TEXCOORD",
+            primitive.get(&Semantic::TexCoords(uv_set(primitive))),
+            &[U8, U16, F32],
+            &[Vec2],
+            room,
+        ),
         ("COLOR_0", primitive.get(&Semantic::Colors(0)), &[U8, U16, F32], &[Vec3, Vec4], room),
         (
             "indices",

@@ -1,29 +1,10 @@
-//! The floors and connectors of a level, built from documents.
-
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
-use hf_grid::{CellRect, HeightSource, Layer, Raster};
-use hf_level::{FileError, Level, Problem, Resolver, Scene};
+use hf_grid::{CellRect, Layer};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
-/// Every file is the same image of 3 by 2 pixels, which no turn or flip leaves alike.
-struct OneImage;
-
-impl Resolver for OneImage {
-    fn heightmap(&mut self, _: &str) -> Result<Arc<Raster>, FileError> {
-        Ok(Arc::new(Raster::new(3, vec![0.0, 400.0, 800.0, 200.0, 600.0, 1000.0], Some(1000.0))?))
-    }
-
-    fn plan(&mut self, file: &str) -> Result<Arc<Raster>, FileError> {
-        self.heightmap(file)
-    }
-}
-
-fn build(level: Value) -> Result<Scene, Problem> {
-    serde_json::from_value::<Level>(level).unwrap().build(&mut OneImage)
-}
+use crate::build;
 
 fn painted(edits: Value) -> (Layer, Vec<String>) {
     let scene = build(json!({"floors": [{"edits": edits}]})).unwrap();
@@ -134,25 +115,6 @@ fn connectors_go_with_their_layers() {
         build(level).unwrap_err().to_string(),
         "connectors[0].to.layer: there is no layer \"lofft\"; the nearest is \"loft\""
     );
-}
-
-#[test]
-fn an_enlarged_heightmap_stays_a_ramp_and_keeps_its_corners() {
-    let heights = |edit: Value| {
-        let level = json!({"terrain": {"bounds": [-4, 0, 4, 4], "base": -1, "edits": [{"heightmap": edit}]}});
-        let (ground, mut heights) = (build(level).unwrap().terrain.unwrap().heights, Vec::new());
-        ground.read(ground.bounds(), &mut heights);
-        heights
-    };
-    let ramp: Vec<f32> = CellRect::new([0, 0], [8, 4])
-        .cells()
-        .map(|[x, z]| 10.0 + x as f32 + z as f32 / 2.0)
-        .collect();
-    assert_eq!(heights(json!({"file": "a", "range": [10, 20]})), ramp);
-    let placed = heights(
-        json!({"file": "a", "range": [0, 10], "crop": [1, 0, 2, 2], "spacing": 2, "at": [-3, 1], "offset": 1}),
-    );
-    assert_eq!(placed[..4], [5.0, 7.0, 9.0, -1.0]);
 }
 
 #[test]
