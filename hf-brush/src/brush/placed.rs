@@ -185,6 +185,15 @@ impl PlacedBrush<'_> {
         self.brush.shape() == Shape::Circle && self.brush.pattern.is_none()
     }
 
+    /// False only if a round stamp gives no weight to any sample of the block.
+    #[inline]
+    pub fn reaches(&self, grid: SampleGrid, block: CellRect) -> bool {
+        let (min, max) = (grid.position(block.min()), grid.position(block.max()));
+        let nearest = |axis: usize| self.centre[axis].max(min[axis]).min(max[axis]);
+        let [x, z] = self.offset([nearest(0), nearest(1)]);
+        (x * x + z * z).sqrt() < self.edge.radius
+    }
+
     /// The stamp over the block `wide`, in which only the columns of `block` get any weight.
     /// The weights are multiplied by `scale`.
     #[inline(always)]

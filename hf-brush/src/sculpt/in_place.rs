@@ -19,7 +19,7 @@ impl Sculpt {
         samples: CellRect,
     ) -> Result<Volume, GridError> {
         let (grid, mut volume) = (ground.grid(), Volume::default());
-        for block in blocks(samples) {
+        for block in blocks(samples).filter(|&block| brush.reaches(grid, block)) {
             // Whole vectors never cross a tile's edge. The columns that this adds get no weight.
             let ([left, top], [right, bottom], mask) = (block.min(), block.max(), LANES as i32 - 1);
             let wide = CellRect::new([left & !mask, top], [right | mask, bottom]);
