@@ -3,7 +3,7 @@
 use criterion::Criterion;
 use hf_benches::{hills_ground, hills_layer};
 use hf_brush::*;
-use hf_grid::{CellRect, MaterialWeights, Noise, NoiseKind, SampleGrid, Seed, Surface};
+use hf_grid::{CellRect, GroundQueries, MaterialWeights, Noise, NoiseKind, SampleGrid, Seed};
 
 fn cells(criterion: &mut Criterion) {
     let (layer, brush) = (hills_layer(512), CellBrush::new(Shape::Circle, 8).unwrap());

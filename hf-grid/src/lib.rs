@@ -36,7 +36,7 @@ pub use poisson::{PoissonDisc, SeededPoint};
 pub use raster::Raster;
 pub use seed::Seed;
 pub use stack::{LayerId, LayerStack, StackPatch};
-pub use surface::{Surface, SurfacePoint};
+pub use surface::{GroundQueries, SurfacePoint};
 pub use transform::Transform;
 pub use weights::{MaterialWeights, MaterialWeightsPatch};
 

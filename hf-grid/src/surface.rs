@@ -35,7 +35,7 @@ impl SurfacePoint {
 /// There is no ground outside the bounds or in a hole, but there is on their rims.
 ///
 /// ```
-/// use hf_grid::{Cell, Surface};
+/// use hf_grid::{Cell, GroundQueries};
 ///
 /// let ground = |[x, _]: Cell| x as f32;
 /// let point = ground.surface_at([2.5, 0.0]).unwrap();
@@ -44,7 +44,7 @@ impl SurfacePoint {
 /// assert_eq!(hit, Some(point));
 /// # Ok::<(), hf_grid::GridError>(())
 /// ```
-pub trait Surface: HeightSource {
+pub trait GroundQueries: HeightSource {
     /// The ground under or over a point: its height, normal and slope.
     #[inline]
     fn surface_at(&self, point: impl Into<[f32; 2]>) -> Option<SurfacePoint> {
@@ -89,7 +89,7 @@ pub trait Surface: HeightSource {
     }
 }
 
-impl<T: HeightSource + ?Sized> Surface for T {}
+impl<T: HeightSource + ?Sized> GroundQueries for T {}
 
 #[inline]
 fn in_samples(grid: SampleGrid, point: [f32; 2]) -> DVec2 {

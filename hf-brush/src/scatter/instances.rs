@@ -1,6 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use hf_grid::{Cell, CellRect, HeightSource, InvalidValue, Surface, Undoable};
+use hf_grid::{Cell, CellRect, GroundQueries, HeightSource, InvalidValue, Undoable};
 use rustc_hash::FxHashMap;
 
 use super::Instance;
@@ -16,7 +16,7 @@ type Key = [i32; 2];
 ///
 /// ```
 /// use hf_brush::{Area, Instances, Scatter};
-/// use hf_grid::{Heightfield, Seed, Surface};
+/// use hf_grid::{Heightfield, Seed, GroundQueries};
 ///
 /// let (ground, clearing) = (Heightfield::default(), Area::circle([0.0, 0.0], 10.0)?);
 /// let mut trees = Instances::default();

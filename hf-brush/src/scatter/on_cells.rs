@@ -1,5 +1,5 @@
 use glam::DVec3;
-use hf_grid::{Cell, CellRect, Layer, Seed, Surface};
+use hf_grid::{Cell, CellRect, GroundQueries, Layer, Seed};
 
 use super::instances::cell_of;
 use super::{Instance, JITTER, KEEP, MAX_INSTANCES, Scatter};
@@ -98,8 +98,7 @@ impl Scatter {
         instance.stand_on(&at);
 
         let (space, [x, y, z]) = (layer.grid().corner(cell), at.position.map(|v| v * size));
-        instance.position =
-            space.to_world([x, y + layer.structure().floor_thickness(), z]).map(|v| v as f32);
+        instance.position = space.to_world([x, y + layer.slab(), z]).map(|v| v as f32);
         instance.up = (DVec3::from(space.to_world(instance.up)) - DVec3::from(space.origin()))
             .as_vec3()
             .into();

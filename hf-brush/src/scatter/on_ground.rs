@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use hf_grid::{Cell, CellRect, GridError, HeightSource, Surface, WORLD_LIMIT};
+use hf_grid::{Cell, CellRect, GridError, GroundQueries, HeightSource, WORLD_LIMIT};
 
 use super::instances::cell_of;
 use super::{Instance, KEEP, MAX_INSTANCES, Pattern, Scatter};

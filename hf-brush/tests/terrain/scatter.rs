@@ -128,7 +128,7 @@ fn transforms_keep_to_their_ranges_and_lean_with_the_ground() {
     let upright = scatter.place(&Heightfield::default(), field(9.0), ()).unwrap()[0];
     assert!(close(
         &upright.matrix(),
-        Transform::turned([0.0; 3], 0.5).unwrap().axes()[0],
+        Transform::turned([0.0; 3], 0.5).unwrap().axes()[0].map(|v| v as f32),
         upright.scale()
     ));
 }

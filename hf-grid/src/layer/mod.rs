@@ -228,6 +228,12 @@ impl Layer {
         self.heightmap.as_ref().map_or(0.0, scaled).clamp(-WORLD_LIMIT, WORLD_LIMIT)
     }
 
+    /// The metres from the ground up to what one walks on: the floor's thickness, or 0 on a
+    /// heightmap, which is the floor itself.
+    pub fn slab(&self) -> f32 {
+        if self.heightmap.is_some() { 0.0 } else { self.structure.floor_thickness() }
+    }
+
     /// The chunks that hold a filled cell or a partition, row by row.
     pub fn chunks(&self) -> Vec<Cell> {
         let mut chunks = DirtyChunks::new(self.chunk_size, 0);

@@ -166,12 +166,13 @@ impl Reader<'_> {
             Some(_) => reader.read_indices()?.into_u32().collect(),
             None => (0..count as u32).collect(),
         };
-        let triples = order.windows(3).enumerate();
         mesh.indices = match primitive.mode() {
-            Mode::TriangleStrip => {
-                triples.flat_map(|(i, c)| [c[0], c[1 + i % 2], c[2 - i % 2]]).collect()
-            }
-            Mode::TriangleFan => triples.flat_map(|(_, c)| [c[1], c[2], order[0]]).collect(),
+            Mode::TriangleStrip => order
+                .windows(3)
+                .enumerate()
+                .flat_map(|(i, c)| [c[0], c[1 + i % 2], c[2 - i % 2]])
+                .collect(),
+            Mode::TriangleFan => order.windows(3).flat_map(|c| [c[1], c[2], order[0]]).collect(),
             _ => order.as_chunks::<3>().0.concat(),
         };
         let fits = [mesh.normals.len(), mesh.uvs.len(), mesh.colors.len()]

@@ -94,3 +94,16 @@ fn on_a_layer_the_density_is_per_cell() {
             && one.position()[0] <= 15.0)
     );
 }
+
+#[test]
+fn instances_stand_right_on_an_uneven_floor() {
+    let floor = json!({"y": 2, "heightmap": {"file": "a", "range": [1, 1]}, "edits": [{"rect": {"from": [0, 0], "to": [2, 2]}}]});
+    let scene = build(
+        json!({"floors": [floor], "scatter": [{"model": "bush", "layer": "floor", "density": 1}]}),
+    )
+    .unwrap();
+    assert_eq!(
+        scene.scatter[0].instances.iter().map(|one| one.position()[1]).collect::<Vec<_>>(),
+        [3.0; 9]
+    );
+}

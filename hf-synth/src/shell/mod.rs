@@ -35,7 +35,7 @@ impl Section {
         let slab = ticks(structure.floor_thickness());
         Self {
             bottom: if follows_ground { -slab } else { 0.0 },
-            surface: if flat { slab } else { 0.0 },
+            surface: ticks(layer.slab()),
             slab,
             wall_top: ticks(structure.wall_height()),
             wall_thickness: ticks(structure.wall_thickness()),

@@ -1,5 +1,5 @@
 use hf_grid::*;
-use hf_synth::{Surface, *};
+use hf_synth::*;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
