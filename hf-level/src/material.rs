@@ -68,7 +68,9 @@ impl Palette {
 
     pub fn srgb(&self, name: &str, place: &Place) -> Result<[u8; 3], Problem> {
         let known = self.0.keys().map(String::as_str);
-        self.0.get(name).copied().ok_or_else(|| place.problem(unknown("material", name, known)))
+        self.0.get(name).copied().ok_or_else(|| {
+            place.problem(unknown("material", name, known) + ", or define it under `materials`")
+        })
     }
 
     /// One of [`PRESETS`], in the level's own colour if it has one.

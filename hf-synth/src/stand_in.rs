@@ -10,6 +10,9 @@ use crate::{Material, Model};
 /// Radii and heights, from the bottom up.
 type Profile = &'static [[f32; 2]];
 
+/// A profile, its number of sides and its roughness, and its material's name and colour.
+type Part = (Profile, i32, f32, &'static str, [u8; 3]);
+
 const BOUGHS: Profile =
     &[[0.0, 1.1], [1.5, 0.9], [0.65, 2.5], [1.15, 2.35], [0.4, 3.9], [0.78, 3.75], [0.0, 5.6]];
 const CROWN: Profile = &[[0.0, 1.6], [1.3, 2.0], [1.9, 3.0], [1.6, 4.0], [0.8, 4.7], [0.0, 4.9]];
@@ -17,17 +20,16 @@ const TRUNK: Profile = &[[0.0, -0.5], [0.26, -0.5], [0.16, 2.0], [0.0, 2.0]];
 const BUSH: Profile = &[[0.0, -0.2], [0.5, -0.1], [0.75, 0.4], [0.45, 0.85], [0.0, 0.95]];
 const BOULDER: Profile = &[[0.0, -0.35], [0.7, -0.25], [0.72, 0.25], [0.38, 0.62], [0.0, 0.66]];
 const TUFT: Profile = &[[0.0, -0.05], [0.16, -0.05], [0.0, 0.55]];
-const MARKER: Profile = &[[0.0, 0.0], [0.35, 0.7], [0.0, 1.0]];
+const MARKER: Part = (&[[0.0, 0.0], [0.35, 0.7], [0.0, 1.0]], 4, 0.0, "marker", [0xd0, 0x58, 0x9c]);
 
 impl Model {
-    /// A low-poly model that suits a name: a conifer, a tree, a bush, a rock or a tuft of grass, or
-    /// else a marker.
+    /// A low-poly model that suits a name: a conifer, a tree, a bush, a rock or a tuft of grass.
     ///
     /// ```
-    /// let pine = hf_synth::Model::stand_in("tall_pine");
+    /// let pine = hf_synth::Model::stand_in("tall_pine").unwrap();
     /// assert_eq!(pine.materials.iter().map(|m| &m.name).collect::<Vec<_>>(), ["bark", "needles"]);
     /// ```
-    pub fn stand_in(name: &str) -> Self {
+    pub fn stand_in(name: &str) -> Option<Self> {
         let name = name.to_lowercase();
         let is = |words: &[&str]| {
             name.split(|c: char| !c.is_alphabetic()).any(|word| {
@@ -45,9 +47,20 @@ impl Model {
             &[(BOULDER, 5, 0.3, "boulder", [0x96, 0x92, 0x8b])]
         } else if is(&["grass", "reed", "flower", "fern"]) {
             &[(TUFT, 3, 0.3, "tuft", [0x93, 0xad, 0x4e])]
+        } else if is(&["marker"]) {
+            &[MARKER]
         } else {
-            &[(MARKER, 4, 0.0, "marker", [0xd0, 0x58, 0x9c])]
+            return None;
         };
+        Some(Self::of_parts(parts))
+    }
+
+    /// A pink diamond, 1 m high, for anything that has no model.
+    pub fn marker() -> Self {
+        Self::of_parts(&[MARKER])
+    }
+
+    fn of_parts(parts: &[Part]) -> Self {
         let mut model = Self::default();
         for &(profile, sides, roughness, name, color) in parts {
             model.turn_on_lathe(profile, sides, roughness);

@@ -37,7 +37,7 @@ pub fn run(options: &Options) -> Result<String, Error> {
         .map_err(|error| error.in_file(&options.input.path))?;
 
     report["warnings"] = opened.warnings.len().into();
-    report["files"] = files.iter().map(|(name, _)| name.as_str()).collect();
+    report["files"] = files.iter().map(|(name, _)| name.as_str()).chain(["report.json"]).collect();
     files.push(("report.json".into(), format!("{report:#}\n").into_bytes()));
     protect_inputs(&options.output, &files, &opened.files)?;
     hf_io::save::all(&options.output, &files)?;

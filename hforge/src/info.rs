@@ -68,7 +68,7 @@ fn level(mut scene: Scene) -> (Value, Vec<String>) {
         }
         let (name, cells) = (layer.name(), layer.cells().len());
         text.push(format!(
-            "layer {name:?}: {cells} cells, {} floors, {} walls",
+            "layer {name:?}: {cells} cells, {} floor rectangles, {} runs of outer wall",
             floors.len(),
             walls.len()
         ));

@@ -140,7 +140,14 @@ impl Input {
             level.terrain = Some(terrain);
         }
         let scene = level.build(&mut folder).map_err(|problem| blame(&problem.message))?;
-        let warnings = scene.warnings.iter().map(|warning| blame(&warning.message)).collect();
+        let reword =
+            |warning: &hf_level::Problem| match (warning.message.contains("changes nothing"), kind)
+            {
+                (true, Kind::Plan) => blame("it has no dark pixels, so there is no floor"),
+                (true, _) => blame("all its heights are 0; if it is a floor plan, add --as plan"),
+                (false, _) => blame(&warning.message),
+            };
+        let warnings = scene.warnings.iter().map(reword).collect();
         Ok(Opened { scene, warnings, files: Vec::new() })
     }
 }

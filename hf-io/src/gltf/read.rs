@@ -28,7 +28,7 @@ pub fn read_model(path: impl AsRef<Path>) -> Result<Model, Error> {
 ///
 /// ```
 /// let mut glb = hf_io::gltf::Glb::new();
-/// let pine = hf_synth::Model::stand_in("pine");
+/// let pine = hf_synth::Model::stand_in("pine").unwrap();
 /// let mesh = glb.mesh("pine", &pine.mesh, &pine.materials)?;
 /// glb.node("trees", "pine", Default::default(), mesh);
 ///

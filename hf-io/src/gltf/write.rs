@@ -150,6 +150,26 @@ impl Glb {
         self.node_with(group, name, mesh, pose(place));
     }
 
+    /// Shows a mesh scaled, then turned by a unit quaternion `[x, y, z, w]`, and then moved, as a
+    /// scattered instance is.
+    pub fn instance(
+        &mut self,
+        group: &str,
+        name: &str,
+        position: [f32; 3],
+        rotation: [f32; 4],
+        scale: f32,
+        mesh: GlbMesh,
+    ) {
+        let scale = [scale; 3];
+        self.node_with(
+            group,
+            name,
+            mesh,
+            json!({"translation": position, "rotation": rotation, "scale": scale}),
+        );
+    }
+
     /// Adds a node that has these further keys.
     pub(crate) fn node_with(&mut self, group: &str, name: &str, mesh: GlbMesh, mut node: Value) {
         (node["name"], node["mesh"]) = (name.into(), mesh.0.into());

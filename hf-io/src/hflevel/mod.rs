@@ -118,7 +118,9 @@ impl HfLevel {
 
     /// The ramps and stairs that the level's settings ask to have found.
     pub fn connectors(&self) -> Vec<Connector> {
-        self.auto_connectors.map(|style| find_connectors(&self.layers, style)).unwrap_or_default()
+        self.auto_connectors
+            .map(|style| find_connectors(&self.layers, style, &[]))
+            .unwrap_or_default()
     }
 
     /// Regions are found by their file names. The index only tells which should be there.

@@ -23,9 +23,15 @@ pub fn level_glb(nodes: &[Node], scatter: &[Scattered]) -> Result<Vec<u8>, Error
         for ([x, z], instances) in instances.chunks() {
             let group = format!("scatter:{id}:{x},{z}");
             for instance in instances {
-                let (translation, scale) = (instance.position(), [instance.scale(); 3]);
-                let pose = json!({"translation": translation, "rotation": instance.rotation(), "scale": scale});
-                glb.node_with(&group, &format!("{id}:{:016x}", instance.id()), mesh, pose);
+                let name = format!("{id}:{:016x}", instance.id());
+                glb.instance(
+                    &group,
+                    &name,
+                    instance.position(),
+                    instance.rotation(),
+                    instance.scale(),
+                    mesh,
+                );
             }
         }
     }

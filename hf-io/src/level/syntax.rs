@@ -55,7 +55,11 @@ fn explain(error: &Yaml) -> String {
         )
     };
     match error {
-        Yaml::SerdeUnknownField { field, expected, .. } => unknown("key", field, expected),
+        Yaml::SerdeUnknownField { field, expected, .. } if field == "filter" && expected.contains(&"slope") => {
+"unknown key \"filter\"; a scatter takes `height`, `slope` and `material` directly".into()
+}
+Yaml::ExternalMessage { msg, .. } if msg.contains("':' may not precede") => "put a space after the colon".into(),
+Yaml::SerdeUnknownField { field, expected, .. } => unknown("key", field, expected),
         Yaml::SerdeUnknownVariant { variant, expected, .. } => unknown("name", variant, expected),
         Yaml::SerdeMissingField { field, .. } => format!("the key `{field}` is missing"),
         Yaml::InvalidScalar { ty: "f32" | "f64", .. } => {
@@ -77,7 +81,7 @@ fn explain(error: &Yaml) -> String {
                 .into()
         }
         Yaml::Unexpected { expected: "sequence start", .. } => {
-            "expected a list, such as [1, 2]".into()
+            "expected a list here: [x, z] for a point, [[x, z]] for a path, or lines that start with `- `".into()
         }
         Yaml::Unexpected { expected: "mapping start", .. } => {
             "expected keys and values, as {key: value} or on lines indented further".into()

@@ -81,8 +81,8 @@ fn a_users_model_is_scattered_with_its_place_and_texture() {
 
 #[test]
 fn stand_ins_are_closed_and_face_outwards() {
-    for name in ["pine", "old oaks", "Bush", "rock", "grass", "barrel"] {
-        let Model { mesh, .. } = Model::stand_in(name);
+    for name in ["pine", "old oaks", "Bush", "rock", "grass", "marker"] {
+        let Model { mesh, .. } = Model::stand_in(name).unwrap();
         let faults = hf_synth::check_meshes([(Default::default(), &mesh)]);
         assert!(faults.iter().all(|fault| fault.kind == hf_synth::FaultKind::Buried), "{name}");
         let under = |[a, b, c]: [[f32; 3]; 3]| {

@@ -19,7 +19,8 @@ impl Builder<'_> {
             level.auto_connectors.as_ref().filter(|auto| auto.enabled != Some(false))
         {
             let place = Place::root("auto_connectors");
-            let mut found = find_connectors(&self.scene.layers, style(auto, &place)?);
+            let mut found =
+                find_connectors(&self.scene.layers, style(auto, &place)?, &self.scene.connectors);
             let layers = |connector: &Connector| connector.ends().map(|end| end.layer);
             found.retain(|new| {
                 self.scene.connectors.iter().all(|by_hand| layers(by_hand) != layers(new))

@@ -58,6 +58,9 @@ impl Painter {
                     InvalidValue::check("weight", blend.weight.unwrap_or(1.0), 0.0..=1.0, "");
                 let weight = (place.key("weight").check(weight)? * 255.0).round() as u8;
 
+                if self.layer(builder).heightmap().is_none() {
+                    builder.warn(place, "blend weights show only on a layer with a `heightmap`");
+                }
                 let ink = Ink::Blend { slot: blend.slot.into(), weight, material: None };
                 Ok(self.drag(builder, &blend.path, (blend.shape, blend.radius), ink, place)?.1)
             }
@@ -86,6 +89,16 @@ impl Painter {
                 let opening = Opening::new(gap.sill, gap.height)
                     .map_err(|e| place.key(e.name()).problem(e))?;
                 let (opening, line) = (!gap.erase).then_some((opening, Line::Opening)).unzip();
+                let layer = self.layer(builder);
+                let replaces = |edge| {
+                    layer.edge(edge).opening.zip(opening).is_some_and(|(old, new)| old != new)
+                };
+                if Edge::line(gap.from, gap.to).into_iter().flatten().any(replaces) {
+                    builder.warn(
+                        place,
+                        "this replaces an earlier opening, since a piece of wall has only one",
+                    );
+                }
                 self.edges(builder, [gap.from, gap.to], line, place, |layer, edge| {
                     layer.set_opening(edge, opening)
                 })
@@ -175,10 +188,16 @@ impl Painter {
         for (place, [from, to], line) in self.lines {
             let layer = &builder.scene.layers[self.id];
             let on_outline = |edge: Edge| matches!(edge.cells().map(|c| layer.cells().contains(c)), [a, b] if a != b);
+            let is_too_high = |edge: Edge| {
+                let own_heights = edge.cells().map(|cell| layer.wall_height(cell).unwrap_or(0.0));
+                let top = own_heights.into_iter().fold(layer.structure().wall_height(), f32::max);
+                layer.edge(edge).opening.is_some_and(|opening| layer.slab() + opening.sill() >= top)
+            };
             let mut edges = Edge::line(from, to).into_iter().flatten();
             let warning = match line {
                 Line::Wall => edges.all(on_outline).then_some("this edit changes nothing: the floor's outline has a wall here already"),
-                Line::Opening => edges.all(|edge| !on_outline(edge) && !layer.edge(edge).partition).then_some(
+                Line::Opening if edges.clone().all(is_too_high) => Some("this edit changes nothing: the wall does not reach its sill"),
+Line::Opening => edges.all(|edge| !on_outline(edge) && !layer.edge(edge).partition).then_some(
                     "this edit changes nothing: no wall stands on this grid line; the far side of cell n is line n + 1",
                 ),
             };

@@ -27,7 +27,7 @@ impl Builder<'_> {
         }
         for (index, def) in floors.iter().enumerate() {
             let place = list.index(index);
-            ids.claim(Some(def.name()), &place)?;
+            ids.claim_or_default(def.id.as_deref(), def.name(), &place)?;
             if def.enabled == Some(false) {
                 continue;
             }
@@ -42,6 +42,7 @@ impl Builder<'_> {
                 |builder, edit, place| painter.apply(builder, edit, place),
             )?;
             painter.warn_of_idle_walls(self);
+            self.warn_if_hiding(id, &place);
 
             let layer = &self.scene.layers[id];
             // The first count is quick, and spares listing the chunks of a huge layer.
@@ -69,6 +70,22 @@ impl Builder<'_> {
             return Err(place.problem(unknown("layer", name, names())));
         }
         Ok(self.scene.layers.find(name))
+    }
+
+    /// A forgotten `y` makes a storey vanish into another.
+    fn warn_if_hiding(&mut self, id: LayerId, place: &Place) {
+        let layer = &self.scene.layers[id];
+        let is_twin = |other: &Layer| {
+            other.grid() == layer.grid()
+                && other.heightmap() == layer.heightmap()
+                && !layer.cells().is_empty()
+                && other.cells() == layer.cells()
+        };
+        let twin =
+            self.scene.layers.iter().find(|&(other_id, other)| other_id != id && is_twin(other));
+        if let Some(name) = twin.map(|(_, twin)| twin.name().to_owned()) {
+            self.warn(place, format!("it has the same cells and the same `y` as layer {name:?}, so one hides the other"));
+        }
     }
 
     fn blank_layer(&mut self, def: &FloorDef, place: &Place) -> Result<Layer, Problem> {

@@ -117,6 +117,21 @@ impl Builder<'_> {
 struct Ids<'a>(BTreeSet<&'a str>);
 
 impl<'a> Ids<'a> {
+    /// For a list whose items go by a default `name` if they have no `id`.
+    fn claim_or_default(
+        &mut self,
+        id: Option<&'a str>,
+        name: &'a str,
+        place: &Place,
+    ) -> Result<(), Problem> {
+        if id.is_none() && !self.0.insert(name) {
+            return Err(place.problem(format!(
+                "give this an `id`: its default, {name:?}, is already used in this list"
+            )));
+        }
+        self.claim(id, place)
+    }
+
     fn claim(&mut self, id: Option<&'a str>, place: &Place) -> Result<(), Problem> {
         match id {
             Some(id) if !self.0.insert(id) => {

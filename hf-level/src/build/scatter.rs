@@ -52,7 +52,7 @@ impl Builder<'_> {
         let (terrain, mut ids, mut count) = (self.scene.terrain.take(), Ids::default(), 0);
         for (index, def) in level.scatter.iter().enumerate() {
             let place = Place::root("scatter").index(index);
-            ids.claim(Some(def.name()), &place)?;
+            ids.claim_or_default(def.id.as_deref(), def.name(), &place)?;
             if def.enabled != Some(false) {
                 let placed = match (&def.layer, &terrain) {
                     (Some(name), _) => self.on_layer(def, name, &level.floors, &place)?,
@@ -86,10 +86,12 @@ impl Builder<'_> {
 
     fn model(&mut self, name: &str, place: &Place) -> Result<Arc<Model>, Problem> {
         if name.contains(['.', '/', '\\']) {
-            place.check(self.files.model(name))
-        } else {
-            Ok(Arc::new(Model::stand_in(name)))
+            return place.check(self.files.model(name));
         }
+        Ok(Arc::new(Model::stand_in(name).unwrap_or_else(|| {
+            self.warn(place, format!("{name:?} gets a marker: name a .glb or .gltf file, or a pine, tree, bush, rock or grass"));
+            Model::marker()
+        })))
     }
 
     fn on_terrain(
@@ -129,6 +131,9 @@ impl Builder<'_> {
             placed
                 .retain(|instance| !is_near_floor(layer, painted, instance.position(), clearance));
         }
+        if clearance > 0.0 {
+            self.clear_connectors(&mut placed, [clearance, f32::INFINITY, clearance]);
+        }
         Ok(placed)
     }
 
@@ -154,7 +159,25 @@ impl Builder<'_> {
         self.spend(place, (places as u64).saturating_mul(INSTANCE))?;
         let layer = &self.scene.layers[id];
         let Some(cells) = layer.cells().bounds() else { return Ok(Vec::new()) };
-        place.check(def.tool(place)?.place_on_cells(layer, cells, filter, ()))
+        let mut placed = place.check(def.tool(place)?.place_on_cells(layer, cells, filter, ()))?;
+        self.clear_connectors(&mut placed, [0.0; 3]);
+        Ok(placed)
+    }
+
+    /// Removes the instances that are within `margin` of a connector, along its own axes.
+    fn clear_connectors(&self, placed: &mut Vec<Instance>, margin: [f32; 3]) {
+        for way in self
+            .scene
+            .connectors
+            .iter()
+            .filter_map(|connector| connector.cuboid(&self.scene.layers).ok())
+        {
+            placed.retain(|instance| {
+                let local = way.transform.to_local(instance.position().map(f64::from));
+                (0..3)
+                    .any(|axis| local[axis].abs() > f64::from(way.size[axis] / 2.0 + margin[axis]))
+            });
+        }
     }
 
     fn floor_material(&self, layer: LayerId, name: &str, place: &Place) -> Result<u8, Problem> {

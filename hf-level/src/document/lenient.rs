@@ -11,6 +11,13 @@ pub(super) fn blank<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
     Option::deserialize(from).map(Option::unwrap_or_default)
 }
 
+/// A key that switches something on does so with nothing after it too.
+pub(super) fn present<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
+    from: D,
+) -> Result<Option<T>, D::Error> {
+    blank(from).map(Some)
+}
+
 /// Integers, which many writers of JSON give as `3.0`.
 pub(super) fn whole<'de, D: Deserializer<'de>, T: Whole>(from: D) -> Result<T, D::Error> {
     T::Written::deserialize(from).map(T::read)

@@ -127,7 +127,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use lenient::blank;
+use lenient::{blank, present};
 
 /// What every edit has.
 pub(crate) struct Header<'a> {
@@ -176,6 +176,7 @@ section! {
         #[serde(deserialize_with = "blank")]
         connectors: Vec<ConnectorDef>,
         /// Finds connectors between each two layers that have none by hand.
+        #[serde(deserialize_with = "present")]
         auto_connectors: Option<AutoConnectors>,
         /// Models strewn over the terrain or the floors.
         #[serde(deserialize_with = "blank")]

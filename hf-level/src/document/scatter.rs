@@ -48,8 +48,8 @@ edit! {
         /// Earlier scatters to keep away from.
         #[serde(deserialize_with = "blank")]
         avoid: Vec<Avoid>,
-        /// How far those on the terrain keep from painted floors. 1 m by default. With 0 they may
-        /// stand under a floor.
+        /// How far those on the terrain keep from floors and connectors. 1 m by default. With 0
+        /// they may stand under them.
         floor_clearance: Option<f32>,
         /// The IDs of single instances to leave out: the hex digits that end their nodes' names.
         #[serde(deserialize_with = "blank")]

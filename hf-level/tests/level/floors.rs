@@ -134,3 +134,27 @@ fn work_past_the_limits_is_refused_before_it_is_done() {
         assert_eq!(build(level).unwrap_err().place, place);
     }
 }
+
+#[test]
+fn likely_slips_get_a_warning() {
+    let opening = |sill, height| json!({"opening": {"from": [1, 6], "to": [3, 6], "sill": sill, "height": height}});
+    let room = rect([0, 0], [5, 5]);
+    let twins = json!([{"id": "a", "edits": [room]}, {"id": "b", "edits": [room]}]);
+    for (level, expected) in [
+        (
+            json!({"floors": [{"edits": [room, opening(0.0, 2.0), opening(2.3, 0.3)]}]}),
+            "replaces an earlier opening",
+        ),
+        (json!({"floors": [{"edits": [room, opening(4.0, 2.0)]}]}), "does not reach its sill"),
+        (
+            json!({"floors": [{"edits": [room, {"blend": {"path": [[1, 1]]}}]}]}),
+            "only on a layer with a `heightmap`",
+        ),
+        (json!({"floors": twins}), "one hides the other"),
+        (json!({"auto_connectors": null}), "found no floor's edge"),
+        (json!({"terrain": {}, "scatter": [{"model": "pnie"}]}), "gets a marker"),
+    ] {
+        let warnings = build(level).unwrap().warnings;
+        assert!(matches!(&warnings[..], [only] if only.message.contains(expected)), "{warnings:?}");
+    }
+}

@@ -107,3 +107,23 @@ fn instances_stand_right_on_an_uneven_floor() {
         [3.0; 9]
     );
 }
+
+#[test]
+fn nothing_is_scattered_in_a_connectors_way() {
+    let floor = |id, y, x: [i32; 2]| json!({"id": id, "y": y, "edits": [{"rect": {"from": [x[0], 0], "to": [x[1], 4]}}]});
+    let scene = build(json!({
+        "terrain": {"bounds": [0, -5, 30, 10]},
+        "floors": [floor("low", 0, [0, 4]), floor("high", 3, [20, 24])],
+        "connectors": [{"from": {"layer": "low", "cell": [1, 2]}, "to": {"layer": "high", "cell": [20, 2]}}],
+        "scatter": [{"model": "bush", "density": 5}, {"model": "rock", "layer": "low", "density": 5}],
+    }));
+    for (scatter, half_width) in scene.unwrap().scatter.iter().zip([1.5, 0.5]) {
+        let beside = scatter
+            .instances
+            .iter()
+            .map(Instance::position)
+            .filter(|[x, _, _]| (2.0..20.0).contains(x));
+        let nearest = beside.map(|[_, _, z]| (z - 2.5).abs()).fold(f32::MAX, f32::min);
+        assert!((half_width..half_width + 0.3).contains(&nearest), "{nearest}");
+    }
+}

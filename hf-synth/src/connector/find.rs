@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use hf_grid::{Cell, Layer, LayerId, LayerStack};
 
-use super::flight::{End, MAX_PARTS};
+use super::flight::{End, Flight, MAX_PARTS};
 use super::{Connector, ConnectorStyle, Landing};
 use crate::ChunkBoxes;
 use crate::solid::ticks;
@@ -15,9 +15,10 @@ const RAMP_RUN: f64 = 2.5;
 
 /// Finds one connector for each stretch where a floor's edge stands beside a lower floor.
 ///
-/// It goes at the middle of the stretch, and no wider than it. Edges that run diagonally, and floors
-/// that touch only at a corner, get diagonal connectors. A place where the lower floor is too short
-/// for a slope of 45° gets none.
+/// It goes as near the middle of the stretch as it can, and is no wider than it. Edges that run
+/// diagonally, and floors that touch only at a corner, get diagonal connectors. None is steeper than
+/// 45°, cuts a third layer's floor, or crosses another or one of `existing`, so a cramped stretch
+/// may get none.
 ///
 /// ```
 /// use hf_grid::{CellRect, Layer, LayerStack, PaintGrid};
@@ -28,27 +29,40 @@ const RAMP_RUN: f64 = 2.5;
 /// stack[stage].fill_rect(CellRect::new([8, 0], [11, 4]), true)?;
 /// stack[stage].set_grid(PaintGrid::default().with_y(1.0)?)?;
 ///
-/// let found = hf_synth::find_connectors(&stack, Default::default());
+/// let found = hf_synth::find_connectors(&stack, Default::default(), &[]);
 /// assert_eq!(found.len(), 1);
 /// assert_eq!(found[0].ends().map(|end| end.cell), [[4, 2], [8, 2]]);
 /// # Ok::<(), hf_grid::GridError>(())
 /// ```
-pub fn find_connectors(stack: &LayerStack, style: ConnectorStyle) -> Vec<Connector> {
+pub fn find_connectors(
+    stack: &LayerStack,
+    style: ConnectorStyle,
+    existing: &[Connector],
+) -> Vec<Connector> {
+    let mut flights: Vec<Flight> =
+        existing.iter().filter_map(|old| Flight::new(stack, old).ok()).collect();
     let mut found = Vec::new();
     for (id, layer) in stack.iter() {
         let search = Search { stack, id, layer, style };
-        let mut placed: Vec<Brink> = Vec::new();
-        let mut brinks = search.brinks();
+        let (mut brinks, mut served) = (search.brinks(), Vec::<Brink>::new());
         while let Some(first) = brinks.pop_first() {
             let stretch = take_stretch(first, &mut brinks);
-            let (brink, width) = search.middle(&stretch);
-            // Both directions of a diagonal edge come to the same place.
-            let repeats = |other: &Brink| {
-                (other.below, other.outward) == (brink.below, brink.outward)
-                    && (0..2).all(|axis| other.cell[axis].abs_diff(brink.cell[axis]) <= 2)
-            };
-            if !(is_diagonal(brink.outward) && placed.iter().any(repeats)) {
-                found.extend(search.connector(brink, width).inspect(|_| placed.push(brink)));
+            let width = style.width.min(stretch.len() as u32);
+            let mut places = search.places(&stretch, width).peekable();
+            if places.peek().is_some_and(|middle| served.iter().any(|other| middle.repeats(other)))
+            {
+                continue;
+            }
+            let fitting = places.find_map(|brink| {
+                let connector = search.connector(brink, width)?;
+                let flight = Flight::new(stack, &connector).ok()?;
+                (!flights.iter().any(|other| flight.crosses(other)))
+                    .then_some((brink, connector, flight))
+            });
+            if let Some((brink, connector, flight)) = fitting {
+                served.push(brink);
+                found.push(connector);
+                flights.push(flight);
             }
         }
     }
@@ -68,6 +82,13 @@ struct Brink {
 impl Brink {
     fn new(below: LayerId, outward: Cell, cell: Cell) -> Self {
         Self { below, outward, place: cell[usize::from(outward[0] != 0)], cell }
+    }
+
+    /// The stretches along x and along z of one diagonal edge come to the same place.
+    fn repeats(&self, other: &Self) -> bool {
+        is_diagonal(self.outward)
+            && (other.below, other.outward) == (self.below, self.outward)
+            && (0..2).all(|axis| other.cell[axis].abs_diff(self.cell[axis]) <= 2)
     }
 }
 
@@ -141,16 +162,19 @@ impl Search<'_> {
         brinks
     }
 
-    /// Where a stretch's connector goes, and how wide it may be.
-    fn middle(&self, stretch: &[Brink]) -> (Brink, u32) {
+    /// Where a stretch's connector may go, from the middle outwards.
+    fn places(&self, stretch: &[Brink], width: u32) -> impl Iterator<Item = Brink> {
         let (first, last) = (stretch[0], stretch[stretch.len() - 1]);
-        let middle = stretch[(stretch.len() - 1) / 2];
-        let [dx, dz] = middle.outward;
+        let [dx, dz] = first.outward;
         let drift = (last.cell[0] - first.cell[0]) * dx + (last.cell[1] - first.cell[1]) * dz;
         let slanted = stretch.len() >= 3 && 2 * drift.unsigned_abs() as usize >= stretch.len();
-        let turned = step(middle.outward, [dz.abs(), dx.abs()], -drift.signum());
-        let diagonal = slanted.then(|| self.brink(middle.cell, turned)).flatten();
-        (diagonal.unwrap_or(middle), self.style.width.min(stretch.len() as u32))
+        let turned = step(first.outward, [dz.abs(), dx.abs()], -drift.signum());
+        let mut indices: Vec<usize> =
+            ((width as usize - 1) / 2..stretch.len() - width as usize / 2).collect();
+        indices.sort_by_key(|index| index.abs_diff((stretch.len() - 1) / 2));
+        indices.into_iter().map(|index| stretch[index]).map(move |brink| {
+            slanted.then(|| self.brink(brink.cell, turned)).flatten().unwrap_or(brink)
+        })
     }
 
     fn connector(&self, brink: Brink, width: u32) -> Option<Connector> {
@@ -160,9 +184,21 @@ impl Search<'_> {
         let run = rise * if self.style.kind.has_steps(rise) { STAIRS_RUN } else { RAMP_RUN };
         let diagonal = if is_diagonal(brink.outward) { std::f64::consts::SQRT_2 } else { 1.0 };
         let cells = (run / (ticks(self.layer.grid().cell_size()) * diagonal)).ceil().min(MAX_PARTS);
-        let (foot, _) = (1..=cells as i32 + 1).map_while(floor).last()?;
+        let is_clear = |&count: &i32| {
+            let mut others = self
+                .stack
+                .iter()
+                .map(|(id, _)| id)
+                .filter(|id| ![self.id, brink.below].contains(id));
+            let in_the_way = |id| {
+                let needed = ticks(self.style.headroom) + ticks(self.stack[id].slab());
+                self.floor_at(id, step(brink.cell, brink.outward, count), brink.cell)
+                    .is_some_and(|(_, below)| -needed < below && below < rise)
+            };
+            !others.any(in_the_way)
+        };
+        let (foot, _) = (1..=cells as i32 + 1).take_while(is_clear).map_while(floor).last()?;
         let head = Landing { layer: self.id, cell: brink.cell };
-        let connector = Connector::new(foot, head, ConnectorStyle { width, ..self.style });
-        connector.check(self.stack).is_ok().then_some(connector)
+        Some(Connector::new(foot, head, ConnectorStyle { width, ..self.style }))
     }
 }

@@ -1,9 +1,10 @@
 //! A connector's geometry, worked out against its two layers.
 
 use glam::{DMat3, DVec3};
-use hf_grid::{Layer, LayerStack, quad_height};
+use hf_grid::{Layer, LayerStack, Transform, quad_height};
 
 use super::{Connector, ConnectorError, Landing};
+use crate::Cuboid;
 use crate::shell::Section;
 use crate::solid::{Bounds, Frame, Label, Pieces, Plane, Space, ticks};
 
@@ -48,6 +49,19 @@ impl<'a> End<'a> {
     fn inset(&self, direction: DVec3) -> f64 {
         self.space.cell() / 2.0 / direction.x.abs().max(direction.z.abs()).max(1e-3)
     }
+}
+
+/// The fewest steps, or a few more if a tread would be level with the upper slab's underside. The
+/// two would touch along a bare edge, which many tools don't accept in a solid.
+fn step_count(rise: f64, greatest: f64, slab: f64) -> f64 {
+    let (fewest, underside) = ((rise / greatest).ceil(), rise - slab);
+    let has_tread_there =
+        |steps: f64| (rise * ((underside / rise * steps).round() / steps)).round() == underside;
+    let counts = [0.0, 1.0, 2.0].map(|more| fewest + more).into_iter();
+    counts
+        .filter(|_| 0.0 < underside && underside < rise)
+        .find(|&steps| !has_tread_there(steps))
+        .unwrap_or(fewest)
 }
 
 /// In its own axes, x runs from the lower cell's centre towards the upper's, and z across.
@@ -97,8 +111,11 @@ impl Flight {
         let foot = insets[0].min(head - (high - low_at(insets[0])).abs());
         let low = low_at(foot);
         let rise = (high - low).abs();
-        let steps =
-            if style.kind.has_steps(rise) { (rise / ticks(style.step_height)).ceil() } else { 0.0 };
+        let steps = if style.kind.has_steps(rise) {
+            step_count(rise, ticks(style.step_height), upper.section.surface)
+        } else {
+            0.0
+        };
         for (count, what) in [((head - foot) / cell, "cells of length"), (steps, "steps")] {
             if count > MAX_PARTS {
                 return Err(ConnectorError::TooLong { count: count.ceil() as u64, what });
@@ -156,11 +173,43 @@ impl Flight {
         self.heights[0].max(self.heights[1])
     }
 
-    /// A box round all that it builds or carves.
-    pub fn bounds(&self, space: &Space) -> Bounds {
+    /// In its own axes, a box round all that it builds or carves.
+    fn extent(&self) -> Bounds {
         let [[first, _], [_, last]] = self.landing_runs();
         let base = self.base().min(self.heights[1] - self.slabs[1]);
-        self.frame_in(space).bounds(self.block([first, last], [base, self.top() + self.headroom]))
+        self.block([first, last], [base, self.top() + self.headroom])
+    }
+
+    pub fn bounds(&self, space: &Space) -> Bounds {
+        self.frame_in(space).bounds(self.extent())
+    }
+
+    pub fn cuboid(&self) -> Cuboid {
+        let (Bounds { min, max }, scale, grid) =
+            (self.extent(), self.space.scale(), self.space.transform());
+        let along = self.axes.matrix.x_axis;
+        let in_world =
+            |axis: DVec3| (DMat3::from_cols_array_2d(&grid.axes()) * axis).as_vec3().to_array();
+        let turn = Transform::new([0.0; 3], [along, DVec3::Y, along.cross(DVec3::Y)].map(in_world))
+            .unwrap_or(grid);
+        let centre = grid.shifted((self.axes.point(min.midpoint(max)) * scale).into()).origin();
+        Cuboid {
+            transform: turn.shifted(turn.to_local(centre)),
+            size: ((max - min) * scale).as_vec3().into(),
+        }
+    }
+
+    /// Whether either one's slope is in the other's way. They may share a landing.
+    pub fn crosses(&self, other: &Self) -> bool {
+        let slope = |flight: &Self| {
+            flight.block(flight.run, [flight.base(), flight.top() + flight.headroom])
+        };
+        let seen_from = |a: &Self, ours: Bounds, b: &Self, theirs: Bounds| {
+            b.frame_in(&a.space).then(&a.axes.inverse()).bounds(theirs).touches(ours.grown(-1.0))
+        };
+        [(self, other), (other, self)].into_iter().any(|(a, b)| {
+            seen_from(a, slope(a), b, b.extent()) && seen_from(b, b.extent(), a, slope(a))
+        })
     }
 
     /// The x and the height of the slope's point `part / parts` of the way up, in whole ticks from

@@ -128,6 +128,11 @@ impl Connector {
         self.ends
     }
 
+    /// The box that holds it, its landings and its headroom. Keep other things out of it.
+    pub fn cuboid(&self, stack: &LayerStack) -> Result<crate::Cuboid, ConnectorError> {
+        Flight::new(stack, self).map(|flight| flight.cuboid())
+    }
+
     /// Says why it cannot be built on these layers, if it cannot.
     pub fn check(&self, stack: &LayerStack) -> Result<(), ConnectorError> {
         Flight::new(stack, self).map(drop)

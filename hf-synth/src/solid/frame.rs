@@ -69,6 +69,11 @@ impl Frame {
         Self { matrix: next.matrix * self.matrix, offset: next.point(self.offset) }
     }
 
+    pub fn inverse(&self) -> Self {
+        let matrix = self.matrix.inverse();
+        Self { matrix, offset: matrix * -self.offset }
+    }
+
     pub fn plane(&self, plane: Plane) -> Plane {
         let normal = self.matrix.inverse().transpose() * plane.normal;
         Plane::through(self.point(plane.normal * plane.offset), normal)

@@ -30,6 +30,14 @@ fn walk(shape: &[Triangle], from: [f64; 2], to: [f64; 2], start: i64, greatest_s
     })
 }
 
+#[track_caller]
+fn assert_two_faces_at_each_edge(triangles: &[Triangle]) {
+    let mut edges = std::collections::BTreeSet::new();
+    for [a, b, c] in triangles.iter().map(|t| t.map(|p| p.map(|v| (v * 1e4).round() as i64))) {
+        assert!([[a, b], [b, c], [c, a]].into_iter().all(|edge| edges.insert(edge)), "{a:?}");
+    }
+}
+
 #[test]
 fn stairs_open_the_wall_and_the_slab_and_collide_as_a_ramp() {
     for loft_end in [5, 11] {
@@ -39,7 +47,8 @@ fn stairs_open_the_wall_and_the_slab_and_collide_as_a_ramp() {
         assert_clean(&scene);
         assert_eq!(walk(&triangles(&scene), [11.5, 6.5], [5.5, 6.5], 200, 200), 3200);
         assert_eq!(walk(&collision(&scene), [11.5, 6.5], [5.5, 6.5], 200, 10), 3200);
-        assert_eq!(column(&triangles(&scene), 10.9, 6.5)[0], [0, 400]);
+        assert_eq!(column(&triangles(&scene), 10.6, 6.5)[0], [0, 575]);
+        assert_two_faces_at_each_edge(&triangles(&scene));
     }
 }
 
@@ -49,7 +58,7 @@ fn stairs_can_collide_as_steps() {
     let style = styled(ConnectorKind::Stairs).with_step_colliders(true);
     let scene = build(&stack, &[between(ids, [4, 0], [8, 0], style)]);
     let colliders = &solids(&scene).last().unwrap().colliders;
-    assert!(colliders.len() == 5 && colliders.iter().all(|c| matches!(c, Collider::Box { .. })));
+    assert!(colliders.len() == 6 && colliders.iter().all(|c| matches!(c, Collider::Box { .. })));
 }
 
 #[test]
@@ -62,7 +71,7 @@ fn an_automatic_ramp_faces_up_and_meets_both_floors() {
         ([-4, 8], [-1, 11], [7.5, 0.5], [-1.5, 9.5]),
     ] {
         let (stack, _) = stack_of([room("b", 1.0, from, to), room("a", 0.0, [0, 0], [7, 7])]);
-        let found = find_connectors(&stack, ConnectorStyle::default().with_width(2).unwrap());
+        let found = find_connectors(&stack, ConnectorStyle::default().with_width(2).unwrap(), &[]);
         assert_eq!(found.len(), 1);
         let scene = build(&stack, &found);
         assert_clean(&scene);
@@ -79,7 +88,7 @@ fn a_diagonal_edge_gets_one_diagonal_connector() {
         _ = if x + z < 12 { lower.fill([x, z], true) } else { upper.fill([x, z], true) };
     }
     let (stack, _) = stack_of([lower, upper]);
-    let found = find_connectors(&stack, ConnectorStyle::default());
+    let found = find_connectors(&stack, ConnectorStyle::default(), &[]);
     let [[a, b]] = found.iter().map(Connector::ends).collect::<Vec<_>>()[..] else {
         panic!("{found:?}")
     };
@@ -90,7 +99,7 @@ fn a_diagonal_edge_gets_one_diagonal_connector() {
 #[test]
 fn storeys_with_one_outline_get_no_automatic_connector() {
     let (stack, _) = stack_of([room("a", 0.0, [0, 0], [7, 7]), room("b", 3.0, [0, 0], [7, 7])]);
-    assert_eq!(find_connectors(&stack, ConnectorStyle::default()), []);
+    assert_eq!(find_connectors(&stack, ConnectorStyle::default(), &[]), []);
 }
 
 #[test]
@@ -121,4 +130,23 @@ fn a_connector_that_cannot_be_built_says_why() {
         why([1, 0], [2, 0]),
         ConnectorError::TooSteep { rise: 3.0, layer: "a".into(), cell: [-2, 0] }
     );
+}
+
+#[test]
+fn automatic_connectors_keep_out_of_each_others_way() {
+    let layers = [
+        room("low", 0.0, [0, 0], [7, 6]),
+        room("mid", 1.0, [-5, 0], [-1, 6]),
+        room("top", 3.0, [0, 2], [0, 4]),
+    ];
+    let (stack, _) = stack_of(layers);
+    let found = find_connectors(&stack, ConnectorStyle::default(), &[]);
+    let scene = build(&stack, &found);
+    assert_clean(&scene);
+    assert_eq!(found.len(), 3);
+    for ends in found.iter().map(Connector::ends) {
+        let [from, to] = ends.map(|end| end.cell.map(|c| f64::from(c) + 0.5));
+        let [start, end] = ends.map(|end| stack[end.layer].grid().y() as i64 * 1000 + 200);
+        assert_eq!(walk(&triangles(&scene), from, to, start, 200), end);
+    }
 }
