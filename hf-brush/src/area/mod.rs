@@ -210,6 +210,11 @@ impl<'a> Area<'a> {
 }
 
 impl Footprint {
+    /// That of a tool whose result at a sample depends only on that sample and on `anchor`.
+    pub fn pointwise(writes: CellRect, anchor: Option<CellRect>) -> Self {
+        Self { writes, reach: 0, anchor, reads: writes.union(anchor.unwrap_or(writes)) }
+    }
+
     pub(crate) fn new(ground: &impl HeightSource, writes: CellRect, reach: u32) -> Option<Self> {
         let reads = writes.grown(reach.min(1)).intersection(ground.bounds())?;
         Some(Self { writes, reach, anchor: None, reads })

@@ -1,0 +1,104 @@
+//! From places to weights and tops. Tiles, painting and point queries all go through here.
+
+use fearless_simd::{f32x8, prelude::*};
+use hf_brush::Curve;
+
+use super::PlacedLandform;
+use crate::figure::Kind;
+use crate::lanes::{Places, Rows, turned, within_world};
+
+/// How a weight falls with the distance from an outline.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Falloff {
+    /// The weight is 0 from this distance on.
+    pub end: f32,
+    steepness: f32,
+    curve: Curve,
+}
+
+impl Falloff {
+    pub fn new(start: f32, width: f32, curve: Curve) -> Self {
+        let end = start + width;
+        let width = (end - start).max(1e-20);
+        // The weight must be exactly 1 at the start.
+        let steepness = width.recip();
+        let steepness = if width * steepness < 1.0 { steepness.next_up() } else { steepness };
+        Self { end, steepness, curve }
+    }
+
+    #[inline(always)]
+    pub fn weights<S: Simd, const R: usize>(&self, distances: Rows<S, R>) -> Rows<S, R> {
+        // Each arm is compiled with no choice left inside its loop.
+        match self.curve {
+            Curve::Smooth => self.weights_on(Curve::Smooth, distances),
+            Curve::Linear => self.weights_on(Curve::Linear, distances),
+            Curve::Spherical => self.weights_on(Curve::Spherical, distances),
+            Curve::Tip => self.weights_on(Curve::Tip, distances),
+            Curve::Gaussian => self.weights_on(Curve::Gaussian, distances),
+            other => self.weights_on(other, distances),
+        }
+    }
+
+    #[inline(always)]
+    fn weights_on<S: Simd, const R: usize>(
+        &self,
+        curve: Curve,
+        mut rows: Rows<S, R>,
+    ) -> Rows<S, R> {
+        for row in &mut rows {
+            let mut values = ((*row - self.end) * self.steepness + 1.0).to_array();
+            for value in &mut values {
+                *value = curve.at(*value);
+            }
+            *row = f32x8::load_array(row.simd, values);
+        }
+        rows
+    }
+}
+
+/// Adds `amplitude` times some noise.
+#[inline(always)]
+pub(super) fn roughen<S: Simd, const R: usize>(
+    rows: &mut Rows<S, R>,
+    noise: Rows<S, R>,
+    amplitude: f32,
+) {
+    for (row, noise) in rows.iter_mut().zip(noise) {
+        *row = within_world(*row + noise * amplitude);
+    }
+}
+
+impl PlacedLandform {
+    /// The height of the top before noise, at places with these distances to the plain outline.
+    #[inline(always)]
+    pub(super) fn tops<S: Simd, const R: usize>(
+        &self,
+        simd: S,
+        places: Places<R>,
+        distances: &Rows<S, R>,
+    ) -> Rows<S, R> {
+        let (effect, figure) = (&self.effect, &self.figure);
+        let mut tops = [within_world(f32x8::splat(simd, self.datum + effect.height)); R];
+        if let Kind::Path(path) = &figure.kind {
+            let surface = path.surface(simd, places, distances, path.half_width + effect.shoulder);
+            roughen(&mut tops, surface, 1.0);
+        }
+        if effect.gradient != [0.0; 2] || effect.rise != 0.0 {
+            let half_length =
+                if let Kind::Rounded { core, .. } = figure.kind { core[0] } else { 0.0 };
+            let (x, zs) = places.offsets(simd, figure.centre);
+            for (top, z) in tops.iter_mut().zip(zs) {
+                let [u, v] = turned(x, z, figure.turn);
+                let climbed = (u * (0.5 / half_length.max(1e-9)) + 0.5).max(0.0).min(1.0);
+                let tilt = u * effect.gradient[0] + v * effect.gradient[1];
+                *top = within_world(*top + tilt + climbed * effect.rise);
+            }
+        }
+        tops
+    }
+
+    #[inline(always)]
+    pub(super) fn foot(&self) -> f32 {
+        (self.datum + self.effect.foot).max(-hf_grid::WORLD_LIMIT)
+    }
+}

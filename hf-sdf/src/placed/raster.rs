@@ -1,0 +1,167 @@
+//! One shape on a grid of samples.
+
+use fearless_simd::{Level, dispatch, f32x8, prelude::*, u32x8};
+use hf_brush::{Area, Volume};
+use hf_grid::{CellRect, GridError, HeightSource, HeightTarget, MaterialWeights};
+
+use super::kernel::{Falloff, roughen};
+use super::{PlacedLandform, range};
+use crate::error::{check_margin, check_work};
+use crate::lanes::{LANES, Rows};
+use crate::tile::{Blocks, Frame, Plane, SIDE, Tile, with_tile};
+use crate::{LandformError, Mode};
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, plane: &Plane<f32>, first: usize) -> Rows<S, LANES> {
+    let mut rows = [f32x8::splat(simd, 0.0); LANES];
+    for (z, row) in rows.iter_mut().enumerate() {
+        *row = f32x8::from_slice(simd, &plane.0[first + z * SIDE..][..LANES]);
+    }
+    rows
+}
+
+impl PlacedLandform {
+    /// Shapes the ground, and returns the earth that was moved. To do only a window, pass a
+    /// [`HeightSliceMut`](hf_grid::HeightSliceMut) of it.
+    ///
+    /// Fails, with nothing changed, if the rectangle round the shape holds more than
+    /// [`Area::MAX_SAMPLES`] of the ground's samples, or needs more than about 2³⁵ distances.
+    pub fn apply(&self, ground: &mut impl HeightTarget) -> Result<Volume, LandformError> {
+        let mut volume = Volume::default();
+        for (frame, part, blocks) in self.tiles(ground, self.range)? {
+            volume += with_tile(|tile, _| {
+                tile.edit(&frame, ground, part, |tile| self.shape(&frame, blocks, tile, 0))
+            })?;
+        }
+        Ok(volume)
+    }
+
+    /// Paints a material inside the outline, and returns whether any weight changed. The paint
+    /// thins along the shape's curve for `fade` metres outside. The limits are those of
+    /// [`apply`](Self::apply).
+    pub fn paint(
+        &self,
+        materials: &mut MaterialWeights,
+        ground: &impl HeightSource,
+        material: u8,
+        fade: f32,
+    ) -> Result<bool, LandformError> {
+        let fade = Falloff::new(0.0, check_margin("fade", fade)?, self.effect.curve);
+        let (range, mut changed) = (range(&self.figure, &self.effect, fade.end), false);
+        for (frame, part, blocks) in self.tiles(ground, range)? {
+            changed |= with_tile(|tile, _| -> Result<_, GridError> {
+                self.weigh(&frame, blocks, tile, fade, range);
+                materials.paint(part, material, tile.packed(&frame, part))
+            })?;
+        }
+        Ok(changed)
+    }
+
+    /// Each tile that the shape reaches, with the part of it to write and the blocks to compute.
+    fn tiles<G: HeightSource>(
+        &self,
+        ground: &G,
+        range: f32,
+    ) -> Result<impl Iterator<Item = (Frame, CellRect, Blocks)> + use<'_, G>, LandformError> {
+        let grid = ground.grid();
+        let samples = self.figure.extent.grown(range).samples(grid).intersection(ground.bounds());
+        if let Some(samples) = samples {
+            samples.check(Area::MAX_SAMPLES)?;
+            check_work(samples.area() as f64 * self.figure.cost(range))?;
+        }
+        let parts = samples.into_iter().flat_map(|samples| samples.split(SIDE as u32));
+        Ok(parts.filter_map(move |(_, part)| {
+            let frame = Frame::new(grid, part);
+            let blocks = self.blocks_within(&frame, range);
+            (blocks != 0).then_some((frame, part, blocks))
+        }))
+    }
+
+    /// The wanted blocks that the shape may change.
+    pub(crate) fn blocks(&self, frame: &Frame) -> Blocks {
+        self.blocks_within(frame, self.range)
+    }
+
+    /// A distance changes no faster than the place does, so a block's centre speaks for all of it.
+    fn blocks_within(&self, frame: &Frame, range: f32) -> Blocks {
+        let limit = range + frame.block_radius;
+        dispatch!(Level::new(), simd => {
+            let (distances, mut blocks) = (self.figure.distances(simd, frame.centres(), limit * 2.0), 0);
+            for (z, row) in distances.into_iter().enumerate() {
+                blocks |= row.simd_lt(limit).to_bitmask() << (z * LANES);
+            }
+            blocks & frame.wanted
+        })
+    }
+
+    fn fill_noise(&self, frame: &Frame, planes: &mut [Plane<f32>]) {
+        let noises = [&self.effect.outline_noise, &self.effect.surface_noise];
+        for (noise, plane) in noises.into_iter().zip(planes) {
+            if let Some((noise, _)) = noise {
+                let filled = noise.fill(frame.grid, frame.samples, &mut plane.0);
+                debug_assert!(filled.is_ok(), "a plane holds one tile");
+            }
+        }
+    }
+
+    /// Replaces the tile's heights with weights.
+    fn weigh(&self, frame: &Frame, mut blocks: Blocks, tile: &mut Tile, fade: Falloff, range: f32) {
+        self.fill_noise(frame, &mut tile.noise[..1]);
+        tile.heights.0.fill(0.0);
+        dispatch!(Level::new(), simd => while blocks != 0 {
+            let (places, first) = frame.block(blocks.trailing_zeros() as usize);
+            blocks &= blocks - 1;
+            let mut distances = self.figure.distances(simd, places, range);
+            if let Some((_, amplitude)) = self.effect.outline_noise {
+                roughen(&mut distances, load(simd, &tile.noise[0], first), amplitude);
+            }
+            for (z, row) in fade.weights(distances).into_iter().enumerate() {
+                row.store_slice(&mut tile.heights.0[first + z * SIDE..][..LANES]);
+            }
+        });
+    }
+
+    /// Changes the heights in some blocks, and puts `id` on the samples that the shape decides.
+    pub(crate) fn shape(&self, frame: &Frame, mut blocks: Blocks, tile: &mut Tile, id: u32) {
+        self.fill_noise(frame, &mut tile.noise);
+        dispatch!(Level::new(), simd => while blocks != 0 {
+            let (places, first) = frame.block(blocks.trailing_zeros() as usize);
+            blocks &= blocks - 1;
+            let mut distances = self.figure.distances(simd, places, self.range);
+            let mut tops = self.tops(simd, places, &distances);
+            if let Some((_, amplitude)) = self.effect.outline_noise {
+                roughen(&mut distances, load(simd, &tile.noise[0], first), amplitude);
+            }
+            if let Some((_, amplitude)) = self.effect.surface_noise {
+                roughen(&mut tops, load(simd, &tile.noise[1], first), amplitude);
+            }
+            let rows = [&tops, &self.skirt.weights(distances)];
+            match self.effect.mode {
+                Mode::Max => self.combine(Mode::Max, rows, tile, first, id),
+                Mode::Set => self.combine(Mode::Set, rows, tile, first, id),
+                Mode::Carve => self.combine(Mode::Carve, rows, tile, first, id),
+                Mode::Add => self.combine(Mode::Add, rows, tile, first, id),
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn combine<S: Simd>(
+        &self,
+        mode: Mode,
+        [tops, weights]: [&Rows<S, LANES>; 2],
+        tile: &mut Tile,
+        first: usize,
+        id: u32,
+    ) {
+        let (simd, foot, blend) = (tops[0].simd, self.foot(), self.effect.blend);
+        for z in 0..LANES {
+            let heights = &mut tile.heights.0[first + z * SIDE..][..LANES];
+            let ids = &mut tile.ids.0[first + z * SIDE..][..LANES];
+            let values = [f32x8::from_slice(simd, heights), tops[z], weights[z]];
+            let (new, decides) = mode.combine(values, foot, blend);
+            new.store_slice(heights);
+            decides.select(u32x8::splat(simd, id), u32x8::from_slice(simd, ids)).store_slice(ids);
+        }
+    }
+}

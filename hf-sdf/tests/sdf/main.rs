@@ -1,0 +1,7 @@
+//! Tests of hf-sdf, through its public API.
+
+mod composition;
+mod refusals;
+mod roads;
+mod shapes;
+mod support;
