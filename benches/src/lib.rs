@@ -1,9 +1,11 @@
 //! Inputs and timing that the benchmarks share.
 
 mod ground;
+mod mounds;
 mod race;
 mod workloads;
 
 pub use ground::hills_ground;
+pub use mounds::{Mound, MoundScene};
 pub use race::{Outcome, race, time, time_on_copy};
 pub use workloads::{hills, hills_layer, random};

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod composition;
+mod contour;
 mod error;
 mod extent;
 mod figure;
@@ -11,6 +12,7 @@ mod placed;
 mod profile;
 mod route;
 mod tile;
+mod water;
 
 pub use composition::{Composition, Relief};
 pub use error::LandformError;
@@ -18,3 +20,4 @@ pub use landform::Landform;
 pub use mode::Mode;
 pub use placed::PlacedLandform;
 pub use route::Route;
+pub use water::WaterSurface;

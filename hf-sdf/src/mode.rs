@@ -37,7 +37,8 @@ impl Mode {
             Self::Carve => (towards(ground, top, weight), reached & top.simd_le(ground)),
             Self::Add => (within_world(ground + top * weight), reached),
         };
-        let heights = decides.select(own, ground);
+        // Chosen as floats, these would compile to a masked store, which is slow on some CPUs.
+        let heights = f32x8::from_bits(decides.select(own.to_bits(), ground.to_bits()));
         if blend == 0.0 || matches!(self, Self::Set | Self::Add) {
             return (heights, decides);
         }

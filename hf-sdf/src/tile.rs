@@ -2,14 +2,14 @@
 
 use std::cell::Cell;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, f32x8, prelude::*, u32x8};
 use glam::DVec2;
 use hf_brush::Volume;
 use hf_grid::{CellRect, HeightSource, HeightTarget, SampleGrid, quad_height};
 
-use crate::LandformError;
 use crate::extent::{floored, in_samples, wide};
 use crate::lanes::{LANES, Places, valid_height};
+use crate::{LandformError, Mode};
 
 pub(crate) const SIDE: usize = 64;
 
@@ -55,11 +55,15 @@ impl Frame {
         Places { xs: &self.centres[0], zs: &self.centres[1] }
     }
 
-    /// A block's places, and the index in a [`Plane`] of its first sample.
+    /// Each block's places, and the index in a [`Plane`] of its first sample.
     #[inline(always)]
-    pub fn block(&self, block: usize) -> (Places<'_, LANES>, usize) {
-        let [x, z] = [block % LANES, block / LANES % LANES];
-        (Places { xs: &self.lines[0][x], zs: &self.lines[1][z] }, (z * SIDE + x) * LANES)
+    pub fn blocks(&self, mut blocks: Blocks) -> impl Iterator<Item = (Places<'_, LANES>, usize)> {
+        std::iter::from_fn(move || {
+            let block = std::num::NonZero::new(blocks)?.trailing_zeros() as usize;
+            blocks &= blocks - 1;
+            let [x, z] = [block % LANES, block / LANES % LANES];
+            Some((Places { xs: &self.lines[0][x], zs: &self.lines[1][z] }, (z * SIDE + x) * LANES))
+        })
     }
 
     /// Copies `part` of a plane into a buffer that covers `whole`.
@@ -116,6 +120,26 @@ impl Tile {
         }
     }
 
+    /// Puts a shape on the eight samples from `index` on, and `id` on those that it decides.
+    #[inline(always)]
+    pub fn combine<S: Simd>(
+        &mut self,
+        index: usize,
+        id: u32,
+        mode: Mode,
+        [top, weight]: [f32x8<S>; 2],
+        foot: f32,
+        blend: f32,
+    ) {
+        let (heights, ids) =
+            (&mut self.heights.0[index..][..LANES], &mut self.ids.0[index..][..LANES]);
+        let simd = top.simd;
+        let (new, decides) =
+            mode.combine([f32x8::from_slice(simd, heights), top, weight], foot, blend);
+        new.store_slice(heights);
+        decides.select(u32x8::splat(simd, id), u32x8::from_slice(simd, ids)).store_slice(ids);
+    }
+
     /// Loads the ground, lets `shape` change it, and writes `part` back if it differs.
     pub fn edit(
         &mut self,
@@ -133,8 +157,8 @@ impl Tile {
         dispatch!(Level::new(), _simd => for (new, old) in rows.take(depth) {
             let (new, old, cuts, fills) = (&new[..width], &old[..width], &mut cuts[..width], &mut fills[..width]);
             for x in 0..width {
-                cuts[x] += (old[x] - new[x]).max(0.0);
-                fills[x] += (new[x] - old[x]).max(0.0);
+                cuts[x] += f32::max(old[x] - new[x], 0.0);
+                fills[x] += f32::max(new[x] - old[x], 0.0);
             }
         });
         let (mut volume, quad) = (Volume::default(), wide(frame.grid.spacing()).element_product());

@@ -2,6 +2,7 @@
 
 mod brush;
 mod meshing;
+mod shapes;
 mod storage;
 
 /// Prints one row, and says so if the figure is past its limit.
@@ -14,4 +15,5 @@ fn main() {
     storage::run();
     meshing::run();
     brush::run();
+    shapes::run();
 }

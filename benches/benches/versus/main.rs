@@ -6,6 +6,7 @@ mod cells;
 mod floors;
 mod patterns;
 mod sculpt;
+mod shapes;
 mod terrain_mesh;
 
 use hf_benches::Outcome;
@@ -22,6 +23,8 @@ const JOBS: &[Job] = &[
     ("thermal", 10.0, sculpt::thermal),
     ("scatter", 15.0, patterns::scatter),
     ("noise", 1.0, patterns::noise),
+    ("shapes", 20.0, shapes::compose),
+    ("shape-move", 50.0, shapes::move_one),
     ("terrain-mesh", 4.0, terrain_mesh::run),
 ];
 

@@ -7,6 +7,7 @@ use super::{Composition, Relief};
 use crate::LandformError;
 use crate::error::check_work;
 use crate::extent::Extent;
+use crate::placed::Hill;
 use crate::tile::{Frame, SIDE, Tile, with_tile};
 
 /// The rows that are done between two reports of progress.
@@ -112,11 +113,21 @@ impl Composition {
     }
 
     fn shape(&self, frame: &Frame, slots: &[u32], tile: &mut Tile) {
-        for &slot in slots {
-            let (id, shape) = &self.shapes[slot as usize];
-            let blocks = shape.blocks(frame);
-            if blocks != 0 {
-                shape.shape(frame, blocks, tile, *id);
+        let entry = |&slot: &u32| &self.shapes[slot as usize];
+        let is_hill = |slot: &u32| entry(slot).1.as_hill().is_some();
+        for run in slots.chunk_by(|a, b| is_hill(a) && is_hill(b)) {
+            for run in run.chunks(Hill::MOST_AT_ONCE) {
+                let hills =
+                    run.iter().map(entry).filter_map(|(id, shape)| Some((*id, shape.as_hill()?)));
+                if run.len() > 1 && Hill::raise_visible(hills, frame, tile) {
+                    continue;
+                }
+                for (id, shape) in run.iter().map(entry) {
+                    let blocks = shape.blocks(frame);
+                    if blocks != 0 {
+                        shape.shape(frame, blocks, tile, *id);
+                    }
+                }
             }
         }
     }

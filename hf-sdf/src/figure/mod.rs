@@ -15,17 +15,12 @@ use crate::lanes::{Places, Rows, turned};
 use chain::Chain;
 pub(crate) use path::Path;
 pub(crate) use polygon::simple_polygon;
+pub(crate) use rounded::Rounded;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Kind {
-    /// All that is within `radius` of a rectangle whose half-size is `core`. A circle has no core.
-    Rounded {
-        core: [f32; 2],
-        radius: f32,
-    },
-    Ellipse {
-        radii: [f32; 2],
-    },
+    Rounded(Rounded),
+    Ellipse { radii: [f32; 2] },
     Polygon(Chain),
     Path(Path),
 }
@@ -57,11 +52,11 @@ impl Figure {
                 let half = scaled(*size).map(|side| side / 2.0);
                 let radius = roundness * half[0].min(half[1]);
                 let core = half.map(|half| half - radius);
-                centred(Kind::Rounded { core, radius }, core, radius)
+                centred(Kind::Rounded(Rounded { core, radius }), core, radius)
             }
             Plan::Ellipse { radii } => match scaled(*radii) {
                 [x, z] if x == z => {
-                    centred(Kind::Rounded { core: [0.0; 2], radius: x }, [0.0; 2], x)
+                    centred(Kind::Rounded(Rounded { core: [0.0; 2], radius: x }), [0.0; 2], x)
                 }
                 radii => centred(Kind::Ellipse { radii }, radii, 0.0),
             },
@@ -82,31 +77,35 @@ impl Figure {
     }
 
     /// Signed distances to the outline. Those beyond `range`, on either side, may be cut short to it.
-    #[inline(always)]
+    #[inline(never)]
     pub fn distances<S: Simd, const R: usize>(
         &self,
         simd: S,
         places: Places<R>,
         range: f32,
     ) -> Rows<S, R> {
-        let mut rows = [f32x8::splat(simd, 0.0); R];
-        match &self.kind {
-            Kind::Rounded { core, radius } => {
-                let (x, zs) = places.offsets(simd, self.centre);
-                for (row, z) in rows.iter_mut().zip(zs) {
-                    *row = rounded::to_rect(turned(x, z, self.turn), *core) - *radius;
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let (mut rows, (x, zs)) =
+                    ([f32x8::splat(simd, 0.0); R], places.offsets(simd, self.centre));
+                match &self.kind {
+                    Kind::Rounded(rounded) => {
+                        for (row, z) in rows.iter_mut().zip(zs) {
+                            *row = rounded.distance(turned(x, z, self.turn));
+                        }
+                    }
+                    Kind::Ellipse { radii } => {
+                        for (row, z) in rows.iter_mut().zip(zs) {
+                            *row = rounded::to_ellipse(turned(x, z, self.turn), *radii);
+                        }
+                    }
+                    Kind::Polygon(chain) => rows = polygon::distances(simd, chain, places, range),
+                    Kind::Path(path) => rows = path.distances(simd, places, range),
                 }
-            }
-            Kind::Ellipse { radii } => {
-                let (x, zs) = places.offsets(simd, self.centre);
-                for (row, z) in rows.iter_mut().zip(zs) {
-                    *row = rounded::to_ellipse(turned(x, z, self.turn), *radii);
-                }
-            }
-            Kind::Polygon(chain) => rows = polygon::distances(simd, chain, places, range),
-            Kind::Path(path) => rows = path.distances(simd, places, range),
-        }
-        rows
+                rows
+            },
+        )
     }
 
     /// How many distances a sample in the extent needs on average, if they matter up to `range`.
@@ -114,8 +113,14 @@ impl Figure {
         let (Kind::Polygon(chain) | Kind::Path(Path { chain, .. })) = &self.kind else {
             return 1.0;
         };
-        let area = |extent: Extent| extent.grown(range).size().element_product();
-        let near: f64 = chain.segments.iter().map(|segment| area(segment.extent)).sum();
-        1.0 + near / area(chain.extent()).max(f64::MIN_POSITIVE)
+        let (range, heard) = match &self.kind {
+            Kind::Path(path) => {
+                (range + path.half_width, range + path.half_width + path.margin(range))
+            }
+            _ => (range, range),
+        };
+        let area = |extent: Extent, by| extent.grown(by).size().element_product();
+        let near: f64 = chain.segments.iter().map(|segment| area(segment.extent, heard)).sum();
+        (1.0 + near / area(chain.extent(), range)).min(chain.segments.len() as f64)
     }
 }

@@ -1,3 +1,5 @@
+use std::ops::{Add, Mul};
+
 use fearless_simd::{f32x8, prelude::*};
 use glam::DVec2;
 
@@ -68,13 +70,33 @@ impl Path {
         rows
     }
 
+    /// How much farther than the nearest a segment may be and still have a say, this far outside.
+    #[inline(always)]
+    pub fn margin<T: Mul<f32, Output = T> + Add<f32, Output = T>>(&self, outside: T) -> T {
+        outside * 1.5 + self.half_width / 2.0
+    }
+
     /// The route's height at places whose [`distances`](Self::distances) are known. Banking goes on
     /// for `banked` metres to each side.
     ///
     /// The nearest segment alone would leave a step wherever two stretches are equally near: inside
     /// each bend, and where the route crosses itself. So all that are nearly as near have a say.
-    #[inline(always)]
+    #[inline(never)]
     pub fn surface<S: Simd, const R: usize>(
+        &self,
+        simd: S,
+        places: Places<R>,
+        distances: &Rows<S, R>,
+        banked: f32,
+    ) -> Rows<S, R> {
+        simd.vectorize(
+            #[inline(always)]
+            || self.average(simd, places, distances, banked),
+        )
+    }
+
+    #[inline(always)]
+    fn average<S: Simd, const R: usize>(
         &self,
         simd: S,
         places: Places<R>,
@@ -84,7 +106,7 @@ impl Path {
         let zero = f32x8::splat(simd, 0.0);
         let (mut limits, mut scales, mut farthest) = ([zero; R], [zero; R], zero);
         for row in 0..R {
-            let margin = distances[row].max(0.0) * 1.5 + self.half_width / 2.0;
+            let margin = self.margin(distances[row].max(0.0));
             limits[row] = distances[row] + self.half_width + margin;
             scales[row] = margin.recip();
             farthest = farthest.max(limits[row]);

@@ -4,10 +4,19 @@ use fearless_simd::{f32x8, prelude::*};
 
 use crate::lanes::length;
 
-#[inline(always)]
-pub(super) fn to_rect<S: Simd>([u, v]: [f32x8<S>; 2], half: [f32; 2]) -> f32x8<S> {
-    let [u, v] = [u.abs() - half[0], v.abs() - half[1]];
-    length(u.max(0.0), v.max(0.0)) + u.max(v).min(0.0)
+/// All that is within `radius` of a rectangle whose half-size is `core`. A circle has no core.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rounded {
+    pub core: [f32; 2],
+    pub radius: f32,
+}
+
+impl Rounded {
+    #[inline(always)]
+    pub fn distance<S: Simd>(&self, [u, v]: [f32x8<S>; 2]) -> f32x8<S> {
+        let [u, v] = [u.abs() - self.core[0], v.abs() - self.core[1]];
+        length(u.max(0.0), v.max(0.0)) + (u.max(v).min(0.0) - self.radius)
+    }
 }
 
 /// Refines a guess at the nearest point by treating the ellipse there as its circle of curvature.

@@ -7,13 +7,25 @@ use super::PlacedLandform;
 use crate::figure::Kind;
 use crate::lanes::{Places, Rows, turned, within_world};
 
+/// Repeats `$work`, so that the usual curves get loops with no choice left inside them.
+macro_rules! for_common_curves {
+    ($value:expr, |$curve:ident| $work:expr) => {
+        match $value {
+            $curve @ Curve::Smooth => $work,
+            $curve @ Curve::Linear => $work,
+            $curve => $work,
+        }
+    };
+}
+pub(super) use for_common_curves;
+
 /// How a weight falls with the distance from an outline.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Falloff {
     /// The weight is 0 from this distance on.
     pub end: f32,
     steepness: f32,
-    curve: Curve,
+    pub curve: Curve,
 }
 
 impl Falloff {
@@ -26,33 +38,27 @@ impl Falloff {
         Self { end, steepness, curve }
     }
 
-    #[inline(always)]
-    pub fn weights<S: Simd, const R: usize>(&self, distances: Rows<S, R>) -> Rows<S, R> {
-        // Each arm is compiled with no choice left inside its loop.
-        match self.curve {
-            Curve::Smooth => self.weights_on(Curve::Smooth, distances),
-            Curve::Linear => self.weights_on(Curve::Linear, distances),
-            Curve::Spherical => self.weights_on(Curve::Spherical, distances),
-            Curve::Tip => self.weights_on(Curve::Tip, distances),
-            Curve::Gaussian => self.weights_on(Curve::Gaussian, distances),
-            other => self.weights_on(other, distances),
-        }
+    #[inline(never)]
+    pub fn weights<S: Simd, const R: usize>(&self, mut rows: Rows<S, R>) -> Rows<S, R> {
+        rows[0].simd.vectorize(
+            #[inline(always)]
+            || {
+                for_common_curves!(self.curve, |curve| for row in &mut rows {
+                    *row = self.weight(curve, *row);
+                });
+                rows
+            },
+        )
     }
 
+    /// `curve` is this falloff's own, passed as a constant.
     #[inline(always)]
-    fn weights_on<S: Simd, const R: usize>(
-        &self,
-        curve: Curve,
-        mut rows: Rows<S, R>,
-    ) -> Rows<S, R> {
-        for row in &mut rows {
-            let mut values = ((*row - self.end) * self.steepness + 1.0).to_array();
-            for value in &mut values {
-                *value = curve.at(*value);
-            }
-            *row = f32x8::load_array(row.simd, values);
+    pub fn weight<S: Simd>(&self, curve: Curve, distance: f32x8<S>) -> f32x8<S> {
+        let mut values = ((distance - self.end) * self.steepness + 1.0).to_array();
+        for value in &mut values {
+            *value = curve.at(*value);
         }
-        rows
+        f32x8::load_array(distance.simd, values)
     }
 }
 
@@ -85,7 +91,7 @@ impl PlacedLandform {
         }
         if effect.gradient != [0.0; 2] || effect.rise != 0.0 {
             let half_length =
-                if let Kind::Rounded { core, .. } = figure.kind { core[0] } else { 0.0 };
+                if let Kind::Rounded(rect) = figure.kind { rect.core[0] } else { 0.0 };
             let (x, zs) = places.offsets(simd, figure.centre);
             for (top, z) in tops.iter_mut().zip(zs) {
                 let [u, v] = turned(x, z, figure.turn);

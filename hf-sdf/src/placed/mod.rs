@@ -1,7 +1,9 @@
+mod hill;
 mod kernel;
 mod point;
 mod raster;
 mod settle;
+mod trace;
 
 use hf_grid::{CellRect, SampleGrid};
 
@@ -9,6 +11,7 @@ use crate::Landform;
 use crate::extent::Extent;
 use crate::figure::Figure;
 use crate::landform::Effect;
+pub(crate) use hill::Hill;
 use kernel::Falloff;
 
 /// A [`Landform`] that has read what it needs from the ground. From then on its effect on a sample

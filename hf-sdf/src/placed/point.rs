@@ -71,7 +71,7 @@ impl PlacedLandform {
         let places = Places { xs: &[point.x; LANES], zs: &[point.y] };
         let route = match &self.figure.kind {
             Kind::Path(path) => dispatch!(Level::new(), simd => {
-                path.surface(simd, places, &path.distances(simd, places, range), 0.0)[0][0]
+                path.surface(simd, places, &self.figure.distances(simd, places, range), 0.0)[0][0]
             }),
             _ => 0.0,
         };

@@ -1,15 +1,15 @@
 //! One shape on a grid of samples.
 
-use fearless_simd::{Level, dispatch, f32x8, prelude::*, u32x8};
+use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 use hf_brush::{Area, Volume};
 use hf_grid::{CellRect, GridError, HeightSource, HeightTarget, MaterialWeights};
 
 use super::kernel::{Falloff, roughen};
 use super::{PlacedLandform, range};
+use crate::LandformError;
 use crate::error::{check_margin, check_work};
 use crate::lanes::{LANES, Rows};
 use crate::tile::{Blocks, Frame, Plane, SIDE, Tile, with_tile};
-use crate::{LandformError, Mode};
 
 #[inline(always)]
 fn load<S: Simd>(simd: S, plane: &Plane<f32>, first: usize) -> Rows<S, LANES> {
@@ -37,8 +37,8 @@ impl PlacedLandform {
     }
 
     /// Paints a material inside the outline, and returns whether any weight changed. The paint
-    /// thins along the shape's curve for `fade` metres outside. The limits are those of
-    /// [`apply`](Self::apply).
+    /// thins along the shape's curve for `fade` metres outside, so a fade wider than the shoulder and
+    /// skirt reaches past [`writes`](Self::writes). The limits are those of [`apply`](Self::apply).
     pub fn paint(
         &self,
         materials: &mut MaterialWeights,
@@ -50,7 +50,7 @@ impl PlacedLandform {
         let (range, mut changed) = (range(&self.figure, &self.effect, fade.end), false);
         for (frame, part, blocks) in self.tiles(ground, range)? {
             changed |= with_tile(|tile, _| -> Result<_, GridError> {
-                self.weigh(&frame, blocks, tile, fade, range);
+                self.measure(&frame, blocks, tile, range, Some(fade));
                 materials.paint(part, material, tile.packed(&frame, part))
             })?;
         }
@@ -83,10 +83,11 @@ impl PlacedLandform {
     }
 
     /// A distance changes no faster than the place does, so a block's centre speaks for all of it.
-    fn blocks_within(&self, frame: &Frame, range: f32) -> Blocks {
+    pub(super) fn blocks_within(&self, frame: &Frame, range: f32) -> Blocks {
         let limit = range + frame.block_radius;
         dispatch!(Level::new(), simd => {
-            let (distances, mut blocks) = (self.figure.distances(simd, frame.centres(), limit * 2.0), 0);
+            let mut blocks = 0;
+            let distances = self.figure.distances(simd, frame.centres(), limit * 2.0);
             for (z, row) in distances.into_iter().enumerate() {
                 blocks |= row.simd_lt(limit).to_bitmask() << (z * LANES);
             }
@@ -104,29 +105,39 @@ impl PlacedLandform {
         }
     }
 
-    /// Replaces the tile's heights with weights.
-    fn weigh(&self, frame: &Frame, mut blocks: Blocks, tile: &mut Tile, fade: Falloff, range: f32) {
+    /// Replaces the tile's heights with the weights of `fade`, or else with distances to the rough
+    /// outline. Other blocks count as `range` away.
+    pub(super) fn measure(
+        &self,
+        frame: &Frame,
+        blocks: Blocks,
+        tile: &mut Tile,
+        range: f32,
+        fade: Option<Falloff>,
+    ) {
         self.fill_noise(frame, &mut tile.noise[..1]);
-        tile.heights.0.fill(0.0);
-        dispatch!(Level::new(), simd => while blocks != 0 {
-            let (places, first) = frame.block(blocks.trailing_zeros() as usize);
-            blocks &= blocks - 1;
-            let mut distances = self.figure.distances(simd, places, range);
+        tile.heights.0.fill(if fade.is_some() { 0.0 } else { range });
+        dispatch!(Level::new(), simd => for (places, first) in frame.blocks(blocks) {
+            let mut rows = self.figure.distances(simd, places, range);
             if let Some((_, amplitude)) = self.effect.outline_noise {
-                roughen(&mut distances, load(simd, &tile.noise[0], first), amplitude);
+                roughen(&mut rows, load(simd, &tile.noise[0], first), amplitude);
             }
-            for (z, row) in fade.weights(distances).into_iter().enumerate() {
+            if let Some(fade) = fade {
+                rows = fade.weights(rows);
+            }
+            for (z, row) in rows.into_iter().enumerate() {
                 row.store_slice(&mut tile.heights.0[first + z * SIDE..][..LANES]);
             }
         });
     }
 
     /// Changes the heights in some blocks, and puts `id` on the samples that the shape decides.
-    pub(crate) fn shape(&self, frame: &Frame, mut blocks: Blocks, tile: &mut Tile, id: u32) {
+    pub(crate) fn shape(&self, frame: &Frame, blocks: Blocks, tile: &mut Tile, id: u32) {
+        if let Some(hill) = self.as_hill() {
+            return hill.raise(frame, blocks, tile, id);
+        }
         self.fill_noise(frame, &mut tile.noise);
-        dispatch!(Level::new(), simd => while blocks != 0 {
-            let (places, first) = frame.block(blocks.trailing_zeros() as usize);
-            blocks &= blocks - 1;
+        dispatch!(Level::new(), simd => for (places, first) in frame.blocks(blocks) {
             let mut distances = self.figure.distances(simd, places, self.range);
             let mut tops = self.tops(simd, places, &distances);
             if let Some((_, amplitude)) = self.effect.outline_noise {
@@ -135,33 +146,11 @@ impl PlacedLandform {
             if let Some((_, amplitude)) = self.effect.surface_noise {
                 roughen(&mut tops, load(simd, &tile.noise[1], first), amplitude);
             }
-            let rows = [&tops, &self.skirt.weights(distances)];
-            match self.effect.mode {
-                Mode::Max => self.combine(Mode::Max, rows, tile, first, id),
-                Mode::Set => self.combine(Mode::Set, rows, tile, first, id),
-                Mode::Carve => self.combine(Mode::Carve, rows, tile, first, id),
-                Mode::Add => self.combine(Mode::Add, rows, tile, first, id),
+            let (weights, effect) = (self.skirt.weights(distances), &self.effect);
+            for z in 0..LANES {
+                let values = [tops[z], weights[z]];
+                tile.combine(first + z * SIDE, id, effect.mode, values, self.foot(), effect.blend);
             }
         });
-    }
-
-    #[inline(always)]
-    fn combine<S: Simd>(
-        &self,
-        mode: Mode,
-        [tops, weights]: [&Rows<S, LANES>; 2],
-        tile: &mut Tile,
-        first: usize,
-        id: u32,
-    ) {
-        let (simd, foot, blend) = (tops[0].simd, self.foot(), self.effect.blend);
-        for z in 0..LANES {
-            let heights = &mut tile.heights.0[first + z * SIDE..][..LANES];
-            let ids = &mut tile.ids.0[first + z * SIDE..][..LANES];
-            let values = [f32x8::from_slice(simd, heights), tops[z], weights[z]];
-            let (new, decides) = mode.combine(values, foot, blend);
-            new.store_slice(heights);
-            decides.select(u32x8::splat(simd, id), u32x8::from_slice(simd, ids)).store_slice(ids);
-        }
     }
 }

@@ -31,7 +31,9 @@ fn crowd() -> impl Strategy<Value = Vec<Landform>> {
     let pose = (pair(-60.0..60.0), pair(4.0..90.0), -4.0f32..4.0);
     let hill = (pose, -2i8..6, -2i8..2, 0u8..30, prop::sample::select(&CURVES[..])).prop_map(
         |((at, size, angle), height, foot, skirt, curve)| {
-            let form = Landform::rect(size, 0.4)?.with_position(at)?.with_angle(angle)?;
+            let form = Landform::rect(size, f32::from(skirt % 3) / 2.0)?
+                .with_position(at)?
+                .with_angle(angle)?;
             form.with_curve(curve)
                 .with_height(height.into())?
                 .with_foot(foot.into())?
@@ -45,16 +47,17 @@ fn crowd() -> impl Strategy<Value = Vec<Landform>> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(32))]
+    #![proptest_config(ProptestConfig::with_cases(48))]
 
     #[test]
     fn composition_equals_a_loop_over_samples_and_shapes(
         forms in prop_oneof![prop::collection::vec(any_landform(), 1..7), crowd()],
         window in any_window(),
         spacing in [1u8..12, 1u8..12],
+        is_flat in any::<bool>(),
     ) {
         let grid = SampleGrid::new([0.5, -2.25], spacing.map(|quarters| f32::from(quarters) / 4.0))?;
-        let ground = hills(grid, 4.0);
+        let ground = if is_flat { Heightfield::flat(1.0)?.with_grid(grid) } else { hills(grid, 4.0) };
         let shapes = stacked(&forms, &ground);
         let relief = composed(&shapes, &ground, window);
         for sample in window.cells() {

@@ -5,3 +5,4 @@ mod refusals;
 mod roads;
 mod shapes;
 mod support;
+mod tracing;

@@ -1,0 +1,18 @@
+use allocation_counter::measure;
+use hf_benches::{MoundScene, race, time};
+
+use crate::report;
+
+pub fn run() {
+    let mut scene = MoundScene::new(1000, 2048);
+    let moves = measure(|| (0..1000).for_each(|index| scene.shift(index, 10.0)));
+    report("Allocations in 1,000 warm shape moves", moves.count_total as f64, 0.0);
+
+    let sizes = [(1000, 2048), (10_000, 6476)];
+    let [few, many] =
+        sizes.map(|(count, side)| measure(|| _ = MoundScene::new(count, side)).bytes_max);
+    report("Peak memory of 10,000 shapes over that of 1,000", many as f64 / few as f64, 12.0);
+    let [mut few, mut many] = sizes.map(|(count, side)| MoundScene::new(count, side));
+    let times = race("many", || time(|| many.rebuild()), "few", || time(|| few.rebuild()));
+    report("Time for 10,000 shapes over that for 1,000", times.ours_s / times.peer_s, 12.0);
+}

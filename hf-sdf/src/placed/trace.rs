@@ -1,0 +1,61 @@
+//! Outlines and water, traced from the distances that shape the ground.
+
+use glam::DVec2;
+use hf_grid::SampleGrid;
+
+use super::{PlacedLandform, range};
+use crate::contour::Contour;
+use crate::error::check_work;
+use crate::extent::wide;
+use crate::lanes::LANES;
+use crate::tile::{Frame, SIDE, with_tile};
+use crate::{LandformError, WaterSurface};
+
+const MAX_SAMPLES: u64 = 1 << 24;
+
+impl PlacedLandform {
+    /// The outline with its noise, as closed loops traced on a grid of `step` metres, which may cut
+    /// corners by that much. Seen from above, outer loops run counter-clockwise and holes clockwise.
+    ///
+    /// Fails if the grid would have more than 2²⁴ samples.
+    pub fn outlines(&self, step: f32) -> Result<Vec<Vec<[f32; 2]>>, LandformError> {
+        let loops = self.trace(step, 0.0, false)?.into_loops(f64::from(step) / 200.0);
+        let narrow = |points: Vec<DVec2>| points.iter().map(|at| at.as_vec2().into()).collect();
+        Ok(loops.into_iter().map(narrow).collect())
+    }
+
+    /// The shape's water out to the end of its skirt, or `None` if it has none. Vertices are about
+    /// `step` metres apart: half a river's width is enough. The limit is that of
+    /// [`outlines`](Self::outlines).
+    pub fn water_surface(&self, step: f32) -> Result<Option<WaterSurface>, LandformError> {
+        let Some(level) = self.effect.water else { return Ok(None) };
+        let Contour { points, indices, .. } = self.trace(step, self.skirt.end, true)?;
+        let [x, z] = self.figure.centre.round().as_vec2().into();
+        let vertex = |point: DVec2| {
+            let offset = (point - wide([x, z])).as_vec2();
+            [offset.x, self.level_at(point, level, self.range + 2.0 * step), offset.y]
+        };
+        let positions = points.into_iter().map(vertex).collect();
+        Ok(Some(WaterSurface { origin: [x, 0.0, z], positions, indices }))
+    }
+
+    /// All that is less than `offset` metres outside the outline.
+    fn trace(&self, step: f32, offset: f32, filled: bool) -> Result<Contour, LandformError> {
+        let grid = SampleGrid::new([0.0; 2], [step; 2])?;
+        let range = range(&self.figure, &self.effect, offset + 2.0 * step);
+        let samples = self.figure.extent.grown(range).samples(grid);
+        samples.check(MAX_SAMPLES)?;
+        // Each vertex of a filled contour takes a whole vector's work.
+        let lanes = if filled { LANES as f64 } else { 1.0 };
+        check_work(samples.area() as f64 * self.figure.cost(range) * lanes)?;
+        let mut distances = vec![0.0; samples.area() as usize];
+        with_tile(|tile, _| {
+            for (_, part) in samples.split(SIDE as u32) {
+                let frame = Frame::new(grid, part);
+                self.measure(&frame, self.blocks_within(&frame, range), tile, range, None);
+                frame.copy(part, &tile.heights, &mut distances, samples);
+            }
+        });
+        Ok(Contour::new(grid, samples, &distances, offset, filled))
+    }
+}
