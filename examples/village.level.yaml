@@ -1,4 +1,4 @@
-# A village under a ridge. Change any edit and bake again.
+# A village on an island. Change any edit and bake again.
 version: 1
 materials:
   planks: {color: b0804e}
@@ -6,28 +6,30 @@ materials:
   thatch: {color: c9a455}
   sandstone: {color: cdb48c}
   ochre: {color: e0c088}
-  scree: {color: a09884}
 terrain:
-  bounds: [-64, -56, 64, 40]
+  bounds: [-90, -76, 90, 60]
   spacing: 0.5
-  materials: [grass, hill, rock, scree, trail, road, tilled]
+  base: -9
+  sea_level: -1.5
+  materials: [grass, hill, rock, beach, trail, road, tilled]
   edits:
-    - noise: {id: meadow, amplitude: 2, wavelength: 45, seed: 3}
-    - raise: {id: ridge, by: 3.3, path: [[-60, -34, 0.7], [-34, -44], [-4, -50, 0.6], [30, -46, 0.9], [62, -40, 0.5]], brush: {radius: 32, falloff: 1}}
-    - noise: {id: crags, amplitude: 5, wavelength: 34, ridged: true, warp: 6, seed: 8, filter: {height: [14, 99], height_fade: 12}}
-    - hydraulic: {iterations: 120}
-    - thermal: {talus: 42, iterations: 10}
-    - flatten: {id: green, height: 1, path: [[-24, 8], [0, 6], [26, 6]], brush: {radius: 27, falloff: 0.35}}
-    - smooth: {id: fields, path: [[-46, 14], [-46, 26]], brush: {radius: 12}}
+    - circle: {id: island, at: [0, -6], radius: [60, 40], height: 1.2, skirt: 34, outline_noise: {amplitude: 9, wavelength: 50, seed: 2}}
+    - polygon: {id: cliffs, corners: [[44, -34], [70, -28], [74, 0], [58, 6], [46, -8]], height: 6, skirt: 5, blend: 1, outline_noise: {amplitude: 4, wavelength: 14}}
+    - noise: {id: meadow, amplitude: 1, wavelength: 45, seed: 3}
+    - raise: {id: ridge, by: 3.3, path: [[-46, -30, 0.6], [-26, -38], [0, -42, 0.7], [26, -38, 0.9], [46, -30, 0.3]], brush: {radius: 27, falloff: 1}}
+    - noise: {id: crags, amplitude: 4, wavelength: 34, ridged: true, warp: 6, seed: 8, filter: {height: [14, 99], height_fade: 9}}
+    - hydraulic: {iterations: 100, area: {circle: {at: [0, -36], radius: 52}}, filter: {height: [2, 99], height_fade: 2}}
+    - flatten: {id: green, height: 1, path: [[-16, 6], [0, 6], [24, 4]], brush: {radius: 24, falloff: 0.25}}
 
-    - paint: {material: hill, filter: {height: [6, 99], height_fade: 5}}
-    - paint: {material: scree, filter: {height: [17, 99], height_fade: 5}}
-    - paint: {material: rock, filter: {slope: [40, 90], slope_fade: 9}}
-    - paint: {material: tilled, area: {bounds: [-54, 11, -42, 18]}}
-    - paint: {material: tilled, area: {bounds: [-52, 20, -40, 28]}}
-    - paint: {id: lane, material: trail, path: [[-40, 19], [-28, 12], [-10, 9], [0, 9], [16, 10], [36, 16], [50, 26], [64, 30]], brush: {radius: 2.2}}
-    - paint: {material: trail, path: [[0, 9], [2, 24], [-3, 40]], brush: {radius: 1.8}}
-    - paint: {id: square, material: road, path: [[-2, 7], [4, 7]], brush: {radius: 7.5, falloff: 0.15}}
+    - paint: {material: hill, filter: {height: [5, 99], height_fade: 3}}
+    - paint: {material: beach, filter: {height: [-99, -0.6], height_fade: 0.7}}
+    - paint: {material: rock, filter: {slope: [42, 90], slope_fade: 9}}
+    - paint: {material: tilled, area: {bounds: [-55, -4, -45, 3]}}
+    - paint: {material: tilled, area: {bounds: [-56, 5, -46, 12]}}
+    - river: {id: brook, path: [[-33, -17], [-38, -4], [-34, 12], [-39, 27], [-46, 46]], width: 2, depth: 1, skirt: 2.5, material: beach}
+    - road: {id: lane, path: [[-29, 12], [-12, 10], [0, 9], [16, 11], [34, 13], [46, 4], [54, -10], [62, -18]], width: 3, grade: 0.2, material: trail}
+    - road: {id: beach_path, path: [[1, 9], [3, 22], [-2, 34], [0, 41]], width: 2.4, material: trail}
+    - rect: {id: plaza, at: [1, 7], size: [18, 13], roundness: 0.6, height: 1, skirt: 2, mode: set, material: road}
 floors:
   - id: inn
     y: 0.9
@@ -144,7 +146,7 @@ scatter:
     scale: [0.8, 1.3]
     material: grass
     floor_clearance: 3
-    exclude: [{circle: {at: [0, 12], radius: 24}}, {bounds: [-55, 9, -37, 29]}]
+    exclude: [{circle: {at: [0, 12], radius: 24}}]
     avoid: [{scatter: pines, distance: 3}]
   - {id: bushes, model: bush, density: 0.015, scale: [0.6, 1.3], material: grass}
   - {id: boulders, model: rock, density: 0.012, scale: [0.4, 1.5], align: 1, slope: [18, 45]}

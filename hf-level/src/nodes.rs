@@ -1,7 +1,10 @@
 //! Meshes a scene into named nodes.
 
-use hf_grid::{Cell, CellRect, HeightSource, Layer};
-use hf_synth::{Collider, FloorRect, ItemId, Material, Mesher, Part, Reconciler};
+use hf_grid::{Cell, CellRect, HeightSource, Layer, Seed, Transform};
+use hf_sdf::WaterSurface;
+use hf_synth::{
+    Collider, FloorRect, ItemId, Material, MaterialRange, Mesher, Part, Reconciler, Surface,
+};
 
 use crate::{Progress, Scene, Terrain};
 
@@ -16,7 +19,7 @@ const BATCH: usize = 256;
 pub struct Node {
     /// Unique in the scene, and the same after any edit elsewhere.
     pub name: String,
-    /// What it is part of: `terrain`, `connectors`, or `floor:` and a layer's name.
+    /// What it is part of: `terrain`, `water`, `connectors`, or `floor:` and a layer's name.
     pub group: String,
     /// Its mesh and colliders.
     pub part: Part,
@@ -25,7 +28,7 @@ pub struct Node {
 }
 
 impl Scene {
-    /// Meshes the terrain, the floors and the connectors.
+    /// Meshes the terrain, the water, the floors and the connectors.
     pub fn nodes(&mut self) -> Vec<Node> {
         self.nodes_watched(()).unwrap_or_default()
     }
@@ -54,6 +57,7 @@ impl Scene {
             done += batch.len();
             report(done)?;
         }
+        nodes.extend(self.terrain.iter().flat_map(|terrain| self.water_nodes(terrain)));
         nodes.extend(floors.parts().map(|(id, part)| self.floor_node(id, part.clone())));
         Some(nodes)
     }
@@ -84,6 +88,42 @@ impl Scene {
             _ => (None, "connectors".to_owned()),
         };
         self.node(id.display(&self.layers).to_string(), group, layer, part)
+    }
+
+    fn water_nodes(&self, terrain: &Terrain) -> Vec<Node> {
+        let sea = terrain.sea.iter().map(|(_, sheet)| ("sea".to_owned(), sheet));
+        let inland = terrain.shapes.iter().filter_map(|shape| {
+            let sheet = shape.water.as_ref().filter(|sheet| !sheet.indices().is_empty())?;
+            // A shape with no ID is named by its water, and not by its place in the list.
+            let mix = |seed: Seed, value: &f32| seed.mix(value.to_bits().into());
+            let hash = || {
+                sheet
+                    .origin()
+                    .iter()
+                    .chain(sheet.positions().as_flattened())
+                    .fold(Seed::default(), mix)
+                    .bits()
+            };
+            Some((
+                format!("water:{}", shape.id.clone().unwrap_or_else(|| format!("{:016x}", hash()))),
+                sheet,
+            ))
+        });
+        let node = |(name, sheet): (String, &WaterSurface)| {
+            let (mut part, origin) = (Part::default(), sheet.origin());
+            part.transform = Transform::IDENTITY.shifted(origin.map(f64::from));
+            let mesh = &mut part.mesh;
+            (mesh.positions, mesh.indices) = (sheet.positions().to_vec(), sheet.indices().to_vec());
+            mesh.normals = vec![[0.0, 1.0, 0.0]; mesh.positions.len()];
+            mesh.uvs =
+                mesh.positions.iter().map(|[x, _, z]| [origin[0] + x, origin[2] + z]).collect();
+            mesh.ranges.push(MaterialRange {
+                surface: Surface::Water,
+                indices: 0..mesh.indices.len() as u32,
+            });
+            self.node(name, "water".to_owned(), None, part)
+        };
+        sea.chain(inland).map(node).collect()
     }
 
     fn terrain_nodes(&self, terrain: &Terrain, chunks: &[Cell]) -> Vec<Node> {

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use hf_brush::{Instances, Runoff, Volume};
 use hf_grid::{Heightfield, LayerId, LayerStack, MaterialWeights};
-use hf_synth::{Connector, Material, Model, Surface};
+use hf_sdf::{PlacedLandform, WaterSurface};
+use hf_synth::{Alpha, Connector, Material, Model, Surface};
 
 use crate::Problem;
 use crate::material::{Palette, channels};
@@ -23,6 +24,29 @@ pub struct Terrain {
     pub earthworks: Vec<Earthwork>,
     /// The flow and deposit maps of the last hydraulic erosion.
     pub runoff: Option<Runoff>,
+    pub(crate) base: f32,
+    pub(crate) shapes: Vec<PlacedShape>,
+    pub(crate) sea: Option<(f32, WaterSurface)>,
+}
+
+impl Terrain {
+    /// The height of the sea, if there is one.
+    pub fn sea_level(&self) -> Option<f32> {
+        self.sea.as_ref().map(|&(level, _)| level)
+    }
+
+    /// The shapes in order, each with its ID if it has one. They give outlines and centre lines.
+    pub fn shapes(&self) -> impl Iterator<Item = (Option<&str>, &PlacedLandform)> {
+        self.shapes.iter().map(|shape| (shape.id.as_deref(), &shape.landform))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct PlacedShape {
+    pub id: Option<String>,
+    pub landform: PlacedLandform,
+    pub is_road: bool,
+    pub water: Option<WaterSurface>,
 }
 
 /// The earth that one edit moved.
@@ -82,6 +106,11 @@ impl Scene {
             Surface::Floor(0) => self.palette.preset("floor"),
             Surface::Floor(id) => {
                 Material::new(format!("floor_{id}"), channels(UNNAMED[usize::from(id - 1) % 6]))
+            }
+            Surface::Water => {
+                let mut water = self.palette.preset("shallow_water");
+                (water.color[3], water.alpha) = (0.75, Alpha::Blend);
+                water
             }
             Surface::Wall => self.palette.preset("wall"),
             Surface::Ceiling => self.palette.preset("ceiling"),

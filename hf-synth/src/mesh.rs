@@ -14,6 +14,8 @@ pub enum Surface {
     Connector,
     /// Terrain, or a floor with a heightmap.
     Ground,
+    /// The sea, a lake or a river.
+    Water,
     /// A part of a [`crate::Model`], by the place of its material in the model's list.
     Model(u32),
 }
@@ -30,7 +32,7 @@ pub struct MaterialRange {
 /// An indexed triangle list, ready to upload as it is.
 ///
 /// Front faces are counter-clockwise. Each attribute has one entry per position, except that
-/// `colors` may be empty, and so may a model's UVs.
+/// `colors` may be empty, and so may the UVs of a model and the second UVs of water.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Mesh {

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use hf_io::Error;
-use hf_io::level::{collision_glb, height_files, level_glb, material_maps};
+use hf_io::level::{collision_glb, height_files, level_glb, material_maps, shapes_json};
 use hf_level::{Node, Scene};
 
 use serde_json::{Value, json};
@@ -81,6 +81,7 @@ fn maps(scene: &Scene, nodes: &[Node], report: &mut Value) -> Result<Files, Erro
                 four.iter().map(|material| material.name.as_str()).collect();
             files.push((name, map));
         }
+        files.extend(shapes_json(terrain)?.map(|lines| ("shapes.json".into(), lines)));
         if let Some(runoff) = &terrain.runoff {
             let ([width, height], [column, row]) = (runoff.samples.size(), runoff.samples.min());
             report["terrain"]["runoff"] =

@@ -51,6 +51,11 @@ fn the_village_bakes_to_the_same_bytes_at_any_thread_count() {
     {
         assert!(one.contains_key(name), "{name}");
     }
+    let lane = &serde_json::from_slice::<Value>(&one["shapes.json"]).unwrap()["lane"];
+    assert_eq!(
+        (&lane["centre_line"][0][0], lane["outlines"].as_array().unwrap().len()),
+        (&json!(-29.0), 1)
+    );
     let preview = hf_io::png::decode_plan(&one["preview.png"]).unwrap();
     assert!(
         preview.values().iter().filter(|&&value| value > 110.0).count()

@@ -5,7 +5,7 @@ mod folder;
 mod positions;
 mod syntax;
 
-pub use export::{HeightFiles, collision_glb, height_files, level_glb, material_maps};
+pub use export::{HeightFiles, collision_glb, height_files, level_glb, material_maps, shapes_json};
 pub use folder::Folder;
 
 use std::path::{Path, PathBuf};

@@ -7,6 +7,7 @@ mod floors;
 mod heightmap;
 mod scatter;
 mod sculpt;
+mod shapes;
 mod terrain;
 
 use std::collections::BTreeSet;

@@ -119,6 +119,9 @@ impl Builder<'_> {
         self.spend(place, (places as u64).saturating_mul(INSTANCE))?;
         let mut placed = place.check(tool.place(&terrain.heights, area, self.watcher()))?;
 
+        self.spend(place, (placed.len() * terrain.shapes.len()) as u64 * 4)?;
+        placed.retain(|instance| !terrain.is_road_or_wet(instance.position()));
+
         let clearance = InvalidValue::check(
             "floor clearance",
             def.floor_clearance.unwrap_or(1.0),

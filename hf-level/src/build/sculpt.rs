@@ -2,10 +2,12 @@
 
 use hf_brush::{Area, BrushError, Hydraulic, Paint, Ramp, Sculpt, Thermal, Volume};
 use hf_grid::{CellRect, Heightfield, InvalidValue, MaterialWeights, Noise, Seed, Undoable};
+use hf_sdf::Landform;
 
 use super::Builder;
 use super::area::{filter, slope};
-use crate::document::{self, Reach, TerrainEdit};
+use super::shapes::{self, Role};
+use crate::document::{self, Reach, Spacing, TerrainEdit};
 use crate::problem::Place;
 use crate::{Earthwork, Problem, Terrain};
 
@@ -20,35 +22,81 @@ impl Builder<'_> {
         edit: &TerrainEdit,
         place: &Place,
     ) -> Result<bool, Problem> {
-        let mut sculpt = |builder: &mut Self, tool: Result<Sculpt, InvalidValue>, reach, cost| {
+        let id = edit.header().id;
+        let sculpt = |builder: &mut Self,
+                      terrain: &mut Terrain,
+                      tool: Result<Sculpt, InvalidValue>,
+                      reach,
+                      cost| {
             let mut tool = place.check(tool)?;
             builder
                 .on_ground(terrain, reach, cost, place, |_, ground, area| tool.apply(ground, area))
         };
+        let mut has_other_effect = false;
+        let mut shape = |builder: &mut Self, terrain: &mut Terrain, shape| {
+            let volume;
+            (volume, has_other_effect) = builder.shape(terrain, shape, id, place)?;
+            Ok::<_, Problem>(volume)
+        };
         let volume = match edit {
-            TerrainEdit::Raise(def) => sculpt(self, Sculpt::raise(def.by), def.reach(), SAMPLE)?,
-            TerrainEdit::Lower(def) => sculpt(self, Sculpt::lower(def.by), def.reach(), SAMPLE)?,
-            TerrainEdit::Smooth(def) => sculpt(self, Ok(Sculpt::smooth()), def.reach(), SAMPLE)?,
+            TerrainEdit::Circle(def) => {
+                let outline = place.key("radius").check(match def.radius {
+                    Spacing::Both(radius) => Landform::circle(radius),
+                    Spacing::Each(radii) => Landform::ellipse(radii),
+                })?;
+                shape(self, terrain, (outline, def.keys(), Role::Plain))?
+            }
+            TerrainEdit::Rect(def) => {
+                shape(self, terrain, (shapes::rect(def, place)?, def.keys(), Role::Plain))?
+            }
+            TerrainEdit::Polygon(def) => {
+                let outline = place.key("corners").check(Landform::polygon(&def.corners))?;
+                shape(self, terrain, (outline, def.keys(), Role::Plain))?
+            }
+            TerrainEdit::Road(def) => {
+                shape(self, terrain, (shapes::road(def, place)?, def.keys(), Role::Road))?
+            }
+            TerrainEdit::River(def) => {
+                let role = Role::River(def.depth.unwrap_or(1.0));
+                shape(self, terrain, (shapes::river(def, place)?, def.keys(), role))?
+            }
+            TerrainEdit::Raise(def) => {
+                sculpt(self, terrain, Sculpt::raise(def.by), def.reach(), SAMPLE)?
+            }
+            TerrainEdit::Lower(def) => {
+                sculpt(self, terrain, Sculpt::lower(def.by), def.reach(), SAMPLE)?
+            }
+            TerrainEdit::Smooth(def) => {
+                sculpt(self, terrain, Ok(Sculpt::smooth()), def.reach(), SAMPLE)?
+            }
             TerrainEdit::Flatten(def) => sculpt(
                 self,
+                terrain,
                 Sculpt::flatten(def.height, def.direction.into()),
                 def.reach(),
                 SAMPLE,
             )?,
             TerrainEdit::Terrace(def) => sculpt(
                 self,
+                terrain,
                 Sculpt::terrace(def.step, def.tread.unwrap_or(0.7)),
                 def.reach(),
                 SAMPLE,
             )?,
             TerrainEdit::Noise(def) => {
                 let tool = Sculpt::noise(noise(def, place)?, def.amplitude.unwrap_or(1.0));
-                sculpt(self, tool, def.reach(), SAMPLE * 4 * u64::from(def.octaves.unwrap_or(4)))?
+                sculpt(
+                    self,
+                    terrain,
+                    tool,
+                    def.reach(),
+                    SAMPLE * 4 * u64::from(def.octaves.unwrap_or(4)),
+                )?
             }
             TerrainEdit::Stamp(def) => {
                 let relief = self.mask(&def.file, &place.key("file"))?;
                 let tool = Sculpt::height_stamp(relief, def.height, def.base, def.direction.into());
-                sculpt(self, tool, def.reach(), SAMPLE * 4)?
+                sculpt(self, terrain, tool, def.reach(), SAMPLE * 4)?
             }
             TerrainEdit::Ramp(def) => self.ramp(&mut terrain.heights, def, place)?,
             TerrainEdit::Thermal(def) => self.thermal(terrain, def, place)?,
@@ -70,9 +118,9 @@ impl Builder<'_> {
                 return self.paint(terrain, Paint::smooth(), def.reach(), place);
             }
         };
-        let id = edit.header().id.map(str::to_owned);
+        let id = id.map(str::to_owned);
         terrain.earthworks.push(Earthwork { place: place.0.clone(), id, volume });
-        Ok(!volume.is_zero())
+        Ok(has_other_effect || !volume.is_zero())
     }
 
     /// Runs a tool in its area. `cost` is that of one sample.

@@ -27,7 +27,13 @@ impl Builder<'_> {
             weights: MaterialWeights::new(0),
             earthworks: Vec::new(),
             runoff: None,
+            base: def.base,
+            shapes: Vec::new(),
+            sea: None,
         };
+        if let Some(level) = def.sea_level {
+            place.key("sea_level").check(terrain.flood(level))?;
+        }
         self.each_edit(
             &place.key("edits"),
             &def.edits,

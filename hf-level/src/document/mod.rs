@@ -115,12 +115,14 @@ mod connectors;
 mod floors;
 mod lenient;
 mod scatter;
+mod shapes;
 mod terrain;
 
 pub use brush::*;
 pub use connectors::*;
 pub use floors::*;
 pub use scatter::*;
+pub use shapes::*;
 pub use terrain::*;
 
 use std::collections::BTreeMap;

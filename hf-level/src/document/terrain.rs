@@ -1,5 +1,6 @@
 use super::lenient::{blank, whole};
 use super::{AreaDef, BrushDef, Curve, FilterDef, PathPoint};
+use super::{Circle, Polygon, Rect, River, Road};
 
 section! {
     /// The ground.
@@ -11,6 +12,8 @@ section! {
         spacing: Option<Spacing>,
         /// The height before any edit.
         base: f32,
+        /// The height of a sea that covers all lower ground.
+        sea_level: Option<f32>,
         /// What it can be painted with, up to 256. Unpainted ground is the first.
         #[serde(deserialize_with = "blank")]
         materials: Vec<String>,
@@ -22,12 +25,18 @@ section! {
 
 /// A distance that may differ between x and z.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
-#[serde(untagged, expecting = "expected a number of metres, or [x, z]")]
+#[serde(untagged, expecting = "expected a number, or [x, z]")]
 pub enum Spacing {
     /// The same along both.
     Both(f32),
     /// Along x, and along z.
     Each([f32; 2]),
+}
+
+impl Default for Spacing {
+    fn default() -> Self {
+        Self::Both(1.0)
+    }
 }
 
 impl From<Spacing> for [f32; 2] {
@@ -43,6 +52,11 @@ edit_kinds! {
     /// One change to the ground.
     TerrainEdit {
         "heightmap" => Heightmap(Heightmap),
+        "circle" => Circle(Circle),
+        "rect" => Rect(Rect),
+        "polygon" => Polygon(Polygon),
+        "road" => Road(Road),
+        "river" => River(River),
         "raise" => Raise(Lift),
         "lower" => Lower(Lift),
         "smooth" => Smooth(Smooth),

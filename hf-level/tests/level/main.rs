@@ -2,6 +2,7 @@
 
 mod floors;
 mod scatter;
+mod shapes;
 mod terrain;
 
 use std::sync::Arc;

@@ -35,9 +35,15 @@ pub fn png(scene: &Scene, nodes: &[Node], width: usize) -> Result<Vec<u8>, hf_io
         // Ceilings are see-through, or they would hide the rooms.
         match glass.as_ref().filter(|glass| glass.depth([x, y]) > solid.depth([x, y])) {
             Some(glass) if glass.is_edge(&stage, [x, y]) => color * 0.5,
-            Some(glass) => {
-                glass.hit(&stage, &camera, [x, y]).map_or(color, |pane| color.lerp(pane.color, 0.3))
-            }
+            Some(glass) => glass.hit(&stage, &camera, [x, y]).map_or(color, |pane| {
+                if !pane.is_water {
+                    return color.lerp(pane.color, 0.3);
+                }
+                let depth = hit.map_or(1e3, |bed| (pane.point.y - bed.point.y).max(0.0));
+                let murk = depth * depth / (depth * depth + 6.0);
+                let bed = color * Vec3::new(0.4, 0.8, 0.95).lerp(Vec3::ONE, 0.1 / (depth + 0.1));
+                bed.lerp(lights.shade(&pane) * (1.0 - 0.5 * murk), (0.35 + 0.75 * murk).min(1.0))
+            }),
             None => color,
         }
     };

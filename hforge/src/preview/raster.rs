@@ -62,6 +62,7 @@ pub struct Hit {
     pub color: Vec3,
     /// The inside of a wall, seen where its ceiling is left off.
     pub is_cut: bool,
+    pub is_water: bool,
 }
 
 pub struct Picture {
@@ -131,7 +132,8 @@ impl Picture {
             color *= mix([a, b, c].map(|rgba| Vec3::from_slice(&rgba))) / 255.0;
         }
         let is_cut = sides.element_sum() > 0.0 && is_built(object.mesh.ranges[range].surface);
-        Some(Hit { point, normal, color, is_cut })
+        let is_water = object.mesh.ranges[range].surface == hf_synth::Surface::Water;
+        Some(Hit { point, normal, color, is_cut, is_water })
     }
 
     /// Whether a pixel is at a crease or the outline of something built. Ground has no such lines.

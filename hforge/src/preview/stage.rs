@@ -7,6 +7,7 @@ use hf_grid::{CellRect, HeightSource, Heightfield, Seed, Transform};
 use hf_level::{Node, Scene};
 use hf_synth::{Material, MaterialRange, Mesh, Surface};
 
+const SEA: Vec3 = Vec3::new(0.03, 0.12, 0.2);
 const SOIL: Vec3 = Vec3::new(0.16, 0.115, 0.08);
 
 #[derive(Clone, Copy, PartialEq)]
@@ -17,7 +18,7 @@ pub enum Pass {
 
 impl Pass {
     pub fn shows(self, surface: Surface) -> bool {
-        (surface == Surface::Ceiling) == (self == Self::Glass)
+        matches!(surface, Surface::Ceiling | Surface::Water) == (self == Self::Glass)
     }
 }
 
@@ -95,8 +96,15 @@ impl<'a> Stage<'a> {
             [low.min(point[1]), high.max(point[1])]
         });
         if let Some(terrain) = scene.terrain.as_ref().filter(|_| ground[0] <= ground[1]) {
-            let (mesh, place) = plinth(&terrain.heights, ground[0]);
+            let land = &terrain.heights;
+            let bottom =
+                ground[0] - 0.015 * land.bounds().size()[0] as f32 * land.grid().spacing()[0];
+            let (mesh, place) = sides(land, |height| [height, bottom]);
             objects.push(object(Cow::Owned(mesh), place, vec![SOIL]));
+            if let Some(level) = terrain.sea_level() {
+                let (mesh, place) = sides(land, |height| [level.max(height), height]);
+                objects.push(object(Cow::Owned(mesh), place, vec![SEA]));
+            }
         }
         Self { objects, ground }
     }
@@ -130,15 +138,14 @@ fn color_of(material: &Material) -> Vec3 {
 
 /// Whether a surface is a floor, a wall or the like, whose creases are drawn as lines.
 pub fn is_built(surface: Surface) -> bool {
-    !matches!(surface, Surface::Ground | Surface::Model(_))
+    !matches!(surface, Surface::Ground | Surface::Water | Surface::Model(_))
 }
 
-/// Sides under the terrain's rim, so that it reads as a block of land and not as a sheet.
-fn plinth(ground: &Heightfield, lowest: f32) -> (Mesh, Transform) {
+/// Upright faces along the terrain's near rims, so that it reads as a block and not as a sheet.
+fn sides(ground: &Heightfield, top_and_bottom: impl Fn(f32) -> [f32; 2]) -> (Mesh, Transform) {
     let (bounds, grid, mut mesh) = (ground.bounds(), ground.grid(), Mesh::default());
     let ([x0, z0], [x1, z1]) = (bounds.min(), bounds.max());
     let [x, z] = grid.position(bounds.min());
-    let bottom = lowest - 0.015 * (grid.position(bounds.max())[0] - x) as f32;
     let near_sides = [
         (CellRect::new([x0, z1], [x1, z1]), Vec3::Z),
         (CellRect::new([x1, z0], [x1, z1]), Vec3::X),
@@ -147,7 +154,7 @@ fn plinth(ground: &Heightfield, lowest: f32) -> (Mesh, Transform) {
         let first = mesh.positions.len() as u32;
         for sample in rim.cells() {
             let at = grid.position(sample);
-            let ends = [ground.height(sample), bottom]
+            let ends = top_and_bottom(ground.height(sample))
                 .map(|y| [(at[0] - x) as f32, y, (at[1] - z) as f32]);
             mesh.positions.extend(ends);
         }
