@@ -70,9 +70,14 @@ impl Frame {
     pub fn copy<T: Copy>(&self, part: CellRect, plane: &Plane<T>, out: &mut [T], whole: CellRect) {
         let ([width, depth], stride) = (part.size(), whole.size()[0]);
         let from = plane.0[self.samples.index(part.min())..].chunks(SIDE);
-        for (to, from) in out[whole.index(part.min())..].chunks_mut(stride).zip(from).take(depth) {
-            to[..width].copy_from_slice(&from[..width]);
-        }
+        let rows = out[whole.index(part.min())..].chunks_mut(stride).zip(from).take(depth);
+        dispatch!(Level::new(), _simd => for (to, from) in rows {
+            // A copy of a known length needs no call.
+            match (to[..width].first_chunk_mut::<SIDE>(), from.first_chunk()) {
+                (Some(to), Some(from)) => *to = *from,
+                _ => to[..width].copy_from_slice(&from[..width]),
+            }
+        });
     }
 }
 

@@ -13,6 +13,9 @@ use crate::tile::{Frame, SIDE, Tile, with_tile};
 /// The rows that are done between two reports of progress.
 const BATCH: i32 = 16 * SIDE as i32;
 
+/// The columns whose tiles share one search of the index.
+const STRIP: u32 = 16 * SIDE as u32;
+
 /// Whole rows of a [`Relief`] that lie in one row of tiles.
 struct Band<'a> {
     rows: CellRect,
@@ -51,19 +54,11 @@ impl Composition {
         let Some(samples) = samples.intersection(relief.samples) else { return Ok(()) };
         let (grid, [_, top], [_, bottom]) = (relief.grid, samples.min(), samples.max());
         self.check(grid, samples)?;
-        let fill = |band: Band| {
-            let parts = samples.intersection(band.rows).into_iter();
-            with_tile(|tile, slots| {
-                for (_, part) in parts.flat_map(|samples| samples.split(SIDE as u32)) {
-                    let frame = Frame::new(grid, part);
-                    self.index.find(Extent::of_samples(grid, part), slots);
-                    tile.load(&frame, ground);
-                    tile.ids.0.fill(Relief::NO_SHAPE);
-                    self.shape(&frame, slots, tile);
-                    frame.copy(part, &tile.heights, band.heights, band.rows);
-                    frame.copy(part, &tile.ids, band.influence, band.rows);
-                }
-            });
+        let fill = |mut band: Band| {
+            let rows = samples.intersection(band.rows).into_iter();
+            for (_, strip) in rows.flat_map(|rows| rows.split(STRIP)) {
+                self.fill(ground, grid, strip, &mut band);
+            }
         };
         for first in (top..=bottom).step_by(BATCH as usize) {
             let done = (first - top) as f32 / samples.size()[1] as f32;
@@ -102,6 +97,25 @@ impl Composition {
             }
             Ok(volume)
         })
+    }
+
+    fn fill(&self, ground: &impl HeightSource, grid: SampleGrid, strip: CellRect, band: &mut Band) {
+        with_tile(|tile, slots| {
+            self.index.find(Extent::of_samples(grid, strip), slots);
+            let count = slots.len();
+            for (_, part) in strip.split(SIDE as u32) {
+                let frame = Frame::new(grid, part);
+                tile.load(&frame, ground);
+                tile.ids.0.fill(Relief::NO_SHAPE);
+                self.shape(
+                    &frame,
+                    self.index.narrow(Extent::of_samples(grid, part), slots, count),
+                    tile,
+                );
+                frame.copy(part, &tile.heights, band.heights, band.rows);
+                frame.copy(part, &tile.ids, band.influence, band.rows);
+            }
+        });
     }
 
     fn check(&self, grid: SampleGrid, samples: CellRect) -> Result<(), LandformError> {

@@ -58,6 +58,17 @@ impl Index {
         std::iter::successors(self.heads.get(&key).copied(), next)
     }
 
+    /// Those of the first `count` of `found` that meet an extent. They replace the rest of it.
+    pub fn narrow<'a>(&self, extent: Extent, found: &'a mut Vec<u32>, count: usize) -> &'a [u32] {
+        found.truncate(count);
+        for index in 0..count {
+            if self.slots[found[index] as usize].0.meets(&extent) {
+                found.push(found[index]);
+            }
+        }
+        &found[count..]
+    }
+
     /// Replaces the contents of `out` with the slots that meet an extent, in order.
     pub fn find(&self, extent: Extent, out: &mut Vec<u32>) {
         out.clear();

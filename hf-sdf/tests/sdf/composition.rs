@@ -1,8 +1,8 @@
 use std::ops::ControlFlow;
 
 use hf_brush::Curve;
-use hf_grid::{CellRect, HeightSliceMut, HeightSource, Heightfield, SampleGrid};
-use hf_sdf::{Composition, Landform, LandformError, Mode, Relief};
+use hf_grid::{CellRect, HeightSliceMut, HeightSource, Heightfield, Noise, SampleGrid};
+use hf_sdf::{Composition, Landform, LandformError, Mode, Relief, Route};
 use proptest::prelude::*;
 
 use crate::support::*;
@@ -181,5 +181,34 @@ fn long_work_reports_and_can_be_cancelled() -> Outcome {
         Composition::default().compose(&Heightfield::flat(1.0)?, &mut relief, window, halfway);
     assert_eq!((result, heard), (Err(LandformError::Cancelled), vec![0.0, 0.25, 0.5]));
     assert_eq!([2047, 2048].map(|z| relief.height([0, z])), [1.0, 0.0]);
+    Ok(())
+}
+
+#[test]
+fn every_machine_gives_the_same_bytes() -> Outcome {
+    let points = [[-50.0, -40.0], [10.0, -20.0], [45.0, 35.0], [-30.0, 20.0]];
+    let route = Route::new(&points, 5.0)?.with_grade(0.1)?.with_banking(0.1)?;
+    let forms = [
+        Landform::ellipse([50.0, 20.0])?
+            .with_outline_noise(Noise::default(), 9.0)?
+            .with_blend(3.0)?,
+        Landform::rect([40.0, 30.0], 0.3)?,
+        Landform::ramp([60.0, 9.0], 7.0)?.with_tilt([0.1, 0.0])?.with_mode(Mode::Set),
+        Landform::polygon(&points)?.with_mode(Mode::Add),
+        Landform::road(route.clone()),
+    ];
+    let dress = |(form, curve): (Landform, _)| {
+        form.with_curve(curve).with_angle(0.7)?.with_height(6.0)?.with_skirt(12.0)
+    };
+    let mut forms = forms.into_iter().zip(CURVES).map(dress).collect::<Result<Vec<_>, _>>()?;
+    forms.push(Landform::river(route, 2.0)?);
+    let ground = hills(SampleGrid::default(), 9.0);
+    let relief = composed(&stacked(&forms, &ground), &ground, CellRect::new([-80; 2], [80; 2]));
+    let words =
+        relief.heights().iter().map(|h| h.to_bits()).chain(relief.influence().iter().copied());
+    let hash = words.fold(0u64, |hash, word| {
+        (hash.rotate_left(5) ^ u64::from(word)).wrapping_mul(0x100_0000_01b3)
+    });
+    assert_eq!(hash, 2_413_222_450_509_271_949);
     Ok(())
 }
