@@ -53,7 +53,19 @@ impl Hill<'_> {
         }));
     }
 
-    /// Raises hills in order, skipping each block in which one is wholly below another.
+    /// Raises blocks that lie wholly inside the outline.
+    fn fill(&self, frame: &Frame, blocks: Blocks, tile: &mut Tile, id: u32) {
+        let Self { top, foot, .. } = *self;
+        dispatch!(Level::new(), simd => for (_, first) in frame.blocks(blocks) {
+            let values = [f32x8::splat(simd, top), f32x8::splat(simd, 1.0)];
+            for z in 0..LANES {
+                tile.combine(first + z * SIDE, id, Mode::Max, values, foot, 0.0);
+            }
+        });
+    }
+
+    /// Raises up to [`Self::MOST_AT_ONCE`] hills in order, skipping each block in which one is
+    /// wholly below another.
     ///
     /// That needs ground which is nowhere below a foot, for only then is a hill's height independent
     /// of those before it. Otherwise this does nothing, and returns false.
@@ -62,52 +74,58 @@ impl Hill<'_> {
         frame: &Frame,
         tile: &mut Tile,
     ) -> bool {
-        let mut visible = [0; Self::MOST_AT_ONCE];
+        let [mut visible, mut inside] = [[0; Self::MOST_AT_ONCE]; 2];
         let can_skip = dispatch!(Level::new(), simd => {
             let lowest = lowest(simd, &tile.heights.0);
-            if hills.clone().any(|(_, hill)| hill.foot > lowest) {
-                return false;
-            }
             let mut floors = [f32x8::splat(simd, lowest); LANES];
-            let mut ceilings = [floors; Self::MOST_AT_ONCE];
-            for ((_, hill), ceilings) in hills.clone().zip(&mut ceilings) {
-                hill.bound(frame, &mut floors, ceilings);
+            let (mut ceilings, mut count) = ([[f32x8::splat(simd, 0.0); LANES]; Self::MOST_AT_ONCE], 0);
+            for (_, hill) in hills.clone() {
+                if hill.foot > lowest {
+                    return false;
+                }
+                inside[count] = hill.bound(frame, &mut floors, &mut ceilings[count]);
+                count += 1;
             }
-            for ((_, blocks), ceilings) in hills.clone().zip(&mut visible).zip(&ceilings) {
+            for (blocks, ceilings) in visible.iter_mut().zip(&ceilings[..count]) {
                 for z in 0..LANES {
                     *blocks |= ceilings[z].simd_ge(floors[z]).to_bitmask() << (z * LANES);
                 }
             }
             true
         });
-        for ((id, hill), blocks) in
-            hills.zip(visible).filter(|(_, blocks)| blocks & frame.wanted != 0)
-        {
-            hill.raise(frame, blocks & frame.wanted, tile, id);
+        for (index, (id, hill)) in hills.enumerate() {
+            let blocks = visible[index] & frame.wanted;
+            if blocks != 0 {
+                hill.fill(frame, blocks & inside[index], tile, id);
+                hill.raise(frame, blocks & !inside[index], tile, id);
+            }
         }
         can_skip
     }
 
-    /// Lifts each block's floor to the hill's least height there, and gives its greatest.
+    /// Lifts each block's floor to the hill's least height there, and gives its greatest. Returns
+    /// the blocks that are wholly inside the outline.
     #[inline(always)]
     fn bound<S: Simd>(
         &self,
         frame: &Frame,
         floors: &mut Rows<S, LANES>,
         ceilings: &mut Rows<S, LANES>,
-    ) {
+    ) -> Blocks {
         let (simd, figure, skirt) = (floors[0].simd, &self.shape.figure, self.shape.skirt);
         let spread = frame.block_radius + (self.shape.range - skirt.end);
         let (rise, slack) = (self.top - self.foot, (self.top.abs() + self.foot.abs()) * 1e-4);
-        let (x, zs) = frame.centres().offsets(simd, figure.centre);
+        let ((x, zs), mut inside) = (frame.centres().offsets(simd, figure.centre), 0);
         for_common_curves!(skirt.curve, |curve| for z in 0..LANES {
             let distance = self.outline.distance(turned(x, zs[z], figure.turn));
             let least = skirt.weight(curve, distance + spread) * rise + self.foot;
             let most = skirt.weight(curve, distance - spread) * rise + (self.foot + slack);
             let out_of_reach = (distance - spread).simd_ge(skirt.end);
+            inside |= distance.simd_lt(-spread).to_bitmask() << (z * LANES);
             floors[z] = floors[z].max(least);
             ceilings[z] = out_of_reach.select(f32x8::splat(simd, f32::NEG_INFINITY), most);
         });
+        inside
     }
 }
 
