@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hf_brush::{Instances, Runoff, Volume};
-use hf_grid::{Heightfield, LayerId, LayerStack, MaterialWeights};
+use hf_grid::{HeightSource, Heightfield, LayerId, LayerStack, MaterialWeights};
 use hf_sdf::{PlacedLandform, WaterSurface};
 use hf_synth::{Alpha, Connector, Material, Model, Surface};
 
@@ -33,6 +33,14 @@ impl Terrain {
     /// The height of the sea, if there is one.
     pub fn sea_level(&self) -> Option<f32> {
         self.sea.as_ref().map(|&(level, _)| level)
+    }
+
+    /// The metres between the points at which to trace a shape's outline or water: the terrain's own
+    /// spacing, or a multiple of it for a shape that is thousands of samples wide.
+    pub fn trace_step(&self, shape: &PlacedLandform) -> f32 {
+        let grid = self.heights.grid();
+        let ([width, depth], [dx, dz]) = (shape.writes(grid).size(), grid.spacing());
+        dx.max(dz) * width.max(depth).div_ceil(4000) as f32
     }
 
     /// The shapes in order, each with its ID if it has one. They give outlines and centre lines.

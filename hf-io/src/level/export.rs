@@ -111,16 +111,13 @@ pub fn material_maps(terrain: &Terrain) -> Result<Vec<Vec<u8>>, Error> {
     ids.chunks(4).map(map).collect()
 }
 
-/// The shapes that have an ID, as a JSON object. Each has `outlines`, loops of `[x, z]` traced at the
-/// terrain's spacing, and a `centre_line` of `[x, y, z]` that is empty unless it is a road or a river.
+/// The shapes that have an ID, as a JSON object. Each has `outlines`, loops of `[x, z]` traced at
+/// [`Terrain::trace_step`], and a `centre_line` of `[x, y, z]` that is empty unless it is a road or a river.
 /// `None` if no shape has an ID.
 pub fn shapes_json(terrain: &Terrain) -> Result<Option<Vec<u8>>, Error> {
-    let [dx, dz] = terrain.heights.grid().spacing();
     let mut shapes = std::collections::BTreeMap::new();
     for (id, shape) in terrain.shapes().filter_map(|(id, shape)| Some((id?, shape))) {
-        // A shape may reach far past the terrain, and then needs a coarser grid.
-        let side = shape.writes(terrain.heights.grid()).size().into_iter().max().unwrap_or(0);
-        let outlines = shape.outlines(dx.max(dz) * side.div_ceil(4000) as f32);
+        let outlines = shape.outlines(terrain.trace_step(shape));
         let outlines =
             outlines.map_err(|error| Error::new(error).within(format_args!("shape {id:?}")))?;
         shapes.insert(id, ShapeLines { outlines, centre_line: shape.centre_line() });

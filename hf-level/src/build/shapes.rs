@@ -136,8 +136,9 @@ impl Builder<'_> {
             );
             changed |= place.key("material_fade").check(painted)?;
         }
-        let [dx, dz] = terrain.heights.grid().spacing();
-        let water = place.check(placed.water_surface(dx.max(dz)))?;
+        let water = place.check(placed.water_surface(terrain.trace_step(&placed)))?;
+        let water =
+            water.filter(|new| terrain.shapes.iter().all(|old| old.water.as_ref() != Some(new)));
         changed |= water.is_some();
         terrain.shapes.push(PlacedShape {
             id: id.map(str::to_owned),

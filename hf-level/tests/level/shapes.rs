@@ -79,3 +79,12 @@ fn a_bad_shape_is_an_error_that_names_its_key() {
         );
     }
 }
+
+#[test]
+fn a_very_long_river_has_water_and_a_repeated_pond_has_one_sheet() {
+    let river =
+        json!({"river": {"path": [[-3000, -3000], [3000, 3000]], "width": 8, "height": -3}});
+    let pond = json!({"circle": {"at": [20, -20], "radius": 3, "water": 1}});
+    let nodes = build(level(json!([river, pond, pond]))).unwrap().nodes();
+    assert_eq!(nodes.iter().filter(|node| node.group == "water").count(), 2);
+}
