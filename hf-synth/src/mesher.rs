@@ -12,10 +12,16 @@ const MARGIN: f64 = 2.0;
 /// All that a mesh may have to join.
 #[derive(Clone, Copy)]
 pub(crate) struct Surroundings<'a> {
-    /// With each one's rank among them. The higher rank shows where two share a face.
-    pub layers: &'a [(&'a Layer, u32)],
+    /// Where two share a face, the later one shows.
+    pub layers: &'a [&'a Layer],
     /// They rank below all layers, in this order.
     pub flights: &'a [Flight],
+}
+
+impl Surroundings<'_> {
+    fn layer_rank(&self, index: usize) -> u32 {
+        (self.flights.len() + index) as u32
+    }
 }
 
 /// Makes meshes one at a time. Keep it, and the meshes that it fills: once warm it allocates nothing.
@@ -42,7 +48,7 @@ impl Mesher {
     /// UVs are metres in the layer's grid. Heights and thicknesses are rounded to 0.1 mm. A layer
     /// with a heightmap has no floor here: see [`Self::ground`].
     pub fn shell(&mut self, layer: &Layer, chunk: Cell, out: &mut Mesh) -> Transform {
-        let alone = Surroundings { layers: &[(layer, 0)], flights: &[] };
+        let alone = Surroundings { layers: &[layer], flights: &[] };
         self.joined_shell(alone, 0, chunk, out, None)
     }
 
@@ -65,12 +71,12 @@ impl Mesher {
         out: &mut Mesh,
         colliders: Option<&mut Vec<Collider>>,
     ) -> Transform {
-        let (layer, rank) = around.layers[index];
+        let (layer, rank) = (around.layers[index], around.layer_rank(index));
         let cells = CellRect::of_chunk(chunk, layer.chunk_size());
         let space = Space::new(layer, cells.min());
         let column = space.column(cells, [0.0; 2]);
         let window = column.grown(Section::of(layer).wall_thickness + MARGIN);
-        let rank = rank + around.flights.len() as u32;
+
         let label = |owner, surface| Label { own: owner == chunk, surface, rank, chunk: owner };
         self.pieces.clear();
         self.shells.add_pieces(layer, &space, window, &Frame::IDENTITY, label, &mut self.pieces);
@@ -112,9 +118,7 @@ impl Mesher {
         space: &Space,
         region: Bounds,
     ) {
-        for (_, &(layer, rank)) in
-            around.layers.iter().enumerate().filter(|&(i, _)| Some(i) != done)
-        {
+        for (index, &layer) in around.layers.iter().enumerate().filter(|&(i, _)| Some(i) != done) {
             let from_origin = Space::new(layer, [0, 0]);
             let near = from_origin.cells_under(space.frame_in(&from_origin).bounds(region));
             let theirs = Space::new(layer, near.min());
@@ -122,7 +126,7 @@ impl Mesher {
             let own_heights = layer.may_have_wall_heights(near.grown(layer.reach()));
             let [bottom, top] = Section::of(layer).heights(own_heights);
             if window.min.y <= top && bottom <= window.max.y {
-                let rank = rank + around.flights.len() as u32;
+                let rank = around.layer_rank(index);
                 let label = |chunk, surface| Label { own: false, surface, rank, chunk };
                 let frame = theirs.frame_in(space);
                 self.shells.add_pieces(layer, &theirs, window, &frame, label, &mut self.pieces);

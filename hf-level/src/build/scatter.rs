@@ -129,14 +129,15 @@ impl Builder<'_> {
             "m",
         );
         let clearance = place.key("floor_clearance").check(clearance)?;
-        for (_, layer) in self.scene.layers.iter().filter(|_| clearance > 0.0) {
+        if clearance == 0.0 {
+            return Ok(placed);
+        }
+        for (_, layer) in self.scene.layers.iter() {
             let Some(painted) = layer.cells().bounds() else { continue };
             placed
                 .retain(|instance| !is_near_floor(layer, painted, instance.position(), clearance));
         }
-        if clearance > 0.0 {
-            self.clear_connectors(&mut placed, [clearance, f32::INFINITY, clearance]);
-        }
+        self.clear_connectors(&mut placed, [clearance, f32::INFINITY, clearance]);
         Ok(placed)
     }
 

@@ -8,7 +8,7 @@ use crate::{ChunkBoxes, Collider, FloorRect, Mesher, blend_image};
 /// What every unit of one update is built from.
 pub(super) struct Inputs<'a> {
     ids: Vec<LayerId>,
-    layers: Vec<(&'a Layer, u32)>,
+    layers: Vec<&'a Layer>,
     flights: &'a [Flight],
     boxes: bool,
     meshes: bool,
@@ -20,8 +20,7 @@ impl<'a> Inputs<'a> {
         let height = |layer: &Layer| layer.grid().corner([0, 0]).origin()[1];
         let mut ranked: Vec<_> = stack.iter().collect();
         ranked.sort_by(|a, b| height(a.1).total_cmp(&height(b.1)));
-        let (ids, layers) =
-            ranked.into_iter().zip(0..).map(|((id, layer), rank)| (id, (layer, rank))).unzip();
+        let (ids, layers) = ranked.into_iter().unzip();
         Self { ids, layers, flights, boxes, meshes }
     }
 
@@ -63,7 +62,7 @@ impl Builder {
     }
 
     fn chunk(&mut self, index: usize, chunk: Cell, inputs: &Inputs) {
-        let (id, layer) = (inputs.ids[index], inputs.layers[index].0);
+        let (id, layer) = (inputs.ids[index], inputs.layers[index]);
         let is_flat = layer.heightmap().is_none();
         self.boxes.build(layer, chunk);
         if inputs.boxes {
