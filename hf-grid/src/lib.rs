@@ -9,6 +9,7 @@ mod height_target;
 mod heightfield;
 mod history;
 mod layer;
+mod names;
 mod noise;
 mod paint_grid;
 mod poisson;
@@ -30,6 +31,7 @@ pub use history::{History, Undoable};
 pub use layer::{
     Axis, CellPaint, Dirty, Edge, EdgeState, Layer, LayerPatch, Opening, Slot, Structure,
 };
+pub use names::nearest_name;
 pub use noise::{Noise, NoiseKind};
 pub use paint_grid::PaintGrid;
 pub use poisson::{PoissonDisc, SeededPoint};

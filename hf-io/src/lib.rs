@@ -15,6 +15,8 @@ pub mod level;
 pub mod png;
 #[cfg(feature = "save")]
 pub mod save;
+#[cfg(feature = "yaml")]
+pub mod yaml;
 
 pub use error::Error;
 #[cfg(any(feature = "png", feature = "exr"))]

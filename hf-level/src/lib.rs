@@ -11,6 +11,6 @@ mod scene;
 pub use document::Level;
 pub use hf_brush::Progress;
 pub use nodes::Node;
-pub use problem::{Problem, nearest_name};
+pub use problem::Problem;
 pub use resolver::{FileError, NoFiles, Resolver};
 pub use scene::{Earthwork, Scattered, Scene, Terrain};

@@ -2,8 +2,6 @@
 
 mod export;
 mod folder;
-mod positions;
-mod syntax;
 
 pub use export::{HeightFiles, collision_glb, height_files, level_glb, material_maps, shapes_json};
 pub use folder::Folder;
@@ -12,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use hf_level::{Level, Problem, Progress, Resolver, Scene};
 
+use crate::yaml::{self, Positions};
 use crate::{Error, read_file};
 
 /// A level with the text that it came from, so that errors can give their line and column.
@@ -42,7 +41,7 @@ impl LevelFile {
 
     /// Reads a level's text. `path` names it in errors, and the level's own paths start from it.
     pub fn parse(text: Vec<u8>, path: impl AsRef<Path>) -> Result<Self, Error> {
-        let level = syntax::parse(&text).map_err(|error| error.in_file(&path))?;
+        let level = yaml::parse(&text, "level").map_err(|error| error.in_file(&path))?;
         Ok(Self { path: path.as_ref().to_owned(), text, level })
     }
 
@@ -74,14 +73,12 @@ impl LevelFile {
 
     /// Gives each problem this file's name, and its line and column in it.
     pub fn locate(&self, problems: &[Problem]) -> Vec<Error> {
-        let tree = (!problems.is_empty()).then(|| positions::Tree::parse(&self.text)).flatten();
+        if problems.is_empty() {
+            return Vec::new();
+        }
+        let positions = Positions::of(&self.text);
         let located = |problem: &Problem| {
-            let error =
-                Error::new(problem.message.as_str()).within(&problem.place).in_file(&self.path);
-            match tree.as_ref().and_then(|tree| tree.find(&problem.place)) {
-                Some([line, column]) => error.at_position(line, column),
-                None => error,
-            }
+            positions.error(&problem.place, &problem.message).in_file(&self.path)
         };
         problems.iter().map(located).collect()
     }

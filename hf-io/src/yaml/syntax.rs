@@ -1,6 +1,6 @@
 //! YAML, and JSON as a subset of it, with errors in a designer's words.
 
-use hf_level::nearest_name;
+use hf_grid::nearest_name;
 use serde::de::DeserializeOwned;
 use serde_saphyr::{
     Error as Yaml, Localizer, Location, MessageFormatter, NonFiniteFloatPolicy,
@@ -13,7 +13,13 @@ const MAX_TEXT_BYTES: usize = 64 << 20;
 const MAX_NODES: usize = 4_000_000;
 const MAX_DEPTH: usize = 32;
 
-pub(super) fn parse<T: DeserializeOwned>(text: &[u8]) -> Result<T, Error> {
+/// Reads a document in UTF-8 or UTF-16. `kind`, such as "level", names it in errors.
+///
+/// ```
+/// let error = hf_io::yaml::parse::<Vec<bool>>(b"- true\n- maybe", "list").unwrap_err();
+/// assert_eq!(error.to_string(), "line 2, column 3: expected true or false");
+/// ```
+pub fn parse<T: DeserializeOwned>(text: &[u8], kind: &str) -> Result<T, Error> {
     if text.len() > MAX_TEXT_BYTES {
         return Err(Error::new(format!(
             "{} bytes are past the limit of {MAX_TEXT_BYTES}",
@@ -41,7 +47,7 @@ pub(super) fn parse<T: DeserializeOwned>(text: &[u8]) -> Result<T, Error> {
             }
         })?;
     parsed.ok_or_else(|| {
-        Error::new("the file is empty; the least that a level needs is `version: 1`")
+        Error::new(format!("the file is empty; the least that a {kind} needs is `version: 1`"))
             .at_position(1, 1)
     })
 }
@@ -55,11 +61,15 @@ fn explain(error: &Yaml) -> String {
         )
     };
     match error {
-        Yaml::SerdeUnknownField { field, expected, .. } if field == "filter" && expected.contains(&"slope") => {
-"unknown key \"filter\"; a scatter takes `height`, `slope` and `material` directly".into()
-}
-Yaml::ExternalMessage { msg, .. } if msg.contains("':' may not precede") => "put a space after the colon".into(),
-Yaml::SerdeUnknownField { field, expected, .. } => unknown("key", field, expected),
+        Yaml::SerdeUnknownField { field, expected, .. }
+            if field == "filter" && expected.contains(&"slope") =>
+        {
+            "unknown key \"filter\"; a scatter takes `height`, `slope` and `material` directly".into()
+        }
+        Yaml::ExternalMessage { msg, .. } if msg.contains("':' may not precede") => {
+            "put a space after the colon".into()
+        }
+        Yaml::SerdeUnknownField { field, expected, .. } => unknown("key", field, expected),
         Yaml::SerdeUnknownVariant { variant, expected, .. } => unknown("name", variant, expected),
         Yaml::SerdeMissingField { field, .. } => format!("the key `{field}` is missing"),
         Yaml::InvalidScalar { ty: "f32" | "f64", .. } => {

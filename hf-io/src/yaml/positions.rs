@@ -5,20 +5,41 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_saphyr::{Location, Spanned};
 
+/// Where each key and item of a document is, for errors that are found after it has been read.
+///
+/// ```
+/// let positions = hf_io::yaml::Positions::of(b"stops:\n  - {t: 2}");
+/// assert_eq!(positions.error("stops[0].t", "too high").to_string(), "line 2, column 6: stops[0].t: too high");
+/// ```
+#[derive(Debug)]
+pub struct Positions(Tree);
+
+impl Positions {
+    /// A text that cannot be read has no positions.
+    pub fn of(text: &[u8]) -> Self {
+        Self(super::parse(text, "document").unwrap_or_default())
+    }
+
+    /// An error at a place such as `floors[0].cell`, or at as much of it as the text has.
+    pub fn error(&self, place: &str, message: &str) -> crate::Error {
+        let error = crate::Error::new(message).within(place);
+        match self.0.find(place) {
+            Some([line, column]) => error.at_position(line, column),
+            None => error,
+        }
+    }
+}
+
 /// A document's keys and items, each with the step that leads to it and its position.
-#[derive(Default)]
-pub(super) struct Tree {
+#[derive(Debug, Default)]
+struct Tree {
     keys: Vec<(Spanned<String>, Tree)>,
     items: Vec<Spanned<Tree>>,
 }
 
 impl Tree {
-    pub fn parse(text: &[u8]) -> Option<Self> {
-        super::syntax::parse(text).ok()
-    }
-
     /// The position of as much of the place as the text has, since a key may be left to its default.
-    pub fn find(&self, place: &str) -> Option<[u64; 2]> {
+    fn find(&self, place: &str) -> Option<[u64; 2]> {
         let (location, rest, child): (Location, _, _) = match place.strip_prefix('[') {
             Some(indexed) => {
                 let (index, rest) = indexed.split_once(']')?;
