@@ -49,6 +49,12 @@ impl Transform {
         Self { origin: self.origin + self.basis * DVec3::from(offset), basis: self.basis }
     }
 
+    /// The same origin, with the axes turned exactly about the local Y, counter-clockwise seen from above.
+    pub fn quarter_turned(&self, quarters: u8) -> Self {
+        let turn = |b: DMat3, _| DMat3::from_cols(DVec3::ZERO - b.z_axis, b.y_axis, b.x_axis);
+        Self { origin: self.origin, basis: (0..quarters % 4).fold(self.basis, turn) }
+    }
+
     /// The local origin, in the world.
     pub fn origin(&self) -> [f64; 3] {
         self.origin.into()

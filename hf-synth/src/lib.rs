@@ -1,10 +1,14 @@
 #![doc = include_str!("../README.md")]
 
 mod boxes;
+#[cfg(feature = "kit")]
+mod building;
 mod check;
 mod collider;
 mod connector;
 mod ground;
+#[cfg(feature = "kit")]
+mod kit;
 mod material;
 mod mesh;
 mod mesher;
@@ -14,12 +18,18 @@ mod solid;
 mod stand_in;
 
 pub use boxes::{ChunkBoxes, Cuboid, FloorRect, WallRun};
+#[cfg(feature = "kit")]
+pub use building::{Building, Design, Placement, Plan, Roof, Side, WallKind};
 pub use check::{Fault, FaultKind, check_meshes};
 pub use collider::Collider;
 pub use connector::{
     Connector, ConnectorError, ConnectorKind, ConnectorStyle, Landing, find_connectors,
 };
 pub use ground::blend_image;
+#[cfg(feature = "kit")]
+pub use kit::{
+    Anchor, Join, Kit, KitError, Lod, Piece, PieceId, Style, check_piece_fittings, check_piece_mesh,
+};
 pub use material::{Alpha, Material, Model};
 pub use mesh::{MaterialRange, Mesh, Surface};
 pub use mesher::Mesher;

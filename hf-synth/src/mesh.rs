@@ -32,7 +32,7 @@ pub struct MaterialRange {
 /// An indexed triangle list, ready to upload as it is.
 ///
 /// Front faces are counter-clockwise. Each attribute has one entry per position, except that
-/// `colors` may be empty, and so may the UVs of a model and the second UVs of water.
+/// `colors` and `pivots` may be empty, and so may the UVs of a model and the second UVs of water.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Mesh {
@@ -43,9 +43,13 @@ pub struct Mesh {
     /// Repeating texture coordinates, with V running down as in glTF.
     pub uvs: Vec<[f32; 2]>,
     /// The place in the chunk, seen from above, from 0 to 1. It samples the chunk's own images.
+    /// On the building kit's meshes it is a lightmap layout.
     pub uvs2: Vec<[f32; 2]>,
     /// Linear RGBA colours, or none.
     pub colors: Vec<[u8; 4]>,
+    /// The pivot of each vertex's break group, or none. Only the building kit sets these, and its
+    /// `colors` are then data: break group, break rank, convexity and how shut in the vertex is.
+    pub pivots: Vec<[f32; 3]>,
     /// Three per triangle.
     pub indices: Vec<u32>,
     /// Ranges that cover the indices in order, one per surface.
@@ -60,6 +64,7 @@ impl Mesh {
         self.uvs.clear();
         self.uvs2.clear();
         self.colors.clear();
+        self.pivots.clear();
         self.indices.clear();
         self.ranges.clear();
     }

@@ -85,7 +85,7 @@ impl Mesher {
         if let Some(own) = self.pieces.own_bounds() {
             self.add_surroundings(around, Some(index), None, &space, own.grown(MARGIN));
             self.surfacer.mesh(&self.pieces, &space, column.max.x, out);
-            colliders.into_iter().for_each(|out| self.pieces.colliders(&space, out));
+            colliders.into_iter().for_each(|out| self.pieces.colliders(space.scale(), out));
         }
         space.transform()
     }
@@ -101,7 +101,7 @@ impl Mesher {
         let space = flight.space();
         self.pieces.clear();
         flight.add_collision(flight_label(index, true), &mut self.pieces);
-        self.pieces.colliders(space, colliders);
+        self.pieces.colliders(space.scale(), colliders);
 
         self.pieces.clear();
         self.add_surroundings(around, None, Some(index), space, flight.bounds(space).grown(MARGIN));

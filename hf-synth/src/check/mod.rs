@@ -1,6 +1,6 @@
 mod edges;
 mod faces;
-mod tree;
+pub(crate) mod tree;
 
 use std::fmt;
 

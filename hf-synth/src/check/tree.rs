@@ -5,7 +5,7 @@ use crate::solid::Bounds;
 const LEAF: usize = 4;
 
 /// A hierarchy of boxes, split at the median. Node `n` has the children `2n + 1` and `2n + 2`.
-pub(super) struct Tree {
+pub(crate) struct Tree {
     items: Vec<(Bounds, usize)>,
     nodes: Vec<Bounds>,
 }

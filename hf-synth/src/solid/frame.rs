@@ -3,7 +3,7 @@ use hf_grid::{Cell, CellRect, Layer, PaintGrid, Transform};
 
 use super::{NEAR, Plane};
 
-const TICKS_PER_METRE: f64 = 1e4;
+pub(crate) const TICKS_PER_METRE: f64 = 1e4;
 
 /// Rounds a length to whole ticks, so that 2.8 + 0.2 is exactly 3.
 pub(crate) fn ticks(metres: f32) -> f64 {

@@ -19,6 +19,8 @@ mod surface;
 mod triangulate;
 mod visible;
 
+#[cfg(feature = "kit")]
+pub(crate) use frame::TICKS_PER_METRE;
 pub(crate) use frame::{Bounds, Frame, Space, ticks};
 pub(crate) use pieces::{Label, Pieces};
 pub(crate) use polygon::Plane;

@@ -3,7 +3,7 @@ use std::ops::Range;
 use glam::DVec3;
 
 use super::polygon::Clipped;
-use super::{Bounds, Frame, NEAR, Plane, Space};
+use super::{Bounds, Frame, NEAR, Plane};
 use crate::{Collider, Surface};
 
 /// Whose a piece is. Faces merge only under equal labels.
@@ -142,8 +142,8 @@ impl Pieces {
     }
 
     /// Appends one collider for each of the mesh's own pieces.
-    pub fn colliders(&self, space: &Space, out: &mut Vec<Collider>) {
-        let metres = |ticks: DVec3| (ticks * space.scale()).as_vec3().to_array();
+    pub fn colliders(&self, metres_per_tick: DVec3, out: &mut Vec<Collider>) {
+        let metres = |ticks: DVec3| (ticks * metres_per_tick).as_vec3().to_array();
         for piece in self.list.iter().filter(|piece| piece.label.own) {
             let Bounds { min, max } = piece.bounds;
             if piece.planes.is_empty() {
@@ -169,5 +169,43 @@ impl Pieces {
             let points = corners.into_iter().map(|corner| metres(super::settled(corner))).collect();
             out.push(Collider::Convex { points, triangles });
         }
+    }
+}
+
+#[cfg(feature = "kit")]
+impl Pieces {
+    /// Adds all of `other`, moved and turned by a `frame` that keeps the axes, under new labels.
+    pub fn append(&mut self, other: &Self, frame: &Frame, relabel: impl Fn(Label) -> Label) {
+        let first = self.planes.len();
+        self.planes.extend(other.planes.iter().map(|plane| {
+            let normal = frame.matrix * plane.normal;
+            Plane { normal, offset: plane.offset + normal.dot(frame.offset) }
+        }));
+        self.list.extend(other.list.iter().map(|piece| Piece {
+            planes: first + piece.planes.start..first + piece.planes.end,
+            bounds: frame.bounds(piece.bounds),
+            label: relabel(piece.label),
+        }));
+    }
+
+    /// The box round each piece, and its label.
+    pub fn boxes(&self) -> impl Iterator<Item = (Bounds, Label)> {
+        self.list.iter().map(|piece| (piece.bounds, piece.label))
+    }
+
+    /// Whether the segment from `from` to `from + span` passes through piece `index`.
+    pub fn blocks(&self, index: usize, from: DVec3, span: DVec3) -> bool {
+        self.with_planes(&self.list[index], |planes| {
+            let (mut enters, mut leaves) = (0.0, 1.0);
+            planes.iter().all(|plane| {
+                let (distance, rate) = (plane.distance(from), plane.normal.dot(span));
+                if rate < 0.0 {
+                    enters = f64::max(enters, -distance / rate);
+                } else if rate > 0.0 {
+                    leaves = f64::min(leaves, -distance / rate);
+                }
+                enters < leaves && (rate != 0.0 || distance < 0.0)
+            })
+        })
     }
 }

@@ -3,7 +3,7 @@ use glam::{DVec2, DVec3};
 use super::outline::Outlines;
 use super::triangulate::Triangulator;
 use super::visible::Fragments;
-use super::{Pieces, Space, settled};
+use super::{Label, Pieces, Plane, Space, settled};
 use crate::Mesh;
 
 /// The direction of the sweep across a face. No edge of a level is at right angles to it.
@@ -19,6 +19,8 @@ pub(crate) struct Surfacer {
     corners: Vec<(DVec2, u32)>,
     points: Vec<DVec2>,
     place_in_face: Vec<u32>,
+    face_points: Vec<DVec3>,
+    face_indices: Vec<u32>,
 }
 
 impl Surfacer {
@@ -26,11 +28,33 @@ impl Surfacer {
     /// ticks from the origin.
     pub fn mesh(&mut self, pieces: &Pieces, space: &Space, chunk: f64, out: &mut Mesh) {
         out.clear();
+        let (scale, start) = (space.scale(), space.start());
+        self.faces(pieces, |plane, label, points, indices| {
+            let [right, up] = plane.tangents();
+            let first = out.positions.len() as u32;
+            let normal = (plane.normal / scale).normalize().map(|v| (v * 1e7).round() / 1e7 + 0.0);
+            for &point in points {
+                let place = (point + start) * scale;
+                out.positions.push((point * scale).as_vec3().into());
+                out.normals.push(normal.as_vec3().into());
+                out.uvs.push([place.dot(right) as f32, 0.0 - place.dot(up) as f32]);
+                out.uvs2.push([(point.x / chunk) as f32, (point.z / chunk) as f32]);
+            }
+            out.indices.extend(indices.iter().map(|corner| first + corner));
+            out.close_range(label.surface);
+        });
+    }
+
+    /// Shows `visit` each visible face of the own pieces, as points and the triangles between them.
+    pub fn faces(
+        &mut self,
+        pieces: &Pieces,
+        mut visit: impl FnMut(Plane, Label, &[DVec3], &[u32]),
+    ) {
         self.fragments.find(pieces);
         self.outlines.trace(&self.fragments);
         let vertices = &self.outlines.vertices.points;
         self.place_in_face.resize(vertices.len(), 0);
-        let (scale, start) = (space.scale(), space.start());
 
         for (plane, label, edges) in self.outlines.own_faces() {
             let [right, up] = plane.tangents();
@@ -44,27 +68,21 @@ impl Surfacer {
             }));
             self.corners.sort_unstable_by(|a, b| a.0.x.total_cmp(&b.0.x).then(a.1.cmp(&b.1)));
 
-            let first = out.positions.len() as u32;
-            let normal = (plane.normal / scale).normalize().map(|v| (v * 1e7).round() / 1e7 + 0.0);
             self.points.clear();
+            self.face_points.clear();
             for (place, &(swept, vertex)) in (0..).zip(&self.corners) {
                 self.place_in_face[vertex as usize] = place;
                 self.points.push(swept);
-                let point = settled(vertices[vertex as usize]);
-                let uv = flat((point + start) * scale);
-                out.positions.push((point * scale).as_vec3().into());
-                out.normals.push(normal.as_vec3().into());
-                out.uvs.push([uv.x as f32, 0.0 - uv.y as f32]);
-                out.uvs2.push([(point.x / chunk) as f32, (point.z / chunk) as f32]);
+                self.face_points.push(settled(vertices[vertex as usize]));
             }
             self.edges.retain_mut(|edge| {
                 *edge = edge.map(|vertex| self.place_in_face[vertex as usize]);
                 edge[0] < edge[1]
             });
-            self.triangulator.run(&self.points, &mut self.edges, |corners| {
-                out.indices.extend(corners.map(|corner| first + corner));
-            });
-            out.close_range(label.surface);
+            self.face_indices.clear();
+            self.triangulator
+                .run(&self.points, &mut self.edges, |corners| self.face_indices.extend(corners));
+            visit(plane, label, &self.face_points, &self.face_indices);
         }
     }
 }

@@ -1,0 +1,213 @@
+//! The pieces that buildings are made of, lofted from a style.
+
+mod contract;
+pub(crate) mod draft;
+mod error;
+pub(crate) mod finish;
+pub(crate) mod id;
+mod join;
+pub(crate) mod measures;
+mod shapes;
+mod style;
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use glam::DVec3;
+use hf_grid::Seed;
+
+pub use contract::{check_piece_fittings, check_piece_mesh};
+pub use error::KitError;
+pub use finish::Anchor;
+pub use id::PieceId;
+pub use join::Join;
+pub use style::Style;
+
+use crate::solid::{Pieces, TICKS_PER_METRE};
+use crate::{Collider, Material, Mesh};
+use draft::Draft;
+use finish::Group;
+use id::Shape;
+use measures::Measures;
+use style::{Host, Palette};
+
+/// A level of detail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum Lod {
+    /// Everything, in at most 600 triangles a piece.
+    Near,
+    /// Simpler trim, in at most 300.
+    Middle,
+    /// Bare walls with painted windows, in at most 60.
+    Far,
+}
+
+impl Lod {
+    /// From near to far.
+    pub const ALL: [Self; 3] = [Self::Near, Self::Middle, Self::Far];
+}
+
+/// One closed piece, ready for an engine. A wall's origin is the middle of its foot, with x along
+/// it and its outside towards +z.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Piece {
+    /// Which it is.
+    pub id: PieceId,
+    /// Near, middle and far, each with the data channels of [`Mesh::pivots`].
+    pub meshes: [Mesh; 3],
+    /// At most 8 boxes and convex solids.
+    pub colliders: Vec<Collider>,
+    /// 3 to 5 places for cables, best first.
+    pub cable_points: Vec<Anchor>,
+    /// The 24 best places for plants, best first.
+    pub growth_points: Vec<Anchor>,
+}
+
+/// A checked style, which makes pieces and whole buildings. Clones are cheap, and share their work.
+///
+/// ```
+/// use hf_synth::{Kit, Style};
+///
+/// let kit = Kit::new(&Style::built_in("steampunk").unwrap())?;
+/// let door = kit.piece(kit.find("wall_door").unwrap())?;
+/// assert!(door.meshes[0].triangle_count() <= 600);
+/// assert_eq!(door.colliders.len(), 3); // Two piers and a head.
+/// # Ok::<(), hf_synth::KitError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Kit(Arc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
+    style: Style,
+    palette: Palette,
+    measures: Measures,
+    lofted: Mutex<BTreeMap<PieceId, Arc<Lofted>>>,
+}
+
+/// A piece's solids, known to be within the budgets.
+#[derive(Debug)]
+pub(crate) struct Lofted {
+    pub draft: Draft,
+    pub groups: Vec<Group>,
+}
+
+impl Kit {
+    /// Fails if a value is out of range, if an opening or the stairs don't fit, or if a piece
+    /// breaks a budget.
+    pub fn new(style: &Style) -> Result<Self, KitError> {
+        style.check()?;
+        let palette = Palette::new(style)?;
+        let measures = Measures::new(style, &palette)?;
+        let kit = Self(Arc::new(Shared {
+            style: style.clone(),
+            palette,
+            measures,
+            lofted: Mutex::default(),
+        }));
+        for id in kit.ids() {
+            kit.lofted(id)?;
+        }
+        Ok(kit)
+    }
+
+    /// Every piece, with straight joins. [`PieceId::with_joins`] gives the others.
+    pub fn ids(&self) -> impl Iterator<Item = PieceId> + '_ {
+        Shape::all().filter(|&shape| self.has(shape)).map(PieceId::from)
+    }
+
+    /// One of [`Self::ids`], by its name.
+    pub fn find(&self, name: &str) -> Option<PieceId> {
+        self.ids().find(|id| id.to_string() == name)
+    }
+
+    /// Meshes a piece. Fails if it breaks the contract, as it may with joins that add triangles.
+    pub fn piece(&self, id: PieceId) -> Result<Piece, KitError> {
+        let lofted = self.lofted(id)?;
+        let Lofted { draft, groups } = &*lofted;
+        let meshes = draft.lods.each_ref().map(|solids| self.mesh(solids, Some(groups)));
+        let seed = Seed::new(0).named(&id.to_string());
+        let [cable_points, growth_points] = finish::anchors(draft, &meshes[0], seed);
+        let colliders = colliders(&draft.collision);
+
+        let near = meshes[0].triangle_count();
+        let of_meshes = Lod::ALL.map(|lod| check_piece_mesh(&meshes[lod as usize], lod, near));
+        let of_fittings = check_piece_fittings(&colliders, cable_points.len(), growth_points.len());
+        match of_meshes.into_iter().flatten().chain(of_fittings).next() {
+            Some(breach) => Err(refusal(id, &breach)),
+            None => Ok(Piece { id, meshes, colliders, cable_points, growth_points }),
+        }
+    }
+
+    /// The one material of all its meshes, with the palette as its texture.
+    pub fn material(&self, name: &str) -> Material {
+        self.0.palette.material(name)
+    }
+
+    /// Like [`Self::material`], with some rows in other colours, each given as `rrggbb`.
+    pub fn recolored<'a>(
+        &self,
+        name: &str,
+        colors: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) -> Result<Material, KitError> {
+        let mut palette = self.0.palette.clone();
+        colors.into_iter().try_for_each(|(row, color)| palette.recolor(row, color))?;
+        Ok(palette.material(name))
+    }
+
+    pub(crate) fn measures(&self) -> &Measures {
+        &self.0.measures
+    }
+
+    /// Whether the style gives a piece anything to show.
+    pub(crate) fn has(&self, shape: Shape) -> bool {
+        let Style { parts, surfaces, .. } = &self.0.style;
+        match shape {
+            Shape::StringCourse => parts.iter().any(|part| part.on.contains(&Host::Course)),
+            Shape::Chimney => surfaces.chimney.is_some(),
+            _ => true,
+        }
+    }
+
+    pub(crate) fn mesh(&self, solids: &Pieces, groups: Option<&[Group]>) -> Mesh {
+        finish::mesh(solids, &self.0.palette, groups)
+    }
+
+    pub(crate) fn lofted(&self, id: PieceId) -> Result<Arc<Lofted>, KitError> {
+        let known = || self.0.lofted.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(lofted) = known().get(&id) {
+            return Ok(Arc::clone(lofted));
+        }
+        let draft = shapes::loft(&self.0.style, &self.0.measures, id);
+        let groups = finish::break_groups(&draft).map_err(|count| {
+            refusal(id, &format!("{count} break groups are past the limit of 256"))
+        })?;
+        let counts = draft.lods.each_ref().map(|solids| self.mesh(solids, None).triangle_count());
+        let breach = (counts.contains(&0).then(|| "the style leaves it empty".to_owned()))
+            .or_else(|| check_budgets(counts))
+            .or_else(|| contract::check_colliders(&colliders(&draft.collision)));
+        match breach {
+            Some(breach) => Err(refusal(id, &breach)),
+            None => Ok(Arc::clone(known().entry(id).or_insert(Arc::new(Lofted { draft, groups })))),
+        }
+    }
+}
+
+fn check_budgets(counts: [usize; 3]) -> Option<String> {
+    Lod::ALL
+        .into_iter()
+        .find_map(|lod| contract::check_budget(lod, counts[lod as usize], counts[0]))
+}
+
+fn refusal(id: PieceId, breach: &str) -> KitError {
+    KitError::new("parts", format!("the piece {id}: {breach}"))
+}
+
+pub(crate) fn colliders(solids: &Pieces) -> Vec<Collider> {
+    let mut colliders = Vec::new();
+    solids.colliders(DVec3::splat(1.0 / TICKS_PER_METRE), &mut colliders);
+    colliders
+}

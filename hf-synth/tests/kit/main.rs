@@ -1,0 +1,6 @@
+//! The wall kit and buildings, through their public interface.
+
+mod buildings;
+mod pieces;
+mod refusals;
+mod support;
