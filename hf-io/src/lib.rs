@@ -9,6 +9,8 @@ pub mod gltf;
 pub mod hflevel;
 #[cfg(any(feature = "png", feature = "exr"))]
 mod image;
+#[cfg(feature = "kit")]
+pub mod kit;
 #[cfg(feature = "level")]
 pub mod level;
 #[cfg(feature = "png")]

@@ -104,7 +104,7 @@ fn maps(scene: &Scene, nodes: &[Node], report: &mut Value) -> Result<Files, Erro
     Ok(files)
 }
 
-fn protect_inputs(folder: &Path, outputs: &Files, inputs: &[PathBuf]) -> Result<(), Error> {
+pub fn protect_inputs(folder: &Path, outputs: &Files, inputs: &[PathBuf]) -> Result<(), Error> {
     let inputs: Vec<_> = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
     let is_input = |path: &PathBuf| path.canonicalize().is_ok_and(|path| inputs.contains(&path));
     match outputs.iter().map(|(name, _)| folder.join(name)).find(is_input) {

@@ -1,8 +1,10 @@
 //! The `hforge` command.
 
 mod bake;
+mod check;
 mod info;
 mod input;
+mod kit;
 mod preview;
 mod progress;
 mod report;
@@ -26,12 +28,18 @@ enum Command {
     Bake(bake::Options),
     /// Describe a heightmap, a level or a floor plan
     Info(info::Options),
+    /// Write every piece of a building kit, and a contact sheet
+    Kit(kit::Options),
+    /// Check a glTF file for open edges, buried and overlapping faces, and the contract of a piece
+    Check(check::Options),
 }
 
 fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Bake(options) => bake::run(&options),
         Command::Info(options) => info::run(&options),
+        Command::Kit(options) => kit::run(&options),
+        Command::Check(options) => check::run(&options),
     };
     match result.map(|text| writeln!(std::io::stdout(), "{text}")) {
         // A reader such as `head` may stop early.

@@ -1,7 +1,7 @@
 //! glTF 2.0: binary files out, and users' models in.
 
 mod buffer;
-mod read;
+pub(crate) mod read;
 mod write;
 
 pub use read::{decode_model, read_model};

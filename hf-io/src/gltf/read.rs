@@ -40,6 +40,28 @@ pub fn decode_model(
     bytes: &[u8],
     mut files: impl FnMut(&str) -> Result<Vec<u8>, Error>,
 ) -> Result<Model, Error> {
+    let (document, mut reader) = open(bytes, &mut files)?;
+    if document.nodes().len() > MAX_NODES {
+        return Err(Error::new(format!("its nodes are past the limit of {MAX_NODES}")));
+    }
+    for Placed { node, place, .. } in placed_nodes(&document)? {
+        for primitive in node.mesh().iter().flat_map(|mesh| mesh.primitives()) {
+            reader
+                .add(&primitive, place)
+                .map_err(|error| error.within(format_args!("nodes[{}]", node.index())))?;
+        }
+    }
+    if reader.model.mesh.is_empty() {
+        Err(Error::new("its scene has no triangles"))
+    } else {
+        Ok(reader.model)
+    }
+}
+
+pub(crate) fn open<'a>(
+    bytes: &[u8],
+    files: &'a mut dyn FnMut(&str) -> Result<Vec<u8>, Error>,
+) -> Result<(gltf::Document, Reader<'a>), Error> {
     // The parser takes the header's own size from this length without a check.
     if bytes.starts_with(b"glTF")
         && bytes.get(8..12).is_some_and(|length| length[0] < 12 && length[1..] == [0; 3])
@@ -55,41 +77,40 @@ pub fn decode_model(
     for buffer in document.buffers() {
         buffers.push(match buffer.source() {
             gltf::buffer::Source::Bin => blob.take().unwrap_or_default(),
-            gltf::buffer::Source::Uri(uri) => fetch(uri, &mut files)?,
+            gltf::buffer::Source::Uri(uri) => fetch(uri, files)?,
         });
     }
-    let mut reader =
-        Reader { buffers, files: &mut files, textures: BTreeMap::new(), model: Model::default() };
-    let roots = document
-        .default_scene()
-        .or(document.scenes().next())
-        .into_iter()
-        .flat_map(|scene| scene.nodes());
-    let mut nodes: Vec<_> = roots.map(|node| (node, DMat4::IDENTITY)).collect();
+    Ok((document, Reader { buffers, files, textures: BTreeMap::new(), model: Model::default() }))
+}
+
+/// A node of the default scene.
+#[derive(Clone)]
+pub(crate) struct Placed<'a> {
+    pub node: gltf::Node<'a>,
+    /// Into the scene's space.
+    pub place: DMat4,
+    /// The name of the root that it is under.
+    pub group: &'a str,
+}
+
+pub(crate) fn placed_nodes(document: &gltf::Document) -> Result<Vec<Placed<'_>>, Error> {
+    let own = |node: &gltf::Node| {
+        DMat4::from_cols_array_2d(&node.transform().matrix().map(|column| column.map(f64::from)))
+    };
+    let scene = document.default_scene().or(document.scenes().next());
+    let roots = scene.into_iter().flat_map(|scene| scene.nodes());
+    let mut nodes: Vec<_> = roots
+        .map(|node| Placed { place: own(&node), group: node.name().unwrap_or_default(), node })
+        .collect();
     let mut next = 0;
-    while let Some((node, parent)) = nodes.get(next).cloned() {
-        let place = parent
-            * DMat4::from_cols_array_2d(
-                &node.transform().matrix().map(|column| column.map(f64::from)),
-            );
-        for primitive in node.mesh().iter().flat_map(|mesh| mesh.primitives()) {
-            reader
-                .add(&primitive, place)
-                .map_err(|error| error.within(format_args!("nodes[{}]", node.index())))?;
-        }
-        nodes.extend(node.children().map(|child| (child, place)));
-        if nodes.len() > MAX_NODES {
-            return Err(Error::new(format!(
-                "its nodes form a cycle, or are past the limit of {MAX_NODES}"
-            )));
+    while let Some(Placed { node, place, group }) = nodes.get(next).cloned() {
+        nodes.extend(node.children().map(|node| Placed { place: place * own(&node), group, node }));
+        if nodes.len() > document.nodes().len() {
+            return Err(Error::new("its nodes form a cycle, or one has two parents"));
         }
         next += 1;
     }
-    if reader.model.mesh.is_empty() {
-        Err(Error::new("its scene has no triangles"))
-    } else {
-        Ok(reader.model)
-    }
+    Ok(nodes)
 }
 
 fn invalid(error: gltf::Error) -> Error {
@@ -126,8 +147,8 @@ fn fetch(
     }
 }
 
-struct Reader<'a> {
-    buffers: Vec<Vec<u8>>,
+pub(crate) struct Reader<'a> {
+    pub buffers: Vec<Vec<u8>>,
     files: &'a mut dyn FnMut(&str) -> Result<Vec<u8>, Error>,
     textures: BTreeMap<usize, Arc<[u8]>>,
     model: Model,
@@ -151,7 +172,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn geometry(&self, primitive: &gltf::Primitive) -> Option<Mesh> {
+    pub fn geometry(&self, primitive: &gltf::Primitive) -> Option<Mesh> {
         let reader = primitive.reader(|buffer| self.buffers.get(buffer.index()).map(Vec::as_slice));
         let mut mesh = Mesh::default();
         mesh.positions.extend(reader.read_positions()?);
@@ -223,7 +244,7 @@ fn uv_set(primitive: &gltf::Primitive) -> u32 {
 }
 
 /// The parser trusts accessors to have the types and sizes that the specification gives them.
-fn check_accessors(primitive: &gltf::Primitive, so_far: &Mesh) -> Result<(), Error> {
+pub(crate) fn check_accessors(primitive: &gltf::Primitive, so_far: &Mesh) -> Result<(), Error> {
     use {DataType::*, Dimensions::*};
     let room = MAX_VERTICES.saturating_sub(so_far.positions.len());
     let rules: [(_, _, &[_], &[_], _); 5] = [
@@ -247,14 +268,7 @@ fn check_accessors(primitive: &gltf::Primitive, so_far: &Mesh) -> Result<(), Err
     ];
     for (name, accessor, types, shapes, room) in rules {
         let Some(accessor) = accessor else { continue };
-        let is_dense = accessor.sparse().is_none()
-            && accessor.view().is_some_and(|view| {
-                view.stride().is_none_or(|stride| stride >= accessor.size())
-                    && [view.offset(), view.length(), accessor.offset()]
-                        .iter()
-                        .all(|&n| n as u64 <= crate::MAX_FILE_BYTES)
-            });
-        if !(is_dense
+        if !(is_dense(&accessor)
             && types.contains(&accessor.data_type())
             && shapes.contains(&accessor.dimensions()))
         {
@@ -270,6 +284,16 @@ fn check_accessors(primitive: &gltf::Primitive, so_far: &Mesh) -> Result<(), Err
         }
     }
     Ok(())
+}
+
+pub(crate) fn is_dense(accessor: &gltf::Accessor) -> bool {
+    accessor.sparse().is_none()
+        && accessor.view().is_some_and(|view| {
+            view.stride().is_none_or(|stride| stride >= accessor.size())
+                && [view.offset(), view.length(), accessor.offset()]
+                    .iter()
+                    .all(|&n| n as u64 <= crate::MAX_FILE_BYTES)
+        })
 }
 
 /// Adds a part in its place. Attributes that only some parts have are filled in for the others.

@@ -75,6 +75,7 @@ impl Glb {
     }
 
     /// Adds a mesh, with one material for each of its ranges. Attributes that are empty are left out.
+    /// Pivots go in `TEXCOORD_4` and `5`, as x, y and z, 0, after two sets of zeros.
     ///
     /// Fails if it has no ranges, or if its ranges, indices and attributes don't fit together.
     pub fn mesh(
@@ -85,7 +86,9 @@ impl Glb {
     ) -> Result<GlbMesh, Error> {
         let fail = |why: &str| Error::new(why).within(format_args!("mesh {name:?}"));
         let lengths = [mesh.normals.len(), mesh.uvs.len(), mesh.uvs2.len(), mesh.colors.len()];
-        if lengths.iter().any(|&length| length != 0 && length != mesh.positions.len()) {
+        let may_be_absent = |length: usize| length == 0 && mesh.pivots.is_empty();
+        let mut lengths = lengths.into_iter().chain([mesh.pivots.len()]);
+        if lengths.any(|length| length != mesh.positions.len() && !may_be_absent(length)) {
             return Err(fail("its attributes differ in length"));
         } else if mesh.ranges.is_empty() || materials.len() != mesh.ranges.len() {
             return Err(fail("it needs one or more ranges, and a material for each"));
@@ -110,6 +113,16 @@ impl Glb {
                 [&mesh.uvs, &mesh.uvs2].into_iter().filter_map(|uvs| uvs.get(vertices.clone()));
             for (set, uvs) in uv_sets.enumerate() {
                 attributes[format!("TEXCOORD_{set}")] = self.buffer.vectors(uvs).into();
+            }
+            if let Some(pivots) = mesh.pivots.get(vertices.clone()) {
+                // Sets are numbered without gaps, and Godot makes one custom channel of 4 and 5.
+                let zeros = self.buffer.vectors(&vec![[0.0; 2]; pivots.len()]);
+                let halves = pivots.iter().map(|&[x, y, z]| ([x, y], [z, 0.0]));
+                let (xy, z): (Vec<_>, Vec<_>) = halves.unzip();
+                let sets = [zeros, zeros, self.buffer.vectors(&xy), self.buffer.vectors(&z)];
+                for (set, accessor) in (2..).zip(sets) {
+                    attributes[format!("TEXCOORD_{set}")] = accessor.into();
+                }
             }
             if let Some(colors) = mesh.colors.get(vertices) {
                 attributes["COLOR_0"] = self.buffer.colors(colors).into();

@@ -1,0 +1,9 @@
+//! The building kit's files: styles in, pieces out, and a check of any glTF file.
+
+mod inspect;
+mod piece;
+mod style;
+
+pub use inspect::{Inspection, inspect};
+pub use piece::piece_files;
+pub use style::{decode_style, read_style};
