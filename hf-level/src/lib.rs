@@ -1,16 +1,25 @@
 #![doc = include_str!("../README.md")]
 
-mod build;
+#[macro_use]
 pub mod document;
+
+mod build;
+mod editing;
+mod ground;
+mod include;
+mod live;
 mod material;
 mod nodes;
 mod problem;
 mod resolver;
 mod scene;
+mod snapshot;
 
 pub use document::Level;
+pub use editing::{Action, Change, Document, Position};
 pub use hf_brush::Progress;
+pub use live::{Delta, LiveScene, Update};
 pub use nodes::Node;
 pub use problem::Problem;
 pub use resolver::{FileError, NoFiles, Resolver};
-pub use scene::{Earthwork, Scattered, Scene, Terrain};
+pub use scene::{Earthwork, Object, Scattered, Scene, Terrain};

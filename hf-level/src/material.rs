@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use hf_synth::Material;
 
-use crate::document::MaterialDef;
+use crate::include::Parts;
 use crate::problem::{Place, Problem, unknown};
 
 /// The names that every level has, with their sRGB colours.
@@ -37,7 +37,7 @@ pub(crate) fn channels(rgb: u32) -> [u8; 3] {
 }
 
 /// The presets, and the level's own materials over them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Palette(BTreeMap<String, [u8; 3]>);
 
 impl Default for Palette {
@@ -47,15 +47,18 @@ impl Default for Palette {
 }
 
 impl Palette {
-    pub fn new(own: &BTreeMap<String, MaterialDef>) -> Result<Self, Problem> {
+    /// Where two parts define one name, the earlier counts.
+    pub fn new(parts: Parts) -> Result<Self, Problem> {
         let mut palette = Self::default();
-        for (name, def) in own {
+        let own =
+            parts.iter().flat_map(|part| part.level.materials.iter().map(move |one| (one, part)));
+        for ((name, def), part) in own.collect::<Vec<_>>().into_iter().rev() {
             let digits = def.color.strip_prefix('#').unwrap_or(&def.color);
             let is_hex = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
             let rgb = u32::from_str_radix(digits, 16).ok().filter(|_| is_hex).ok_or_else(|| {
                 let message =
                     format!("a colour is six hex digits, such as b59a78, got {:?}", def.color);
-                Place::root("materials").key(name).key("color").problem(message)
+                part.place("materials").key(name).key("color").problem(message)
             })?;
             palette.0.insert(name.clone(), channels(rgb));
         }

@@ -1,6 +1,6 @@
 //! Meshes a scene into named nodes.
 
-use hf_grid::{Cell, CellRect, HeightSource, Layer, Seed, Transform};
+use hf_grid::{Cell, CellRect, HeightSource, Layer, Transform};
 use hf_sdf::WaterSurface;
 use hf_synth::{
     Collider, FloorRect, ItemId, Material, MaterialRange, Mesher, Part, Reconciler, Surface,
@@ -9,7 +9,7 @@ use hf_synth::{
 use crate::{Progress, Scene, Terrain};
 
 /// Quads along one side of a terrain node.
-const TERRAIN_CHUNK: u32 = 64;
+pub(crate) const TERRAIN_CHUNK: u32 = 64;
 /// Chunks between two reports of progress.
 const BATCH: usize = 256;
 
@@ -35,11 +35,8 @@ impl Scene {
 
     /// Like [`Self::nodes`], and reports its progress. Returns `None` if that cancels it.
     pub fn nodes_watched(&mut self, mut progress: impl Progress) -> Option<Vec<Node>> {
-        let bounds = self.terrain.iter().map(|terrain| terrain.heights.bounds());
-        let quads =
-            bounds.map(|samples| CellRect::new(samples.min(), samples.max().map(|c| c - 1)));
         let chunks: Vec<Cell> =
-            quads.flat_map(|quads| quads.chunks(TERRAIN_CHUNK).cells()).collect();
+            self.terrain.iter().flat_map(|terrain| terrain.chunks().cells()).collect();
         let mut floors = Reconciler::new();
         floors.update_some(&mut self.layers, &self.connectors, 0);
         let total = floors.pending() + chunks.len();
@@ -77,7 +74,7 @@ impl Scene {
         Node { name, group, part, materials }
     }
 
-    fn floor_node(&self, id: ItemId, mut part: Part) -> Node {
+    pub(crate) fn floor_node(&self, id: ItemId, mut part: Part) -> Node {
         if let ItemId::Ground(layer, chunk) = id {
             tint_ground(&self.layers[layer], chunk, &mut part);
         }
@@ -90,25 +87,22 @@ impl Scene {
         self.node(id.display(&self.layers).to_string(), group, layer, part)
     }
 
-    fn water_nodes(&self, terrain: &Terrain) -> Vec<Node> {
-        let sea = terrain.sea.iter().map(|(_, sheet)| ("sea".to_owned(), sheet));
-        let inland = terrain.shapes.iter().filter_map(|shape| {
-            let sheet = shape.water.as_ref().filter(|sheet| !sheet.indices().is_empty())?;
-            // A shape with no ID is named by its water, and not by its place in the list.
-            let mix = |seed: Seed, value: &f32| seed.mix(value.to_bits().into());
-            let hash = || {
-                sheet
-                    .origin()
-                    .iter()
-                    .chain(sheet.positions().as_flattened())
-                    .fold(Seed::default(), mix)
-                    .bits()
-            };
-            Some((
-                format!("water:{}", shape.id.clone().unwrap_or_else(|| format!("{:016x}", hash()))),
-                sheet,
-            ))
-        });
+    pub(crate) fn water_nodes(&self, terrain: &Terrain) -> Vec<Node> {
+        let mut sheets: Vec<_> =
+            terrain.sea.iter().map(|(_, sheet)| ("sea".to_owned(), sheet)).collect();
+        for shape in &terrain.shapes {
+            let is_new = |sheet: &&WaterSurface| sheets.iter().all(|(_, other)| other != sheet);
+            if let Some(sheet) =
+                shape.water.as_ref().filter(|s| !s.indices().is_empty()).filter(is_new)
+            {
+                // A shape in a snapshot may have the ID of a later one.
+                let mut name = format!("water:{}", shape.id);
+                while sheets.iter().any(|(other, _)| *other == name) {
+                    name.push('+');
+                }
+                sheets.push((name, sheet));
+            }
+        }
         let node = |(name, sheet): (String, &WaterSurface)| {
             let (mut part, origin) = (Part::default(), sheet.origin());
             part.transform = Transform::IDENTITY.shifted(origin.map(f64::from));
@@ -123,16 +117,16 @@ impl Scene {
             });
             self.node(name, "water".to_owned(), None, part)
         };
-        sea.chain(inland).map(node).collect()
+        sheets.into_iter().map(node).collect()
     }
 
-    fn terrain_nodes(&self, terrain: &Terrain, chunks: &[Cell]) -> Vec<Node> {
+    pub(crate) fn terrain_nodes(&self, terrain: &Terrain, chunks: &[Cell]) -> Vec<Node> {
         let node = |mesher: &mut Mesher, &[x, z]: &Cell| {
             let (quads, mut part) = (CellRect::of_chunk([x, z], TERRAIN_CHUNK), Part::default());
             part.transform = mesher.terrain(&terrain.heights, quads, &mut part.mesh);
             part.colliders.extend(Collider::from_terrain(&terrain.heights, quads));
             tint_terrain(terrain, quads, &mut part);
-            let name = format!("terrain_{x}_{z}");
+            let name = terrain_name([x, z]);
             (!part.mesh.is_empty()).then(|| self.node(name, "terrain".to_owned(), None, part))
         };
         #[cfg(feature = "parallel")]
@@ -145,6 +139,18 @@ impl Scene {
             let mut mesher = Mesher::new();
             chunks.iter().filter_map(|chunk| node(&mut mesher, chunk)).collect()
         }
+    }
+}
+
+pub(crate) fn terrain_name([x, z]: Cell) -> String {
+    format!("terrain_{x}_{z}")
+}
+
+impl Terrain {
+    /// The chunks that have quads.
+    pub(crate) fn chunks(&self) -> CellRect {
+        let samples = self.heights.bounds();
+        CellRect::new(samples.min(), samples.max().map(|c| c - 1)).chunks(TERRAIN_CHUNK)
     }
 }
 

@@ -1,12 +1,15 @@
 use std::fmt::Display;
+use std::sync::Arc;
 
 use hf_grid::nearest_name;
 
 /// An error or a warning about one place in a level.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{place}: {message}")]
+#[error("{}{place}: {message}", file.as_ref().map_or(String::new(), |file| format!("{file}: ")))]
 #[non_exhaustive]
 pub struct Problem {
+    /// The included level that it is in, as the [`Resolver`](crate::Resolver) was asked for it.
+    pub file: Option<String>,
     /// The keys and indices that lead to it, such as `floors[0].edits[2].rect`.
     pub place: String,
     /// What is wrong.
@@ -15,23 +18,34 @@ pub struct Problem {
 
 /// A place in the document.
 #[derive(Clone, Debug)]
-pub(crate) struct Place(pub String);
+pub(crate) struct Place {
+    pub file: Option<Arc<str>>,
+    pub path: String,
+}
 
 impl Place {
     pub fn root(key: &str) -> Self {
-        Self(key.to_owned())
+        Self { file: None, path: key.to_owned() }
     }
 
     pub fn key(&self, key: &str) -> Self {
-        Self(format!("{}.{key}", self.0))
+        let dot = if self.path.is_empty() { "" } else { "." };
+        Self { file: self.file.clone(), path: [&self.path, dot, key].concat() }
     }
 
     pub fn index(&self, index: usize) -> Self {
-        Self(format!("{}[{index}]", self.0))
+        Self { file: self.file.clone(), path: format!("{}[{index}]", self.path) }
     }
 
     pub fn problem(&self, message: impl Display) -> Problem {
-        Problem { place: self.0.clone(), message: message.to_string() }
+        let file = self.file.as_deref().map(str::to_owned);
+        Problem { file, place: self.path.clone(), message: message.to_string() }
+    }
+
+    /// Takes a problem whose place counts from this one.
+    pub fn adopt(&self, problem: Problem) -> Problem {
+        if problem.place.is_empty() { self.clone() } else { self.key(&problem.place) }
+            .problem(problem.message)
     }
 
     /// Blames this place for an error.

@@ -3,13 +3,22 @@ use std::sync::Arc;
 use hf_grid::Raster;
 use hf_synth::Model;
 
+use crate::Level;
+
 /// Why a [`Resolver`] could not supply a file.
 pub type FileError = Box<dyn std::error::Error + Send + Sync>;
 
 /// Supplies the files that a level names. Each method refuses by default, so write those you need.
+///
+/// A name is as the level gives it. Those in an included level have that level's folder in front.
 pub trait Resolver {
     /// An image's heights.
     fn heightmap(&mut self, file: &str) -> Result<Arc<Raster>, FileError> {
+        Err(refusal(file))
+    }
+
+    /// A level to include.
+    fn level(&mut self, file: &str) -> Result<Arc<Level>, FileError> {
         Err(refusal(file))
     }
 

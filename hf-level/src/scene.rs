@@ -1,13 +1,15 @@
 use std::collections::BTreeMap;
-
 use std::sync::Arc;
 
 use hf_brush::{Instances, Runoff, Volume};
-use hf_grid::{HeightSource, Heightfield, LayerId, LayerStack, MaterialWeights};
+use hf_grid::{HeightSource, Heightfield, LayerId, LayerStack, MaterialWeights, SampleGrid};
 use hf_sdf::{PlacedLandform, WaterSurface};
 use hf_synth::{Alpha, Connector, Material, Model, Surface};
 
 use crate::Problem;
+use crate::document::Property;
+use crate::editing::is_made;
+use crate::ground::PlacedShape;
 use crate::material::{Palette, channels};
 
 /// A level's ground.
@@ -20,16 +22,31 @@ pub struct Terrain {
     pub materials: Vec<Material>,
     /// The mix at each sample, by places in `materials`.
     pub weights: MaterialWeights,
-    /// The earth that each sculpting or erosion edit moved.
+    /// The earth that each shape, sculpting or erosion edit moved, before any fading.
     pub earthworks: Vec<Earthwork>,
     /// The flow and deposit maps of the last hydraulic erosion.
     pub runoff: Option<Runoff>,
     pub(crate) base: f32,
-    pub(crate) shapes: Vec<PlacedShape>,
+    pub(crate) shapes: Vec<Arc<PlacedShape>>,
     pub(crate) sea: Option<(f32, WaterSurface)>,
 }
 
 impl Terrain {
+    pub(crate) fn new(heights: Heightfield, base: f32) -> Self {
+        let (materials, earthworks, shapes) = Default::default();
+        let weights = MaterialWeights::new(0);
+        Self { heights, materials, weights, earthworks, runoff: None, base, shapes, sea: None }
+    }
+
+    /// The same ground before any edit, without its materials.
+    pub(crate) fn blank(&self) -> Self {
+        let level = Heightfield::flat(self.base).unwrap_or_default();
+        Self::new(
+            level.with_grid(self.heights.grid()).with_bounds(self.heights.bounds()),
+            self.base,
+        )
+    }
+
     /// The height of the sea, if there is one.
     pub fn sea_level(&self) -> Option<f32> {
         self.sea.as_ref().map(|&(level, _)| level)
@@ -38,23 +55,39 @@ impl Terrain {
     /// The metres between the points at which to trace a shape's outline or water: the terrain's own
     /// spacing, or a multiple of it for a shape that is thousands of samples wide.
     pub fn trace_step(&self, shape: &PlacedLandform) -> f32 {
-        let grid = self.heights.grid();
-        let ([width, depth], [dx, dz]) = (shape.writes(grid).size(), grid.spacing());
-        dx.max(dz) * width.max(depth).div_ceil(4000) as f32
+        trace_step(shape, self.heights.grid())
     }
 
-    /// The shapes in order, each with its ID if it has one. They give outlines and centre lines.
+    /// The shapes in order, each with its ID if it was given one. They give outlines and centre lines.
     pub fn shapes(&self) -> impl Iterator<Item = (Option<&str>, &PlacedLandform)> {
-        self.shapes.iter().map(|shape| (shape.id.as_deref(), &shape.landform))
+        self.shapes
+            .iter()
+            .map(|shape| (Some(&*shape.id).filter(|id| !is_made(id)), &shape.landform))
     }
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct PlacedShape {
-    pub id: Option<String>,
-    pub landform: PlacedLandform,
-    pub is_road: bool,
-    pub water: Option<WaterSurface>,
+pub(crate) fn trace_step(shape: &PlacedLandform, grid: SampleGrid) -> f32 {
+    let ([width, depth], [dx, dz]) = (shape.writes(grid).size(), grid.spacing());
+    dx.max(dz) * width.max(depth).div_ceil(4000) as f32
+}
+
+/// A single model or marker, in its place.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Object {
+    /// Its ID.
+    pub id: String,
+    /// What it shows. A marker shows nothing.
+    pub model: Option<Arc<Model>>,
+    /// Where it stands.
+    pub position: [f32; 3],
+    /// Its turn, as a unit quaternion `[x, y, z, w]`.
+    pub rotation: [f32; 4],
+    /// Its size, the same along all axes.
+    pub scale: f32,
+    /// The user's own values.
+    pub props: BTreeMap<String, Property>,
+    pub(crate) follows_terrain: bool,
 }
 
 /// The earth that one edit moved.
@@ -91,6 +124,8 @@ pub struct Scene {
     pub layers: LayerStack,
     /// The ramps and stairs between them.
     pub connectors: Vec<Connector>,
+    /// The single models and markers.
+    pub objects: Vec<Object>,
     /// The scattered models.
     pub scatter: Vec<Scattered>,
     /// What was odd about the level, but did not stop it from being built.

@@ -162,8 +162,8 @@ impl<'a> Area<'a> {
         self.passes(ground_extent(ground)).filter_map(|pass| Some((pass, pass.samples(ground)?)))
     }
 
-    /// The centre of the first stamp, or of the outline.
-    pub(crate) fn start(&self, ground: &impl HeightSource) -> Option<[f32; 2]> {
+    /// The centre of the first stamp, or of the outline. A flatten takes its height from there.
+    pub fn start(&self, ground: &impl HeightSource) -> Option<[f32; 2]> {
         let [min, max] = self.passes(ground_extent(ground)).next()?.extent;
         Some([0, 1].map(|axis| ((min[axis] + max[axis]) / 2.0) as f32))
     }

@@ -93,6 +93,11 @@ impl Instances {
         keys.into_iter().map(|key| self.edit(key, |list| list.retain(&mut keep))).sum()
     }
 
+    /// Removes the instances of one chunk, and returns how many that was.
+    pub fn clear_chunk(&mut self, [x, z]: Cell) -> usize {
+        self.edit([z, x], Vec::clear)
+    }
+
     /// Removes one instance, and returns whether it was there. It searches every chunk.
     pub fn erase_id(&mut self, id: u64) -> bool {
         let holds = |list: &[Instance]| list.binary_search_by_key(&id, Instance::id).is_ok();

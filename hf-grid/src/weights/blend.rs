@@ -180,7 +180,7 @@ impl MaterialWeights {
     }
 
     /// Lends a tile to `edit`, which says whether it changed `part`, and then drops what is unused.
-    fn edit_tile(
+    pub(super) fn edit_tile(
         &mut self,
         key: Cell,
         part: CellRect,
@@ -231,7 +231,7 @@ fn nearest(value: f32) -> u32 {
 }
 
 /// Where a material's plane is, after adding a blank one if there was none.
-fn plane_index(tile: &mut WeightTile, material: u8) -> usize {
+pub(super) fn plane_index(tile: &mut WeightTile, material: u8) -> usize {
     tile.binary_search_by_key(&material, |plane| plane.0).unwrap_or_else(|index| {
         tile.insert(index, (material, Box::new([0; TILE_AREA])));
         index

@@ -1,5 +1,6 @@
 mod blend;
 mod export;
+mod planes;
 
 use crate::heightfield::Changes;
 use crate::tiles::{TILE_AREA, TilePatch, Tiles, index_in_tile, tile_of, tile_rect};

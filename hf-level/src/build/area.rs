@@ -1,40 +1,13 @@
 //! Turns the keys that say where a tool acts into an [`Area`].
 
-use hf_brush::{Area, Brush, Filter, ImageMask, Rotation, Stamp, Stroke};
-use hf_grid::{HeightSource, InvalidValue, Seed};
+use hf_brush::{Area, Brush, Filter, ImageMask, Mask, Rotation, Stamp, Stroke};
+use hf_grid::{InvalidValue, Seed, Transform};
 
 use super::Builder;
 use crate::document::{self, AreaDef, BrushDef, FilterDef, PathPoint, Reach};
+use crate::ground::Outline;
 use crate::problem::{Place, unknown};
 use crate::{Problem, Terrain};
-
-/// What an [`Area`] borrows.
-pub(super) enum Outline<'a> {
-    Plain(Area<'a>),
-    Masked([f32; 4], ImageMask),
-    Stroke(Brush, Vec<Stamp>),
-}
-
-impl Outline<'_> {
-    pub fn area(&self, place: &Place) -> Result<Area<'_>, Problem> {
-        match self {
-            Self::Plain(area) => Ok(*area),
-            Self::Masked([x0, z0, x1, z1], mask) => {
-                place.check(Area::masked([*x0, *z0], [*x1, *z1], mask))
-            }
-            Self::Stroke(brush, stamps) => Ok(Area::stroke(brush, stamps)),
-        }
-    }
-
-    /// About how many weights a tool works out.
-    pub fn work(&self, ground: &impl HeightSource, place: &Place) -> Result<u64, Problem> {
-        let footprint = hf_brush::Paint::material(0).footprint(ground, self.area(place)?);
-        let samples = footprint.map_or(0, |footprint| footprint.writes.area());
-        let Self::Stroke(brush, stamps) = self else { return Ok(samples) };
-        let [width, depth] = ground.grid().spacing().map(|step| 2.0 * brush.radius() / step + 16.0);
-        Ok(samples.min((width * depth) as u64).max(256) * stamps.len() as u64)
-    }
-}
 
 /// An angle from 0 to 90 degrees, in radians. Checking it here keeps errors in the file's unit.
 pub(super) fn slope(name: &'static str, degrees: f32, greatest: f32) -> Result<f32, InvalidValue> {
@@ -63,7 +36,7 @@ pub(super) fn filter(
 }
 
 impl Terrain {
-    pub(super) fn material_id(&self, name: &str, place: &Place) -> Result<u8, Problem> {
+    pub(crate) fn material_id(&self, name: &str, place: &Place) -> Result<u8, Problem> {
         let names = || self.materials.iter().map(|material| material.name.as_str());
         let missing =
             || place.problem(unknown("material in terrain.materials named", name, names()));
@@ -71,68 +44,91 @@ impl Terrain {
     }
 }
 
+/// The stamps that a stroke makes on its way through a path's points from `first` on.
+pub(super) fn stamps(
+    stroke: &mut Stroke,
+    path: &[PathPoint],
+    first: usize,
+    place: &Place,
+) -> Result<Vec<Stamp>, Problem> {
+    let mut stamps = Vec::new();
+    for (index, point) in path.iter().enumerate().skip(first) {
+        let blame = |why: &dyn std::fmt::Display| place.key("path").index(index).problem(why);
+        stamps.extend(stroke.move_to(point.at, point.pressure).map_err(|error| blame(&error))?);
+        if stamps.len() as u64 > Stroke::MAX_STAMPS {
+            return Err(blame(&format_args!(
+                "the stroke is past the limit of {} stamps",
+                Stroke::MAX_STAMPS
+            )));
+        }
+    }
+    Ok(stamps)
+}
+
+/// A mask over the rectangle round `bounds`, once those are turned about their middle.
+fn turned(mask: ImageMask, [x0, z0, x1, z1]: [f32; 4], turn: Transform) -> Outline {
+    let (size, middle) = ([(x1 - x0).abs(), (z1 - z0).abs()], [x0.midpoint(x1), z0.midpoint(z1)]);
+    let [across, _, down] = turn.axes().map(|[x, _, z]| [x as f32, z as f32]);
+    let outer = [0, 1].map(|i| across[i].abs() * size[0] + down[i].abs() * size[1]);
+    let weight = move |uv: [f32; 2]| {
+        let [x, z] = [0, 1].map(|i| (uv[i] - 0.5) * outer[i]);
+        let uv = [(across, size[0]), (down, size[1])]
+            .map(|(axis, size)| (x * axis[0] + z * axis[1]) / size + 0.5);
+        if uv.iter().all(|t| (-1e-5..=1.00001).contains(t)) { mask.value(uv) } else { 0.0 }
+    };
+    Outline::Masked(
+        [-0.5, 0.5].map(|side| [0, 1].map(|i| middle[i] + side * outer[i])),
+        Box::new(weight),
+    )
+}
+
 impl Builder<'_> {
-    pub(super) fn outline<'a>(
+    /// For a path, it also gives the stroke as it is at the end.
+    pub(super) fn outline(
         &mut self,
-        reach: Reach<'a>,
+        reach: Reach,
         place: &Place,
-    ) -> Result<Outline<'a>, Problem> {
+    ) -> Result<(Outline, Option<Stroke>), Problem> {
         match (reach.path, reach.area) {
             (Some(_), Some(_)) => Err(place.key("area").problem("give `path` or `area`, not both")),
             (Some(path), None) => {
-                self.stroke(path, reach.brush.unwrap_or(&BrushDef::default()), place)
+                let brush =
+                    self.brush(reach.brush.unwrap_or(&BrushDef::default()), &place.key("brush"))?;
+                let mut stroke = Stroke::new(&brush);
+                Ok((Outline::Stroke(brush, stamps(&mut stroke, path, 0, place)?), Some(stroke)))
             }
             (None, _) if reach.brush.is_some() => {
                 Err(place.key("brush").problem("a brush needs a `path`"))
             }
-            (None, Some(area)) => self.plain_outline(area, &place.key("area")),
-            (None, None) => Ok(Outline::Plain(Area::everywhere())),
+            (None, Some(area)) => Ok((self.plain_outline(area, &place.key("area"))?, None)),
+            (None, None) => Ok((Outline::Plain(Area::everywhere()), None)),
         }
     }
 
-    pub(super) fn plain_outline<'a>(
+    pub(super) fn plain_outline(
         &mut self,
-        def: &'a AreaDef,
+        def: &AreaDef,
         place: &Place,
-    ) -> Result<Outline<'a>, Problem> {
-        let area = match *def {
-            AreaDef::Bounds([x0, z0, x1, z1]) => Area::rect([x0, z0], [x1, z1]),
-            AreaDef::Circle { at, radius } => Area::circle(at, radius),
-            AreaDef::Polygon(ref corners) => Area::polygon(corners),
-            AreaDef::Mask { ref file, bounds } => {
-                return Ok(Outline::Masked(bounds, self.mask(file, place)?));
+    ) -> Result<Outline, Problem> {
+        let outline = match *def {
+            AreaDef::Bounds([x0, z0, x1, z1]) => {
+                Outline::Plain(place.check(Area::rect([x0, z0], [x1, z1]))?)
+            }
+            AreaDef::Circle { at, radius } => {
+                Outline::Plain(place.check(Area::circle(at, radius))?)
+            }
+            AreaDef::Polygon(ref corners) => Outline::Polygon(corners.clone()),
+            AreaDef::Mask { ref file, bounds: [x0, z0, x1, z1], angle: 0.0 } => {
+                Outline::Masked([[x0, z0], [x1, z1]], Box::new(self.mask(file, place)?))
+            }
+            AreaDef::Mask { ref file, bounds, angle } => {
+                let turn =
+                    place.check(Transform::turned([0.0; 3], (angle % 360.0).to_radians()))?;
+                turned(self.mask(file, place)?, bounds, turn)
             }
         };
-        place.check(area).map(Outline::Plain)
-    }
-
-    /// An image whose full scale is a weight of 1.
-    pub(super) fn mask(&mut self, file: &str, place: &Place) -> Result<ImageMask, Problem> {
-        let image = place.check(self.files.mask(file))?;
-        self.spend(place, image.pixels().area())?;
-        let weights = image.values().iter().map(|value| value / image.full_scale().unwrap_or(1.0));
-        place.check(ImageMask::new(weights.collect(), image.size()[0]))
-    }
-
-    fn stroke(
-        &mut self,
-        path: &[PathPoint],
-        def: &BrushDef,
-        place: &Place,
-    ) -> Result<Outline<'static>, Problem> {
-        let brush = self.brush(def, &place.key("brush"))?;
-        let (mut stroke, mut stamps) = (Stroke::new(&brush), Vec::new());
-        for (index, point) in path.iter().enumerate() {
-            let blame = |why: &dyn std::fmt::Display| place.key("path").index(index).problem(why);
-            stamps.extend(stroke.move_to(point.at, point.pressure).map_err(|error| blame(&error))?);
-            if stamps.len() as u64 > Stroke::MAX_STAMPS {
-                return Err(blame(&format_args!(
-                    "the stroke is past the limit of {} stamps",
-                    Stroke::MAX_STAMPS
-                )));
-            }
-        }
-        Ok(Outline::Stroke(brush, stamps))
+        place.check(outline.area())?;
+        Ok(outline)
     }
 
     fn brush(&mut self, def: &BrushDef, place: &Place) -> Result<Brush, Problem> {

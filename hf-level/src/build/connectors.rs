@@ -1,30 +1,29 @@
+use hf_grid::LayerStack;
 use hf_synth::{Connector, ConnectorStyle, Landing, find_connectors};
 
-use super::{Builder, Ids};
-use crate::document::{AutoConnectors, ConnectorDef, ConnectorEnd, FloorDef};
+use super::Builder;
+use crate::document::{AutoConnectors, ConnectorDef, ConnectorEnd};
+use crate::editing::Named;
+use crate::include::Parts;
 use crate::problem::Place;
-use crate::{Level, Problem};
+use crate::{Problem, Scene};
 
 impl Builder<'_> {
-    pub(super) fn connectors(&mut self, level: &Level) -> Result<(), Problem> {
-        let mut ids = Ids::default();
-        for (index, def) in level.connectors.iter().enumerate() {
-            let place = Place::root("connectors").index(index);
-            ids.claim(def.id.as_deref(), &place)?;
-            if def.enabled != Some(false) {
-                self.connector(def, &level.floors, &place)?;
+    pub fn connectors(&mut self, parts: Parts) -> Result<(), Problem> {
+        self.scene.connectors.clear();
+        for (def, place, _) in parts.items("connectors", |level| &level.connectors) {
+            if def.is_enabled() {
+                self.connector(def, parts, &place)?;
             }
         }
-        if let Some(auto) =
-            level.auto_connectors.as_ref().filter(|auto| auto.enabled != Some(false))
-        {
-            let place = Place::root("auto_connectors");
-            let mut found =
-                find_connectors(&self.scene.layers, style(auto, &place)?, &self.scene.connectors);
+        // Inner levels first, so that each keeps the stairs that it has alone.
+        for part in parts.iter().collect::<Vec<_>>().into_iter().rev() {
+            let auto = part.level.auto_connectors.as_ref();
+            let Some(auto) = auto.filter(|auto| auto.enabled != Some(false)) else { continue };
+            let place = part.place("auto_connectors");
+            let mut found = self.find_connectors(part.prefix, style(auto, &place)?);
             let layers = |connector: &Connector| connector.ends().map(|end| end.layer);
-            found.retain(|new| {
-                self.scene.connectors.iter().all(|by_hand| layers(by_hand) != layers(new))
-            });
+            found.retain(|new| self.scene.connectors.iter().all(|old| layers(old) != layers(new)));
             if found.is_empty() {
                 self.warn(&place, "found no floor's edge with room for a connector below it");
             }
@@ -33,14 +32,27 @@ impl Builder<'_> {
         Ok(())
     }
 
+    /// Between the layers whose names start with `prefix`.
+    fn find_connectors(&self, prefix: &str, style: ConnectorStyle) -> Vec<Connector> {
+        let Scene { layers, connectors, .. } = &*self.scene;
+        if prefix.is_empty() {
+            return find_connectors(layers, style, connectors);
+        }
+        let mut own: LayerStack = layers.clone();
+        for (id, _) in layers.iter().filter(|(_, layer)| !layer.name().starts_with(prefix)) {
+            own.remove(id);
+        }
+        find_connectors(&own, style, connectors)
+    }
+
     fn connector(
         &mut self,
         def: &ConnectorDef,
-        floors: &[FloorDef],
+        parts: Parts,
         place: &Place,
     ) -> Result<(), Problem> {
         let landing = |end: &ConnectorEnd, key| {
-            let layer = self.layer_named(&end.layer, floors, &place.key(key).key("layer"));
+            let layer = self.layer_named(&end.layer, parts, &place.key(key).key("layer"));
             layer.map(|layer| layer.map(|layer| Landing { layer, cell: end.cell }))
         };
         // A connector is hidden along with either of its layers.

@@ -1,18 +1,67 @@
 use hf_brush::{CellBrush, CellStroke, CleanUp, Ink, Shape};
-use hf_grid::{Cell, CellRect, CellSet, Edge, InvalidValue, Layer, LayerId, Opening};
-use hf_synth::Surface;
+use hf_grid::{Cell, CellRect, CellSet, Edge, InvalidValue, Layer, Opening};
 
 use super::Builder;
 use crate::Problem;
-use crate::document::{BrushShape, FloorEdit, Plan};
+use crate::document::{BrushShape, FloorDef, FloorEdit, Plan};
+use crate::editing::Named;
 use crate::problem::Place;
 
 /// Cells that take 4 bytes or a call each cost this many times what a bit does.
 const SLOW_CELL: u64 = 512;
 
+/// The edits of a layer that are switched on, with its groups opened.
+pub(crate) fn floor_lines<'a>(
+    edits: &'a [FloorEdit],
+    owner: &Place,
+) -> Vec<(&'a FloorEdit, Place)> {
+    let (list, mut lines) = (owner.key("edits"), Vec::new());
+    for (index, edit) in edits.iter().enumerate().filter(|(_, edit)| edit.is_enabled()) {
+        match (edit, edit.place(&list, index)) {
+            (FloorEdit::Group(group), place) => lines.extend(floor_lines(&group.edits, &place)),
+            line => lines.push(line),
+        }
+    }
+    lines
+}
+
+/// Calls `each` on the edits of [`floor_lines`], without working out their places.
+pub(crate) fn each_floor_edit<'a>(edits: &'a [FloorEdit], each: &mut impl FnMut(&'a FloorEdit)) {
+    for edit in edits.iter().filter(|edit| edit.is_enabled()) {
+        match edit {
+            FloorEdit::Group(group) => each_floor_edit(&group.edits, each),
+            edit => each(edit),
+        }
+    }
+}
+
+/// The names of a layer's materials by ID: its own, and then those of its edits as they first come.
+pub(crate) fn materials_of(def: &FloorDef) -> Vec<&str> {
+    let mut names = vec![def.material.as_deref().unwrap_or("floor")];
+    each_floor_edit(&def.edits, &mut |edit| {
+        let used = match edit {
+            FloorEdit::Rect(def) | FloorEdit::Line(def) => def.material.as_slice(),
+            FloorEdit::Brush(def) => def.material.as_slice(),
+            FloorEdit::Bucket(def) => def.material.as_slice(),
+            FloorEdit::Plan(def) => def.material.as_slice(),
+            FloorEdit::Snapshot(def) => &def.materials,
+            _ => &[],
+        };
+        for name in used {
+            if names.len() < 256 && !names.contains(&name.as_str()) {
+                names.push(name);
+            }
+        }
+    });
+    names
+}
+
 /// Applies one layer's edits.
-pub(super) struct Painter {
-    id: LayerId,
+pub(crate) struct Painter<'a> {
+    pub layer: &'a mut Layer,
+    materials: &'a [&'a str],
+    /// Only these cells have to come out right.
+    pub window: CellRect,
     /// Whether a wall or an opening has any effect is known only once the floor is finished.
     lines: Vec<(Place, [Cell; 2], Line)>,
 }
@@ -23,9 +72,9 @@ enum Line {
     Opening,
 }
 
-impl Painter {
-    pub fn new(id: LayerId) -> Self {
-        Self { id, lines: Vec::new() }
+impl<'a> Painter<'a> {
+    pub fn new(layer: &'a mut Layer, materials: &'a [&'a str], window: Option<CellRect>) -> Self {
+        Self { layer, materials, window: window.unwrap_or(CellRect::WORLD), lines: Vec::new() }
     }
 
     pub fn apply(
@@ -39,26 +88,26 @@ impl Painter {
                 let ink = self.ink(builder, rect.erase, &rect.material, place)?;
                 let cells = checked_rect(rect.from, rect.to, place)?;
                 builder.spend(place, cells.area() * cost(ink))?;
-                place.check(hf_brush::paint_rect(self.layer(builder), cells, ink))
+                let Some(cells) = cells.intersection(self.window) else { return Ok(false) };
+                place.check(hf_brush::paint_rect(self.layer, cells, ink))
             }
             FloorEdit::Line(line) => {
                 let ink = self.ink(builder, line.erase, &line.material, place)?;
                 builder.spend(place, path_length(&[line.from, line.to]) * SLOW_CELL * 16)?;
-                place.check(hf_brush::paint_line(self.layer(builder), line.from, line.to, ink))
+                place.check(hf_brush::paint_line(self.layer, line.from, line.to, ink))
             }
             FloorEdit::Brush(drag) => {
                 let ink = self.ink(builder, drag.erase, &drag.material, place)?;
                 let (stroke, changed) =
                     self.drag(builder, &drag.path, (drag.shape, drag.radius), ink, place)?;
-                Ok(changed
-                    | (drag.clean_up && CleanUp::default().apply(self.layer(builder), &stroke)))
+                Ok(changed | (drag.clean_up && CleanUp::default().apply(self.layer, &stroke)))
             }
             FloorEdit::Blend(blend) => {
                 let weight =
                     InvalidValue::check("weight", blend.weight.unwrap_or(1.0), 0.0..=1.0, "");
                 let weight = (place.key("weight").check(weight)? * 255.0).round() as u8;
 
-                if self.layer(builder).heightmap().is_none() {
+                if self.layer.heightmap().is_none() {
                     builder.warn(place, "blend weights show only on a layer with a `heightmap`");
                 }
                 let ink = Ink::Blend { slot: blend.slot.into(), weight, material: None };
@@ -70,14 +119,14 @@ impl Painter {
                     .within
                     .map(|[a, b]| checked_rect(a, b, &place.key("within")))
                     .transpose()?;
-                let reach = within.map_or(self.layer(builder).cells().len(), |rect| rect.area());
+                let reach = within.map_or(self.layer.cells().len(), |rect| rect.area());
                 builder.spend(place, reach * cost(ink))?;
-                place.check(hf_brush::bucket(self.layer(builder), bucket.at, within, ink))
+                place.check(hf_brush::bucket(self.layer, bucket.at, within, ink))
             }
             FloorEdit::Plan(plan) => {
                 let ink = self.ink(builder, plan.erase, &plan.material, place)?;
-                let cells = plan_cells(builder, plan, place)?;
-                Ok(ink.apply(self.layer(builder), &cells))
+                let cells = plan_cells(builder, plan, self.window, place)?;
+                Ok(ink.apply(self.layer, &cells))
             }
             FloorEdit::Wall(wall) => {
                 let line = (!wall.erase).then_some(Line::Wall);
@@ -89,7 +138,7 @@ impl Painter {
                 let opening = Opening::new(gap.sill, gap.height)
                     .map_err(|e| place.key(e.name()).problem(e))?;
                 let (opening, line) = (!gap.erase).then_some((opening, Line::Opening)).unzip();
-                let layer = self.layer(builder);
+                let layer = &*self.layer;
                 let replaces = |edge| {
                     layer.edge(edge).opening.zip(opening).is_some_and(|(old, new)| old != new)
                 };
@@ -103,11 +152,13 @@ impl Painter {
                     layer.set_opening(edge, opening)
                 })
             }
+            FloorEdit::Snapshot(snapshot) => self.restore(builder, snapshot, place),
+            FloorEdit::Group(_) => Ok(false),
             FloorEdit::WallHeight(walls) => {
                 let cells = checked_rect(walls.from, walls.to, place)?;
                 builder.spend(place, cells.area() * SLOW_CELL)?;
-                let (layer, mut changed) = (self.layer(builder), false);
-                for cell in cells.cells() {
+                let (layer, mut changed) = (&mut *self.layer, false);
+                for cell in cells.intersection(self.window).iter().flat_map(CellRect::cells) {
                     if layer.cells().contains(cell) {
                         changed |= place
                             .key("height")
@@ -119,38 +170,33 @@ impl Painter {
         }
     }
 
-    fn layer<'a>(&self, builder: &'a mut Builder) -> &'a mut Layer {
-        &mut builder.scene.layers[self.id]
-    }
-
-    /// Gives each material that the layer uses the next free ID.
     fn ink(
         &self,
-        builder: &mut Builder,
+        builder: &Builder,
         erase: bool,
         material: &Option<String>,
         place: &Place,
     ) -> Result<Ink, Problem> {
-        let (place, scene) = (place.key("material"), &mut builder.scene);
-        let material = match (erase, material) {
-            (false, None) => return Ok(Ink::Fill),
-            (true, None) => return Ok(Ink::Erase),
-            (true, Some(_)) => return Err(place.problem("an edit that erases takes no material")),
-            (false, Some(name)) => scene.palette.get(name, &place)?,
-        };
-        let look = |id| scene.looks.get(&(self.id, Surface::Floor(id)));
-        let fits = |&id: &u8| {
-            look(id).map_or(id > 0 || material.name == "floor", |known| *known == material)
-        };
-        let id = (0..=u8::MAX)
-            .find(fits)
-            .ok_or_else(|| place.problem("a layer can have at most 256 materials"))?;
-        scene.looks.insert((self.id, Surface::Floor(id)), material);
-        Ok(Ink::Material(id))
+        match (erase, material) {
+            (false, None) => Ok(Ink::Fill),
+            (true, None) => Ok(Ink::Erase),
+            (true, Some(_)) => {
+                Err(place.key("material").problem("an edit that erases takes no material"))
+            }
+            (false, Some(name)) => {
+                self.material_id(builder, name, &place.key("material")).map(Ink::Material)
+            }
+        }
+    }
+
+    pub fn material_id(&self, builder: &Builder, name: &str, place: &Place) -> Result<u8, Problem> {
+        builder.scene.palette.get(name, place)?;
+        let id = self.materials.iter().position(|&known| known == name);
+        id.map(|id| id as u8).ok_or_else(|| place.problem("a layer can have at most 256 materials"))
     }
 
     fn drag(
-        &self,
+        &mut self,
         builder: &mut Builder,
         path: &[Cell],
         (shape, radius): (Option<BrushShape>, Option<u32>),
@@ -161,9 +207,24 @@ impl Painter {
         let brush = place.key("radius").check(brush)?;
         let per_stamp = brush.footprint([0, 0]).area() * cost(ink).min(16) + SLOW_CELL * 16;
         builder.spend(place, path_length(path).saturating_mul(per_stamp))?;
-        let (mut stroke, mut changed) = (CellStroke::new(brush, ink), false);
+        let (mut stroke, mut changed) = (CellStroke::new(brush.clone(), ink), false);
         for (index, &cell) in path.iter().enumerate() {
-            let moved = stroke.move_to(self.layer(builder), cell, 0.0);
+            // Each leg is painted alone, so those that miss the window can be left out.
+            let (last, next) =
+                (path[index.saturating_sub(1)], *path.get(index + 1).unwrap_or(&cell));
+            let legs = [last, next]
+                .into_iter()
+                .fold(brush.footprint(cell), |all, end| all.union(brush.footprint(end)));
+            if legs.intersection(self.window).is_none()
+                && CellRect::WORLD.contains(cell)
+                && self.window != CellRect::WORLD
+            {
+                if !stroke.path().is_empty() {
+                    stroke = CellStroke::new(brush.clone(), ink);
+                }
+                continue;
+            }
+            let moved = stroke.move_to(self.layer, cell, 0.0);
             changed |= moved.map_err(|error| place.key("path").index(index).problem(error))?;
         }
         Ok((stroke, changed))
@@ -179,14 +240,14 @@ impl Painter {
     ) -> Result<bool, Problem> {
         let edges = place.check(Edge::line(ends[0], ends[1]))?;
         builder.spend(place, path_length(&ends) * SLOW_CELL * 16)?;
-        let changed = edges.fold(false, |any, edge| set(self.layer(builder), edge) | any);
+        let changed = edges.fold(false, |any, edge| set(self.layer, edge) | any);
         self.lines.extend(line.filter(|_| changed).map(|line| (place.clone(), ends, line)));
         Ok(changed)
     }
 
     pub fn warn_of_idle_walls(self, builder: &mut Builder) {
         for (place, [from, to], line) in self.lines {
-            let layer = &builder.scene.layers[self.id];
+            let layer = &*self.layer;
             let on_outline = |edge: Edge| matches!(edge.cells().map(|c| layer.cells().contains(c)), [a, b] if a != b);
             let is_too_high = |edge: Edge| {
                 let own_heights = edge.cells().map(|cell| layer.wall_height(cell).unwrap_or(0.0));
@@ -225,7 +286,12 @@ fn path_length(path: &[Cell]) -> u64 {
     path.windows(2).map(|pair| u64::from(steps(pair)) + 1).sum::<u64>().max(1)
 }
 
-fn plan_cells(builder: &mut Builder, plan: &Plan, place: &Place) -> Result<CellSet, Problem> {
+fn plan_cells(
+    builder: &mut Builder,
+    plan: &Plan,
+    window: CellRect,
+    place: &Place,
+) -> Result<CellSet, Problem> {
     let mut cells = CellSet::new();
     let cell = |pixel: Cell| [0, 1].map(|axis| plan.at[axis].saturating_add(pixel[axis]));
     let mut last = [0, 0];
@@ -234,11 +300,12 @@ fn plan_cells(builder: &mut Builder, plan: &Plan, place: &Place) -> Result<CellS
             let image = place.key("file").check(builder.files.plan(file))?;
             builder.spend(place, image.pixels().area() * 64)?;
             let middle = image.full_scale().unwrap_or(1.0) / 2.0;
-            let pixels = image.pixels().cells().zip(image.values());
-            cells = pixels
-                .filter(|&(_, &value)| (value < middle) != plan.invert)
-                .map(|(pixel, _)| cell(pixel))
-                .collect();
+            let pixel = |cell: Cell| [0, 1].map(|axis| cell[axis].saturating_sub(plan.at[axis]));
+            let wanted = CellRect::new(pixel(window.min()), pixel(window.max()))
+                .intersection(image.pixels());
+            let is_floor =
+                |&at: &Cell| (image.values()[image.pixels().index(at)] < middle) != plan.invert;
+            cells = wanted.iter().flat_map(CellRect::cells).filter(is_floor).map(cell).collect();
             last = image.pixels().max();
         }
         (None, Some(rows)) => {

@@ -1,50 +1,29 @@
 use hf_grid::{Heightfield, Layer, LayerId, PaintGrid, Slot, Structure, Transform};
 use hf_synth::Surface;
 
-use super::floor_edits::Painter;
-use super::{Builder, Ids};
+use super::Builder;
+use super::floor_edits::{Painter, floor_lines, materials_of};
 use crate::Problem;
-use crate::document::{FloorDef, FloorEdit, FloorHeightmap};
+use crate::document::{FloorDef, FloorHeightmap};
+use crate::editing::{Item, Named, Names};
+use crate::include::Parts;
 use crate::problem::{Place, unknown};
 
 const MAX_LAYERS: usize = 1024;
 /// Chunks of all layers together. At 32 cells a side, that is a square of 16,384 cells.
 const MAX_CHUNKS: usize = 1 << 18;
 
-impl FloorDef {
-    pub(super) fn name(&self) -> &str {
-        self.id.as_deref().unwrap_or("floor")
-    }
-}
-
 impl Builder<'_> {
-    pub(super) fn floors(&mut self, floors: &[FloorDef]) -> Result<(), Problem> {
-        let (list, mut ids, mut chunks) = (Place::root("floors"), Ids::default(), 0);
-        if floors.len() > MAX_LAYERS {
-            return Err(
-                list.problem(format!("{} layers are past the limit of {MAX_LAYERS}", floors.len()))
-            );
-        }
-        for (index, def) in floors.iter().enumerate() {
-            let place = list.index(index);
-            ids.claim_or_default(def.id.as_deref(), def.name(), &place)?;
-            if def.enabled == Some(false) {
+    pub fn floors(&mut self, parts: Parts) -> Result<(), Problem> {
+        let (mut names, mut chunks) = (Names::default(), 0);
+        for (index, (def, place, _)) in parts.items("floors", |level| &level.floors).enumerate() {
+            names.claim(def, || place.clone())?;
+            if index == MAX_LAYERS {
+                return Err(place.problem(format!("the layers are past the limit of {MAX_LAYERS}")));
+            } else if !def.is_enabled() {
                 continue;
             }
-            let layer = self.blank_layer(def, &place)?;
-            let id = place.check(self.scene.layers.add(layer))?;
-            self.dress(id, def, &place)?;
-            let mut painter = Painter::new(id);
-            self.each_edit(
-                &place.key("edits"),
-                &def.edits,
-                FloorEdit::header,
-                |builder, edit, place| painter.apply(builder, edit, place),
-            )?;
-            painter.warn_of_idle_walls(self);
-            self.warn_if_hiding(id, &place);
-
-            let layer = &self.scene.layers[id];
+            let layer = self.painted_layer(def, &place)?;
             // The first count is quick, and spares listing the chunks of a huge layer.
             let fewest = layer.cells().len() / u64::from(layer.chunk_size().pow(2));
             chunks +=
@@ -54,22 +33,37 @@ impl Builder<'_> {
                     "the floors have {chunks} chunks, past the limit of {MAX_CHUNKS}"
                 )));
             }
+            let id = place.check(self.scene.layers.add(layer))?;
+            self.dress(id, def, &place)?;
+            self.warn_if_hiding(id, &place);
         }
         Ok(())
     }
 
-    /// The layer of this name, unless it is switched off.
+    pub fn painted_layer(&mut self, def: &FloorDef, place: &Place) -> Result<Layer, Problem> {
+        let (mut layer, materials) = (self.blank_layer(def, place)?, materials_of(def));
+        let mut painter = Painter::new(&mut layer, &materials, None);
+        for (edit, place) in floor_lines(&def.edits, place) {
+            let changed = painter.apply(self, edit, &place)?;
+            self.finish_edit(&place, changed)?;
+        }
+        painter.warn_of_idle_walls(self);
+        Ok(layer)
+    }
+
+    /// The layer of this name, unless it or its level is switched off.
     pub(super) fn layer_named(
         &self,
         name: &str,
-        floors: &[FloorDef],
+        parts: Parts,
         place: &Place,
     ) -> Result<Option<LayerId>, Problem> {
-        let names = || floors.iter().map(FloorDef::name);
-        if !names().any(|known| known == name) {
+        let found = self.scene.layers.find(name);
+        let names = || parts.iter().flat_map(|part| &part.level.floors).map(FloorDef::name);
+        if found.is_none() && !names().any(|known| known == name) && !parts.hides(name) {
             return Err(place.problem(unknown("layer", name, names())));
         }
-        Ok(self.scene.layers.find(name))
+        Ok(found)
     }
 
     /// A forgotten `y` makes a storey vanish into another.
@@ -88,7 +82,7 @@ impl Builder<'_> {
         }
     }
 
-    fn blank_layer(&mut self, def: &FloorDef, place: &Place) -> Result<Layer, Problem> {
+    pub fn blank_layer(&mut self, def: &FloorDef, place: &Place) -> Result<Layer, Problem> {
         let turned =
             Transform::turned([def.at[0], 0.0, def.at[1]], (def.angle % 360.0).to_radians());
         let grid = PaintGrid::default().with_transform(place.key("at").check(turned)?);
@@ -146,7 +140,7 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn dress(&mut self, id: LayerId, def: &FloorDef, place: &Place) -> Result<(), Problem> {
+    pub fn dress(&mut self, id: LayerId, def: &FloorDef, place: &Place) -> Result<(), Problem> {
         for (key, name, surface) in [
             ("material", &def.material, Surface::Floor(0)),
             ("wall_material", &def.wall_material, Surface::Wall),
@@ -157,6 +151,11 @@ impl Builder<'_> {
                     .looks
                     .insert((id, surface), self.scene.palette.get(name, &place.key(key))?);
             }
+        }
+        for (material, name) in (0..=u8::MAX).zip(materials_of(def)) {
+            // The edit that names an unknown material has said so.
+            let look = self.scene.palette.get(name, place)?;
+            self.scene.looks.insert((id, Surface::Floor(material)), look);
         }
         Ok(())
     }

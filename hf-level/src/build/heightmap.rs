@@ -1,17 +1,18 @@
 use std::sync::Arc;
 
-use hf_grid::{CellRect, HeightSource, Heightfield, InvalidValue, Raster, WORLD_LIMIT};
+use hf_grid::{CellRect, HeightSource, Heightfield, InvalidValue, Raster, Transform, WORLD_LIMIT};
 
 use super::Builder;
-use crate::Problem;
 use crate::document::Heightmap;
+use crate::ground::{Channel, Effect, Image, Step};
 use crate::problem::Place;
+use crate::{Problem, Terrain};
 
 const DEFAULT_RANGE: [f32; 2] = [0.0, 100.0];
 
 /// Turns an image's values into metres.
 #[derive(Clone, Copy)]
-pub(super) struct Metres {
+pub(crate) struct Metres {
     zero: f64,
     per_unit: f64,
 }
@@ -58,33 +59,23 @@ impl Builder<'_> {
 
     pub(super) fn heightmap(
         &mut self,
-        ground: &mut Heightfield,
+        terrain: &Terrain,
         edit: &Heightmap,
         place: &Place,
-    ) -> Result<bool, Problem> {
-        let (image, metres) = self.read_heights(&edit.file, edit.range, place)?;
+    ) -> Result<Step, Problem> {
+        let (raster, metres) = self.read_heights(&edit.file, edit.range, place)?;
         let offset = place.key("offset").check(InvalidValue::check_place("offset", edit.offset))?;
-        let pixels = place.key("crop").check(cropped(&image, edit.crop))?;
-        let [columns, rows] = [0, 1].map(|axis| pixel_places(ground, edit, pixels, axis, place));
-        let (columns, rows) = (columns?, rows?);
-        let (Some(&(first_x, _)), Some(&(last_x, _))) = (columns.first(), columns.last()) else {
-            return Ok(false);
-        };
-        self.spend(place, (columns.len() * rows.len()) as u64 * 8)?;
-
-        let (mut heights, mut before, mut changed) = (Vec::new(), Vec::new(), false);
-        for (z, row) in rows {
-            let height = |&(_, column): &(i32, f64)| {
-                metres.of(image.interpolate([column, row])) as f32 + offset
-            };
-            heights.clear();
-            heights.extend(columns.iter().map(height));
-            let samples = CellRect::new([first_x, z], [last_x, z]);
-            ground.read(samples, &mut before);
-            changed |= before != heights;
-            place.check(ground.write(samples, &heights))?;
-        }
-        Ok(changed)
+        let pixels = place.key("crop").check(cropped(&raster, edit.crop))?;
+        let [x, z] = [0, 1].map(|axis| span(&terrain.heights, edit, pixels, axis, place));
+        let (x, z) = (x?, z?);
+        let turn = place
+            .key("angle")
+            .check(Transform::turned([0.0; 3], (edit.angle % 360.0).to_radians()))?;
+        let image =
+            Image { raster, pixels, metres, offset, middle: [x.0, z.0], size: [x.1, z.1], turn };
+        let writes = image.samples(&terrain.heights).into_iter().collect();
+        let step = Step::pointwise(Effect::Image(image), Channel::Heights, writes, 8);
+        self.spend(place, step.work).map(|()| step)
     }
 }
 
@@ -99,15 +90,14 @@ fn cropped(image: &Raster, crop: Option<[u32; 4]>) -> Result<CellRect, String> {
     Ok(CellRect::new([x as i32, z as i32], [(x + width - 1) as i32, (z + depth - 1) as i32]))
 }
 
-/// Along one axis, each sample that the image covers, with its place in the image. The image's
-/// first and last pixels lie on the ends of what it covers, so its corners keep their heights.
-fn pixel_places(
+/// Along one axis, the middle of what the image covers, and its length.
+fn span(
     ground: &Heightfield,
     edit: &Heightmap,
     pixels: CellRect,
     axis: usize,
     place: &Place,
-) -> Result<Vec<(i32, f64)>, Problem> {
+) -> Result<(f64, f64), Problem> {
     let (bounds, grid) = (ground.bounds(), ground.grid());
     let [least, greatest] = [bounds.min(), bounds.max()].map(|sample| grid.position(sample)[axis]);
     let steps = (pixels.size()[axis] - 1) as f64;
@@ -126,12 +116,5 @@ fn pixel_places(
         .at
         .map(|at| place.key("at").check(InvalidValue::check_place("at", at[axis])))
         .transpose()?;
-    let start = middle.map_or(least.midpoint(greatest), f64::from) - size / 2.0;
-    let slack = f64::from(grid.spacing()[axis]) * 0.02;
-    let covered = (bounds.min()[axis]..=bounds.max()[axis]).filter_map(|sample| {
-        let along = grid.position([sample; 2])[axis] - start;
-        let pixel = f64::from(pixels.min()[axis]) + (along * steps / size).clamp(0.0, steps);
-        (-slack..=size + slack).contains(&along).then_some((sample, pixel))
-    });
-    Ok(covered.collect())
+    Ok((middle.map_or(least.midpoint(greatest), f64::from), size))
 }

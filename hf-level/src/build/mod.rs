@@ -1,19 +1,31 @@
-//! Evaluates a document, stage by stage.
+//! Evaluates a document from nothing, stage by stage. A live scene shares all but the loops.
 
 mod area;
 mod connectors;
 mod floor_edits;
 mod floors;
 mod heightmap;
+mod objects;
 mod scatter;
 mod sculpt;
 mod shapes;
+pub(crate) mod sowing;
 mod terrain;
 
-use std::collections::BTreeSet;
-use std::ops::ControlFlow;
+pub(crate) use floor_edits::{Painter, each_floor_edit, floor_lines, materials_of};
+pub(crate) use heightmap::Metres;
+pub(crate) use scatter::MAX_INSTANCES;
+pub(crate) use terrain::blank_ground;
 
-use crate::document::Header;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use hf_brush::ImageMask;
+use hf_synth::Model;
+use rustc_hash::FxHashMap;
+
+use crate::editing::check_ids;
+use crate::include::{Parts, is_file_name, read_includes};
 use crate::material::Palette;
 use crate::problem::Place;
 use crate::{Level, Problem, Progress, Resolver, Scene};
@@ -21,19 +33,27 @@ use crate::{Level, Problem, Progress, Resolver, Scene};
 /// Cells and samples that a level's edits may visit together, which bounds the time of a build.
 const MAX_WORK: u64 = 1 << 37;
 
-struct Builder<'a> {
-    files: &'a mut dyn Resolver,
-    scene: Scene,
-    work: u64,
-    progress: &'a mut dyn Progress,
+/// What has been made from files, by their names.
+#[derive(Default)]
+pub(crate) struct Assets {
+    masks: FxHashMap<String, ImageMask>,
+    models: FxHashMap<String, Arc<Model>>,
+}
+
+pub(crate) struct Builder<'a> {
+    pub files: &'a mut dyn Resolver,
+    pub assets: &'a mut Assets,
+    pub scene: &'a mut Scene,
+    pub work: u64,
+    progress: Option<&'a mut dyn Progress>,
     /// The edits and scatters that are done, and how many there are.
     steps: [usize; 2],
 }
 
 impl Level {
-    /// Applies every edit: the terrain's, then the floors', the connectors and the scatter.
+    /// Applies every edit: the terrain's, then the floors', the connectors, objects and scatter.
     ///
-    /// Fails at the first value that is out of range, name that is unknown or file that cannot be read.
+    /// Fails at a value that is out of range, a name that is unknown or a file that cannot be read.
     pub fn build(&self, files: &mut impl Resolver) -> Result<Scene, Problem> {
         self.build_watched(files, ())
     }
@@ -44,33 +64,48 @@ impl Level {
         files: &mut impl Resolver,
         mut progress: impl Progress,
     ) -> Result<Scene, Problem> {
-        let edits = self
-            .terrain
-            .iter()
-            .map(|terrain| terrain.edits.len())
-            .chain(self.floors.iter().map(|floor| floor.edits.len()));
-        let steps = [0, edits.sum::<usize>() + self.scatter.len()];
-        let scene = Scene { palette: Palette::new(&self.materials)?, ..Scene::default() };
-        let mut builder = Builder { files, scene, work: 0, progress: &mut progress, steps };
-        if let Some(terrain) = &self.terrain {
-            builder.terrain(terrain)?;
+        check_ids(self, &Place::root(""))?;
+        let mut own = self.clone();
+        own.fill_ids();
+        let included = read_includes(&own, files)?;
+        let parts = Parts { own: &own, included: &included };
+
+        let mut scene = Scene { palette: Palette::new(parts)?, ..Scene::default() };
+        let (mut assets, lines) = (Assets::default(), crate::ground::all_lines(parts, 0));
+        let mut builder = Builder::new(files, &mut assets, &mut scene);
+        let floors = parts.items("floors", |level| &level.floors);
+        let floor_edits = floors.map(|(def, place, _)| floor_lines(&def.edits, &place).len());
+        let scatters = parts.iter().map(|part| part.level.scatter.len());
+        builder.steps[1] = lines.len() + floor_edits.chain(scatters).sum::<usize>();
+        builder.progress = Some(&mut progress);
+
+        if let Some(mut terrain) = builder.blank_terrain(parts)? {
+            builder.shape_terrain(&mut terrain, &lines, &mut |_, _, _| ())?;
+            builder.scene.terrain = Some(terrain);
         }
-        builder.floors(&self.floors)?;
-        builder.connectors(self)?;
-        builder.scatter(self)?;
-        Ok(builder.scene)
+        builder.floors(parts)?;
+        builder.connectors(parts)?;
+        builder.objects(parts)?;
+        builder.scatter(parts)?;
+        // Each copy of an included level has the same faults.
+        let mut seen = std::collections::BTreeSet::new();
+        scene.warnings.retain(|warning| seen.insert(warning.to_string()));
+        Ok(scene)
     }
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    pub fn new(files: &'a mut dyn Resolver, assets: &'a mut Assets, scene: &'a mut Scene) -> Self {
+        Self { files, assets, scene, work: 0, progress: None, steps: [0; 2] }
+    }
+
     fn warn(&mut self, place: &Place, message: impl std::fmt::Display) {
         self.scene.warnings.push(place.problem(message));
     }
 
     /// Hears the progress of the edit in hand.
     fn watcher(&mut self) -> impl FnMut(f32) -> ControlFlow<()> {
-        let [done, all] = self.steps.map(|count| count as f32);
-        move |share| self.progress.report((done + share) / all)
+        watch(&mut self.progress, self.steps)
     }
 
     fn finish_step(&mut self, place: &Place) -> Result<(), Problem> {
@@ -79,8 +114,15 @@ impl Builder<'_> {
         wanted.continue_value().ok_or_else(|| place.problem(hf_brush::BrushError::Cancelled))
     }
 
+    fn finish_edit(&mut self, place: &Place, changed: bool) -> Result<(), Problem> {
+        if !changed {
+            self.warn(place, "this edit changes nothing");
+        }
+        self.finish_step(place)
+    }
+
     /// Counts an edit's work before it is done.
-    fn spend(&mut self, place: &Place, work: u64) -> Result<(), Problem> {
+    pub fn spend(&mut self, place: &Place, work: u64) -> Result<(), Problem> {
         self.work = self.work.saturating_add(work);
         if self.work > MAX_WORK {
             return Err(place.problem(format!(
@@ -91,54 +133,41 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// Runs `apply`, which says whether it changed anything, on each enabled edit of a list.
-    fn each_edit<E>(
-        &mut self,
-        list: &Place,
-        edits: &[E],
-        header: fn(&E) -> Header<'_>,
-        mut apply: impl FnMut(&mut Self, &E, &Place) -> Result<bool, Problem>,
-    ) -> Result<(), Problem> {
-        let mut ids = Ids::default();
-        for (index, edit) in edits.iter().enumerate() {
-            let Header { key, id, enabled } = header(edit);
-            let place = list.index(index).key(key);
-            ids.claim(id, &place)?;
-            if enabled && !apply(self, edit, &place)? {
-                self.warn(&place, "this edit changes nothing");
-            }
-            self.finish_step(&place)?;
+    /// An image whose full scale is a weight of 1.
+    fn mask(&mut self, file: &str, place: &Place) -> Result<ImageMask, Problem> {
+        if let Some(mask) = self.assets.masks.get(file) {
+            return Ok(mask.clone());
         }
-        Ok(())
+        let image = place.check(self.files.mask(file))?;
+        self.spend(place, image.pixels().area())?;
+        let weights = image.values().iter().map(|value| value / image.full_scale().unwrap_or(1.0));
+        let mask = place.check(ImageMask::new(weights.collect(), image.size()[0]))?;
+        self.assets.masks.insert(file.to_owned(), mask.clone());
+        Ok(mask)
+    }
+
+    fn model(&mut self, name: &str, place: &Place) -> Result<Arc<Model>, Problem> {
+        if let Some(model) = self.assets.models.get(name) {
+            return Ok(Arc::clone(model));
+        }
+        let model = match is_file_name(name) {
+            true => place.check(self.files.model(name))?,
+            false => Arc::new(Model::stand_in(name).unwrap_or_else(|| {
+                self.warn(place, format!("{name:?} gets a marker: name a .glb or .gltf file, or a pine, tree, bush, rock or grass"));
+                Model::marker()
+            })),
+        };
+        self.assets.models.insert(name.to_owned(), Arc::clone(&model));
+        Ok(model)
     }
 }
 
-/// The IDs of one list.
-#[derive(Default)]
-struct Ids<'a>(BTreeSet<&'a str>);
-
-impl<'a> Ids<'a> {
-    /// For a list whose items go by a default `name` if they have no `id`.
-    fn claim_or_default(
-        &mut self,
-        id: Option<&'a str>,
-        name: &'a str,
-        place: &Place,
-    ) -> Result<(), Problem> {
-        if id.is_none() && !self.0.insert(name) {
-            return Err(place.problem(format!(
-                "give this an `id`: its default, {name:?}, is already used in this list"
-            )));
-        }
-        self.claim(id, place)
-    }
-
-    fn claim(&mut self, id: Option<&'a str>, place: &Place) -> Result<(), Problem> {
-        match id {
-            Some(id) if !self.0.insert(id) => {
-                Err(place.key("id").problem(format!("the id {id:?} is already used in this list")))
-            }
-            _ => Ok(()),
-        }
+fn watch(
+    progress: &mut Option<&mut dyn Progress>,
+    steps: [usize; 2],
+) -> impl FnMut(f32) -> ControlFlow<()> {
+    let [done, all] = steps.map(|count| count as f32);
+    move |share| {
+        progress.as_mut().map_or(ControlFlow::Continue(()), |p| p.report((done + share) / all))
     }
 }

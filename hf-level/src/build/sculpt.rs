@@ -1,261 +1,223 @@
 //! The terrain's edits: sculpting, erosion and painting.
 
-use hf_brush::{Area, BrushError, Hydraulic, Paint, Ramp, Sculpt, Thermal, Volume};
-use hf_grid::{CellRect, Heightfield, InvalidValue, MaterialWeights, Noise, Seed, Undoable};
-use hf_sdf::Landform;
+use std::sync::Arc;
+
+use hf_brush::{Area, Filter, Hydraulic, Ramp, Sculpt, Thermal};
+use hf_grid::{InvalidValue, Noise, Seed};
 
 use super::Builder;
-use super::area::{filter, slope};
-use super::shapes::{self, Role};
-use crate::document::{self, Reach, Spacing, TerrainEdit};
+use super::area::{filter, slope, stamps};
+use crate::document::{self, PathPoint, Reach, TerrainEdit};
+use crate::ground::{Channel, Effect, MakeSculpt, Op, Outline, Probe, Step, Tool};
 use crate::problem::Place;
-use crate::{Earthwork, Problem, Terrain};
+use crate::{Problem, Terrain};
 
 /// What a sample costs a plain tool, in the unit of [`Builder::spend`].
 const SAMPLE: u64 = 4;
 
+fn sculpt(
+    make: impl Fn(Option<f32>) -> Result<Sculpt, InvalidValue> + Send + Sync + 'static,
+) -> Tool {
+    Tool::Sculpt(Arc::new(make) as MakeSculpt)
+}
+
 impl Builder<'_> {
-    /// Returns whether the terrain changed.
     pub(super) fn terrain_edit(
         &mut self,
-        terrain: &mut Terrain,
+        terrain: &Terrain,
         edit: &TerrainEdit,
         place: &Place,
-    ) -> Result<bool, Problem> {
-        let id = edit.header().id;
-        let sculpt = |builder: &mut Self,
-                      terrain: &mut Terrain,
-                      tool: Result<Sculpt, InvalidValue>,
-                      reach,
-                      cost| {
-            let mut tool = place.check(tool)?;
-            builder
-                .on_ground(terrain, reach, cost, place, |_, ground, area| tool.apply(ground, area))
-        };
-        let mut has_other_effect = false;
-        let mut shape = |builder: &mut Self, terrain: &mut Terrain, shape| {
-            let volume;
-            (volume, has_other_effect) = builder.shape(terrain, shape, id, place)?;
-            Ok::<_, Problem>(volume)
-        };
-        let volume = match edit {
-            TerrainEdit::Circle(def) => {
-                let outline = place.key("radius").check(match def.radius {
-                    Spacing::Both(radius) => Landform::circle(radius),
-                    Spacing::Each(radii) => Landform::ellipse(radii),
-                })?;
-                shape(self, terrain, (outline, def.keys(), Role::Plain))?
-            }
-            TerrainEdit::Rect(def) => {
-                shape(self, terrain, (shapes::rect(def, place)?, def.keys(), Role::Plain))?
-            }
-            TerrainEdit::Polygon(def) => {
-                let outline = place.key("corners").check(Landform::polygon(&def.corners))?;
-                shape(self, terrain, (outline, def.keys(), Role::Plain))?
-            }
-            TerrainEdit::Road(def) => {
-                shape(self, terrain, (shapes::road(def, place)?, def.keys(), Role::Road))?
-            }
-            TerrainEdit::River(def) => {
-                let role = Role::River(def.depth.unwrap_or(1.0));
-                shape(self, terrain, (shapes::river(def, place)?, def.keys(), role))?
-            }
-            TerrainEdit::Raise(def) => {
-                sculpt(self, terrain, Sculpt::raise(def.by), def.reach(), SAMPLE)?
-            }
-            TerrainEdit::Lower(def) => {
-                sculpt(self, terrain, Sculpt::lower(def.by), def.reach(), SAMPLE)?
-            }
-            TerrainEdit::Smooth(def) => {
-                sculpt(self, terrain, Ok(Sculpt::smooth()), def.reach(), SAMPLE)?
-            }
-            TerrainEdit::Flatten(def) => sculpt(
-                self,
-                terrain,
-                Sculpt::flatten(def.height, def.direction.into()),
-                def.reach(),
-                SAMPLE,
-            )?,
-            TerrainEdit::Terrace(def) => sculpt(
-                self,
-                terrain,
-                Sculpt::terrace(def.step, def.tread.unwrap_or(0.7)),
-                def.reach(),
-                SAMPLE,
-            )?,
-            TerrainEdit::Noise(def) => {
-                let tool = Sculpt::noise(noise(def, place)?, def.amplitude.unwrap_or(1.0));
-                sculpt(
-                    self,
-                    terrain,
-                    tool,
-                    def.reach(),
-                    SAMPLE * 4 * u64::from(def.octaves.unwrap_or(4)),
-                )?
-            }
-            TerrainEdit::Stamp(def) => {
-                let relief = self.mask(&def.file, &place.key("file"))?;
-                let tool = Sculpt::height_stamp(relief, def.height, def.base, def.direction.into());
-                sculpt(self, terrain, tool, def.reach(), SAMPLE * 4)?
-            }
-            TerrainEdit::Ramp(def) => self.ramp(&mut terrain.heights, def, place)?,
-            TerrainEdit::Thermal(def) => self.thermal(terrain, def, place)?,
-            TerrainEdit::Hydraulic(def) => self.hydraulic(terrain, def, place)?,
-            TerrainEdit::Heightmap(def) => return self.heightmap(&mut terrain.heights, def, place),
-            TerrainEdit::Hole(def) => {
-                let cut = |_: &mut Self, ground: &mut Heightfield, area: Area| {
-                    ground.begin();
-                    Sculpt::holes(!def.erase).apply(ground, area).map(|_| ground.finish().is_some())
+    ) -> Result<Op, Problem> {
+        let step = match edit {
+            TerrainEdit::Ramp(def) => self.ramp(terrain, def, place)?,
+            TerrainEdit::Heightmap(def) => self.heightmap(terrain, def, place)?,
+            TerrainEdit::Snapshot(def) => return self.restore(terrain, def, place),
+            _ => {
+                return match if_tool!(edit, def => Some(def.reach()), None) {
+                    Some(reach) => self.brushed(terrain, edit, reach, place),
+                    None => self.shape(terrain, edit, place),
                 };
-                return self.on_ground(terrain, def.reach(), SAMPLE * 8, place, cut);
-            }
-            TerrainEdit::Paint(def) => {
-                let id = terrain.material_id(&def.material, &place.key("material"))?;
-                let tool = if def.erase { Paint::erase(id) } else { Paint::material(id) };
-                return self.paint(terrain, tool, def.reach(), place);
-            }
-            TerrainEdit::SmoothPaint(def) => {
-                return self.paint(terrain, Paint::smooth(), def.reach(), place);
             }
         };
-        let id = id.map(str::to_owned);
-        terrain.earthworks.push(Earthwork { place: place.0.clone(), id, volume });
-        Ok(has_other_effect || !volume.is_zero())
+        Ok(Op { steps: vec![step], ..Op::default() })
     }
 
-    /// Runs a tool in its area. `cost` is that of one sample.
-    fn in_area<R>(
+    /// The tool of an edit that has one, and what a sample costs it.
+    fn tool(
         &mut self,
-        terrain: &mut Terrain,
-        reach: Reach,
-        cost: u64,
+        terrain: &Terrain,
+        edit: &TerrainEdit,
         place: &Place,
-        tool: impl FnOnce(
-            &mut Self,
-            &mut Heightfield,
-            &mut MaterialWeights,
-            Area,
-        ) -> Result<R, BrushError>,
-    ) -> Result<R, Problem> {
-        let outline = self.outline(reach, place)?;
-        let filter = filter(reach.filter, &place.key("filter"), |name, place| {
-            terrain.material_id(name, place)
-        })?;
-        self.spend(place, outline.work(&terrain.heights, place)?.saturating_mul(cost))?;
-        place.check(tool(
-            self,
-            &mut terrain.heights,
-            &mut terrain.weights,
-            outline.area(place)?.with_filter(filter),
-        ))
-    }
-
-    fn on_ground<R>(
-        &mut self,
-        terrain: &mut Terrain,
-        reach: Reach,
-        cost: u64,
-        place: &Place,
-        tool: impl FnOnce(&mut Self, &mut Heightfield, Area) -> Result<R, BrushError>,
-    ) -> Result<R, Problem> {
-        self.in_area(terrain, reach, cost, place, |builder, ground, weights, area| {
-            tool(builder, ground, area.with_materials(weights))
+    ) -> Result<(Tool, u64), Problem> {
+        Ok(match *edit {
+            TerrainEdit::Raise(document::Lift { by, .. }) => {
+                (sculpt(move |_| Sculpt::raise(by)), SAMPLE)
+            }
+            TerrainEdit::Lower(document::Lift { by, .. }) => {
+                (sculpt(move |_| Sculpt::lower(by)), SAMPLE)
+            }
+            TerrainEdit::Smooth(_) => (sculpt(|_| Ok(Sculpt::smooth())), SAMPLE),
+            TerrainEdit::Flatten(document::Flatten { height, direction, .. }) => {
+                (sculpt(move |start| Sculpt::flatten(height.or(start), direction.into())), SAMPLE)
+            }
+            TerrainEdit::Terrace(document::Terrace { step, tread, .. }) => {
+                (sculpt(move |_| Sculpt::terrace(step, tread.unwrap_or(0.7))), SAMPLE)
+            }
+            TerrainEdit::Noise(ref def) => {
+                let (noise, amplitude) = (noise(def, place)?, def.amplitude.unwrap_or(1.0));
+                let cost = SAMPLE * 4 * u64::from(def.octaves.unwrap_or(4));
+                (sculpt(move |_| Sculpt::noise(noise, amplitude)), cost)
+            }
+            TerrainEdit::Stamp(document::HeightStamp {
+                ref file, height, base, direction, ..
+            }) => {
+                let relief = self.mask(file, &place.key("file"))?;
+                let make = move |start: Option<f32>| {
+                    Sculpt::height_stamp(relief.clone(), height, base.or(start), direction.into())
+                };
+                (sculpt(make), SAMPLE * 4)
+            }
+            TerrainEdit::Hole(ref def) => (Tool::Holes(!def.erase), SAMPLE * 8),
+            TerrainEdit::Thermal(ref def) => {
+                (Tool::Thermal(thermal(def, place)?), def.iterations.unwrap_or(40).into())
+            }
+            TerrainEdit::Hydraulic(ref def) => {
+                let cost = SAMPLE * u64::from(def.iterations.unwrap_or(200));
+                (Tool::Hydraulic(hydraulic(def, place)?), cost)
+            }
+            TerrainEdit::Paint(ref def) => {
+                let id = terrain.material_id(&def.material, &place.key("material"))?;
+                (Tool::Paint(Some((id, def.erase))), SAMPLE * 4)
+            }
+            _ => (Tool::Paint(None), SAMPLE * 4),
         })
     }
 
-    fn paint(
+    fn brushed(
         &mut self,
-        terrain: &mut Terrain,
-        mut tool: Paint,
+        terrain: &Terrain,
+        edit: &TerrainEdit,
         reach: Reach,
         place: &Place,
-    ) -> Result<bool, Problem> {
-        self.in_area(terrain, reach, SAMPLE * 4, place, |_, ground, weights, area| {
-            tool.apply(weights, ground, area)
+    ) -> Result<Op, Problem> {
+        let (tool, cost) = self.tool(terrain, edit, place)?;
+        let (outline, stroke) = self.outline(reach, place)?;
+        let rules = filter(reach.filter, &place.key("filter"), |name, place| {
+            terrain.material_id(name, place)
+        })?;
+        let reads_start = matches!(
+            edit,
+            TerrainEdit::Flatten(document::Flatten { height: None, .. })
+                | TerrainEdit::Stamp(document::HeightStamp { base: None, .. })
+        );
+        let start = place.check(outline.area())?.start(&terrain.heights);
+        let probe = start.filter(|_| reads_start).map(|at| Probe::height_at(at, &terrain.heights));
+        let stroke = stroke.filter(|_| start.is_some() && !tool.is_erosion());
+        let step = self.tool_step(terrain, (tool, cost), outline, (rules, reach.filter), place)?;
+        Ok(Op { probe, steps: vec![step], stroke })
+    }
+
+    /// The step that takes a stroke on through the last `count` points of its edit's path. `None` if
+    /// the edit is not one that can go on.
+    pub fn drag_on(
+        &mut self,
+        terrain: &Terrain,
+        op: &Op,
+        edit: &TerrainEdit,
+        count: usize,
+        place: &Place,
+    ) -> Result<Option<(Step, hf_brush::Stroke)>, Problem> {
+        let (Some(reach), Some(stroke), Some(Effect::Tool(_, Outline::Stroke(brush, _), rules))) = (
+            if_tool!(edit, def => Some(def.reach()), None),
+            &op.stroke,
+            op.steps.first().map(|step| &step.effect),
+        ) else {
+            return Ok(None);
+        };
+        let (path, mut stroke): (&[PathPoint], _) =
+            (reach.path.unwrap_or_default(), stroke.clone());
+        let outline =
+            Outline::Stroke(brush.clone(), stamps(&mut stroke, path, path.len() - count, place)?);
+        let tool = self.tool(terrain, edit, place)?;
+        Ok(Some((self.tool_step(terrain, tool, outline, (*rules, reach.filter), place)?, stroke)))
+    }
+
+    fn tool_step(
+        &mut self,
+        terrain: &Terrain,
+        (tool, cost): (Tool, u64),
+        outline: Outline,
+        (rules, def): (Filter, &document::FilterDef),
+        place: &Place,
+    ) -> Result<Step, Problem> {
+        let footprint = place.check(tool.footprints(&terrain.heights))?;
+        let whole = footprint(place.check(outline.area())?.with_filter(rules));
+        let samples = whole.map_or(0, |whole| whole.writes.area());
+        let weights = outline.weights(samples, &terrain.heights);
+        // Erosion steps over the whole rectangle round its area, however few samples the stamps cover.
+        let work = if tool.is_erosion() {
+            samples * cost + weights * SAMPLE
+        } else {
+            weights.saturating_mul(cost)
+        };
+        self.spend(place, work)?;
+        let writes = match &outline {
+            Outline::Stroke(brush, stamps) if !tool.is_erosion() => {
+                let each = stamps.chunks(4).filter_map(|few| footprint(Area::stroke(brush, few)));
+                each.map(|footprint| footprint.writes).collect()
+            }
+            _ => whole.iter().map(|whole| whole.writes).collect(),
+        };
+        drop(footprint);
+        let (channel, reach) = (tool.channel(), whole.map_or(0, |whole| whole.reach));
+        let reads = [
+            (Channel::Heights, def.height.or(def.slope).is_some()),
+            (Channel::Weights, def.material.is_some() || def.not_material.is_some()),
+        ];
+        let also_reads = reads.into_iter().filter(|&(other, is_read)| is_read && other != channel);
+        let also_reads = also_reads.map(|(other, _)| other).collect();
+        Ok(Step {
+            effect: Effect::Tool(tool, outline, rules),
+            channel,
+            writes,
+            also_reads,
+            reach,
+            work,
         })
     }
 
     fn ramp(
         &mut self,
-        ground: &mut Heightfield,
+        terrain: &Terrain,
         def: &document::Ramp,
         place: &Place,
-    ) -> Result<Volume, Problem> {
+    ) -> Result<Step, Problem> {
         let ramp =
             place.check(Ramp::new(def.from, def.to, def.width))?.with_curve(def.curve.into());
         let ramp = place.set("skirt", ramp, Some(def.skirt), Ramp::with_skirt)?;
-        self.spend_on(ramp.footprint(ground).map(|footprint| footprint.writes), SAMPLE, place)?;
-        place.check(ramp.apply(ground))
+        let writes = ramp.footprint(&terrain.heights).map(|footprint| footprint.writes);
+        let step = Step::pointwise(
+            Effect::Ramp(ramp),
+            Channel::Heights,
+            writes.into_iter().collect(),
+            SAMPLE,
+        );
+        self.spend(place, step.work).map(|()| step)
     }
+}
 
-    fn spend_on(
-        &mut self,
-        samples: Option<CellRect>,
-        cost: u64,
-        place: &Place,
-    ) -> Result<(), Problem> {
-        self.spend(place, samples.map_or(0, |samples| samples.area() * cost))
-    }
+fn thermal(def: &document::Thermal, place: &Place) -> Result<Thermal, Problem> {
+    let tool =
+        place.set("iterations", Thermal::default(), def.iterations, Thermal::with_iterations)?;
+    place.set("talus", tool, def.talus, |tool, angle| tool.with_talus(slope("talus", angle, 89.0)?))
+}
 
-    /// Erosion steps over the whole rectangle round its area, however few samples the stamps cover.
-    fn spend_on_erosion(
-        &mut self,
-        terrain: &Terrain,
-        reach: Reach,
-        cost: u64,
-        place: &Place,
-    ) -> Result<(), Problem> {
-        let outline = self.outline(reach, place)?;
-        let footprint = Thermal::default().footprint(&terrain.heights, outline.area(place)?);
-        self.spend_on(footprint.map(|footprint| footprint.writes), cost, place)
-    }
-
-    fn thermal(
-        &mut self,
-        terrain: &mut Terrain,
-        def: &document::Thermal,
-        place: &Place,
-    ) -> Result<Volume, Problem> {
-        let tool = place.set(
-            "iterations",
-            Thermal::default(),
-            def.iterations,
-            Thermal::with_iterations,
-        )?;
-        let tool = place.set("talus", tool, def.talus, |tool, angle| {
-            tool.with_talus(slope("talus", angle, 89.0)?)
-        })?;
-        self.spend_on_erosion(terrain, def.reach(), def.iterations.unwrap_or(40).into(), place)?;
-        self.on_ground(terrain, def.reach(), SAMPLE, place, |builder, ground, area| {
-            tool.apply(ground, area, builder.watcher())
-        })
-    }
-
-    fn hydraulic(
-        &mut self,
-        terrain: &mut Terrain,
-        def: &document::Hydraulic,
-        place: &Place,
-    ) -> Result<Volume, Problem> {
-        let tool = Hydraulic::default().with_seed(Seed::new(def.seed.into()));
-        let tool = place.set("iterations", tool, def.iterations, Hydraulic::with_iterations)?;
-        let tool = place.set("erosion", tool, def.erosion, Hydraulic::with_erosion)?;
-        let tool = place.set("deposition", tool, def.deposition, Hydraulic::with_deposition)?;
-        let tool = place.set("talus", tool, def.talus, |tool, angle| {
-            tool.with_talus(slope("talus", angle, 89.0)?)
-        })?;
-        self.spend_on_erosion(
-            terrain,
-            def.reach(),
-            SAMPLE * u64::from(def.iterations.unwrap_or(200)),
-            place,
-        )?;
-        let runoff =
-            self.on_ground(terrain, def.reach(), SAMPLE, place, |builder, ground, area| {
-                tool.apply(ground, area, builder.watcher())
-            })?;
-        Ok(runoff.map(|runoff| terrain.runoff.insert(runoff).volume).unwrap_or_default())
-    }
+fn hydraulic(def: &document::Hydraulic, place: &Place) -> Result<Hydraulic, Problem> {
+    let tool = Hydraulic::default().with_seed(Seed::new(def.seed.into()));
+    let tool = place.set("iterations", tool, def.iterations, Hydraulic::with_iterations)?;
+    let tool = place.set("erosion", tool, def.erosion, Hydraulic::with_erosion)?;
+    let tool = place.set("deposition", tool, def.deposition, Hydraulic::with_deposition)?;
+    place.set("talus", tool, def.talus, |tool, angle| tool.with_talus(slope("talus", angle, 89.0)?))
 }
 
 fn noise(def: &document::Noise, place: &Place) -> Result<Noise, Problem> {

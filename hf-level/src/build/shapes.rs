@@ -1,19 +1,20 @@
 //! The terrain's shapes, roads and water.
 
-use hf_brush::Volume;
-use hf_grid::{HeightSource, InvalidValue, Noise, Seed};
-use hf_sdf::{Landform, Route, WaterSurface};
+use std::sync::Arc;
+
+use hf_grid::{CellRect, HeightSource, InvalidValue, Noise, Seed};
+use hf_sdf::{Landform, PlacedLandform, Route};
 
 use super::Builder;
-use crate::document::{Rect, River, Road, Roughness, ShapeKeys};
+use crate::document::{Rect, River, Road, Roughness, ShapeKeys, Spacing, TerrainEdit};
+use crate::ground::{Channel, Effect, Op, Probe, ProbeKind, Region, ShapeProbe, Step};
 use crate::problem::Place;
-use crate::scene::PlacedShape;
 use crate::{Problem, Terrain};
 
 /// What a sample costs a shape, in the unit of [`Builder::spend`].
 const SAMPLE: u64 = 32;
 
-pub(super) fn rect(def: &Rect, place: &Place) -> Result<Landform, Problem> {
+fn rect(def: &Rect, place: &Place) -> Result<Landform, Problem> {
     place.check(match def.rise {
         Some(_) if def.roundness != 0.0 => {
             return Err(place.key("rise").problem("a ramp takes no `roundness`"));
@@ -23,7 +24,7 @@ pub(super) fn rect(def: &Rect, place: &Place) -> Result<Landform, Problem> {
     })
 }
 
-pub(super) fn road(def: &Road, place: &Place) -> Result<Landform, Problem> {
+fn road(def: &Road, place: &Place) -> Result<Landform, Problem> {
     let route = place.check(Route::new(&def.path, def.width))?;
     let route = with_heights(route, &def.heights, def.height, def.grade, 0.12, place)?;
     let lean =
@@ -31,7 +32,7 @@ pub(super) fn road(def: &Road, place: &Place) -> Result<Landform, Problem> {
     place.set("banking", route, Some(def.banking), lean).map(Landform::road)
 }
 
-pub(super) fn river(def: &River, place: &Place) -> Result<Landform, Problem> {
+fn river(def: &River, place: &Place) -> Result<Landform, Problem> {
     let route = place.check(Route::new(&def.path, def.width))?;
     let route = with_heights(route, &def.heights, def.height, def.grade, 0.5, place)?;
     place.key("depth").check(Landform::river(route, def.depth.unwrap_or(1.0)))
@@ -88,84 +89,98 @@ fn configured(
     })
 }
 
-/// What sets one kind of shape apart from the rest.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Role {
-    Plain,
-    Road,
-    /// Its bed is this far below its route.
-    River(f32),
+fn landform<'a>(
+    edit: &'a TerrainEdit,
+    base: f32,
+    place: &Place,
+) -> Result<(Landform, ShapeKeys<'a>), Problem> {
+    let (outline, keys) = match edit {
+        TerrainEdit::Circle(def) => {
+            let outline = match def.radius {
+                Spacing::Both(radius) => Landform::circle(radius),
+                Spacing::Each(radii) => Landform::ellipse(radii),
+            };
+            (place.key("radius").check(outline)?, def.keys())
+        }
+        TerrainEdit::Rect(def) => (rect(def, place)?, def.keys()),
+        TerrainEdit::Polygon(def) => {
+            (place.key("corners").check(Landform::polygon(&def.corners))?, def.keys())
+        }
+        TerrainEdit::Road(def) => (road(def, place)?, def.keys()),
+        TerrainEdit::River(def) => (river(def, place)?, def.keys()),
+        _ => return Err(place.problem("expected a shape")),
+    };
+    let shape = configured(outline, &keys, base, place)?;
+    let shape = place.set("height", shape, *keys.height, |shape, height| match edit {
+        TerrainEdit::River(def) => {
+            let depth = def.depth.unwrap_or(1.0);
+            shape
+                .with_height(height - depth)?
+                .with_water(keys.water.unwrap_or(height - depth / 4.0))
+        }
+        _ => shape.with_height(height),
+    })?;
+    Ok((shape, keys))
 }
 
 impl Builder<'_> {
-    /// Returns the earth that moved, and whether anything else changed.
-    pub(super) fn shape(
+    pub(crate) fn shape(
         &mut self,
-        terrain: &mut Terrain,
-        (shape, keys, role): (Landform, ShapeKeys, Role),
-        id: Option<&str>,
+        terrain: &Terrain,
+        edit: &TerrainEdit,
         place: &Place,
-    ) -> Result<(Volume, bool), Problem> {
-        let shape = configured(shape, &keys, terrain.base, place)?;
-        let shape = place.set("height", shape, *keys.height, |shape, height| match role {
-            Role::River(depth) => shape
-                .with_height(height - depth)?
-                .with_water(keys.water.unwrap_or(height - depth / 4.0)),
-            _ => shape.with_height(height),
-        })?;
-        let paint = keys
-            .material
-            .as_ref()
-            .map(|name| terrain.material_id(name, &place.key("material")))
-            .transpose()?;
-        let Some(footprint) = shape.footprint(&terrain.heights) else {
-            return Ok((Volume::default(), false));
-        };
+    ) -> Result<Op, Problem> {
+        let ((form, keys), ground) = (landform(edit, terrain.base, place)?, &terrain.heights);
+        let paint =
+            keys.material.as_ref().map(|name| terrain.material_id(name, &place.key("material")));
+        let paint = paint.transpose()?;
+        let Some(footprint) = form.footprint(ground) else { return Ok(Op::default()) };
         self.spend(place, footprint.writes.area() * SAMPLE)?;
 
-        let roads = terrain.shapes.iter().filter(|earlier| earlier.is_road && role == Role::Road);
-        let placed = shape.place_joining(&terrain.heights, roads.map(|road| &road.landform));
-        let volume = place.check(placed.apply(&mut terrain.heights))?;
-        let mut changed = role == Role::Road;
+        // Where it lies does not depend on the ground that it is placed on.
+        let outline = form.place(&|_| 0.0);
+        let writes = place.check(outline.areas(ground, 0.0))?.into_iter().collect();
+        let mut steps = vec![Step::pointwise(Effect::Shape, Channel::Heights, writes, SAMPLE)];
+        let is_route = matches!(edit, TerrainEdit::Road(_) | TerrainEdit::River(_));
+        let route = is_route.then(|| along_route(&outline, terrain, place)).transpose()?;
+        let reads = match (footprint.anchor, &route) {
+            (Some(anchor), Some(route)) => {
+                route.rects().chain((anchor.area() <= 64).then_some(anchor)).collect()
+            }
+            (anchor, _) => anchor.into_iter().collect(),
+        };
         if let Some(material) = paint {
-            let painted = placed.paint(
-                &mut terrain.weights,
-                &terrain.heights,
-                material,
-                keys.material_fade.unwrap_or(1.0),
-            );
-            changed |= place.key("material_fade").check(painted)?;
+            let (fade, place) = (keys.material_fade.unwrap_or(1.0), place.key("material_fade"));
+            let writes = place.check(outline.areas(ground, fade))?.into_iter().collect();
+            let effect = Effect::ShapePaint(Arc::new(outline), material, fade);
+            steps.push(Step::pointwise(effect, Channel::Weights, writes, SAMPLE));
         }
-        let water = place.check(placed.water_surface(terrain.trace_step(&placed)))?;
-        let water =
-            water.filter(|new| terrain.shapes.iter().all(|old| old.water.as_ref() != Some(new)));
-        changed |= water.is_some();
-        terrain.shapes.push(PlacedShape {
-            id: id.map(str::to_owned),
-            landform: placed,
-            is_road: role == Role::Road,
-            water,
-        });
-        Ok((volume, changed))
+        let (id, road) = (
+            edit.id().unwrap_or_default().to_owned(),
+            route.filter(|_| matches!(edit, TerrainEdit::Road(_))),
+        );
+        let kind = ProbeKind::Shape(Box::new(ShapeProbe { id, form, road, recorded: None }));
+        Ok(Op { probe: Some(Probe { reads, kind }), steps, stroke: None })
     }
 }
 
-impl Terrain {
-    pub(super) fn flood(&mut self, level: f32) -> Result<(), InvalidValue> {
-        let bounds = self.heights.bounds();
-        let [a, b] = [bounds.min(), bounds.max()]
-            .map(|corner| self.heights.grid().position(corner).map(|v| v as f32));
-        self.sea = Some((level, WaterSurface::sea(a, b, level)?));
-        Ok(())
+/// All the samples that a route can read. Beyond the bounds, it reads those of the edge.
+fn along_route(
+    outline: &PlacedLandform,
+    terrain: &Terrain,
+    place: &Place,
+) -> Result<Region, Problem> {
+    let (grid, bounds) = (terrain.heights.grid(), terrain.heights.bounds());
+    let margin = (2.0 * (grid.spacing()[0] + grid.spacing()[1])).min(1e5);
+    let mut areas = place.check(outline.areas(&terrain.heights, margin))?;
+    let whole = outline.writes(grid).grown(1);
+    let inside = [whole.min(), whole.max()].map(|corner| bounds.clamp_cell(corner));
+    for (end, corner) in [whole.min(), whole.max()].into_iter().enumerate() {
+        for axis in (0..2).filter(|&axis| corner[axis] != inside[end][axis]) {
+            let mut edge = inside;
+            edge[1 - end][axis] = inside[end][axis];
+            areas.push(CellRect::new(edge[0], edge[1]));
+        }
     }
-
-    /// Whether a point of the ground is on a road or under water.
-    pub(super) fn is_road_or_wet(&self, [x, y, z]: [f32; 3]) -> bool {
-        self.sea_level().is_some_and(|level| y < level)
-            || self.shapes.iter().any(|shape| {
-                (shape.is_road && shape.landform.contains([x, z], 0.5))
-                    || (shape.water.is_some()
-                        && shape.landform.water_at([x, z]).is_some_and(|level| y < level))
-            })
-    }
+    Ok(areas.into_iter().collect())
 }

@@ -1,57 +1,139 @@
-use hf_grid::{CellRect, Heightfield, InvalidValue, MaterialWeights, SampleGrid};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use hf_grid::{Cell, CellRect, HeightSource, Heightfield, InvalidValue, SampleGrid};
+use hf_sdf::WaterSurface;
 
 use super::Builder;
-use crate::document::{TerrainDef, TerrainEdit};
+use crate::document::TerrainDef;
+use crate::editing::is_made;
+use crate::ground::{Channel, Effect, Finding, Line, Op, Probe, Region, Sheet, Source, Step};
+use crate::include::Parts;
 use crate::problem::Place;
-use crate::{Problem, Terrain};
+use crate::{Earthwork, Problem, Terrain};
 
 /// The whole terrain is meshed at once, and one glTF file holds less than 4 GiB.
 const MAX_SAMPLES: f64 = 6_145.0 * 6_145.0;
 
+/// The terrain whose bounds, spacing, base and sea count: the first that any part has.
+fn terrain_settings(parts: Parts<'_>) -> Option<(&TerrainDef, Place)> {
+    parts.iter().find_map(|part| Some((part.level.terrain.as_ref()?, part.place("terrain"))))
+}
+
 impl Builder<'_> {
-    pub(super) fn terrain(&mut self, def: &TerrainDef) -> Result<(), Problem> {
-        let place = Place::root("terrain");
-        let list = place.key("materials");
-        if def.materials.len() > 256 {
-            return Err(list
-                .problem(format!("{} materials are past the limit of 256", def.materials.len())));
+    /// The terrain before any edit.
+    pub fn blank_terrain(&mut self, parts: Parts) -> Result<Option<Terrain>, Problem> {
+        let Some((def, place)) = terrain_settings(parts) else { return Ok(None) };
+        let mut terrain = Terrain::new(blank_ground(def, &place)?, def.base);
+        for part in parts.iter() {
+            let list = part.place("terrain.materials");
+            let names = part.level.terrain.as_ref().map_or(&[][..], |def| &def.materials);
+            for (index, name) in names.iter().enumerate() {
+                if names[..index].contains(name) {
+                    return Err(list.index(index).problem(format!("{name:?} is listed twice")));
+                }
+                let material = self.scene.palette.get(name, &list.index(index))?;
+                if terrain.materials.iter().all(|known| known.name != material.name) {
+                    terrain.materials.push(material);
+                }
+                if terrain.materials.len() > 256 {
+                    return Err(list.problem("the materials are past the limit of 256"));
+                }
+            }
         }
-        let material = |(index, name): (usize, &String)| match def.materials[..index].contains(name)
-        {
-            true => Err(list.index(index).problem(format!("{name:?} is listed twice"))),
-            false => self.scene.palette.get(name, &list.index(index)),
-        };
-        let mut terrain = Terrain {
-            heights: blank_ground(def, &place)?,
-            materials: def.materials.iter().enumerate().map(material).collect::<Result<_, _>>()?,
-            weights: MaterialWeights::new(0),
-            earthworks: Vec::new(),
-            runoff: None,
-            base: def.base,
-            shapes: Vec::new(),
-            sea: None,
-        };
         if let Some(level) = def.sea_level {
-            place.key("sea_level").check(terrain.flood(level))?;
+            let (bounds, grid) = (terrain.heights.bounds(), terrain.heights.grid());
+            let [a, b] = [bounds.min(), bounds.max()].map(|at| grid.position(at).map(|v| v as f32));
+            let sheet = place.key("sea_level").check(WaterSurface::sea(a, b, level))?;
+            terrain.sea = Some((level, sheet));
         }
-        self.each_edit(
-            &place.key("edits"),
-            &def.edits,
-            TerrainEdit::header,
-            |builder, edit, place| builder.terrain_edit(&mut terrain, edit, place),
-        )?;
-        self.scene.terrain = Some(terrain);
+        Ok(Some(terrain))
+    }
+
+    /// Checks a line, and works out its areas. Those of a fade start empty.
+    pub fn prepare(&mut self, terrain: &Terrain, line: &Line) -> Result<Op, Problem> {
+        match line.source {
+            Source::Edit(edit) => self.terrain_edit(terrain, edit, &line.place),
+            Source::Kept(kept, bounds) => self.kept_shape(terrain, (kept, bounds), &line.place),
+            Source::Open => Ok(Op::default()),
+            Source::Close(opacity) => {
+                let checked = InvalidValue::check("opacity", opacity, 0.0..=1.0, "");
+                line.place.key("opacity").check(checked)?;
+                let fade =
+                    |channel| Step::pointwise(Effect::Fade(opacity), channel, Region::default(), 0);
+                Ok(Op {
+                    steps: [Channel::Heights, Channel::Weights].map(fade).into(),
+                    ..Op::default()
+                })
+            }
+        }
+    }
+
+    /// Runs each line in turn on the whole terrain. `before_probe` sees what each probe will.
+    pub fn shape_terrain(
+        &mut self,
+        terrain: &mut Terrain,
+        lines: &[Line],
+        before_probe: &mut dyn FnMut(&Line, &Probe, &Terrain),
+    ) -> Result<(), Problem> {
+        let ops = lines.iter().map(|line| self.prepare(terrain, line));
+        let ops = ops.collect::<Result<Vec<_>, _>>()?;
+        // For each faded group that is open, the tiles that it has written, as they were before.
+        let mut saved: Vec<BTreeMap<(Channel, Cell), Arc<Sheet>>> = Vec::new();
+        for (line, mut op) in lines.iter().zip(ops) {
+            let before = match line.source {
+                Source::Close(_) => saved.pop().unwrap_or_default(),
+                _ => BTreeMap::new(),
+            };
+            let finding = op.probe.as_ref().map(|probe| {
+                before_probe(line, probe, terrain);
+                probe.find(&terrain.heights, terrain.shapes.iter().map(|shape| &**shape))
+            });
+            let finding = line.place.check(finding.transpose())?;
+            let mut changed = !matches!(line.source, Source::Edit(_));
+            for step in &mut op.steps {
+                if let Effect::Fade(_) = step.effect {
+                    let written = before.keys().filter(|key| key.0 == step.channel);
+                    step.writes = written.map(|key| terrain.tile(key.1)).collect();
+                }
+                for (group, (tile, _)) in
+                    (0..saved.len()).flat_map(|g| step.writes.parts().map(move |p| (g, p)))
+                {
+                    let sheet = || Arc::new(terrain.sheet(step.channel, terrain.tile(tile)));
+                    saved[group].entry((step.channel, tile)).or_insert_with(sheet);
+                }
+                let earlier = |tile| before.get(&(step.channel, tile)).cloned();
+                let outcome = step.run(terrain, finding.as_ref(), None, &earlier, self.watcher());
+                let outcome = line.place.check(outcome)?;
+                changed |= outcome.changed;
+                terrain.runoff = outcome.runoff.or(terrain.runoff.take());
+                terrain.earthworks.extend(outcome.volume.map(|volume| Earthwork {
+                    place: line.place.path.clone(),
+                    id: (!is_made(line.id)).then(|| line.id.to_owned()),
+                    volume,
+                }));
+            }
+            if let Some(Finding::Shape(shape)) = finding {
+                let is_new =
+                    |water| terrain.shapes.iter().all(|old| old.water.as_ref() != Some(water));
+                changed |= shape.is_road || shape.water.as_ref().is_some_and(is_new);
+                terrain.shapes.push(shape);
+            }
+            if line.source == Source::Open {
+                saved.push(BTreeMap::new());
+            }
+            self.finish_edit(&line.place, changed)?;
+        }
         Ok(())
     }
 }
 
-fn blank_ground(def: &TerrainDef, place: &Place) -> Result<Heightfield, Problem> {
-    let (bounds, at_bounds) =
-        (def.bounds.unwrap_or([-128.0, -128.0, 128.0, 128.0]), place.key("bounds"));
+pub(crate) fn blank_ground(def: &TerrainDef, place: &Place) -> Result<Heightfield, Problem> {
+    let (bounds, at_bounds) = (def.extent(), place.key("bounds"));
     for coordinate in bounds {
         at_bounds.check(InvalidValue::check_place("a bound", coordinate))?;
     }
-    let spacing = def.spacing.map_or([1.0; 2], Into::into);
+    let spacing = def.steps();
     let grid = place.key("spacing").check(SampleGrid::new([bounds[0], bounds[1]], spacing))?;
     let mut quads = [0.0; 2];
     for (axis, name) in ["x", "z"].into_iter().enumerate() {

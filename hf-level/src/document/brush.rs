@@ -1,4 +1,4 @@
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::lenient::whole;
 
@@ -12,13 +12,20 @@ pub(crate) struct Reach<'a> {
 }
 
 /// A point of a path: `[x, z]`, or `[x, z, pressure]`.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(try_from = "Vec<f32>")]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(extend("minItems" = 2, "maxItems" = 3)))]
+#[serde(try_from = "Vec<f32>", into = "Vec<f32>")]
 pub struct PathPoint {
     /// Its place.
     pub at: [f32; 2],
     /// The pen's pressure, from 0 to 1, which becomes the stamps' flow.
     pub pressure: f32,
+}
+
+impl From<PathPoint> for Vec<f32> {
+    fn from(PathPoint { at: [x, z], pressure }: PathPoint) -> Self {
+        if pressure == 1.0 { vec![x, z] } else { vec![x, z, pressure] }
+    }
 }
 
 impl TryFrom<Vec<f32>> for PathPoint {
@@ -101,7 +108,8 @@ choice! {
 }
 
 /// What a stroke adds to its brush's turn at each stamp.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Rotation {
@@ -115,7 +123,8 @@ pub enum Rotation {
 }
 
 /// An outline, with a weight of 1 inside it.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 #[non_exhaustive]
 pub enum AreaDef {
@@ -136,6 +145,9 @@ pub enum AreaDef {
         file: String,
         /// The least x, least z, greatest x and greatest z.
         bounds: [f32; 4],
+        /// Its turn about its middle.
+        #[serde(default, skip_serializing_if = "super::is_default")]
+        angle: f32,
     },
 }
 

@@ -1,7 +1,7 @@
 use hf_grid::Cell;
 
-use super::BrushShape;
 use super::lenient::{blank, whole};
+use super::{BrushShape, FloorSnapshot};
 
 edit! {
     /// A painted layer. Its `id` is `floor` by default.
@@ -67,6 +67,19 @@ edit_kinds! {
         "wall" => Wall(Wall),
         "opening" => Opening(Opening),
         "wall_height" => WallHeight(WallHeight),
+        "group" => Group(FloorGroup),
+        "snapshot" => Snapshot(FloorSnapshot),
+    }
+}
+
+edit! {
+    /// Edits that are hidden, locked and moved together.
+    FloorGroup {
+        /// Makes a [`Document`](crate::Document) refuse to change it, but for hiding it.
+        locked: bool,
+        /// Applied in order.
+        #[serde(deserialize_with = "blank")]
+        edits: Vec<FloorEdit>,
     }
 }
 

@@ -1,150 +1,78 @@
 //! The level file as data. Each field is a key of the file, and `None` stands for its default.
 //!
+//! Each type has a `new` that takes its required keys, and a setter under the name of each other key.
 //! Values are checked when the level is built, so that an error can name its place.
+//!
+//! ```
+//! use hf_level::document::*;
+//!
+//! let hill = Circle::new(30.0).id("hill").at([40.0, 10.0]).height(18.0).skirt(25.0);
+//! let ridge = Lift::new(0.5).path([[0.0, 60.0], [30.0, 65.0]]).brush(BrushDef::new().radius(8.0));
+//! let level = Level::new()
+//!     .terrain(TerrainDef::new().edits([TerrainEdit::Circle(hill), TerrainEdit::Raise(ridge)]))
+//!     .floors([FloorDef::new().id("yard").edits([FloorEdit::Rect(CellSpan::new([0, 0], [11, 7]))])])
+//!     .objects([ObjectDef::new([2.0, 2.0]).id("spawn").props([("team", "red")])])
+//!     .scatter([ScatterDef::new("pine").density(0.02)]);
+//! assert_eq!(level.build(&mut hf_level::NoFiles)?.objects[0].position, [2.0, 0.0, 2.0]);
+//! # Ok::<(), hf_level::Problem>(())
+//! ```
 
-/// Declares a mapping of the file. Its keys are optional unless marked `required`.
-macro_rules! section {
-    (
-        $(#[$meta:meta])* $name:ident
-        $(required { $($(#[$needed_meta:meta])* $needed:ident: $needed_type:ty,)* })?
-        $({ $($(#[$field_meta:meta])* $field:ident: $type:ty,)* })?
-    ) => {
-        $(#[$meta])*
-        #[derive(Clone, Debug, Default, PartialEq, serde::Deserialize)]
-        #[serde(deny_unknown_fields)]
-        #[non_exhaustive]
-        pub struct $name {
-            $($($(#[$needed_meta])* pub $needed: $needed_type,)*)?
-            $($(
-                $(#[$field_meta])*
-                #[serde(default)]
-                pub $field: $type,
-            )*)?
-        }
-    };
-}
-
-/// Declares a [`section`] that can be named and switched off.
-macro_rules! edit {
-    ($(#[$meta:meta])* $name:ident $(required { $($needed:tt)* })? $({ $($field:tt)* })?) => {
-        section! {
-            $(#[$meta])* $name $(required { $($needed)* })? {
-                /// A name that is unique in its list.
-                id: Option<String>,
-                /// With `false`, it is skipped.
-                enabled: Option<bool>,
-                $($($field)*)?
-            }
-        }
-    };
-}
-
-/// Declares a list's kinds of edit, each under its key.
-macro_rules! edit_kinds {
-    ($(#[$meta:meta])* $name:ident { $($key:literal => $kind:ident($type:ty),)* }) => {
-        $(#[$meta])*
-        #[derive(Clone, Debug, PartialEq, serde::Deserialize)]
-        #[non_exhaustive]
-        pub enum $name {
-            $(#[doc = concat!("The key `", $key, "`.")] #[serde(rename = $key)] $kind($type),)*
-        }
-
-        impl $name {
-            pub(crate) fn header(&self) -> crate::document::Header<'_> {
-                match self {
-                    $(Self::$kind(edit) => crate::document::Header {
-                        key: $key,
-                        id: edit.id.as_deref(),
-                        enabled: edit.enabled != Some(false),
-                    },)*
-                }
-            }
-        }
-    };
-}
-
-/// Declares a choice between names, each of which is a variant of a library's enum.
-macro_rules! choice {
-    ($(#[$meta:meta])* $name:ident => $library:path { $($(#[$variant_meta:meta])* $variant:ident,)* }) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
-        #[serde(rename_all = "snake_case")]
-        #[non_exhaustive]
-        pub enum $name {
-            $($(#[$variant_meta])* $variant,)*
-        }
-
-        impl From<$name> for $library {
-            fn from(choice: $name) -> Self {
-                match choice {
-                    $($name::$variant => Self::$variant,)*
-                }
-            }
-        }
-    };
-}
-
-/// Declares an [`edit`] that acts under a brush, in an area, or else on the whole terrain.
-macro_rules! tool {
-    ($(#[$meta:meta])* $name:ident $(required { $($needed:tt)* })? $({ $($field:tt)* })?) => {
-        edit! {
-            $(#[$meta])* $name $(required { $($needed)* })? {
-                $($($field)*)?
-                /// The points that the brush passes.
-                path: Option<Vec<PathPoint>>,
-                /// The brush on the path.
-                brush: Option<BrushDef>,
-                /// An outline, in place of a path.
-                area: Option<AreaDef>,
-                /// Keeps it to some heights, slopes or materials.
-                filter: FilterDef,
-            }
-        }
-
-        impl $name {
-            pub(crate) fn reach(&self) -> crate::document::Reach<'_> {
-                let Self { path, brush, area, filter, .. } = self;
-                crate::document::Reach { path: path.as_deref(), brush: brush.as_ref(), area: area.as_ref(), filter }
-            }
-        }
-    };
-}
+#[macro_use]
+mod macros;
 
 mod brush;
 mod connectors;
 mod floors;
+mod include;
+mod keys;
 mod lenient;
+mod objects;
 mod scatter;
 mod shapes;
+mod snapshot;
 mod terrain;
 
 pub use brush::*;
 pub use connectors::*;
 pub use floors::*;
+pub use include::*;
+pub use keys::Key;
+pub use objects::*;
 pub use scatter::*;
 pub use shapes::*;
+pub use snapshot::*;
 pub use terrain::*;
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use lenient::{blank, present};
 
-/// What every edit has.
-pub(crate) struct Header<'a> {
-    pub key: &'static str,
-    pub id: Option<&'a str>,
-    pub enabled: bool,
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// The JSON Schema of a level file, which gives editors completion.
+#[cfg(feature = "schema")]
+pub fn schema() -> String {
+    format!("{:#}", schemars::schema_for!(Level).to_value())
 }
 
 /// Checked while reading, so that a newer file is refused as such and not for its new keys.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "f64")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(description = "The format's version.", extend("const" = 1)))]
+#[serde(try_from = "f64", into = "u32")]
 #[non_exhaustive]
 pub enum Version {
     /// `version: 1`.
     V1,
+}
+
+impl From<Version> for u32 {
+    fn from(Version::V1: Version) -> Self {
+        1
+    }
 }
 
 impl TryFrom<f64> for Version {
@@ -180,9 +108,15 @@ section! {
         /// Finds connectors between each two layers that have none by hand.
         #[serde(deserialize_with = "present")]
         auto_connectors: Option<AutoConnectors>,
+        /// Single models and markers.
+        #[serde(deserialize_with = "blank")]
+        objects: Vec<ObjectDef>,
         /// Models strewn over the terrain or the floors.
         #[serde(deserialize_with = "blank")]
         scatter: Vec<ScatterDef>,
+        /// Other level files. Each adds to the lists above, after their own items.
+        #[serde(deserialize_with = "blank")]
+        include: Vec<IncludeDef>,
     }
 }
 

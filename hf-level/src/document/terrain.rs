@@ -1,6 +1,6 @@
 use super::lenient::{blank, whole};
 use super::{AreaDef, BrushDef, Curve, FilterDef, PathPoint};
-use super::{Circle, Polygon, Rect, River, Road};
+use super::{Circle, Polygon, Rect, River, Road, TerrainSnapshot};
 
 section! {
     /// The ground.
@@ -23,8 +23,19 @@ section! {
     }
 }
 
+impl TerrainDef {
+    pub(crate) fn extent(&self) -> [f32; 4] {
+        self.bounds.unwrap_or([-128.0, -128.0, 128.0, 128.0])
+    }
+
+    pub(crate) fn steps(&self) -> [f32; 2] {
+        self.spacing.unwrap_or_default().into()
+    }
+}
+
 /// A distance that may differ between x and z.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(untagged, expecting = "expected a number, or [x, z]")]
 pub enum Spacing {
     /// The same along both.
@@ -70,6 +81,21 @@ edit_kinds! {
         "hydraulic" => Hydraulic(Hydraulic),
         "paint" => Paint(Paint),
         "smooth_paint" => SmoothPaint(Smooth),
+        "group" => Group(TerrainGroup),
+        "snapshot" => Snapshot(TerrainSnapshot),
+    }
+}
+
+edit! {
+    /// Edits that are hidden, locked, moved and faded together.
+    TerrainGroup {
+        /// Makes a [`Document`](crate::Document) refuse to change it, but for hiding it.
+        locked: bool,
+        /// How much of their effect on heights and paint shows, from 0 to 1, which is the default.
+        opacity: Option<f32>,
+        /// Applied in order.
+        #[serde(deserialize_with = "blank")]
+        edits: Vec<TerrainEdit>,
     }
 }
 
@@ -84,6 +110,8 @@ edit! {
         range: Option<[f32; 2]>,
         /// Where its middle goes. The middle of the bounds by default.
         at: Option<[f32; 2]>,
+        /// Its turn about its middle.
+        angle: f32,
         /// The metres that it covers along x and z. The whole bounds by default.
         size: Option<[f32; 2]>,
         /// The metres between its pixels, in place of `size`.

@@ -38,6 +38,12 @@ impl PlacedLandform {
         self.height_over(wide(point.into()), valid_height(ground))
     }
 
+    /// Whether the shape decides a point where the ground is at height `ground`, as it would in a
+    /// [`Relief`](crate::Relief)'s influence map.
+    pub fn decides(&self, point: impl Into<[f32; 2]>, ground: f32) -> bool {
+        self.over(wide(point.into()), valid_height(ground)).1
+    }
+
     /// The level of the shape's water, if it has any and the point is within its skirt. Ground
     /// below that level is under water.
     pub fn water_at(&self, point: impl Into<[f32; 2]>) -> Option<f32> {
@@ -85,13 +91,19 @@ impl PlacedLandform {
     }
 
     pub(crate) fn height_over(&self, point: DVec2, ground: f32) -> f32 {
+        self.over(point, ground).0
+    }
+
+    /// The new height, and whether the shape decides it.
+    fn over(&self, point: DVec2, ground: f32) -> (f32, bool) {
         if !self.extent.meets(&Extent { min: point, max: point }) {
-            return ground;
+            return (ground, false);
         }
         dispatch!(Level::new(), simd => {
             let [top, weight] = self.top_and_weight(simd, point);
             let values = [f32x8::splat(simd, ground), top, weight];
-            self.effect.mode.combine(values, self.foot(), self.effect.blend).0[0]
+            let (heights, decides) = self.effect.mode.combine(values, self.foot(), self.effect.blend);
+            (heights[0], decides.to_bitmask() & 1 == 1)
         })
     }
 

@@ -57,6 +57,27 @@ impl PlacedLandform {
         Ok(changed)
     }
 
+    /// Rectangles of the ground's samples that together hold all within `margin` metres of the shape's
+    /// skirt. For a winding road they cover far less than [`writes`](Self::writes). Each lies in one
+    /// chunk of 64 by 64. The limits are those of [`apply`](Self::apply).
+    pub fn areas(
+        &self,
+        ground: &impl HeightSource,
+        margin: f32,
+    ) -> Result<Vec<CellRect>, LandformError> {
+        let tiles = self.tiles(ground, self.range + check_margin("margin", margin)?)?;
+        let area = |(frame, part, blocks): (Frame, CellRect, Blocks)| {
+            let columns = blocks.to_le_bytes().into_iter().fold(0, |all, row| all | row);
+            let first = [columns.trailing_zeros(), blocks.trailing_zeros() / LANES as u32];
+            let last = [columns.ilog2(), blocks.ilog2() / LANES as u32];
+            let sample = |block: [u32; 2], within: usize| {
+                [0, 1].map(|i| frame.samples.min()[i] + (block[i] as usize * LANES + within) as i32)
+            };
+            CellRect::new(sample(first, 0), sample(last, LANES - 1)).intersection(part)
+        };
+        Ok(tiles.filter_map(area).collect())
+    }
+
     /// Each tile that the shape reaches, with the part of it to write and the blocks to compute.
     fn tiles<G: HeightSource>(
         &self,

@@ -1,0 +1,190 @@
+/// Declares a mapping of the file, with its constructor and setters. Its keys are optional unless
+/// marked `required`, and are written in this order.
+macro_rules! section {
+    (
+        $(#[$meta:meta])* $name:ident
+        $(first { $($(#[doc = $first_doc:literal])* $first:ident: $first_type:ty,)* })?
+        $(required { $($(#[$needed_meta:meta])* $needed:ident: $needed_type:ty,)* })?
+        $({ $($(#[$field_meta:meta])* $field:ident: $type:ty,)* })?
+    ) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, Default, PartialEq, serde::Deserialize, serde::Serialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+        #[serde(deny_unknown_fields)]
+        #[non_exhaustive]
+        pub struct $name {
+            $($(
+                $(#[doc = $first_doc])*
+                #[serde(default, skip_serializing_if = "crate::document::is_default")]
+                pub $first: $first_type,
+            )*)?
+            $($($(#[$needed_meta])* pub $needed: $needed_type,)*)?
+            $($(
+                $(#[$field_meta])*
+                #[serde(default, skip_serializing_if = "crate::document::is_default")]
+                pub $field: $type,
+            )*)?
+        }
+
+        impl $name {
+            /// Takes the required keys, and leaves the others to their defaults.
+            #[allow(clippy::needless_update)]
+            pub fn new($($($needed: impl crate::document::Key<$needed_type>),*)?) -> Self {
+                Self { $($($needed: $needed.into_key(),)*)? ..Self::default() }
+            }
+
+            $($(setter! { $first: $first_type })*)?
+            $($(setter! { $field: $type })*)?
+        }
+    };
+}
+
+macro_rules! setter {
+    ($field:ident: $type:ty) => {
+        #[doc = concat!("Sets `", stringify!($field), "`.")]
+        pub fn $field(self, $field: impl crate::document::Key<$type>) -> Self {
+            Self { $field: $field.into_key(), ..self }
+        }
+    };
+}
+
+/// Declares a [`section`] that can be named and switched off.
+macro_rules! edit {
+    ($(#[$meta:meta])* $name:ident $(required { $($needed:tt)* })? $({ $($field:tt)* })?) => {
+        section! {
+            $(#[$meta])* $name first {
+                /// A name that is unique in its list.
+                id: Option<String>,
+                /// With `false`, it is skipped.
+                enabled: Option<bool>,
+            } $(required { $($needed)* })? { $($($field)*)? }
+        }
+
+        impl crate::editing::Named for $name {
+            fn header(&self) -> crate::editing::Header<'_> {
+                crate::editing::Header { key: None, id: self.id.as_deref(), enabled: self.enabled }
+            }
+
+            fn header_mut(&mut self) -> (&mut Option<String>, &mut Option<bool>) {
+                (&mut self.id, &mut self.enabled)
+            }
+        }
+    };
+}
+
+/// Declares a list's kinds of edit, each under its key.
+macro_rules! edit_kinds {
+    ($(#[$meta:meta])* $name:ident { $($key:literal => $kind:ident($type:ty),)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+        #[non_exhaustive]
+        pub enum $name {
+            $(#[doc = concat!("The key `", $key, "`.")] #[serde(rename = $key)] $kind($type),)*
+        }
+
+        impl $name {
+            /// Its `id`. In a [`Document`](crate::Document), every edit has one.
+            pub fn id(&self) -> Option<&str> {
+                crate::editing::Named::header(self).id
+            }
+        }
+
+        impl crate::editing::Named for $name {
+            fn header(&self) -> crate::editing::Header<'_> {
+                match self {
+                    $(Self::$kind(edit) => crate::editing::Header { key: Some($key), ..edit.header() },)*
+                }
+            }
+
+            fn header_mut(&mut self) -> (&mut Option<String>, &mut Option<bool>) {
+                match self {
+                    $(Self::$kind(edit) => edit.header_mut(),)*
+                }
+            }
+        }
+    };
+}
+
+/// Declares a choice between names, each of which is a variant of a library's enum.
+macro_rules! choice {
+    ($(#[$meta:meta])* $name:ident => $library:path { $($(#[$variant_meta:meta])* $variant:ident,)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+        #[serde(rename_all = "snake_case")]
+        #[non_exhaustive]
+        pub enum $name {
+            $($(#[$variant_meta])* $variant,)*
+        }
+
+        impl From<$name> for $library {
+            fn from(choice: $name) -> Self {
+                match choice {
+                    $($name::$variant => Self::$variant,)*
+                }
+            }
+        }
+    };
+}
+
+/// Declares an [`edit`] that acts under a brush, in an area, or else on the whole terrain.
+macro_rules! tool {
+    ($(#[$meta:meta])* $name:ident $(required { $($needed:tt)* })? $({ $($field:tt)* })?) => {
+        edit! {
+            $(#[$meta])* $name $(required { $($needed)* })? {
+                $($($field)*)?
+                /// The points that the brush passes.
+                path: Option<Vec<PathPoint>>,
+                /// The brush on the path.
+                brush: Option<BrushDef>,
+                /// An outline, in place of a path.
+                area: Option<AreaDef>,
+                /// Keeps it to some heights, slopes or materials.
+                filter: FilterDef,
+            }
+        }
+
+        impl $name {
+            pub(crate) fn reach(&self) -> crate::document::Reach<'_> {
+                let Self { path, brush, area, filter, .. } = self;
+                crate::document::Reach { path: path.as_deref(), brush: brush.as_ref(), area: area.as_ref(), filter }
+            }
+        }
+    };
+}
+
+/// Evaluates `$tool` for a terrain edit that is a [`tool`], and `$other` for any other.
+macro_rules! if_tool {
+    ($edit:expr, $def:ident => $tool:expr, $other:expr) => {{
+        use crate::document::TerrainEdit as Edit;
+        match $edit {
+            Edit::Raise($def) | Edit::Lower($def) => $tool,
+            Edit::Smooth($def) | Edit::SmoothPaint($def) => $tool,
+            Edit::Flatten($def) => $tool,
+            Edit::Terrace($def) => $tool,
+            Edit::Noise($def) => $tool,
+            Edit::Stamp($def) => $tool,
+            Edit::Hole($def) => $tool,
+            Edit::Thermal($def) => $tool,
+            Edit::Hydraulic($def) => $tool,
+            Edit::Paint($def) => $tool,
+            _ => $other,
+        }
+    }};
+}
+
+/// Evaluates `$shape` for a terrain edit that is a shape, and `$other` for any other.
+macro_rules! if_shape {
+    ($edit:expr, $def:ident => $shape:expr, $other:expr) => {{
+        use crate::document::TerrainEdit as Edit;
+        match $edit {
+            Edit::Circle($def) => $shape,
+            Edit::Rect($def) => $shape,
+            Edit::Polygon($def) => $shape,
+            Edit::Road($def) => $shape,
+            Edit::River($def) => $shape,
+            _ => $other,
+        }
+    }};
+}

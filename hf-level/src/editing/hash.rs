@@ -1,0 +1,45 @@
+use serde::Serialize;
+use serde_json::Value;
+
+/// XXH3 of the keys and values, so that neither their order nor the spelling of a number counts.
+pub(super) fn content_hash(content: &impl Serialize) -> u128 {
+    let mut bytes = Vec::new();
+    // Only a map whose keys are not text could fail, and documents have none.
+    flatten(&serde_json::to_value(content).unwrap_or_default(), &mut bytes);
+    twox_hash::XxHash3_128::oneshot(&bytes)
+}
+
+fn flatten(value: &Value, out: &mut Vec<u8>) {
+    fn tagged(tag: u8, number: u64, out: &mut Vec<u8>) {
+        out.push(tag);
+        out.extend(number.to_le_bytes());
+    }
+    fn text(text: &str, out: &mut Vec<u8>) {
+        tagged(b's', text.len() as u64, out);
+        out.extend(text.as_bytes());
+    }
+    match value {
+        Value::Null => out.push(b'0'),
+        Value::Bool(value) => tagged(b'b', (*value).into(), out),
+        Value::Number(number) => match number.as_i64() {
+            Some(whole) => tagged(b'i', whole as u64, out),
+            // Adding zero turns -0 into 0.
+            None => tagged(b'f', (number.as_f64().unwrap_or(0.0) + 0.0).to_bits(), out),
+        },
+        Value::String(string) => text(string, out),
+        Value::Array(items) => {
+            tagged(b'a', items.len() as u64, out);
+            items.iter().for_each(|item| flatten(item, out));
+        }
+        Value::Object(map) => {
+            tagged(b'o', map.len() as u64, out);
+            // Another crate of the user's may have switched `serde_json` to keeping the order.
+            let mut pairs: Vec<_> = map.iter().collect();
+            pairs.sort_unstable_by_key(|pair| pair.0);
+            for (key, value) in pairs {
+                text(key, out);
+                flatten(value, out);
+            }
+        }
+    }
+}

@@ -1,0 +1,67 @@
+use std::sync::Arc;
+
+use hf_grid::{
+    Cell, CellRect, GridError, HeightSource, Heightfield, Raster, SampleGrid, Transform,
+};
+
+use crate::build::Metres;
+
+/// A heightmap in its place. Its first and last pixels lie on the ends of what it covers, so its
+/// corners keep their heights.
+pub(crate) struct Image {
+    pub raster: Arc<Raster>,
+    pub pixels: CellRect,
+    pub metres: Metres,
+    pub offset: f32,
+    pub middle: [f64; 2],
+    pub size: [f64; 2],
+    pub turn: Transform,
+}
+
+impl Image {
+    /// A rectangle that holds the samples that it covers.
+    pub fn samples(&self, ground: &impl HeightSource) -> Option<CellRect> {
+        let ([across, _, down], grid) = (self.turn.axes(), ground.grid());
+        let [min, max] = [-0.5, 0.5].map(|side| {
+            [0, 1].map(|i| {
+                let span = across[2 * i].abs() * self.size[0] + down[2 * i].abs() * self.size[1];
+                let offset = self.middle[i] + side * span - f64::from(grid.origin()[i]);
+                (offset / f64::from(grid.spacing()[i])).round() as i32
+            })
+        });
+        CellRect::new(min, max).grown(1).intersection(ground.bounds())
+    }
+
+    fn height(&self, grid: SampleGrid, sample: Cell) -> Option<f32> {
+        let (at, [across, _, down]) = (grid.position(sample), self.turn.axes());
+        let [x, z] = [0, 1].map(|axis| at[axis] - self.middle[axis]);
+        let [column, row] = [(0, across), (1, down)].map(|(axis, direction)| {
+            let (size, steps) = (self.size[axis], (self.pixels.size()[axis] - 1) as f64);
+            let along = x * direction[0] + z * direction[2] + size / 2.0;
+            let slack = f64::from(grid.spacing()[axis]) * 0.02;
+            let pixel =
+                f64::from(self.pixels.min()[axis]) + (along * steps / size).clamp(0.0, steps);
+            (-slack..=size + slack).contains(&along).then_some(pixel)
+        });
+        Some(self.metres.of(self.raster.interpolate([column?, row?])) as f32 + self.offset)
+    }
+
+    /// Returns whether any height changed.
+    pub fn apply(&self, ground: &mut Heightfield, window: CellRect) -> Result<bool, GridError> {
+        let (grid, mut heights, mut any) = (ground.grid(), Vec::new(), false);
+        let samples = self.samples(ground).and_then(|samples| samples.intersection(window));
+        for (_, part) in samples.into_iter().flat_map(|samples| samples.split(super::TILE)) {
+            ground.read(part, &mut heights);
+            let mut changed = false;
+            for (old, sample) in heights.iter_mut().zip(part.cells()) {
+                let new = self.height(grid, sample).unwrap_or(*old);
+                changed |= std::mem::replace(old, new) != new;
+            }
+            if changed {
+                ground.write(part, &heights)?;
+            }
+            any |= changed;
+        }
+        Ok(any)
+    }
+}

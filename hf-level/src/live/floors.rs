@@ -1,0 +1,268 @@
+//! Keeps the layers up to date. Floor edits are quick, so nothing is cached: the cells that a change
+//! can reach are painted again on a blank layer, by the edits that touch them, and copied over.
+
+use hf_grid::{Cell, CellRect, Layer, LayerId};
+
+use super::align::{align, dropped};
+use crate::Problem;
+use crate::build::sowing::{Extent, mapped};
+use crate::build::{Builder, Painter, each_floor_edit, floor_lines, materials_of};
+use crate::document::{FloorDef, FloorEdit};
+use crate::editing::{Item, Named, added_points};
+use crate::include::Parts;
+use crate::problem::Place;
+use crate::snapshot::copy_cells;
+
+/// Clean-up looks at nothing farther than this from its stroke.
+const CLEAN_UP_REACH: u32 = 8;
+/// More changed rectangles than this are painted again as one.
+const MANY: usize = 16;
+
+#[derive(Clone, Copy)]
+struct Footprint {
+    cells: CellRect,
+    /// Whether what it does to one cell can depend on all the others.
+    spreads: bool,
+}
+
+struct Known {
+    settings: FloorDef,
+    materials: Vec<String>,
+    edits: Vec<FloorEdit>,
+    footprints: Vec<Footprint>,
+}
+
+#[derive(Default)]
+pub(super) struct Floors {
+    /// `None` while the layers have to be made anew.
+    known: Option<Vec<Known>>,
+    /// Where floors have changed since the caller took them, seen from above.
+    pub changes: Vec<Extent>,
+    /// Whether the stack has been replaced since the caller last cleared this.
+    pub is_new_stack: bool,
+}
+
+impl Floors {
+    pub fn forget(&mut self) {
+        self.known = None;
+    }
+
+    pub fn follow(&mut self, builder: &mut Builder, parts: Parts) -> Result<(), Problem> {
+        let all = parts.items("floors", |level| &level.floors);
+        let defs: Vec<_> =
+            all.filter(|one| one.0.is_enabled()).map(|(def, place, _)| (def, place)).collect();
+        let materials: Vec<_> = defs.iter().map(|(def, _)| materials_of(def)).collect();
+        // Material IDs that shift would have to be changed in every cell.
+        let fits = |(known, ((def, _), names)): (&Known, (&(&FloorDef, Place), &Vec<&str>))| {
+            known.settings == settings(def)
+                && known.materials.iter().zip(names).all(|(a, b)| a == b)
+        };
+        let layers = self.known.as_mut().filter(|known| {
+            known.len() == defs.len() && known.iter().zip(defs.iter().zip(&materials)).all(fits)
+        });
+        let Some(layers) = layers else { return self.start_over(builder, parts, &defs) };
+        let ids: Vec<_> = builder.scene.layers.iter().map(|(id, _)| id).collect();
+        for ((known, id), ((def, place), names)) in
+            layers.iter_mut().zip(ids).zip(defs.iter().zip(materials))
+        {
+            let changed = known.follow(builder, id, (def, &names), place)?;
+            self.changes.extend(
+                changed.into_iter().map(|cells| extent_of(&builder.scene.layers[id], cells)),
+            );
+        }
+        Ok(())
+    }
+
+    fn start_over(
+        &mut self,
+        builder: &mut Builder,
+        parts: Parts,
+        defs: &[(&FloorDef, Place)],
+    ) -> Result<(), Problem> {
+        self.known = None;
+        let old =
+            (std::mem::take(&mut builder.scene.layers), std::mem::take(&mut builder.scene.looks));
+        if let Err(problem) = builder.floors(parts) {
+            (builder.scene.layers, builder.scene.looks) = old;
+            return Err(problem);
+        }
+        builder.scene.connectors.clear();
+        self.is_new_stack = true;
+        for [ours, theirs] in [[&old.0, &builder.scene.layers], [&builder.scene.layers, &old.0]] {
+            let differs =
+                |layer: &&Layer| theirs.find(layer.name()).is_none_or(|id| theirs[id] != **layer);
+            let changed = ours.iter().map(|(_, layer)| layer).filter(differs);
+            self.changes.extend(
+                changed.filter_map(|layer| Some(extent_of(layer, layer.cells().bounds()?))),
+            );
+        }
+        let known = |(def, place): &(&FloorDef, Place)| {
+            let lines = floor_lines(&def.edits, place);
+            let footprints = lines.iter().map(|(edit, place)| footprint(builder, edit, 0, place));
+            Ok(Known {
+                settings: settings(def),
+                materials: materials_of(def).into_iter().map(str::to_owned).collect(),
+                footprints: footprints.collect::<Result<_, Problem>>()?,
+                edits: lines.into_iter().map(|(edit, _)| edit.clone()).collect(),
+            })
+        };
+        self.known = Some(defs.iter().map(known).collect::<Result<_, Problem>>()?);
+        Ok(())
+    }
+}
+
+impl Known {
+    /// Returns the cells that may have changed. A failure changes nothing.
+    fn follow(
+        &mut self,
+        builder: &mut Builder,
+        id: LayerId,
+        (def, materials): (&FloorDef, &[&str]),
+        place: &Place,
+    ) -> Result<Vec<CellRect>, Problem> {
+        let mut edits = Vec::with_capacity(self.edits.len() + 1);
+        each_floor_edit(&def.edits, &mut |edit| edits.push(edit));
+        let keys = (|at: usize| self.edits[at].name(), |at: usize| edits[at].name());
+        let same = |from: usize, to: usize| {
+            added_points(&self.edits[from], edits[to])
+                .filter(|&added| added == 0 || !self.footprints[from].spreads)
+        };
+        let kept = align([self.edits.len(), edits.len()], keys, same);
+        // Places are costly to spell out, and wanted only for an error.
+        let nowhere = Place::root("");
+        let locate =
+            |at: usize, problem: Problem| floor_lines(&def.edits, place)[at].1.adopt(problem);
+
+        let gone = dropped(self.edits.len(), &kept).into_iter();
+        let (mut changed, mut footprints): (Vec<_>, Vec<_>) =
+            (gone.map(|at| self.footprints[at].cells).collect(), Vec::new());
+        for (at, (edit, kept)) in edits.iter().zip(&kept).enumerate() {
+            let mut measure = |last| {
+                footprint(builder, edit, last, &nowhere).map_err(|problem| locate(at, problem))
+            };
+            footprints.push(if let Some((from, 0)) = *kept {
+                self.footprints[from]
+            } else {
+                measure(0)?
+            });
+            if kept.is_none_or(|(_, added)| added > 0) {
+                changed.push(measure(kept.map_or(0, |(_, added)| added + 1))?.cells);
+            }
+        }
+        if changed.is_empty() {
+            return Ok(changed);
+        } else if changed.len() > MANY {
+            changed = changed.into_iter().reduce(|a, b| a.union(b)).into_iter().collect();
+        }
+
+        let mut painted = Vec::new();
+        for cells in &mut changed {
+            *cells = footprints.iter().fold(*cells, widened);
+            let (mut window, mut needed, mut layer) = (*cells, Vec::new(), Layer::new(""));
+            for (at, footprint) in footprints.iter().enumerate().rev() {
+                needed.extend(footprint.cells.intersection(window).map(|_| at));
+                window = widened(window, footprint);
+            }
+            let mut painter = Painter::new(&mut layer, materials, Some(window));
+            for at in needed.into_iter().rev() {
+                painter
+                    .apply(builder, edits[at], &nowhere)
+                    .map_err(|problem| locate(at, problem))?;
+            }
+            painted.push(layer);
+        }
+        builder.dress(id, def, place)?;
+
+        let layer = &mut builder.scene.layers[id];
+        let filled = |layer: &Layer| layer.cells().bounds().unwrap_or([0, 0].into());
+        let mut copied = Vec::new();
+        for (cells, from) in changed.into_iter().zip(painted) {
+            let is_huge = cells.area() > 1 << 16;
+            let extent = if is_huge {
+                filled(layer).union(filled(&from)).intersection(cells)
+            } else {
+                Some(cells)
+            };
+            let differs = copy_cells(&from, layer, cells);
+            copied.extend(extent.filter(|_| differs));
+        }
+        let mut old: Vec<_> = std::mem::take(&mut self.edits).into_iter().map(Some).collect();
+        let edit = |(edit, kept): (&FloorEdit, Option<(usize, usize)>)| {
+            kept.filter(|kept| kept.1 == 0)
+                .and_then(|(from, _)| old[from].take())
+                .unwrap_or_else(|| edit.clone())
+        };
+        self.edits = edits.into_iter().zip(kept).map(edit).collect();
+        self.footprints = footprints;
+        self.materials = materials.iter().map(|&name| name.to_owned()).collect();
+        Ok(copied)
+    }
+}
+
+/// The cells, and all that they bear on or depend on through an edit.
+fn widened(cells: CellRect, edit: &Footprint) -> CellRect {
+    if edit.spreads && edit.cells.intersection(cells).is_some() {
+        cells.union(edit.cells)
+    } else {
+        cells
+    }
+}
+
+/// The cells and the corners of edges that an edit can change. Of a path, only the `last` points
+/// count, unless that is 0.
+fn footprint(
+    builder: &mut Builder,
+    edit: &FloorEdit,
+    last: usize,
+    place: &Place,
+) -> Result<Footprint, Problem> {
+    let along = |path: &[Cell], radius: Option<u32>| {
+        let points = path.iter().rev().take(if last == 0 { path.len() } else { last });
+        let around = points.map(|&cell| CellRect::from(cell)).reduce(|a, b| a.union(b));
+        around.unwrap_or([0, 0].into()).grown(radius.unwrap_or(1))
+    };
+    let (cells, spreads) = match edit {
+        FloorEdit::Rect(def) | FloorEdit::Line(def) => (CellRect::new(def.from, def.to), false),
+        FloorEdit::Wall(def) => (CellRect::new(def.from, def.to), false),
+        FloorEdit::Opening(def) => (CellRect::new(def.from, def.to), false),
+        FloorEdit::WallHeight(def) => (CellRect::new(def.from, def.to), false),
+        FloorEdit::Brush(def) if def.clean_up => {
+            (along(&def.path, def.radius).grown(CLEAN_UP_REACH), true)
+        }
+        FloorEdit::Brush(def) => (along(&def.path, def.radius), false),
+        FloorEdit::Blend(def) => (along(&def.path, def.radius), false),
+        FloorEdit::Bucket(def) => (
+            def.within.map_or(CellRect::WORLD, |[a, b]| CellRect::new(a, b).union(def.at.into())),
+            true,
+        ),
+        FloorEdit::Plan(def) => {
+            let size = match (&def.file, def.rows.as_deref().unwrap_or("")) {
+                (Some(file), _) => place.key("file").check(builder.files.plan(file))?.size(),
+                (None, rows) => {
+                    [rows.lines().map(str::len).max().unwrap_or(0), rows.lines().count()]
+                }
+            };
+            (CellRect::new(def.at, [0, 1].map(|i| def.at[i].saturating_add(size[i] as i32))), false)
+        }
+        FloorEdit::Snapshot(_) | FloorEdit::Group(_) => (CellRect::WORLD, false),
+    };
+    Ok(Footprint { cells, spreads })
+}
+
+fn settings(def: &FloorDef) -> FloorDef {
+    FloorDef {
+        id: def.id.clone(),
+        material: def.material.clone(),
+        wall_material: def.wall_material.clone(),
+        ceiling_material: def.ceiling_material.clone(),
+        heightmap: def.heightmap.clone(),
+        edits: Vec::new(),
+        ..*def
+    }
+}
+
+pub(super) fn extent_of(layer: &Layer, cells: CellRect) -> Extent {
+    let local = [cells.min(), cells.max().map(|c| c + 1)]
+        .map(|at| at.map(|c| f64::from(c) * layer.grid().pitch()));
+    mapped(local, |point| layer.grid().transform().shifted(point).origin())
+}

@@ -1,0 +1,64 @@
+//! Tiles as they were after a step, kept within a budget.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::Version;
+use crate::ground::Sheet;
+
+/// What an entry takes besides its sheet.
+const OVERHEAD: usize = 192;
+
+/// The entry with the least worth goes first. Worth is the work that an entry saves, on top of the
+/// worth of the latest to go, so that one that is never used again does go in the end.
+pub(super) struct Cache {
+    pub budget: usize,
+    pub bytes: usize,
+    entries: FxHashMap<Version, (Arc<Sheet>, Worth)>,
+    by_worth: BTreeMap<Worth, Version>,
+    floor: u64,
+    count: u64,
+}
+
+/// With a count that settles ties.
+type Worth = (u64, u64);
+
+impl Cache {
+    pub fn new(budget: usize) -> Self {
+        let (entries, by_worth) = Default::default();
+        Self { budget, bytes: 0, entries, by_worth, floor: 0, count: 0 }
+    }
+
+    pub fn get(&self, version: Version) -> Option<Arc<Sheet>> {
+        self.entries.get(&version).map(|entry| Arc::clone(&entry.0))
+    }
+
+    /// Adds a sheet, or renews its worth.
+    pub fn insert(&mut self, version: Version, sheet: Arc<Sheet>, work: u64) {
+        self.remove(version);
+        self.count += 1;
+        let worth = (self.floor.saturating_add(work), self.count);
+        self.bytes += sheet.bytes() + OVERHEAD;
+        self.by_worth.insert(worth, version);
+        self.entries.insert(version, (sheet, worth));
+        self.trim();
+    }
+
+    pub fn remove(&mut self, version: Version) {
+        if let Some((sheet, worth)) = self.entries.remove(&version) {
+            self.bytes -= sheet.bytes() + OVERHEAD;
+            self.by_worth.remove(&worth);
+        }
+    }
+
+    pub fn trim(&mut self) {
+        while let Some((&(worth, _), &version)) = self.by_worth.first_key_value()
+            && self.bytes > self.budget
+        {
+            self.floor = worth;
+            self.remove(version);
+        }
+    }
+}

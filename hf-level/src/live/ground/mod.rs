@@ -1,0 +1,235 @@
+//! Keeps a terrain up to date with its edits.
+//!
+//! Each tile has a chain of versions, one for each step that writes it. A change forgets the versions
+//! that it can reach, and the tiles whose last version went are worked out again from the nearest ones
+//! that are left. Any version can be worked out again, so the cache only ever saves time.
+
+mod cache;
+mod follow;
+mod graph;
+mod invalidate;
+mod plan;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use hf_grid::{Cell, CellRect, HeightSource};
+use rustc_hash::FxHashMap;
+
+use crate::ground::{Channel, Finding, PlacedShape, Sheet, TILE};
+use crate::{FileError, Terrain};
+use cache::Cache;
+use graph::Graph;
+use plan::{Input, Job};
+
+type Spot = (Channel, Cell);
+type Version = (StepId, Cell);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+struct StepId {
+    line: u32,
+    /// 0 for the line's probe, and from 1 for its steps.
+    index: u32,
+}
+
+/// A version that the plan needs, and how many times more.
+struct Wanted {
+    sheet: Option<Arc<Sheet>>,
+    uses: u32,
+}
+
+pub(super) struct Ground {
+    graph: Graph,
+    /// How many lines each of the level's own edits comes to.
+    line_counts: Vec<u32>,
+    /// The lines that end faded groups.
+    fades: BTreeSet<u32>,
+    work: u64,
+    cache: Cache,
+    /// The step whose result the terrain itself holds at each spot, while that is good.
+    held: FxHashMap<Spot, StepId>,
+    stale: BTreeSet<Spot>,
+    unprobed: BTreeSet<u32>,
+    shapes_are_stale: bool,
+    /// The last to run comes first. `None` until a plan is made.
+    jobs: Option<Vec<Job>>,
+    working: FxHashMap<Version, Wanted>,
+    /// The samples of the terrain that have changed since the caller took them.
+    pub changes: Vec<(Channel, CellRect)>,
+    /// The samples that steps have been run on.
+    pub samples_run: u64,
+}
+
+/// A failure, with the place in the list of the line that it is in.
+pub(super) type Failure = (usize, FileError);
+
+impl Ground {
+    pub fn new(budget: usize) -> Self {
+        let (graph, line_counts, fades, held, stale, unprobed, working, changes) =
+            Default::default();
+        Self {
+            graph,
+            line_counts,
+            fades,
+            held,
+            stale,
+            unprobed,
+            working,
+            changes,
+            work: 0,
+            cache: Cache::new(budget),
+            shapes_are_stale: false,
+            jobs: None,
+            samples_run: 0,
+        }
+    }
+
+    pub fn set_budget(&mut self, bytes: usize) {
+        self.cache.budget = bytes;
+        self.cache.trim();
+    }
+
+    /// The cache's bytes, and its budget.
+    pub fn cache_size(&self) -> [usize; 2] {
+        [self.cache.bytes, self.cache.budget]
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.stale.is_empty() && self.unprobed.is_empty()
+    }
+
+    pub fn has_news(&self) -> bool {
+        self.shapes_are_stale
+    }
+
+    /// Makes a plan, or else does its next job.
+    pub fn advance(&mut self, terrain: &mut Terrain) -> Result<(), Failure> {
+        let Some(job) = self.jobs.as_mut().and_then(Vec::pop) else {
+            let last = |&spot| (spot, self.graph.writers(spot).last().copied());
+            let wanted: Vec<Input> = self.stale.iter().map(last).collect();
+            self.jobs = Some(self.plan(terrain, &wanted));
+            wanted.into_iter().for_each(|input| self.show(terrain, input));
+            return Ok(());
+        };
+        let result = self.run(terrain, &job);
+        self.jobs = self.jobs.take().filter(|_| result.is_ok());
+        let position = |error| {
+            (self.graph.order.iter().take_while(|&&line| line != job.id.line).count(), error)
+        };
+        result.map_err(position)?;
+        for channel in self.graph.step(job.id).map(|step| step.channel).into_iter() {
+            for spot in job.tiles.iter().map(|&tile| (channel, tile)) {
+                if self.graph.writers(spot).last() == Some(&job.id) && self.stale.contains(&spot) {
+                    self.show(terrain, (spot, Some(job.id)));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The shapes in order, if they differ from those of the last call. All must be done.
+    pub fn take_shapes(&mut self) -> Option<Vec<Arc<PlacedShape>>> {
+        std::mem::take(&mut self.shapes_are_stale).then(|| self.shapes().cloned().collect())
+    }
+
+    fn shapes(&self) -> impl Iterator<Item = &Arc<PlacedShape>> {
+        self.graph.order.iter().filter_map(|line| self.shape(*line))
+    }
+
+    fn shape(&self, line: u32) -> Option<&Arc<PlacedShape>> {
+        if let Some(Finding::Shape(shape)) = &self.graph.lines[&line].finding {
+            Some(shape)
+        } else {
+            None
+        }
+    }
+
+    /// The last shape that decides a sample. All must be done.
+    pub fn pick(&mut self, terrain: &Terrain, sample: Cell) -> Option<&str> {
+        let point = terrain.heights.grid().position(sample).map(|v| v as f32);
+        let (tile, samples) = CellRect::from(sample)
+            .split(TILE)
+            .next()
+            .map(|(tile, _)| (tile, terrain.tile(tile)))?;
+        let writers = self.graph.writers((Channel::Heights, tile)).to_vec();
+        for (at, id) in writers.iter().enumerate().rev() {
+            let near = self.shape(id.line).filter(|shape| shape.landform.weight_at(point) > 0.0);
+            let Some(shape) = near.cloned() else { continue };
+            let input = ((Channel::Heights, tile), at.checked_sub(1).map(|at| writers[at]));
+            self.plan(terrain, &[input])
+                .iter()
+                .rev()
+                .try_for_each(|job| self.run(terrain, job))
+                .ok()?;
+            let ground = match self.take(input).as_deref() {
+                Some(Sheet::Heights(heights)) => heights[samples.index(sample)],
+                _ => terrain.base,
+            };
+            if shape.landform.decides(point, ground) {
+                return Some(&self.graph.lines[&id.line].id);
+            }
+        }
+        None
+    }
+
+    /// Uses a version that the plan wanted. `None` if it is blank or not there yet.
+    fn take(&mut self, ((_, tile), writer): Input) -> Option<Arc<Sheet>> {
+        let version = (writer?, tile);
+        let wanted = self.working.get_mut(&version)?;
+        let sheet = wanted.sheet.clone()?;
+        wanted.uses -= 1;
+        if wanted.uses == 0 {
+            self.working.remove(&version);
+        }
+        Some(sheet)
+    }
+
+    /// Puts a spot's last version into the terrain, if it is there yet.
+    fn show(&mut self, terrain: &mut Terrain, input @ (spot @ (channel, tile), writer): Input) {
+        let samples = terrain.tile(tile);
+        let blank = || writer.is_none().then(|| Arc::new(terrain.blank().sheet(channel, samples)));
+        let Some(sheet) = self.take(input).or_else(blank) else { return };
+        if let Some(changed) = sheet.difference(&terrain.sheet(channel, samples), samples) {
+            terrain.set_sheet(samples, &sheet).expect("the sheet was read from a terrain");
+            self.changes.push((channel, changed));
+        }
+        self.stale.remove(&spot);
+        match writer {
+            Some(writer) => self.held.insert(spot, writer),
+            None => self.held.remove(&spot),
+        };
+    }
+
+    fn run(&mut self, terrain: &Terrain, job: &Job) -> Result<(), FileError> {
+        let mut scratch = terrain.blank();
+        for &input @ ((_, tile), _) in &job.inputs {
+            if let Some(sheet) = self.take(input) {
+                scratch.set_sheet(terrain.tile(tile), &sheet)?;
+            }
+        }
+        let mut before = FxHashMap::default();
+        for &input @ ((channel, tile), _) in &job.before {
+            let blank = || Arc::new(terrain.blank().sheet(channel, terrain.tile(tile)));
+            before.insert(tile, self.take(input).unwrap_or_else(blank));
+        }
+        let (entry, line) = (&self.graph.lines[&job.id.line], job.id.line);
+        let Some(step) = self.graph.step(job.id) else {
+            let earlier = self.graph.order.iter().take_while(|&&other| other != line);
+            let earlier = earlier.filter_map(|&other| self.shape(other)).map(|shape| &**shape);
+            let finding =
+                entry.op.probe.as_ref().map(|probe| probe.find(&scratch.heights, earlier));
+            self.graph.line_mut(line).finding = finding.transpose()?;
+            self.unprobed.remove(&line);
+            return Ok(());
+        };
+        let earlier = |tile| before.get(&tile).cloned();
+        step.run(&mut scratch, entry.finding.as_ref(), job.window, &earlier, ())?;
+        self.samples_run += job.window.map_or(0, |window| window.area());
+        for &tile in &job.tiles {
+            let sheet = Arc::new(scratch.sheet(step.channel, terrain.tile(tile)));
+            self.cache.insert((job.id, tile), Arc::clone(&sheet), step.worth());
+            self.working.entry((job.id, tile)).and_modify(|wanted| wanted.sheet = Some(sheet));
+        }
+        Ok(())
+    }
+}

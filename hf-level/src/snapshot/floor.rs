@@ -1,0 +1,133 @@
+//! A layer's tile is its rows of cells, each filled cell's paint and wall height, and its edges.
+
+use std::collections::BTreeSet;
+
+use hf_grid::{Axis, Cell, CellPaint, CellRect, Edge, Layer, Opening};
+
+use super::packing::{DAMAGED, pack, push_words, take_words, tile_of, unpack};
+use crate::Problem;
+use crate::build::{Builder, Painter};
+use crate::document::FloorSnapshot;
+use crate::problem::Place;
+
+const MAX_TILE_BYTES: usize = 1 << 18;
+/// Stands for no height. It is a NaN, so no real one has these bits.
+const NONE: u32 = u32::MAX;
+
+/// The tiles of 64 by 64 in which a layer has anything within a rectangle.
+fn used_tiles(layer: &Layer, cells: CellRect) -> BTreeSet<Cell> {
+    let tiles = cells.chunks(64);
+    if tiles.area() <= 64 {
+        return tiles.cells().collect();
+    }
+    let filled = layer.cells().strips().map(|(at, _)| at);
+    let all = filled.chain(layer.edges_in(cells).map(|(edge, _)| edge.corner));
+    all.map(|at| CellRect::from(at).chunks(64).min()).filter(|&tile| tiles.contains(tile)).collect()
+}
+
+/// Makes a rectangle of one layer the same as another's, and returns whether that changed it.
+pub(crate) fn copy_cells(from: &Layer, to: &mut Layer, cells: CellRect) -> bool {
+    let (mut changed, tiles) = (false, &used_tiles(from, cells) | &used_tiles(to, cells));
+    for part in
+        tiles.into_iter().filter_map(|tile| CellRect::of_chunk(tile, 64).intersection(cells))
+    {
+        let ([width, depth], mut rows) = (part.size(), [0; 64]);
+        let mask = u64::MAX >> (64 - width);
+        from.cells().read_strip(part.min(), &mut rows[..depth]);
+        changed |= to.fill_strip(part.min(), &rows.map(|row| !row & mask)[..depth], false);
+        changed |= to.fill_strip(part.min(), &rows.map(|row| row & mask)[..depth], true);
+        if [from, to].iter().any(|l| l.may_have_paint(part) || l.may_have_wall_heights(part)) {
+            for cell in part.cells() {
+                changed |= to.set_paint(cell, from.paint(cell));
+                changed |= to.set_wall_height(cell, from.wall_height(cell)) == Ok(true);
+            }
+        }
+        let edges: Vec<_> = from.edges_in(part).chain(to.edges_in(part)).collect();
+        for (edge, _) in edges {
+            changed |= to.set_partition(edge, from.edge(edge).partition);
+            changed |= to.set_opening(edge, from.edge(edge).opening);
+        }
+    }
+    changed
+}
+
+pub(super) fn tiles_of(layer: &Layer) -> Vec<String> {
+    let text = |tile| {
+        let (cells, mut rows, mut bytes) = (CellRect::of_chunk(tile, 64), [0; 64], Vec::new());
+        layer.cells().read_strip(cells.min(), &mut rows);
+        bytes.extend(rows.iter().flat_map(|row| row.to_le_bytes()));
+        let filled = || cells.cells().filter(|&cell| layer.cells().contains(cell));
+        let paint =
+            |CellPaint { material, blend: [b, c, d] }| u32::from_le_bytes([material, b, c, d]);
+        push_words(filled().map(|cell| paint(layer.paint(cell))), &mut bytes);
+        push_words(
+            filled().map(|cell| layer.wall_height(cell).map_or(NONE, f32::to_bits)),
+            &mut bytes,
+        );
+        let edges = layer.edges_in(cells).flat_map(|(edge, state)| {
+            let flags = u32::from(edge.along == Axis::Z) << 1 | u32::from(state.partition);
+            let (sill, height) =
+                (state.opening.map(|o| o.sill()), state.opening.and_then(|o| o.height()));
+            let [sill, height] = [sill, height].map(|metres| metres.map_or(NONE, f32::to_bits));
+            [(cells.index(edge.corner) as u32) << 2 | flags, sill, height]
+        });
+        push_words(edges, &mut bytes);
+        pack(tile, &bytes)
+    };
+    used_tiles(layer, CellRect::WORLD).into_iter().map(text).collect()
+}
+
+/// `ids` are those that the snapshot's materials have now.
+fn read_tile(layer: &mut Layer, cells: CellRect, mut bytes: &[u8], ids: &[u8]) -> Option<()> {
+    let rows: Vec<_> =
+        bytes.split_off(..512)?.as_chunks().0.iter().map(|&row| u64::from_le_bytes(row)).collect();
+    layer.fill_strip(cells.min(), &rows, true);
+    let (paints, heights, edges) =
+        (take_words(&mut bytes)?, take_words(&mut bytes)?, take_words(&mut bytes)?);
+    let metres = |bits: u32| (bits != NONE).then(|| f32::from_bits(bits));
+    let filled: Vec<_> = cells.cells().filter(|&cell| layer.cells().contains(cell)).collect();
+    for ((cell, paint), height) in filled.into_iter().zip(paints).zip(heights) {
+        let [material, blend @ ..] = paint.to_le_bytes();
+        layer.set_paint(cell, CellPaint { material: *ids.get(usize::from(material))?, blend });
+        layer.set_wall_height(cell, metres(height)).ok()?;
+    }
+    for &[key, sill, height] in edges.as_chunks().0 {
+        let [x, z] = [key >> 2, key >> 8].map(|c| (c % 64) as i32);
+        let along = if key & 2 == 0 { Axis::X } else { Axis::Z };
+        let edge = Edge { corner: [cells.min()[0] + x, cells.min()[1] + z], along };
+        layer.set_partition(edge, key & 1 == 1);
+        layer.set_opening(
+            edge,
+            metres(sill).map(|sill| Opening::new(sill, metres(height))).transpose().ok()?,
+        );
+    }
+    Some(())
+}
+
+impl Painter<'_> {
+    pub(crate) fn restore(
+        &mut self,
+        builder: &mut Builder,
+        def: &FloorSnapshot,
+        place: &Place,
+    ) -> Result<bool, Problem> {
+        builder.spend(place, def.tiles.len() as u64 * 4096 * 16)?;
+        let ids = def
+            .materials
+            .iter()
+            .map(|name| self.material_id(builder, name, &place.key("materials")));
+        let ids = [Ok(0)].into_iter().chain(ids).collect::<Result<Vec<_>, _>>()?;
+        let mut then = Layer::new("");
+        for (index, text) in def.tiles.iter().enumerate() {
+            let restored = tile_of(text).and_then(|tile| {
+                let cells = CellRect::of_chunk(tile, 64);
+                match cells.intersection(self.window) {
+                    Some(_) => read_tile(&mut then, cells, &unpack(text, MAX_TILE_BYTES)?, &ids),
+                    None => Some(()),
+                }
+            });
+            restored.ok_or_else(|| place.key("tiles").index(index).problem(DAMAGED))?;
+        }
+        Ok(copy_cells(&then, self.layer, self.window))
+    }
+}
