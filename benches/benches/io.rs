@@ -25,7 +25,7 @@ fn main() {
     let mut scene = file.build(&mut file.folder()).unwrap();
     let nodes = scene.nodes();
     criterion.bench_function("io/write the village as glTF", |bench| {
-        bench.iter(|| level_glb(&nodes, &scene.scatter))
+        bench.iter(|| level_glb(&scene, &nodes))
     });
     criterion.final_summary();
 }

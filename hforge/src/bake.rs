@@ -1,3 +1,4 @@
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use hf_io::Error;
@@ -7,7 +8,7 @@ use hf_level::{Node, Scene};
 use serde_json::{Value, json};
 
 use crate::input::Input;
-use crate::{preview, progress, report};
+use crate::{preview, progress, report, watch};
 
 type Files = Vec<(String, Vec<u8>)>;
 
@@ -24,12 +25,37 @@ pub struct Options {
     /// The width of preview.png, in pixels
     #[arg(long, value_name = "PIXELS", default_value_t = 1600, value_parser = clap::value_parser!(u16).range(64..=4096))]
     preview_width: u16,
+    /// Bake again whenever a file that the level uses is saved, until interrupted
+    #[arg(long)]
+    watch: bool,
 }
 
 pub fn run(options: &Options) -> Result<String, Error> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads.unwrap_or(0).into());
     pool.build_global().map_err(Error::new)?;
-    let mut opened = options.input.open()?;
+    let mut written = Vec::new();
+    if !options.watch {
+        return bake(options, &mut Vec::new(), &mut written);
+    }
+    options.input.kind()?;
+    watch::repeat(|| {
+        let mut inputs = Vec::new();
+        match bake(options, &mut inputs, &mut written) {
+            // Nobody may be reading.
+            Ok(summary) => _ = writeln!(std::io::stdout(), "{summary}"),
+            Err(error) => eprintln!("error: {error}\nThe output is as it was. Waiting for a save."),
+        }
+        inputs
+    })
+}
+
+/// `written` names the outputs of the last bake, and then those of this one.
+fn bake(
+    options: &Options,
+    inputs: &mut Vec<PathBuf>,
+    written: &mut Vec<String>,
+) -> Result<String, Error> {
+    let mut opened = options.input.open(inputs)?;
 
     let nodes = opened.scene.nodes_watched(progress::bar("Meshing")).unwrap_or_default();
     let mut report = report::of_scene(&opened.scene, &nodes);
@@ -39,11 +65,23 @@ pub fn run(options: &Options) -> Result<String, Error> {
     report["warnings"] = opened.warnings.len().into();
     report["files"] = files.iter().map(|(name, _)| name.as_str()).chain(["report.json"]).collect();
     files.push(("report.json".into(), format!("{report:#}\n").into_bytes()));
-    protect_inputs(&options.output, &files, &opened.files)?;
+    protect_inputs(&options.output, &files, inputs)?;
+    let names: Vec<_> = files.iter().map(|(name, _)| name.clone()).collect();
+    if options.watch {
+        // An engine imports again whatever has a new date.
+        files.retain(|(name, bytes)| {
+            !std::fs::read(options.output.join(name)).is_ok_and(|old| old == *bytes)
+        });
+    }
     hf_io::save::all(&options.output, &files)?;
+    for name in std::mem::replace(written, names).iter().filter(|name| !written.contains(name)) {
+        // It may be gone already.
+        _ = std::fs::remove_file(options.output.join(name));
+    }
     Ok(format!(
-        "Wrote {} files to {}: {} triangles in {} nodes, {} colliders and {} instances",
+        "Wrote {} file{} to {}: {} triangles in {} nodes, {} colliders and {} instances",
         files.len(),
+        if files.len() == 1 { "" } else { "s" },
         options.output.display(),
         report["triangles"],
         report["nodes"],
@@ -59,7 +97,7 @@ fn encode(
     report: &mut Value,
 ) -> Result<Files, Error> {
     let ((level, collision), (picture, maps)) = rayon::join(
-        || rayon::join(|| level_glb(nodes, &scene.scatter), || collision_glb(nodes)),
+        || rayon::join(|| level_glb(scene, nodes), || collision_glb(nodes)),
         || rayon::join(|| preview::png(scene, nodes, preview_width), || maps(scene, nodes, report)),
     );
     let main = [("level.glb", level?), ("collision.glb", collision?), ("preview.png", picture?)];

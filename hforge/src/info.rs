@@ -24,7 +24,7 @@ pub fn run(options: &Options) -> Result<String, Error> {
         Kind::Heightmap => heightmap(&hf_io::read_heightmap(path)?, &options.at)
             .map_err(|error| error.in_file(path))?,
         _ if !options.at.is_empty() => bad_usage("--at is for heightmaps"),
-        _ => level(options.input.open()?.scene),
+        _ => level(options.input.open(&mut Vec::new())?.scene),
     };
     Ok(if options.json { format!("{facts:#}") } else { text.join("\n") })
 }

@@ -51,8 +51,6 @@ pub enum Kind {
 pub struct Opened {
     pub scene: Scene,
     pub warnings: Vec<Error>,
-    /// The input and the files that it names.
-    pub files: Vec<PathBuf>,
 }
 
 impl Input {
@@ -76,16 +74,18 @@ impl Input {
         Ok(kind)
     }
 
-    /// Builds the scene, and prints its warnings.
-    pub fn open(&self) -> Result<Opened, Error> {
-        let mut opened = match self.kind()? {
+    /// Builds the scene, and prints its warnings. Even if that fails, it adds the input and the files
+    /// that it got as far as naming to `files`.
+    pub fn open(&self, files: &mut Vec<PathBuf>) -> Result<Opened, Error> {
+        files.push(self.path.clone());
+        let opened = match self.kind()? {
             Kind::Level => {
                 let file = LevelFile::read(&self.path)?;
                 let mut folder = file.folder();
-                let scene =
-                    file.build_watched(&mut folder, crate::progress::bar("Applying edits"))?;
-                let files = folder.used().map(Path::to_owned).collect();
-                Opened { warnings: file.locate(&scene.warnings), scene, files }
+                let scene = file.build_watched(&mut folder, crate::progress::bar("Applying edits"));
+                files.extend(folder.used().map(Path::to_owned));
+                let scene = scene?;
+                Opened { warnings: file.locate(&scene.warnings), scene }
             }
             Kind::HfLevel => {
                 let level = HfLevel::read(&self.path)?;
@@ -93,12 +93,11 @@ impl Input {
                 Opened {
                     scene: Scene::from_layers(level.layers, connectors),
                     warnings: level.warnings,
-                    files: Vec::new(),
                 }
             }
             kind => self.open_image(kind)?,
         };
-        opened.files.push(self.path.clone());
+
         opened.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
         Ok(opened)
     }
@@ -148,6 +147,6 @@ impl Input {
                 (false, _) => blame(&warning.message),
             };
         let warnings = scene.warnings.iter().map(reword).collect();
-        Ok(Opened { scene, warnings, files: Vec::new() })
+        Ok(Opened { scene, warnings })
     }
 }

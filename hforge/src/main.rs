@@ -8,6 +8,8 @@ mod kit;
 mod preview;
 mod progress;
 mod report;
+mod schema;
+mod watch;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -32,6 +34,8 @@ enum Command {
     Kit(kit::Options),
     /// Check a glTF file for open edges, buried and overlapping faces, and the contract of a piece
     Check(check::Options),
+    /// Print the JSON Schema of a kind of file, which gives editors completion
+    Schema(schema::Options),
 }
 
 fn main() -> ExitCode {
@@ -40,6 +44,7 @@ fn main() -> ExitCode {
         Command::Info(options) => info::run(&options),
         Command::Kit(options) => kit::run(&options),
         Command::Check(options) => check::run(&options),
+        Command::Schema(options) => Ok(schema::run(&options)),
     };
     match result.map(|text| writeln!(std::io::stdout(), "{text}")) {
         // A reader such as `head` may stop early.

@@ -184,8 +184,17 @@ impl Glb {
     }
 
     /// Adds a node that has these further keys.
-    pub(crate) fn node_with(&mut self, group: &str, name: &str, mesh: GlbMesh, mut node: Value) {
-        (node["name"], node["mesh"]) = (name.into(), mesh.0.into());
+    pub(crate) fn node_with(
+        &mut self,
+        group: &str,
+        name: &str,
+        mesh: impl Into<Option<GlbMesh>>,
+        mut node: Value,
+    ) {
+        node["name"] = name.into();
+        if let Some(GlbMesh(mesh)) = mesh.into() {
+            node["mesh"] = mesh.into();
+        }
         self.groups.entry(group.to_owned()).or_default().push(self.nodes.len());
         self.nodes.push(node.to_string());
     }

@@ -1,5 +1,9 @@
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::sync::Arc;
+
 use hf_grid::{HeightSource, Heightfield};
-use hf_level::{Node, Scattered, Terrain};
+use hf_level::{Node, Scattered, Scene, Terrain};
 use hf_synth::Collider;
 use serde_json::json;
 
@@ -9,15 +13,34 @@ use crate::gltf::{Glb, pose};
 /// What is seen of a scene, as binary glTF with the nodes' own names, groups and materials.
 ///
 /// Each instance is a node named `SCATTER:ID`, in the group `scatter:SCATTER:X,Z` of its chunk. All
-/// those of a scatter share one mesh.
-pub fn level_glb(nodes: &[Node], scatter: &[Scattered]) -> Result<Vec<u8>, Error> {
+/// those of a scatter share one mesh. Each object is a node in the group `objects`, under its ID and
+/// with its properties as `extras`.
+pub fn level_glb(scene: &Scene, nodes: &[Node]) -> Result<Vec<u8>, Error> {
     let mut glb = Glb::new();
     for node in nodes {
         let mesh = glb.mesh(&node.name, &node.part.mesh, &node.materials)?;
         glb.node(&node.group, &node.name, node.part.transform, mesh);
     }
+    let mut models = BTreeMap::new();
+    for object in &scene.objects {
+        let scale = [object.scale; 3];
+        let mut keys =
+            json!({"translation": object.position, "rotation": object.rotation, "scale": scale});
+        if !object.props.is_empty() {
+            keys["extras"] = json!(object.props);
+        }
+        let mesh =
+            match object.model.as_ref().map(|model| (model, models.entry(Arc::as_ptr(model)))) {
+                Some((model, Entry::Vacant(new))) => {
+                    Some(*new.insert(glb.mesh(&object.id, &model.mesh, &model.materials)?))
+                }
+                Some((_, Entry::Occupied(known))) => Some(*known.get()),
+                None => None,
+            };
+        glb.node_with("objects", &object.id, mesh, keys);
+    }
     for Scattered { id, model, instances, .. } in
-        scatter.iter().filter(|one| !one.instances.is_empty())
+        scene.scatter.iter().filter(|one| !one.instances.is_empty())
     {
         let mesh = glb.mesh(id, &model.mesh, &model.materials)?;
         for ([x, z], instances) in instances.chunks() {
@@ -115,7 +138,7 @@ pub fn material_maps(terrain: &Terrain) -> Result<Vec<Vec<u8>>, Error> {
 /// [`Terrain::trace_step`], and a `centre_line` of `[x, y, z]` that is empty unless it is a road or a river.
 /// `None` if no shape has an ID.
 pub fn shapes_json(terrain: &Terrain) -> Result<Option<Vec<u8>>, Error> {
-    let mut shapes = std::collections::BTreeMap::new();
+    let mut shapes = BTreeMap::new();
     for (id, shape) in terrain.shapes().filter_map(|(id, shape)| Some((id?, shape))) {
         let outlines = shape.outlines(terrain.trace_step(shape));
         let outlines =

@@ -3,23 +3,27 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use hf_grid::Raster;
-use hf_level::{FileError, Resolver};
+use hf_level::{FileError, Level, Resolver};
 use hf_synth::Model;
 
+use super::LevelFile;
 use crate::{Error, read_file};
 
-/// Reads the files that a level names, relative to one folder. Each image is read once.
+/// Reads the files that a level names, relative to one folder. Each image and level is read once,
+/// so make a new one after files have changed.
 #[derive(Debug)]
 pub struct Folder {
     base: PathBuf,
     images: BTreeMap<(&'static str, PathBuf), Arc<Raster>>,
+    levels: BTreeMap<PathBuf, Arc<Level>>,
     used: BTreeSet<PathBuf>,
 }
 
 impl Folder {
     /// Paths start from `base`.
     pub fn new(base: impl Into<PathBuf>) -> Self {
-        Self { base: base.into(), images: BTreeMap::new(), used: BTreeSet::new() }
+        let (images, levels, used) = Default::default();
+        Self { base: base.into(), images, levels, used }
     }
 
     /// The files that have been asked for.
@@ -50,6 +54,14 @@ impl Folder {
 }
 
 impl Resolver for Folder {
+    fn level(&mut self, file: &str) -> Result<Arc<Level>, FileError> {
+        let path = self.path(file);
+        if !self.levels.contains_key(&path) {
+            self.levels.insert(path.clone(), Arc::new(LevelFile::read(&path)?.level));
+        }
+        Ok(Arc::clone(&self.levels[&path]))
+    }
+
     fn heightmap(&mut self, file: &str) -> Result<Arc<Raster>, FileError> {
         self.image("heightmap", file, |path| crate::read_heightmap(path))
     }

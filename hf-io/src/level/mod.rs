@@ -6,6 +6,7 @@ mod folder;
 pub use export::{HeightFiles, collision_glb, height_files, level_glb, material_maps, shapes_json};
 pub use folder::Folder;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use hf_level::{Level, Problem, Progress, Resolver, Scene};
@@ -71,15 +72,39 @@ impl LevelFile {
             .map_err(|problem| self.locate(&[problem]).remove(0))
     }
 
-    /// Gives each problem this file's name, and its line and column in it.
+    /// Gives each problem the name of this file or of the included one that it is in, and its line and
+    /// column there.
     pub fn locate(&self, problems: &[Problem]) -> Vec<Error> {
-        if problems.is_empty() {
-            return Vec::new();
-        }
-        let positions = Positions::of(&self.text);
+        let mut files = BTreeMap::new();
         let located = |problem: &Problem| {
-            positions.error(&problem.place, &problem.message).in_file(&self.path)
+            let (path, positions) = files.entry(problem.file.clone()).or_insert_with(|| {
+                let Some(file) = &problem.file else {
+                    return (self.path.clone(), Positions::of(&self.text));
+                };
+                let path = self.path.with_file_name(file);
+                let positions = Positions::of(&read_file(&path).unwrap_or_default());
+                (path, positions)
+            });
+            positions.error(&problem.place, &problem.message).in_file(path)
         };
         problems.iter().map(located).collect()
+    }
+
+    /// The text of this file, changed to say `level`. Comments and layout stay wherever the content
+    /// does, so a change to one edit is a small diff. The text is UTF-8.
+    ///
+    /// ```
+    /// use hf_io::level::LevelFile;
+    /// use hf_level::{Action, Change, Document};
+    ///
+    /// let text = "objects:\n  # Red starts here.\n  - {id: red, at: [1, 2]}\n  - {id: blue, at: [9, 2]}\n";
+    /// let file = LevelFile::parse(text.into(), "a.level.yaml")?;
+    /// let mut document = Document::new(file.level().clone())?;
+    /// document.apply(Change::Objects(Action::hide("blue", true)))?;
+    /// assert_eq!(file.rewritten(&document.to_saved())?, text.replace("blue,", "blue, enabled: false,"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn rewritten(&self, level: &Level) -> Result<String, Error> {
+        yaml::rewrite(&self.text, &self.level, level).map_err(|error| error.in_file(&self.path))
     }
 }

@@ -3,7 +3,11 @@
 //! A text may have 64 MiB, 4 million values and 32 levels of nesting.
 
 mod positions;
+mod rewrite;
 mod syntax;
+mod write;
 
 pub use positions::Positions;
+pub use rewrite::rewrite;
 pub use syntax::parse;
+pub use write::{Style, write};

@@ -32,9 +32,9 @@ impl Positions {
 
 /// A document's keys and items, each with the step that leads to it and its position.
 #[derive(Debug, Default)]
-struct Tree {
-    keys: Vec<(Spanned<String>, Tree)>,
-    items: Vec<Spanned<Tree>>,
+pub(super) struct Tree {
+    pub keys: Vec<(Spanned<String>, Tree)>,
+    pub items: Vec<Spanned<Tree>>,
 }
 
 impl Tree {

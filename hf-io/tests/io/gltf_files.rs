@@ -9,7 +9,7 @@ fn nodes() -> Vec<hf_level::Node> {
 #[test]
 fn another_reader_finds_the_same_names_places_and_triangles() {
     let nodes = nodes();
-    let file = gltf::Gltf::from_slice(&level_glb(&nodes, &[]).unwrap()).unwrap();
+    let file = gltf::Gltf::from_slice(&level_glb(&Default::default(), &nodes).unwrap()).unwrap();
     let names: Vec<_> = file.nodes().map(|node| node.name().unwrap()).collect();
     assert_eq!(names, ["terrain_0_0", "terrain_1_0", "hf:shell:v1:a:0,0", "floor:a", "terrain"]);
     for (ours, theirs) in nodes.iter().zip(file.nodes()) {
@@ -51,4 +51,24 @@ fn a_mesh_that_does_not_fit_together_is_refused() {
     assert!(glb.mesh("a", &mesh, &[]).is_err());
     mesh.indices[0] = u32::MAX;
     assert!(glb.mesh("a", &mesh, &material).is_err());
+}
+
+#[test]
+fn objects_are_named_nodes_with_their_properties_as_extras() {
+    let text = "objects:
+      - {id: spawn, at: [2, 3], angle: 180, props: {team: red, waves: [1, 2.5], y: {n: true}}}
+      - {id: oak, at: [0, 0], y: 4, model: tree, scale: 2}
+      - {id: elm, at: [9, 0], model: tree}";
+    let file = LevelFile::parse(text.into(), "a").unwrap();
+    let bytes = level_glb(&file.build(&mut file.folder()).unwrap(), &[]).unwrap();
+    let root: serde_json::Value =
+        serde_json::from_slice(&gltf::Glb::from_slice(&bytes).unwrap().json).unwrap();
+    let [spawn, oak, elm, group] = &root["nodes"].as_array().unwrap()[..] else { panic!() };
+    assert_eq!(
+        spawn["extras"],
+        serde_json::json!({"team": "red", "waves": [1, 2.5], "y": {"n": true}})
+    );
+    assert!(spawn["name"] == "spawn" && spawn["rotation"][1] == 1.0 && spawn["mesh"].is_null());
+    assert!(oak["translation"][1] == 4.0 && oak["scale"][0] == 2.0 && group["name"] == "objects");
+    assert!(oak["mesh"] == 0 && elm["mesh"] == 0);
 }

@@ -59,3 +59,26 @@ fn a_level_reads_alike_however_it_was_saved() {
         assert_eq!(read(text), read(clean.into()));
     }
 }
+
+#[test]
+fn an_error_in_an_included_file_has_that_files_name_and_line() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("parts")).unwrap();
+    for (inner, expected) in [
+        (
+            "version: 1\ninclude:\n  - {file: inner.yaml}",
+            "parts/inner.yaml:3:6: include[0].file: the includes make a cycle",
+        ),
+        (
+            "objects:\n  - {id: a, at: [0, 0]}\n  - {id: a, at: [1, 0]}",
+            "parts/inner.yaml:3:6: objects[1].id: the id",
+        ),
+        ("\nobject: []", "parts/inner.yaml:2:1: unknown key"),
+    ] {
+        std::fs::write(folder.path().join("parts/inner.yaml"), inner).unwrap();
+        let text = "include: [{file: parts\\inner.yaml}]";
+        let file = LevelFile::parse(text.into(), folder.path().join("a.yaml")).unwrap();
+        let error = file.build(&mut file.folder()).unwrap_err().to_string();
+        assert!(error.replace('\\', "/").contains(expected), "{error}");
+    }
+}

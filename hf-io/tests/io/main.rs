@@ -6,6 +6,7 @@ mod images;
 mod level_files;
 mod models;
 mod plugin_levels;
+mod rewriting;
 mod saving;
 
 /// A file of the outside test data. Tests that use it are ignored unless asked for.

@@ -59,8 +59,9 @@ fn a_users_model_is_scattered_with_its_place_and_texture() {
 
     let text = "terrain: {bounds: [0, 0, 30, 30]}\nscatter: [{id: leaves, model: .\\leaf.gltf, scale: [1, 2]}]";
     let file = LevelFile::parse(text.into(), folder.path().join("a.yaml")).unwrap();
-    let scatter = file.build(&mut file.folder()).unwrap().scatter;
-    let baked = gltf::Gltf::from_slice(&level_glb(&[], &scatter).unwrap()).unwrap();
+    let scene = file.build(&mut file.folder()).unwrap();
+    let scatter = &scene.scatter;
+    let baked = gltf::Gltf::from_slice(&level_glb(&scene, &[]).unwrap()).unwrap();
     assert_eq!(
         (baked.meshes().len(), baked.images().len(), baked.nodes().len()),
         (1, 1, scatter[0].instances.len() + 1)

@@ -21,11 +21,16 @@ fn flatten(value: &Value, out: &mut Vec<u8>) {
     match value {
         Value::Null => out.push(b'0'),
         Value::Bool(value) => tagged(b'b', (*value).into(), out),
-        Value::Number(number) => match number.as_i64() {
-            Some(whole) => tagged(b'i', whole as u64, out),
-            // Adding zero turns -0 into 0.
-            None => tagged(b'f', (number.as_f64().unwrap_or(0.0) + 0.0).to_bits(), out),
-        },
+        Value::Number(number) => {
+            let float = number.as_f64().unwrap_or(0.0);
+            match number
+                .as_i64()
+                .or((float.fract() == 0.0 && float.abs() < 1e15).then_some(float as i64))
+            {
+                Some(whole) => tagged(b'i', whole as u64, out),
+                None => tagged(b'f', float.to_bits(), out),
+            }
+        }
         Value::String(string) => text(string, out),
         Value::Array(items) => {
             tagged(b'a', items.len() as u64, out);

@@ -27,7 +27,9 @@ impl LiveScene {
             self.take_in_settings(level, files)?;
             self.todo.settings = false;
         }
-        if let (Some(untouched), Some(terrain)) = (self.todo.terrain, self.scene.terrain.take()) {
+        if let Some(untouched) = self.todo.terrain
+            && let Some(terrain) = self.scene.terrain.take()
+        {
             let parts = Parts { own: level, included: &self.included };
             let mut builder = Builder::new(files, &mut self.assets, &mut self.scene);
             let followed = self.ground.follow(&mut builder, &terrain, parts, untouched);

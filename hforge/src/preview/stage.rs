@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use glam::{DVec3, Mat3, Vec3};
+use glam::{DMat3, DQuat, DVec3, Mat3, Vec3};
 use hf_grid::{CellRect, HeightSource, Heightfield, Seed, Transform};
 use hf_level::{Node, Scene};
 use hf_synth::{Material, MaterialRange, Mesh, Surface};
@@ -44,6 +44,9 @@ impl Object<'_> {
         self.mesh.ranges.partition_point(|range| range.indices.end <= index)
     }
 }
+
+static MARKER: std::sync::LazyLock<hf_synth::Model> =
+    std::sync::LazyLock::new(hf_synth::Model::marker);
 
 pub struct Stage<'a> {
     pub objects: Vec<Object<'a>>,
@@ -88,6 +91,17 @@ impl<'a> Stage<'a> {
                         .collect(),
                 }
             }));
+        }
+
+        for one in &scene.objects {
+            let model = one.model.as_deref().unwrap_or(&MARKER);
+            objects.push(Object {
+                mesh: Cow::Borrowed(&model.mesh),
+                axes: DMat3::from_quat(DQuat::from_array(one.rotation.map(f64::from))).as_mat3()
+                    * one.scale,
+                origin: (Vec3::from(one.position).as_dvec3() - anchor).as_vec3(),
+                colors: model.materials.iter().map(color_of).collect(),
+            });
         }
 
         let heights =

@@ -1,0 +1,18 @@
+#[derive(clap::Args)]
+pub struct Options {
+    /// The kind of file
+    #[arg(value_name = "NAME")]
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Kind {
+    /// NAME.level.yaml
+    Level,
+}
+
+pub fn run(options: &Options) -> String {
+    match options.kind {
+        Kind::Level => hf_level::document::schema(),
+    }
+}
