@@ -1,11 +1,13 @@
 //! Inputs and timing that the benchmarks share.
 
 mod ground;
+mod levels;
 mod mounds;
 mod race;
 mod workloads;
 
 pub use ground::hills_ground;
+pub use levels::EditedLevel;
 pub use mounds::{Mound, MoundScene};
 pub use race::{Outcome, race, time, time_on_copy};
 pub use workloads::{hills, hills_layer, random};
@@ -13,3 +15,7 @@ pub use workloads::{hills, hills_layer, random};
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 struct ProjectReadme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/editing.md")]
+struct EditingPage;

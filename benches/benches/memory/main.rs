@@ -1,6 +1,7 @@
 //! Measures memory and allocations with a counting allocator, and prints a table.
 
 mod brush;
+mod level;
 mod meshing;
 mod shapes;
 mod storage;
@@ -16,4 +17,5 @@ fn main() {
     meshing::run();
     brush::run();
     shapes::run();
+    level::run();
 }

@@ -3,6 +3,7 @@
 //! Arguments name the jobs to run. Each job checks that the results agree before it times them.
 
 mod cells;
+mod edit;
 mod floors;
 mod patterns;
 mod sculpt;
@@ -26,6 +27,7 @@ const JOBS: &[Job] = &[
     ("shapes", 20.0, shapes::compose),
     ("shape-move", 50.0, shapes::move_one),
     ("terrain-mesh", 4.0, terrain_mesh::run),
+    ("edit", 0.67, edit::run),
 ];
 
 fn main() -> std::io::Result<()> {

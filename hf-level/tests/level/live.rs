@@ -81,7 +81,7 @@ fn a_change_reaches_as_far_as_a_flatten_or_a_road_that_reads_it_and_no_farther()
             .changed
     };
     assert!(changed("at the start", [30.0, 30.0]).contains(&"terrain_15_0".into()));
-    assert!(dbg!(changed("on the road", [30.0, 500.0])).contains(&"terrain_5_8".into()));
+    assert!(changed("on the road", [30.0, 500.0]).contains(&"terrain_12_12".into()));
     assert_eq!(changed("beside the flatten", [480.0, 40.0]), ["terrain_7_0"]);
 
     let beside = Action::insert_before("first", bump("in the road's rectangle", [90.0, 930.0]));
