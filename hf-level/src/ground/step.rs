@@ -14,6 +14,8 @@ use crate::{FileError, Terrain};
 /// The tools themselves hold too much working memory to keep one for each edit.
 pub(crate) type MakeSculpt = Arc<dyn Fn(Option<f32>) -> Result<Sculpt, InvalidValue> + Send + Sync>;
 
+type Footprints<'a> = Box<dyn Fn(Area) -> Option<Footprint> + 'a>;
+
 #[derive(Clone)]
 pub(crate) enum Tool {
     Sculpt(MakeSculpt),
@@ -42,7 +44,7 @@ impl Tool {
     pub fn footprints<'a>(
         &'a self,
         ground: &'a Heightfield,
-    ) -> Result<Box<dyn Fn(Area) -> Option<Footprint> + 'a>, InvalidValue> {
+    ) -> Result<Footprints<'a>, InvalidValue> {
         let sculpt = |tool: Sculpt| Box::new(move |area: Area| tool.footprint(ground, area));
         Ok(match self {
             Self::Sculpt(make) => sculpt(make(None)?),
