@@ -66,7 +66,7 @@ fn the_content_hash_and_made_ids_are_pinned() {
     let document =
         document(json!({"terrain": {"edits": [{"raise": {"by": 0.1, "path": [[1, 2]]}}]}}));
     assert_eq!(document.level().terrain.as_ref().unwrap().edits[0].id(), Some("raise-bd661fbc7f"));
-    assert_eq!(document.content_hash(), 0xabc);
+    assert_eq!(document.content_hash(), 0xd3d0f45c50a57b6da0d0828303d9914d);
 }
 
 #[test]
