@@ -13,26 +13,41 @@ const MAX_LAYERS: usize = 1024;
 /// Chunks of all layers together. At 32 cells a side, that is a square of 16,384 cells.
 const MAX_CHUNKS: usize = 1 << 18;
 
+/// The layers that are switched on.
+pub(crate) fn layers_of(parts: Parts<'_>) -> Result<Vec<(&FloorDef, Place)>, Problem> {
+    let (mut names, mut layers) = (Names::default(), Vec::new());
+    for (index, (def, place, _)) in parts.items("floors", |level| &level.floors).enumerate() {
+        names.claim(def, || place.clone())?;
+        if index == MAX_LAYERS {
+            return Err(place.problem(format!("the layers are past the limit of {MAX_LAYERS}")));
+        }
+        layers.extend(def.is_enabled().then_some((def, place)));
+    }
+    Ok(layers)
+}
+
+/// Adds a layer's chunks to those so far.
+pub(crate) fn count_chunks(
+    layer: &Layer,
+    chunks: &mut usize,
+    place: &Place,
+) -> Result<(), Problem> {
+    // The first count is quick, and spares listing the chunks of a huge layer.
+    let fewest = layer.cells().len() / u64::from(layer.chunk_size().pow(2));
+    *chunks += if fewest > MAX_CHUNKS as u64 { fewest as usize } else { layer.chunks().len() };
+    if *chunks > MAX_CHUNKS {
+        return Err(place
+            .problem(format!("the floors have {chunks} chunks, past the limit of {MAX_CHUNKS}")));
+    }
+    Ok(())
+}
+
 impl Builder<'_> {
-    pub fn floors(&mut self, parts: Parts) -> Result<(), Problem> {
-        let (mut names, mut chunks) = (Names::default(), 0);
-        for (index, (def, place, _)) in parts.items("floors", |level| &level.floors).enumerate() {
-            names.claim(def, || place.clone())?;
-            if index == MAX_LAYERS {
-                return Err(place.problem(format!("the layers are past the limit of {MAX_LAYERS}")));
-            } else if !def.is_enabled() {
-                continue;
-            }
+    pub(super) fn floors(&mut self, parts: Parts) -> Result<(), Problem> {
+        let mut chunks = 0;
+        for (def, place) in layers_of(parts)? {
             let layer = self.painted_layer(def, &place)?;
-            // The first count is quick, and spares listing the chunks of a huge layer.
-            let fewest = layer.cells().len() / u64::from(layer.chunk_size().pow(2));
-            chunks +=
-                if fewest > MAX_CHUNKS as u64 { fewest as usize } else { layer.chunks().len() };
-            if chunks > MAX_CHUNKS {
-                return Err(place.problem(format!(
-                    "the floors have {chunks} chunks, past the limit of {MAX_CHUNKS}"
-                )));
-            }
+            count_chunks(&layer, &mut chunks, &place)?;
             let id = place.check(self.scene.layers.add(layer))?;
             self.dress(id, def, &place)?;
             self.warn_if_hiding(id, &place);

@@ -13,6 +13,7 @@ pub(crate) mod sowing;
 mod terrain;
 
 pub(crate) use floor_edits::{Painter, each_floor_edit, floor_lines, materials_of};
+pub(crate) use floors::{count_chunks, layers_of};
 pub(crate) use heightmap::Metres;
 pub(crate) use scatter::MAX_INSTANCES;
 pub(crate) use terrain::blank_ground;

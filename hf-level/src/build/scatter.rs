@@ -51,9 +51,13 @@ impl Builder<'_> {
         let mut count = 0;
         for sowing in self.sowings(parts)? {
             let (place, mut erased) = (&sowing.place, sowing.erased.clone());
-            let progress = super::watch(&mut self.progress, self.steps);
-            let instances =
-                sowing.sow(self.scene, None, &mut |id| _ = erased.remove(&id), progress)?;
+            let on_erase = &mut |id| _ = erased.remove(&id);
+            let instances = sowing.sow(
+                self.scene,
+                None,
+                on_erase,
+                &mut super::watch(&mut self.progress, self.steps),
+            )?;
             count += instances.len();
             if count > MAX_INSTANCES {
                 return Err(place

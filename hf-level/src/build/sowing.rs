@@ -8,9 +8,9 @@ use hf_grid::{Cell, CellRect, HeightSource, Heightfield, Layer, LayerId};
 use hf_synth::Model;
 
 use crate::document::ScatterDef;
-use crate::ground::Outline;
+use crate::ground::{Outline, Watcher};
 use crate::problem::Place;
-use crate::{Problem, Progress, Scene, Terrain};
+use crate::{Problem, Scene, Terrain};
 
 /// The least and the greatest corner of a rectangle in the world.
 pub(crate) type Extent = [[f64; 2]; 2];
@@ -64,7 +64,7 @@ impl Sowing {
         scene: &Scene,
         chunks: Option<CellRect>,
         on_erase: &mut dyn FnMut(u64),
-        progress: impl Progress,
+        progress: Watcher,
     ) -> Result<Instances, Problem> {
         let (place, window) = (&self.place, chunks.map(extent_of_chunks));
         let mut placed = match (&self.soil, &scene.terrain) {

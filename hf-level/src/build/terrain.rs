@@ -103,7 +103,8 @@ impl Builder<'_> {
                     saved[group].entry((step.channel, tile)).or_insert_with(sheet);
                 }
                 let earlier = |tile| before.get(&(step.channel, tile)).cloned();
-                let outcome = step.run(terrain, finding.as_ref(), None, &earlier, self.watcher());
+                let outcome =
+                    step.run(terrain, finding.as_ref(), None, &earlier, &mut self.watcher());
                 let outcome = line.place.check(outcome)?;
                 changed |= outcome.changed;
                 terrain.runoff = outcome.runoff.or(terrain.runoff.take());

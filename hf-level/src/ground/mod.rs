@@ -14,7 +14,7 @@ pub(crate) use outline::Outline;
 pub(crate) use probe::{Finding, PlacedShape, Probe, ProbeKind, ShapeProbe, Substitute};
 pub(crate) use region::{Region, TILE};
 pub(crate) use sheet::{Channel, Sheet};
-pub(crate) use step::{Effect, MakeSculpt, Step, Tool};
+pub(crate) use step::{Effect, MakeSculpt, Step, Tool, Watcher};
 
 /// One line of the list, checked and ready to run: first its probe, and then its steps.
 #[derive(Default)]

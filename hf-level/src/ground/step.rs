@@ -1,9 +1,10 @@
 //! What an edit does to one channel, with the areas that it writes and reads.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use hf_brush::{Area, BrushError, Filter, Footprint, Hydraulic, Paint, Ramp, Runoff, Sculpt};
-use hf_brush::{Progress, Thermal, Volume};
+use hf_brush::{Thermal, Volume};
 use hf_grid::{CellRect, HeightSource, Heightfield, InvalidValue, Undoable};
 use hf_sdf::PlacedLandform;
 
@@ -13,6 +14,9 @@ use crate::{FileError, Terrain};
 /// Makes a sculpting tool, given the ground's height at the start of its area if it asked for that.
 /// The tools themselves hold too much working memory to keep one for each edit.
 pub(crate) type MakeSculpt = Arc<dyn Fn(Option<f32>) -> Result<Sculpt, InvalidValue> + Send + Sync>;
+
+/// Hears progress. One type for all callers, so that the tools are compiled once.
+pub(crate) type Watcher<'a> = &'a mut dyn FnMut(f32) -> ControlFlow<()>;
 
 type Footprints<'a> = Box<dyn Fn(Area) -> Option<Footprint> + 'a>;
 
@@ -132,7 +136,7 @@ impl Step {
         finding: Option<&Finding>,
         window: Option<CellRect>,
         before: &dyn Fn(hf_grid::Cell) -> Option<Arc<Sheet>>,
-        progress: impl Progress,
+        progress: Watcher,
     ) -> Result<Outcome, FileError> {
         let bounds = terrain.heights.bounds();
         let samples = window.unwrap_or(bounds);
@@ -189,7 +193,7 @@ fn brush(
     area: Area,
     Terrain { heights, weights, .. }: &mut Terrain,
     finding: Option<&Finding>,
-    progress: impl Progress,
+    progress: Watcher,
 ) -> Result<Outcome, BrushError> {
     Ok(match tool {
         Tool::Paint(paint) => painter(*paint).apply(weights, heights, area)?.into(),

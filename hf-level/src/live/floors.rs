@@ -1,14 +1,18 @@
 //! Keeps the layers up to date. Floor edits are quick, so nothing is cached: the cells that a change
 //! can reach are painted again on a blank layer, by the edits that touch them, and copied over.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use hf_grid::{Cell, CellRect, Layer, LayerId};
 
 use super::align::{align, dropped};
 use crate::Problem;
 use crate::build::sowing::{Extent, mapped};
-use crate::build::{Builder, Painter, each_floor_edit, floor_lines, materials_of};
+use crate::build::{
+    Builder, Painter, count_chunks, each_floor_edit, floor_lines, layers_of, materials_of,
+};
 use crate::document::{FloorDef, FloorEdit};
-use crate::editing::{Item, Named, added_points};
+use crate::editing::{Item, added_points};
 use crate::include::Parts;
 use crate::problem::Place;
 use crate::snapshot::copy_cells;
@@ -34,84 +38,88 @@ struct Known {
 
 #[derive(Default)]
 pub(super) struct Floors {
-    /// `None` while the layers have to be made anew.
-    known: Option<Vec<Known>>,
+    /// A layer that is missing here has to be painted anew.
+    known: BTreeMap<LayerId, Known>,
     /// Where floors have changed since the caller took them, seen from above.
     pub changes: Vec<Extent>,
-    /// Whether the stack has been replaced since the caller last cleared this.
-    pub is_new_stack: bool,
+    /// The layers whose materials may have changed since the caller took them.
+    pub restyled: BTreeSet<LayerId>,
 }
 
 impl Floors {
     pub fn forget(&mut self) {
-        self.known = None;
+        self.known.clear();
     }
 
     pub fn follow(&mut self, builder: &mut Builder, parts: Parts) -> Result<(), Problem> {
-        let all = parts.items("floors", |level| &level.floors);
-        let defs: Vec<_> =
-            all.filter(|one| one.0.is_enabled()).map(|(def, place, _)| (def, place)).collect();
-        let materials: Vec<_> = defs.iter().map(|(def, _)| materials_of(def)).collect();
-        // Material IDs that shift would have to be changed in every cell.
-        let fits = |(known, ((def, _), names)): (&Known, (&(&FloorDef, Place), &Vec<&str>))| {
-            known.settings == settings(def)
-                && known.materials.iter().zip(names).all(|(a, b)| a == b)
-        };
-        let layers = self.known.as_mut().filter(|known| {
-            known.len() == defs.len() && known.iter().zip(defs.iter().zip(&materials)).all(fits)
-        });
-        let Some(layers) = layers else { return self.start_over(builder, parts, &defs) };
+        let (defs, mut chunks) = (layers_of(parts)?, 0);
+        // A stack only grows at its end, and its order settles which of two equal faces shows. So the
+        // layers from the first that is new or out of order on are added again.
+        let mut kept: Vec<LayerId> = Vec::new();
+        for (def, _) in &defs {
+            let found = builder.scene.layers.find(def.name());
+            let Some(id) = found.filter(|id| kept.last() < Some(id)) else { break };
+            kept.push(id);
+        }
         let ids: Vec<_> = builder.scene.layers.iter().map(|(id, _)| id).collect();
-        for ((known, id), ((def, place), names)) in
-            layers.iter_mut().zip(ids).zip(defs.iter().zip(materials))
-        {
-            let changed = known.follow(builder, id, (def, &names), place)?;
-            self.changes.extend(
-                changed.into_iter().map(|cells| extent_of(&builder.scene.layers[id], cells)),
-            );
+        for id in ids.into_iter().filter(|id| kept.binary_search(id).is_err()) {
+            self.retire(builder, id);
+            builder.scene.layers.remove(id);
+        }
+        for (at, (def, place)) in defs.iter().enumerate() {
+            let (id, names) = (kept.get(at).copied(), materials_of(def));
+            // Material IDs that shift would have to be changed in every cell.
+            let known = id.and_then(|id| self.known.get_mut(&id)).filter(|known| {
+                known.settings == settings(def)
+                    && known.materials.iter().zip(&names).all(|(a, b)| a == b)
+            });
+            if let Some((id, known)) = id.zip(known) {
+                self.restyled.extend((known.materials.len() != names.len()).then_some(id));
+                let changed = known.follow(builder, id, (def, &names), place)?;
+                let layer = &builder.scene.layers[id];
+                self.changes.extend(changed.into_iter().map(|cells| extent_of(layer, cells)));
+                continue;
+            }
+            let (layer, known) =
+                (builder.painted_layer(def, place)?, Known::new(builder, def, place)?);
+            count_chunks(&layer, &mut chunks, place)?;
+            self.changes.extend(layer.cells().bounds().map(|cells| extent_of(&layer, cells)));
+            let id = match id {
+                Some(id) => {
+                    self.retire(builder, id);
+                    builder.scene.layers[id] = layer;
+                    id
+                }
+                None => place.check(builder.scene.layers.add(layer))?,
+            };
+            self.restyled.insert(id);
+            builder.dress(id, def, place)?;
+            self.known.insert(id, known);
         }
         Ok(())
     }
 
-    fn start_over(
-        &mut self,
-        builder: &mut Builder,
-        parts: Parts,
-        defs: &[(&FloorDef, Place)],
-    ) -> Result<(), Problem> {
-        self.known = None;
-        let old =
-            (std::mem::take(&mut builder.scene.layers), std::mem::take(&mut builder.scene.looks));
-        if let Err(problem) = builder.floors(parts) {
-            (builder.scene.layers, builder.scene.looks) = old;
-            return Err(problem);
-        }
-        builder.scene.connectors.clear();
-        self.is_new_stack = true;
-        for [ours, theirs] in [[&old.0, &builder.scene.layers], [&builder.scene.layers, &old.0]] {
-            let differs =
-                |layer: &&Layer| theirs.find(layer.name()).is_none_or(|id| theirs[id] != **layer);
-            let changed = ours.iter().map(|(_, layer)| layer).filter(differs);
-            self.changes.extend(
-                changed.filter_map(|layer| Some(extent_of(layer, layer.cells().bounds()?))),
-            );
-        }
-        let known = |(def, place): &(&FloorDef, Place)| {
-            let lines = floor_lines(&def.edits, place);
-            let footprints = lines.iter().map(|(edit, place)| footprint(builder, edit, 0, place));
-            Ok(Known {
-                settings: settings(def),
-                materials: materials_of(def).into_iter().map(str::to_owned).collect(),
-                footprints: footprints.collect::<Result<_, Problem>>()?,
-                edits: lines.into_iter().map(|(edit, _)| edit.clone()).collect(),
-            })
-        };
-        self.known = Some(defs.iter().map(known).collect::<Result<_, Problem>>()?);
-        Ok(())
+    /// Forgets a layer that is about to be removed or replaced.
+    fn retire(&mut self, builder: &mut Builder, id: LayerId) {
+        let layer = &builder.scene.layers[id];
+        self.changes.extend(layer.cells().bounds().map(|cells| extent_of(layer, cells)));
+        self.known.remove(&id);
+        builder.scene.looks.retain(|&(owner, _), _| owner != id);
     }
 }
 
 impl Known {
+    fn new(builder: &mut Builder, def: &FloorDef, place: &Place) -> Result<Self, Problem> {
+        let lines = floor_lines(&def.edits, place);
+        let footprints = lines.iter().map(|(edit, place)| footprint(builder, edit, 0, place));
+        Ok(Self {
+            settings: settings(def),
+            materials: materials_of(def).into_iter().map(str::to_owned).collect(),
+            footprints: footprints.collect::<Result<_, Problem>>()?,
+            edits: lines.into_iter().map(|(edit, _)| edit.clone()).collect(),
+        })
+    }
+
     /// Returns the cells that may have changed. A failure changes nothing.
     fn follow(
         &mut self,

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use hf_grid::{Cell, CellRect};
-use hf_synth::{Change, Item, Reconciler};
+use hf_grid::{Cell, CellRect, LayerId};
+use hf_synth::{Change, Item, ItemId, Reconciler};
 
 use super::update::News;
 use crate::nodes::{TERRAIN_CHUNK, terrain_name};
@@ -20,7 +20,8 @@ pub(super) struct Meshes {
     water: Vec<String>,
     floors: Reconciler,
     pub floors_are_stale: bool,
-    /// Nodes of an earlier stack of layers, which go unless the present one has them too.
+    pub restyled: BTreeSet<LayerId>,
+    /// Nodes that go once the floors are done, unless a layer that was added again has them too.
     orphans: BTreeSet<String>,
 }
 
@@ -34,12 +35,6 @@ impl Meshes {
 
     pub fn touch_terrain(&mut self, terrain: Option<&Terrain>) {
         self.stale_terrain.extend(terrain.iter().flat_map(|terrain| terrain.chunks().cells()));
-    }
-
-    pub fn start_floors_over(&mut self) {
-        let floors = self.nodes.values().filter(|node| node.name.starts_with("hf:"));
-        (self.floors, self.orphans) =
-            (Reconciler::new(), floors.map(|node| node.name.clone()).collect());
     }
 
     pub fn is_done(&self) -> bool {
@@ -69,18 +64,36 @@ impl Meshes {
     fn advance_floors(&mut self, scene: &mut Scene, news: &mut News) {
         for change in self.floors.update_some(&mut scene.layers, &scene.connectors, BATCH).to_vec()
         {
-            let (Change::Added(id) | Change::Changed(id) | Change::Removed(id)) = change;
-            let name = id.display(&scene.layers).to_string();
-            self.orphans.remove(&name);
-            let part =
-                if let Some(Item::Part(part)) = self.floors.get(id) { Some(part) } else { None };
-            self.set(name, part.map(|part| scene.floor_node(id, (**part).clone())), news);
+            match change {
+                Change::Removed(id) => {
+                    _ = self.orphans.insert(id.display(&scene.layers).to_string())
+                }
+                Change::Added(id) | Change::Changed(id) => self.copy_floor(id, scene, news),
+            }
         }
         self.floors_are_stale = self.floors.pending() > 0;
-        if !self.floors_are_stale {
-            std::mem::take(&mut self.orphans)
-                .into_iter()
-                .for_each(|name| self.set(name, None, news));
+        if self.floors_are_stale {
+            return;
+        }
+        std::mem::take(&mut self.orphans).into_iter().for_each(|name| self.set(name, None, news));
+        let restyled = std::mem::take(&mut self.restyled);
+        let is_restyled = |id: &ItemId| match id {
+            ItemId::Shell(layer, _) | ItemId::Ground(layer, _) => restyled.contains(layer),
+            ItemId::Connector(ends) => restyled.contains(&ends[0].layer),
+            _ => false,
+        };
+        let all = self.floors.parts().map(|(id, _)| id).take_while(|_| !restyled.is_empty());
+        all.filter(is_restyled)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .for_each(|id| self.copy_floor(id, scene, news));
+    }
+
+    fn copy_floor(&mut self, id: ItemId, scene: &Scene, news: &mut News) {
+        if let Some(Item::Part(part)) = self.floors.get(id) {
+            let node = scene.floor_node(id, (**part).clone());
+            self.orphans.remove(&node.name);
+            self.set(node.name.clone(), Some(node), news);
         }
     }
 

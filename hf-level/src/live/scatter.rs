@@ -1,6 +1,7 @@
 //! Keeps the instances up to date, a square of chunks at a time.
 
 use std::collections::BTreeSet;
+use std::ops::ControlFlow;
 
 use hf_brush::Instances;
 use hf_grid::{Cell, CellRect, HeightSource};
@@ -171,7 +172,9 @@ impl Scatters {
         };
         let (plot, old) = (&self.plots[at], &scene.scatter[at].instances);
         let chunks = CellRect::of_chunk(square, plot.side);
-        let new = plot.sowing.sow(scene, Some(chunks), &mut |_| (), ())?;
+        let new = plot
+            .sowing
+            .sow(scene, Some(chunks), &mut |_| (), &mut |_| ControlFlow::Continue(()))?;
         let held = chunks_in(old, chunks);
         let count = self.count + new.len()
             - held.iter().map(|&chunk| old.chunk(chunk).len()).sum::<usize>();

@@ -91,9 +91,7 @@ impl LiveScene {
         builder.objects(parts)?;
         self.note_objects(&old);
 
-        if std::mem::take(&mut self.floors.is_new_stack) {
-            self.meshes.start_floors_over();
-        }
+        self.meshes.restyled.append(&mut self.floors.restyled);
         self.meshes.floors_are_stale = true;
         self.scatters.follow(sowings, &mut self.scene, &mut self.news.instances);
         let ways =

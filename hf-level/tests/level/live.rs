@@ -169,3 +169,10 @@ fn pick_gives_the_shape_that_decides_a_place() {
         );
     }
 }
+
+#[test]
+fn a_live_scene_can_go_to_another_thread() {
+    let (document, mut live) = (document(crate::farm()), LiveScene::new());
+    let update = std::thread::spawn(move || live.update(&document, &mut OneImage)).join().unwrap();
+    assert_eq!(update.unwrap().objects.added, ["door"]);
+}

@@ -1,8 +1,8 @@
 //! Seeded random edits, and changes to a document.
 
 use hf_grid::Seed;
-use hf_level::document::{FloorEdit, TerrainEdit};
-use hf_level::{Change, Document};
+use hf_level::document::{FloorEdit, FloorHeightmap, TerrainEdit};
+use hf_level::{Action, Change, Document, Position};
 use serde_json::{Value, json};
 
 pub struct Dice(pub Seed, pub u64);
@@ -121,7 +121,8 @@ impl Dice {
         let (from @ [x, z], material) =
             (self.cell(), self.pick(&[None, None, Some("dirt"), Some("rock")]));
         let to = [x + self.below(30) as i32, z + self.below(14) as i32];
-        match self.below(11) {
+        match self.below(12) {
+            11 => json!({"blend": {"path": [from, to], "radius": 3, "weight": 0.6}}),
             0..=2 => json!({"rect": {"from": from, "to": to, "material": material}}),
             3 => json!({"rect": {"from": from, "to": [x + 4, z + 4], "erase": true}}),
             4 => {
@@ -206,7 +207,7 @@ impl Dice {
     /// It may well be refused.
     pub fn change(&mut self, document: &Document) -> Change {
         let level = document.level();
-        let change = match self.below(20) {
+        let change = match self.below(22) {
             0..=11 => {
                 let mut ids = Vec::new();
                 terrain_ids(&level.terrain.as_ref().unwrap().edits, &mut ids);
@@ -228,9 +229,16 @@ impl Dice {
                 ];
                 json!({"scatter": self.pick(&actions)})
             }
-            17 => {
+            17 | 20 | 21 => {
                 let mut layer = level.floors[self.below(2)].clone();
-                match self.below(3) {
+                match self.below(6) {
+                    3 => return Change::Floors(Action::move_to(layer.id.unwrap(), Position::End)),
+                    4 => {
+                        layer = layer.heightmap(
+                            FloorHeightmap::new("a").range([0.0, 0.1]).slots(["grass", "rock"]),
+                        )
+                    }
+                    5 => layer.wall_material = Some(self.pick(&["rock", "dirt"]).into()),
                     0 => layer.enabled = Some(self.chance(0.5)),
                     1 => (layer.at, layer.angle) = (self.cell().map(|c| c as f32), 90.0),
                     _ => layer.wall_height = Some(self.pick(&[0.0, 2.0, 3.0])),

@@ -25,7 +25,7 @@ enum Unit {
 /// them. So an edit can change the shell of a storey that it touches, and no other.
 ///
 /// It takes the layers' dirty chunks, so use one reconciler per stack. Adding or removing a layer,
-/// or changing a layer's settings, builds everything again.
+/// or changing a layer's settings, builds that layer again, and the chunks of others near it.
 ///
 /// ```
 /// use hf_grid::{Layer, LayerStack};
@@ -82,12 +82,14 @@ impl Reconciler {
     /// Sets whether to make floor and wall boxes. They are another form of the shells' floors and walls.
     pub fn with_boxes(mut self, boxes: bool) -> Self {
         self.seen.clear();
+        self.stale.extend(self.units.keys());
         Self { boxes, ..self }
     }
 
     /// Sets whether to make shells and connectors. Heightmap floors are made either way.
     pub fn with_shells(mut self, meshes: bool) -> Self {
         self.seen.clear();
+        self.stale.extend(self.units.keys());
         Self { meshes, ..self }
     }
 

@@ -1,5 +1,7 @@
 //! Works out which units an edit can have changed.
 
+use std::collections::BTreeMap;
+
 use hf_grid::{Cell, CellRect, Dirty, Layer, LayerId, LayerStack};
 
 use super::{Reconciler, Unit};
@@ -16,40 +18,73 @@ pub(super) struct Seen {
     name: String,
     /// Once true it stays so, because removing a tall wall uncovers what it hid.
     has_own_wall_heights: bool,
+    space: Space,
+    /// All that its shells have taken up since its settings last changed.
+    room: Option<(CellRect, [f64; 2])>,
+}
+
+impl Seen {
+    fn new(id: LayerId, layer: &Layer) -> Self {
+        let (name, space) = (layer.name().to_owned(), Space::new(layer, [0, 0]));
+        Self { id, name, has_own_wall_heights: false, space, room: None }
+    }
+
+    fn note(&mut self, layer: &Layer, chunks: &[Cell]) {
+        self.has_own_wall_heights |= layer.may_have_wall_heights(CellRect::WORLD);
+        let cells = chunks.iter().map(|&chunk| CellRect::of_chunk(chunk, layer.chunk_size()));
+        let cells =
+            cells.map(|cells| cells.grown(layer.reach())).chain(self.room.map(|room| room.0));
+        let heights = Section::of(layer).heights(self.has_own_wall_heights);
+        self.room = cells.reduce(|a, b| a.union(b)).map(|cells| (cells, heights));
+    }
+
+    fn zone(&self) -> Option<(Space, Bounds)> {
+        self.room.map(|(cells, heights)| (self.space, self.space.column(cells, heights)))
+    }
 }
 
 impl Reconciler {
     pub(super) fn find_stale(&mut self, stack: &mut LayerStack, connectors: &[Connector]) {
-        let seen = self.seen.iter().map(|seen| (seen.id, seen.name.as_str()));
-        let mut everything = !seen.eq(stack.iter().map(|(id, layer)| (id, layer.name())));
-        let (mut dirty, mut chunks) = (Vec::new(), Vec::new());
-        for (index, (_, layer)) in stack.iter_mut().enumerate() {
-            everything |= layer.take_dirty(&mut chunks) == Dirty::Everything;
-            dirty.extend(chunks.iter().map(|&chunk| (index, chunk)));
+        let mut earlier: BTreeMap<_, _> = self.seen.drain(..).map(|seen| (seen.id, seen)).collect();
+        let (mut dirty, mut chunks, mut zones) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, (id, layer)) in stack.iter_mut().enumerate() {
+            let is_renewed = layer.take_dirty(&mut chunks) == Dirty::Everything
+                || earlier.get(&id).is_none_or(|seen| seen.name != layer.name());
+            let kept = (!is_renewed).then(|| earlier.remove(&id)).flatten();
+            let mut seen = kept.unwrap_or_else(|| Seen::new(id, layer));
+            if is_renewed {
+                chunks = layer.chunks();
+                self.mark_layer(id);
+                self.stale.extend(chunks.iter().map(|&chunk| Unit::Chunk(id, chunk)));
+            } else {
+                dirty.extend(chunks.iter().map(|&chunk| (index, chunk)));
+            }
+            seen.note(layer, &chunks);
+            zones.extend(seen.zone().filter(|_| is_renewed));
+            self.seen.push(seen);
         }
-        if everything {
-            dirty.clear();
-            self.start_over(stack);
+        for gone in earlier.into_values() {
+            self.mark_layer(gone.id);
+            zones.extend(gone.zone());
         }
-        for (seen, (_, layer)) in self.seen.iter_mut().zip(stack.iter()) {
-            seen.has_own_wall_heights |= layer.may_have_wall_heights(CellRect::WORLD);
-        }
-        self.replace_flights(stack, connectors, everything);
+        self.replace_flights(stack, connectors);
+        zones.into_iter().for_each(|(space, zone)| self.mark_all_near(stack, &space, zone));
         for (index, chunk) in dirty {
             self.chunk_changed(stack, index, chunk);
         }
     }
 
-    fn start_over(&mut self, stack: &LayerStack) {
-        self.stale.extend(self.units.keys());
-        self.seen.clear();
-        for (id, layer) in stack.iter() {
-            self.seen.push(Seen { id, name: layer.name().to_owned(), has_own_wall_heights: false });
-            self.stale.extend(layer.chunks().into_iter().map(|chunk| Unit::Chunk(id, chunk)));
-        }
+    fn mark_layer(&mut self, id: LayerId) {
+        let chunks = Unit::Chunk(id, [i32::MIN; 2])..=Unit::Chunk(id, [i32::MAX; 2]);
+        self.stale.extend(self.units.range(chunks).map(|(unit, _)| *unit));
     }
 
-    fn replace_flights(&mut self, stack: &LayerStack, connectors: &[Connector], everything: bool) {
+    fn mark_all_near(&mut self, stack: &LayerStack, space: &Space, zone: Bounds) {
+        self.mark_flights_near(space, zone);
+        (0..self.seen.len()).for_each(|index| self.mark_chunks_near(stack, index, space, zone));
+    }
+
+    fn replace_flights(&mut self, stack: &LayerStack, connectors: &[Connector]) {
         let mut flights: Vec<_> =
             connectors.iter().filter_map(|c| Flight::new(stack, c).ok()).collect();
         flights.sort_by_key(|flight| flight.ends);
@@ -60,12 +95,10 @@ impl Reconciler {
                 != Ok(flight)
         };
         let gone = old.iter().filter(|flight| lacks(&self.flights, flight));
-        let new = self.flights.iter().filter(|flight| everything || lacks(&old, flight));
+        let new = self.flights.iter().filter(|flight| lacks(&old, flight));
         for flight in gone.chain(new).cloned().collect::<Vec<_>>() {
             self.stale.insert(Unit::Connector(flight.ends));
-            let (space, zone) = (flight.space(), flight.bounds(flight.space()));
-            self.mark_flights_near(space, zone);
-            (0..self.seen.len()).for_each(|index| self.mark_chunks_near(stack, index, space, zone));
+            self.mark_all_near(stack, flight.space(), flight.bounds(flight.space()));
         }
     }
 

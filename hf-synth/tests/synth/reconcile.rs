@@ -31,6 +31,10 @@ proptest! {
         for (layer, edit, twist) in steps {
             match twist {
                 0 => _ = history.undo(&mut stack),
+3 => {
+let grid = *stack[ids[layer]].grid();
+stack[ids[layer]].set_grid(grid.with_y(if grid.y() == 3.0 { 9.0 } else { 3.0 }).unwrap()).unwrap();
+}
                 _ => history.record(&mut stack, |stack| apply(&mut stack[ids[layer]], &edit)),
             }
             let connectors = &connectors[usize::from(twist == 1).min(connectors.len())..];

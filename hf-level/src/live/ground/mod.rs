@@ -11,6 +11,7 @@ mod invalidate;
 mod plan;
 
 use std::collections::BTreeSet;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use hf_grid::{Cell, CellRect, HeightSource};
@@ -223,7 +224,9 @@ impl Ground {
             return Ok(());
         };
         let earlier = |tile| before.get(&tile).cloned();
-        step.run(&mut scratch, entry.finding.as_ref(), job.window, &earlier, ())?;
+        step.run(&mut scratch, entry.finding.as_ref(), job.window, &earlier, &mut |_| {
+            ControlFlow::Continue(())
+        })?;
         self.samples_run += job.window.map_or(0, |window| window.area());
         for &tile in &job.tiles {
             let sheet = Arc::new(scratch.sheet(step.channel, terrain.tile(tile)));
