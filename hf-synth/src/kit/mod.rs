@@ -181,7 +181,8 @@ impl Kit {
         if let Some(lofted) = known().get(&id) {
             return Ok(Arc::clone(lofted));
         }
-        let draft = shapes::loft(&self.0.style, &self.0.measures, id);
+        let mut draft = shapes::loft(&self.0.style, &self.0.measures, id);
+        draft.lods.iter_mut().for_each(Pieces::trim);
         let groups = finish::break_groups(&draft).map_err(|count| {
             refusal(id, &format!("{count} break groups are past the limit of 256"))
         })?;

@@ -23,6 +23,17 @@ pub(super) struct Piece {
     planes: Range<usize>,
     pub bounds: Bounds,
     pub label: Label,
+    /// Set once the piece has been trimmed against others.
+    pub trimmed: Option<Trimmed>,
+}
+
+/// What a piece's family leaves of its faces.
+#[derive(Clone, Debug)]
+pub(super) struct Trimmed {
+    /// The same for pieces that were trimmed together.
+    pub family: usize,
+    /// Places in [`Pieces::kept`].
+    faces: Range<usize>,
 }
 
 /// Convex solids, which may overlap.
@@ -32,12 +43,17 @@ pub(crate) struct Pieces {
     planes: Vec<Plane>,
     draft: Vec<Plane>,
     face: Clipped,
+    /// The faces of trimmed pieces, each as its plane and its place in `kept_points`.
+    kept: Vec<(Plane, Range<usize>)>,
+    kept_points: Vec<DVec3>,
 }
 
 impl Pieces {
     pub fn clear(&mut self) {
         self.list.clear();
         self.planes.clear();
+        self.kept.clear();
+        self.kept_points.clear();
     }
 
     /// Adds what is left of a box after `cuts`, mapped through `frame`.
@@ -45,7 +61,7 @@ impl Pieces {
         let bounds = frame.bounds(shape);
         if cuts.is_empty() && frame.keeps_axes() {
             if (bounds.max - bounds.min).min_element() > NEAR {
-                self.list.push(Piece { planes: 0..0, bounds, label });
+                self.list.push(Piece { planes: 0..0, bounds, label, trimmed: None });
             }
             return;
         }
@@ -70,7 +86,7 @@ impl Pieces {
         if sides.iter().all(|side| side.normal.abs().max_element() == 1.0) {
             self.planes.truncate(start);
         }
-        self.list.push(Piece { planes: start..self.planes.len(), bounds, label });
+        self.list.push(Piece { planes: start..self.planes.len(), bounds, label, trimmed: None });
     }
 
     /// Takes a box, mapped through `frame`, out of every piece so far.
@@ -117,13 +133,18 @@ impl Pieces {
         }
     }
 
-    /// Shows `visit` each face of a piece, counter-clockwise from outside.
+    /// Shows `visit` each face of a piece, or what trimming left, counter-clockwise from outside.
     pub(super) fn faces(
         &self,
         piece: &Piece,
         scratch: &mut Clipped,
         mut visit: impl FnMut(Plane, &[DVec3]),
     ) {
+        if let Some(trimmed) = &piece.trimmed {
+            let faces = self.kept[trimmed.faces.clone()].iter();
+            return faces
+                .for_each(|(plane, points)| visit(*plane, &self.kept_points[points.clone()]));
+        }
         let planes = &self.planes[piece.planes.clone()];
         for (side, &plane) in planes.iter().enumerate() {
             if scratch.set_face(planes, side, piece.bounds) {
@@ -174,18 +195,44 @@ impl Pieces {
 
 #[cfg(feature = "kit")]
 impl Pieces {
-    /// Adds all of `other`, moved and turned by a `frame` that keeps the axes, under new labels.
+    /// Keeps only the parts of faces that show, so that no copy has to find them again. The pieces
+    /// can then be appended and meshed, but not carved or made into colliders.
+    pub fn trim(&mut self) {
+        let mut fragments = super::visible::Fragments::default();
+        fragments.find(self);
+        let planes = fragments.sources.iter().map(|&(plane, _)| plane);
+        self.kept = planes.zip(fragments.polygons.ranges()).collect();
+        self.kept_points = fragments.polygons.points;
+        let mut start = 0;
+        for (piece, end) in self.list.iter_mut().zip(fragments.ends) {
+            piece.trimmed =
+                Some(Trimmed { family: 0, faces: std::mem::replace(&mut start, end)..end });
+        }
+    }
+
+    /// Adds all of `other`, moved and turned by a `frame` that keeps the axes, under new labels of
+    /// the same ranks.
     pub fn append(&mut self, other: &Self, frame: &Frame, relabel: impl Fn(Label) -> Label) {
-        let first = self.planes.len();
-        self.planes.extend(other.planes.iter().map(|plane| {
+        let moved = |plane: &Plane| {
             let normal = frame.matrix * plane.normal;
             Plane { normal, offset: plane.offset + normal.dot(frame.offset) }
-        }));
+        };
+        let after = |first: usize, range: &Range<usize>| first + range.start..first + range.end;
+        let family = self.list.len();
         self.list.extend(other.list.iter().map(|piece| Piece {
-            planes: first + piece.planes.start..first + piece.planes.end,
+            planes: after(self.planes.len(), &piece.planes),
             bounds: frame.bounds(piece.bounds),
             label: relabel(piece.label),
+            trimmed: piece.trimmed.as_ref().map(|trimmed| Trimmed {
+                family: family + trimmed.family,
+                faces: after(self.kept.len(), &trimmed.faces),
+            }),
         }));
+        let first = self.kept_points.len();
+        self.kept
+            .extend(other.kept.iter().map(|(plane, points)| (moved(plane), after(first, points))));
+        self.kept_points.extend(other.kept_points.iter().map(|&point| frame.point(point)));
+        self.planes.extend(other.planes.iter().map(moved));
     }
 
     /// The box round each piece, and its label.

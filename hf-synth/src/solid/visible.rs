@@ -10,8 +10,11 @@ pub(super) struct Fragments {
     pub polygons: Polygons,
     /// The plane and label of each polygon.
     pub sources: Vec<(Plane, Label)>,
+    /// The number of polygons after each piece.
+    pub ends: Vec<usize>,
     touching: Vec<[u32; 2]>,
-    by_least_x: Vec<u32>,
+    /// Each piece's bounds, family and index.
+    by_least_x: Vec<(Bounds, usize, u32)>,
     face: Clipped,
     inside: Clipped,
     left: Polygons,
@@ -22,8 +25,9 @@ impl Fragments {
     pub fn find(&mut self, pieces: &Pieces) {
         self.polygons.clear();
         self.sources.clear();
+        self.ends.clear();
         self.pair_touching(&pieces.list);
-        let Self { polygons, sources, touching, face, inside, left, next, .. } = self;
+        let Self { polygons, sources, ends, touching, face, inside, left, next, .. } = self;
         let mut pairs = &touching[..];
         for (index, piece) in (0..).zip(&pieces.list) {
             let (near, later) = pairs.split_at(pairs.partition_point(|pair| pair[0] == index));
@@ -34,7 +38,7 @@ impl Fragments {
                 left.push(corners);
                 for &[_, other_index] in near {
                     let other = &pieces.list[other_index as usize];
-                    if !other.bounds.touches(reach) {
+                    if !may_cover(other.bounds, reach) {
                         continue;
                     }
                     let wins = (other.label.rank, other_index) > (piece.label.rank, index);
@@ -49,26 +53,37 @@ impl Fragments {
                 left.iter().for_each(|part| polygons.push(part));
                 sources.resize(polygons.len(), (plane, piece.label));
             });
+            ends.push(polygons.len());
         }
     }
 
-    /// Lists each pair of pieces whose bounds touch, both ways round, in order.
+    /// Lists each pair of pieces whose bounds touch, both ways round, in order. Those that were
+    /// trimmed together are done with each other.
     fn pair_touching(&mut self, pieces: &[Piece]) {
-        let bounds = |index: u32| pieces[index as usize].bounds;
         self.by_least_x.clear();
-        self.by_least_x.extend(0..pieces.len() as u32);
-        self.by_least_x.sort_unstable_by(|&a, &b| bounds(a).min.x.total_cmp(&bounds(b).min.x));
+        self.by_least_x.extend(pieces.iter().zip(0..).map(|(piece, index)| {
+            let family = piece.trimmed.as_ref().map_or(index as usize, |trimmed| trimmed.family);
+            (piece.bounds, family, index)
+        }));
+        self.by_least_x.sort_unstable_by(|a, b| a.0.min.x.total_cmp(&b.0.min.x));
         self.touching.clear();
-        for (place, &a) in self.by_least_x.iter().enumerate() {
+        for (place, &(bounds, family, a)) in self.by_least_x.iter().enumerate() {
             let later = self.by_least_x[place + 1..].iter();
-            for &b in later.take_while(|&&b| bounds(b).min.x <= bounds(a).max.x + NEAR) {
-                if bounds(a).touches(bounds(b)) {
+            for &(other, theirs, b) in later.take_while(|b| b.0.min.x <= bounds.max.x + NEAR) {
+                if bounds.touches(other) && family != theirs {
                     self.touching.extend([[a, b], [b, a]]);
                 }
             }
         }
         self.touching.sort_unstable_by_key(|&[a, b]| u64::from(a) << 32 | u64::from(b));
     }
+}
+
+/// False if a solid's bounds at most graze those of a face, along an axis that the face spans.
+fn may_cover(solid: Bounds, face: Bounds) -> bool {
+    let shared = solid.max.min(face.max) - solid.min.max(face.min);
+    let is_flat = (face.max - face.min).cmple(DVec3::splat(2.0 * NEAR));
+    shared.cmpge(DVec3::select(is_flat, DVec3::splat(-NEAR), DVec3::splat(NEAR))).all()
 }
 
 /// False if a side of the solid keeps the whole face out. A side in the face's own plane hides it
