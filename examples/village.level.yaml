@@ -7,7 +7,7 @@ materials:
   sandstone: {color: cdb48c}
   ochre: {color: e0c088}
 terrain:
-  bounds: [-90, -76, 90, 60]
+  bounds: [-90, -76, 90, 84]
   spacing: 0.5
   base: -9
   sea_level: -1.5
@@ -15,6 +15,7 @@ terrain:
   edits:
     - circle: {id: island, at: [0, -6], radius: [60, 40], height: 1.2, skirt: 34, outline_noise: {amplitude: 9, wavelength: 50, seed: 2}}
     - polygon: {id: cliffs, corners: [[44, -34], [70, -28], [74, 0], [58, 6], [46, -8]], height: 6, skirt: 5, blend: 1, outline_noise: {amplitude: 4, wavelength: 14}}
+    - circle: {id: lower_town, at: [8, 42], radius: [44, 18], height: 1.2, skirt: 22, blend: 1, outline_noise: {amplitude: 3, wavelength: 30}}
     - noise: {id: meadow, amplitude: 1, wavelength: 45, seed: 3}
     - raise: {id: ridge, by: 3.3, path: [[-46, -30, 0.6], [-26, -38], [0, -42, 0.7], [26, -38, 0.9], [46, -30, 0.3]], brush: {radius: 27, falloff: 1}}
     - noise: {id: crags, amplitude: 4, wavelength: 34, ridged: true, warp: 6, seed: 8, filter: {height: [14, 99], height_fade: 9}}
@@ -28,7 +29,8 @@ terrain:
     - paint: {material: tilled, area: {bounds: [-56, 5, -46, 12]}}
     - river: {id: brook, path: [[-33, -17], [-38, -4], [-34, 12], [-39, 27], [-46, 46]], width: 2, depth: 1, skirt: 2.5, material: beach}
     - road: {id: lane, path: [[-29, 12], [-12, 10], [0, 9], [16, 11], [34, 13], [46, 4], [54, -10], [62, -18]], width: 3, grade: 0.2, material: trail}
-    - road: {id: beach_path, path: [[1, 9], [3, 22], [-2, 34], [0, 41]], width: 2.4, material: trail}
+    - road: {id: beach_path, path: [[1, 9], [3, 22], [3, 34], [3, 46]], width: 2.4, material: trail}
+    - road: {id: street, path: [[-28, 47], [2, 47], [26, 47], [46, 43]], width: 7, height: 1, skirt: 3, material: road}
     - rect: {id: plaza, at: [1, 7], size: [18, 13], roundness: 0.6, height: 1, skirt: 2, mode: set, material: road}
 floors:
   - id: inn
@@ -137,6 +139,92 @@ floors:
 connectors:
   - {from: {layer: inn, cell: [-1, -10]}, to: {layer: inn_upstairs, cell: [-7, -10]}, kind: stairs}
   - {from: {layer: keep, cell: [2, 9]}, to: {layer: keep_roof, cell: [2, 2]}, kind: stairs, width: 2}
+buildings:
+  - id: chandler
+    at: [-28, 33]
+    y: 1
+    style: timber
+    colors: {limewash: e9c98f, shutters: 8a3d30}
+    storeys: 2
+    windows: 1
+    plan: |
+      ##
+      ##
+      ##
+  - id: tavern
+    at: [-20, 33]
+    y: 1
+    style: timber
+    windows: 1
+    storeys: 2
+    plan: |
+      aabb
+      aabb
+      aa..
+  - id: merchant
+    at: [-6, 33]
+    y: 1
+    style: timber
+    colors: {limewash: c9d6d8, tiles: 5f6b7a, shutters: 34527a}
+    storeys: 3
+    windows: 1
+    plan: |
+      ##
+      ##
+      ##
+  - id: works
+    at: [6.5, 33]
+    y: 1
+    style: steampunk
+    windows: 0.9
+    plan: |
+      ####
+      ####
+      ####
+    upper:
+      - |
+        ####
+        ####
+        ##..
+      - |
+        ##
+        ##
+        ##
+    openings:
+      - {square: [2, 2], side: south, kind: door}
+  - id: bakery
+    at: [21, 35.5]
+    y: 1
+    style: timber
+    colors: {limewash: e8bfae, tiles: 94462f}
+    roof: hipped
+    storeys: 2
+    windows: 1
+    plan: |
+      ###
+      ###
+  - id: weaver
+    at: [31.5, 32]
+    angle: 11
+    ground: steps
+    style: timber
+    colors: {tiles: c9a455, shutters: 3f6f86}
+    windows: 1
+    plan: |
+      ##..
+      ####
+      ####
+    upper: ["##\n##\n##"]
+  - id: net_shed
+    at: [-14, 58]
+    angle: 180
+    ground: steps
+    style: timber
+    colors: {tiles: c9a455}
+    roof: hipped
+    plan: |
+      ###
+      ###
 scatter:
   - {id: pines, model: pine, density: 0.05, min_distance: 2.6, scale: [0.6, 1.15], height: [3.5, 16], height_fade: 2, slope: [0, 38]}
   - id: oaks
@@ -146,7 +234,7 @@ scatter:
     scale: [0.8, 1.3]
     material: grass
     floor_clearance: 3
-    exclude: [{circle: {at: [0, 12], radius: 24}}]
+    exclude: [{circle: {at: [0, 12], radius: 24}}, {bounds: [-12, 42, 48, 56]}]
     avoid: [{scatter: pines, distance: 3}]
   - {id: bushes, model: bush, density: 0.015, scale: [0.6, 1.3], material: grass}
   - {id: boulders, model: rock, density: 0.012, scale: [0.4, 1.5], align: 1, slope: [18, 45]}

@@ -3,9 +3,10 @@
 use hf_grid::{Cell, CellRect, HeightSource, Layer, Transform};
 use hf_sdf::WaterSurface;
 use hf_synth::{
-    Collider, FloorRect, ItemId, Material, MaterialRange, Mesher, Part, Reconciler, Surface,
+    Collider, FloorRect, ItemId, Lod, Material, MaterialRange, Mesher, Part, Reconciler, Surface,
 };
 
+use crate::houses::map_in_order;
 use crate::{Progress, Scene, Terrain};
 
 /// Quads along one side of a terrain node.
@@ -19,7 +20,7 @@ const BATCH: usize = 256;
 pub struct Node {
     /// Unique in the scene, and the same after any edit elsewhere.
     pub name: String,
-    /// What it is part of: `terrain`, `water`, `connectors`, or `floor:` and a layer's name.
+    /// What it is part of: `terrain`, `water`, `connectors`, `buildings`, or `floor:` and a layer's name.
     pub group: String,
     /// Its mesh and colliders.
     pub part: Part,
@@ -28,7 +29,7 @@ pub struct Node {
 }
 
 impl Scene {
-    /// Meshes the terrain, the water, the floors and the connectors.
+    /// Meshes the terrain, the water, the floors, the connectors and the buildings.
     pub fn nodes(&mut self) -> Vec<Node> {
         self.nodes_watched(()).unwrap_or_default()
     }
@@ -39,14 +40,15 @@ impl Scene {
             self.terrain.iter().flat_map(|terrain| terrain.chunks().cells()).collect();
         let mut floors = Reconciler::new();
         floors.update_some(&mut self.layers, &self.connectors, 0);
-        let total = floors.pending() + chunks.len();
+        let before_buildings = floors.pending() + chunks.len();
+        let total = before_buildings + self.buildings.len();
 
         let mut report = |done: usize| progress.report(done as f32 / total as f32).continue_value();
         while floors.pending() > 0 {
             floors.update_some(&mut self.layers, &self.connectors, BATCH);
-            report(total - chunks.len() - floors.pending())?;
+            report(before_buildings - chunks.len() - floors.pending())?;
         }
-        let (mut nodes, mut done) = (Vec::new(), total - chunks.len());
+        let (mut nodes, mut done) = (Vec::new(), before_buildings - chunks.len());
         for (terrain, batch) in
             self.terrain.iter().flat_map(|t| chunks.chunks(BATCH).map(move |b| (t, b)))
         {
@@ -56,6 +58,11 @@ impl Scene {
         }
         nodes.extend(self.terrain.iter().flat_map(|terrain| self.water_nodes(terrain)));
         nodes.extend(floors.parts().map(|(id, part)| self.floor_node(id, part.clone())));
+        for batch in self.buildings.iter().collect::<Vec<_>>().chunks(BATCH / 4) {
+            nodes.extend(map_in_order(batch, |(id, house)| house.node(id, Lod::Near, false)));
+            done += batch.len();
+            report(done)?;
+        }
         Some(nodes)
     }
 

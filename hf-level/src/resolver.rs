@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use hf_grid::Raster;
-use hf_synth::Model;
+use hf_synth::{Kit, Model};
 
 use crate::Level;
 
@@ -29,6 +29,11 @@ pub trait Resolver {
 
     /// A model to scatter.
     fn model(&mut self, file: &str) -> Result<Arc<Model>, FileError> {
+        Err(refusal(file))
+    }
+
+    /// A building style, checked.
+    fn style(&mut self, file: &str) -> Result<Kit, FileError> {
         Err(refusal(file))
     }
 

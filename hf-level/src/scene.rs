@@ -124,6 +124,8 @@ pub struct Scene {
     pub layers: LayerStack,
     /// The ramps and stairs between them.
     pub connectors: Vec<Connector>,
+    /// The buildings, by ID.
+    pub buildings: BTreeMap<String, crate::House>,
     /// The single models and markers.
     pub objects: Vec<Object>,
     /// The scattered models.

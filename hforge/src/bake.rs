@@ -2,8 +2,12 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use hf_io::Error;
-use hf_io::level::{collision_glb, height_files, level_glb, material_maps, shapes_json};
+use hf_io::level::{
+    BuildingOutput, buildings_glb, collision_glb, height_files, level_glb_with, material_maps,
+    shapes_json,
+};
 use hf_level::{Node, Scene};
+use hf_synth::Lod;
 
 use serde_json::{Value, json};
 
@@ -25,6 +29,12 @@ pub struct Options {
     /// The width of preview.png, in pixels
     #[arg(long, value_name = "PIXELS", default_value_t = 1600, value_parser = clap::value_parser!(u16).range(64..=4096))]
     preview_width: u16,
+    /// Write buildings as instances of their pieces, and not as one merged mesh each
+    #[arg(long)]
+    pieces: bool,
+    /// Give buildings their data channels: COLOR_0, and the pivots in TEXCOORD_4 and 5
+    #[arg(long)]
+    channels: bool,
     /// Bake again whenever a file that the level uses is saved, until interrupted
     #[arg(long)]
     watch: bool,
@@ -59,7 +69,7 @@ fn bake(
 
     let nodes = opened.scene.nodes_watched(progress::bar("Meshing")).unwrap_or_default();
     let mut report = report::of_scene(&opened.scene, &nodes);
-    let mut files = encode(&opened.scene, &nodes, options.preview_width.into(), &mut report)
+    let mut files = encode(&opened.scene, &nodes, options, &mut report)
         .map_err(|error| error.in_file(&options.input.path))?;
 
     report["warnings"] = opened.warnings.len().into();
@@ -93,15 +103,28 @@ fn bake(
 fn encode(
     scene: &Scene,
     nodes: &[Node],
-    preview_width: usize,
+    options: &Options,
     report: &mut Value,
 ) -> Result<Files, Error> {
+    let preview_width = options.preview_width.into();
+    let buildings =
+        BuildingOutput::default().with_pieces(options.pieces).with_channels(options.channels);
+    let mut levels_of_detail = Files::new();
+    for lod in [Lod::Middle, Lod::Far].into_iter().filter(|_| !scene.buildings.is_empty()) {
+        let name = format!("buildings.lod{}.glb", lod as u8);
+        levels_of_detail.push((name, buildings_glb(scene, lod, buildings)?));
+    }
     let ((level, collision), (picture, maps)) = rayon::join(
-        || rayon::join(|| level_glb(scene, nodes), || collision_glb(nodes)),
+        || rayon::join(|| level_glb_with(scene, nodes, buildings), || collision_glb(nodes)),
         || rayon::join(|| preview::png(scene, nodes, preview_width), || maps(scene, nodes, report)),
     );
     let main = [("level.glb", level?), ("collision.glb", collision?), ("preview.png", picture?)];
-    Ok(main.into_iter().map(|(name, bytes)| (name.to_owned(), bytes)).chain(maps?).collect())
+    Ok(main
+        .into_iter()
+        .map(|(name, bytes)| (name.to_owned(), bytes))
+        .chain(levels_of_detail)
+        .chain(maps?)
+        .collect())
 }
 
 /// The terrain's maps, and the blend image of each heightmap floor that has any blend.

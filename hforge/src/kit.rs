@@ -50,6 +50,9 @@ pub fn run(options: &Options) -> Result<String, Error> {
         let (name, colliders) = (piece.id.to_string(), piece.colliders.len());
         table += &format!("{name:<40} {near:>4} {middle:>6} {far:>3} {colliders:>9}\n");
     }
+    let straight: Vec<_> =
+        pieces.iter().filter(|piece| piece.id.joins() == [Join::Straight; 2]).collect();
+    files.push(("contact_sheet.png".into(), crate::contact_sheet::png(&straight, &material)?));
     crate::bake::protect_inputs(&options.output, &files, std::slice::from_ref(&options.style))?;
     hf_io::save::all(&options.output, &files)?;
     Ok(format!(

@@ -2,6 +2,7 @@
 
 mod bake;
 mod check;
+mod contact_sheet;
 mod info;
 mod input;
 mod kit;

@@ -36,6 +36,7 @@ pub fn of_scene(scene: &Scene, nodes: &[Node]) -> Value {
         "scatter": scatter.collect::<Value>(),
         "layers": layers.collect::<Value>(),
         "connectors": scene.connectors.len(),
+        "buildings": scene.buildings.len(),
         "objects": scene.objects.len(),
         "terrain": scene.terrain.as_ref().map(terrain_extent),
         "nodes": nodes.len(),

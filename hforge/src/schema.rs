@@ -9,10 +9,13 @@ pub struct Options {
 enum Kind {
     /// NAME.level.yaml
     Level,
+    /// NAME.style.yaml
+    Style,
 }
 
 pub fn run(options: &Options) -> String {
     match options.kind {
         Kind::Level => hf_level::document::schema(),
+        Kind::Style => hf_synth::Style::schema(),
     }
 }

@@ -114,6 +114,36 @@ fn a_bad_style_is_refused_at_its_line_and_writes_nothing() {
 }
 
 #[test]
+fn buildings_are_baked_merged_or_as_pieces_and_with_channels_only_if_asked() {
+    let folder = tempfile::tempdir().unwrap();
+    let folder = folder.path();
+    fs::write(folder.join("plain.style.yaml"), "version: 1").unwrap();
+    let level = "buildings:\n  - {id: hut, style: plain.style.yaml, plan: '###', windows: 0}";
+    fs::write(folder.join("a.level.yaml"), level).unwrap();
+    for flags in [&[][..], &["--pieces"], &["--channels"], &["--pieces", "--channels"]] {
+        let bake = ["bake", "a.level.yaml", "--preview-width", "64", "-o", "."];
+        assert_eq!(hforge(folder, &[&bake, flags].concat()).0, 0);
+        for file in ["level.glb", "buildings.lod1.glb", "buildings.lod2.glb"] {
+            with_json(&fs::read(folder.join(file)).unwrap(), |root| {
+                let attributes = &root["meshes"][0]["primitives"][0]["attributes"];
+                let has = ["COLOR_0", "TEXCOORD_5"].map(|name| attributes[name].is_u64());
+                assert_eq!(has, [flags.contains(&"--channels"); 2]);
+                let [meshes, nodes] =
+                    ["meshes", "nodes"].map(|key| root[key].as_array().unwrap().len());
+                assert!(if flags.contains(&"--pieces") {
+                    nodes > 2 * meshes + 1
+                } else {
+                    meshes == 1
+                });
+            });
+            assert_eq!(hforge(folder, &["check", file]).0, 0);
+        }
+    }
+    let schema: Value = serde_json::from_str(&hforge(folder, &["schema", "style"]).1).unwrap();
+    assert!(schema["properties"]["parts"].is_object());
+}
+
+#[test]
 fn a_baked_level_passes_the_check_and_is_no_piece() {
     let folder = tempfile::tempdir().unwrap();
     let house = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/house.level.yaml");

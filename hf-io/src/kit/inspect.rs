@@ -41,7 +41,7 @@ struct Extras {
 /// Checks each mesh of a `.glb` or `.gltf` file once, alone and in its own space.
 ///
 /// A baked level's floors and connectors are checked together. So are its terrain, and its water,
-/// whose rims may be open. Its scattered models are left out.
+/// whose rims may be open. The models of its objects and scatter are left out.
 ///
 /// A node that [`super::piece_files`] wrote is held to the contract of a piece. With `as_piece`,
 /// so is any other, at that level of detail.
@@ -52,8 +52,7 @@ pub fn inspect(path: impl AsRef<Path>, as_piece: Option<Lod>) -> Result<Vec<Insp
         let (mut seen, mut found) = (BTreeSet::new(), Vec::new());
         let mut surfaces = BTreeMap::<_, Vec<_>>::new();
         for placed in placed_nodes(&document)? {
-            let Some(source) = placed.node.mesh().filter(|_| !placed.group.starts_with("scatter:"))
-            else {
+            let Some(source) = placed.node.mesh().filter(|_| !is_model(placed.group)) else {
                 continue;
             };
             let within =
@@ -71,6 +70,10 @@ pub fn inspect(path: impl AsRef<Path>, as_piece: Option<Lod>) -> Result<Vec<Insp
         Ok(found)
     });
     inspected.map_err(|error| error.in_file(path))
+}
+
+fn is_model(group: &str) -> bool {
+    group == "objects" || group.starts_with("scatter:")
 }
 
 /// The name of the surface that a level's node is part of, and whether that is closed.

@@ -7,6 +7,7 @@ use hf_level::{Node, Scattered, Scene, Terrain};
 use hf_synth::Collider;
 use serde_json::json;
 
+use super::buildings::{BuildingOutput, add_nodes};
 use crate::Error;
 use crate::gltf::{Glb, pose};
 
@@ -16,10 +17,19 @@ use crate::gltf::{Glb, pose};
 /// those of a scatter share one mesh. Each object is a node in the group `objects`, under its ID and
 /// with its properties as `extras`.
 pub fn level_glb(scene: &Scene, nodes: &[Node]) -> Result<Vec<u8>, Error> {
-    let mut glb = Glb::new();
-    for node in nodes {
-        let mesh = glb.mesh(&node.name, &node.part.mesh, &node.materials)?;
-        glb.node(&node.group, &node.name, node.part.transform, mesh);
+    level_glb_with(scene, nodes, BuildingOutput::default())
+}
+
+/// Like [`level_glb`], with the buildings in another form.
+pub fn level_glb_with(
+    scene: &Scene,
+    nodes: &[Node],
+    buildings: BuildingOutput,
+) -> Result<Vec<u8>, Error> {
+    let (mut glb, as_given) = (Glb::new(), buildings == BuildingOutput::default());
+    add_nodes(nodes.iter().filter(|node| as_given || node.group != "buildings"), &mut glb)?;
+    if !as_given {
+        buildings.add(scene, hf_synth::Lod::Near, &mut glb)?;
     }
     let mut models = BTreeMap::new();
     for object in &scene.objects {

@@ -74,6 +74,10 @@ impl Resolver for Folder {
         Ok(Arc::new(crate::gltf::read_model(self.path(file))?))
     }
 
+    fn style(&mut self, file: &str) -> Result<hf_synth::Kit, FileError> {
+        Ok(crate::kit::read_style(self.path(file))?)
+    }
+
     fn plan(&mut self, file: &str) -> Result<Arc<Raster>, FileError> {
         self.image("plan", file, |path| crate::png::decode_plan(&read_file(path)?))
     }

@@ -1,9 +1,13 @@
 //! Level files, the files that they name, and what a scene is written as.
 
+mod buildings;
 mod export;
 mod folder;
 
-pub use export::{HeightFiles, collision_glb, height_files, level_glb, material_maps, shapes_json};
+pub use buildings::{BuildingOutput, buildings_glb};
+pub use export::{
+    HeightFiles, collision_glb, height_files, level_glb, level_glb_with, material_maps, shapes_json,
+};
 pub use folder::Folder;
 
 use std::collections::BTreeMap;

@@ -1,6 +1,7 @@
 //! Evaluates a document from nothing, stage by stage. A live scene shares all but the loops.
 
 mod area;
+mod buildings;
 mod connectors;
 mod floor_edits;
 mod floors;
@@ -12,17 +13,19 @@ mod shapes;
 pub(crate) mod sowing;
 mod terrain;
 
+pub(crate) use buildings::Blueprint;
 pub(crate) use floor_edits::{Painter, each_floor_edit, floor_lines, materials_of};
 pub(crate) use floors::{count_chunks, layers_of};
 pub(crate) use heightmap::Metres;
 pub(crate) use scatter::MAX_INSTANCES;
 pub(crate) use terrain::blank_ground;
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use hf_brush::ImageMask;
-use hf_synth::Model;
+use hf_synth::{Kit, Material, Model};
 use rustc_hash::FxHashMap;
 
 use crate::editing::check_ids;
@@ -39,6 +42,9 @@ const MAX_WORK: u64 = 1 << 37;
 pub(crate) struct Assets {
     masks: FxHashMap<String, ImageMask>,
     models: FxHashMap<String, Arc<Model>>,
+    kits: FxHashMap<String, Kit>,
+    /// By style and colours.
+    looks: FxHashMap<(String, BTreeMap<String, String>), Material>,
 }
 
 pub(crate) struct Builder<'a> {
@@ -52,7 +58,7 @@ pub(crate) struct Builder<'a> {
 }
 
 impl Level {
-    /// Applies every edit: the terrain's, then the floors', the connectors, objects and scatter.
+    /// Applies every edit: the terrain's, then pads, floors, connectors, buildings, objects and scatter.
     ///
     /// Fails at a value that is out of range, a name that is unknown or a file that cannot be read.
     pub fn build(&self, files: &mut impl Resolver) -> Result<Scene, Problem> {
@@ -86,6 +92,7 @@ impl Level {
         }
         builder.floors(parts)?;
         builder.connectors(parts)?;
+        builder.buildings(parts)?;
         builder.objects(parts)?;
         builder.scatter(parts)?;
         // Each copy of an included level has the same faults.

@@ -78,6 +78,7 @@ impl Sowing {
                 let area = area.with_materials(&terrain.weights);
                 let mut placed = place.check(self.tool.place(&terrain.heights, area, progress))?;
                 clear_roads_and_water(&mut placed, terrain, window);
+                scene.clear_buildings(&mut placed, self.clearance);
                 if self.clearance > 0.0 {
                     clear_floors(&mut placed, scene, self.clearance);
                     clear_connectors(

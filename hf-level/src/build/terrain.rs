@@ -55,6 +55,7 @@ impl Builder<'_> {
         match line.source {
             Source::Edit(edit) => self.terrain_edit(terrain, edit, &line.place),
             Source::Kept(kept, bounds) => self.kept_shape(terrain, (kept, bounds), &line.place),
+            Source::Pad(building) => self.pad(terrain, building, &line.place),
             Source::Open => Ok(Op::default()),
             Source::Close(opacity) => {
                 let checked = InvalidValue::check("opacity", opacity, 0.0..=1.0, "");

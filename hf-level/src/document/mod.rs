@@ -21,6 +21,7 @@
 mod macros;
 
 mod brush;
+mod buildings;
 mod connectors;
 mod floors;
 mod include;
@@ -33,6 +34,7 @@ mod snapshot;
 mod terrain;
 
 pub use brush::*;
+pub use buildings::*;
 pub use connectors::*;
 pub use floors::*;
 pub use include::*;
@@ -108,6 +110,9 @@ section! {
         /// Finds connectors between each two layers that have none by hand.
         #[serde(deserialize_with = "present")]
         auto_connectors: Option<AutoConnectors>,
+        /// Houses, assembled from the pieces of a style.
+        #[serde(deserialize_with = "blank")]
+        buildings: Vec<BuildingDef>,
         /// Single models and markers.
         #[serde(deserialize_with = "blank")]
         objects: Vec<ObjectDef>,

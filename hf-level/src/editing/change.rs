@@ -3,8 +3,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::document::{
-    AutoConnectors, ConnectorDef, FloorDef, FloorEdit, IncludeDef, Key, MaterialDef, ObjectDef,
-    PathPoint, ScatterDef, TerrainDef, TerrainEdit,
+    AutoConnectors, BuildingDef, ConnectorDef, FloorDef, FloorEdit, IncludeDef, Key, MaterialDef,
+    ObjectDef, PathPoint, ScatterDef, TerrainDef, TerrainEdit,
 };
 
 /// One change to a [`Document`](crate::Document). It is a plain value, which can be stored or sent
@@ -29,6 +29,8 @@ pub enum Change {
     Floor(String, Action<FloorEdit>),
     /// To the connectors.
     Connectors(Action<ConnectorDef>),
+    /// To the buildings.
+    Buildings(Action<BuildingDef>),
     /// To the objects.
     Objects(Action<ObjectDef>),
     /// To the scatters.

@@ -4,7 +4,8 @@ use hf_grid::Cell;
 use serde::Serialize;
 
 use crate::document::{
-    ConnectorDef, FloorDef, FloorEdit, IncludeDef, ObjectDef, PathPoint, ScatterDef, TerrainEdit,
+    BuildingDef, ConnectorDef, FloorDef, FloorEdit, IncludeDef, ObjectDef, PathPoint, ScatterDef,
+    TerrainEdit,
 };
 use crate::problem::Place;
 
@@ -148,6 +149,10 @@ impl Item for ConnectorDef {
     const NOUN: &str = "connector";
 }
 
+impl Item for BuildingDef {
+    const NOUN: &str = "building";
+}
+
 impl Item for ObjectDef {
     const NOUN: &str = "object";
 }
@@ -164,7 +169,7 @@ macro_rules! each_list {
             let ($list, $place) = (&$($mut)? floor.edits, Place::root("floors").index(index).key("edits"));
             $body;
         }
-        each_list!(@plain $level, |$list, $place| $body, [$($mut)?] floors connectors objects scatter include);
+        each_list!(@plain $level, |$list, $place| $body, [$($mut)?] floors connectors buildings objects scatter include);
     }};
     (@plain $level:expr, |$list:ident, $place:ident| $body:expr, $mut:tt $($key:ident)*) => {$(
         each_list!(@one $level, |$list, $place| $body, $mut $key);

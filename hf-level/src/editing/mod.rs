@@ -191,6 +191,11 @@ impl Document {
                     Change::Connectors,
                 )?;
             }
+            Change::Buildings(action) => {
+                lists.apply(("buildings", ""), &mut level.buildings, action, Change::Buildings)?;
+                // Their pads follow the terrain's edits.
+                now.terrain = Some([0, 0]);
+            }
             Change::Objects(action) => {
                 lists.apply(("objects", ""), &mut level.objects, action, Change::Objects)?;
             }

@@ -1,14 +1,16 @@
 //! The terrain's edits as one flat list.
 
-use crate::document::{KeptShape, TerrainEdit};
-use crate::editing::Named;
+use crate::document::{BuildingDef, Grounding, KeptShape, TerrainEdit};
+use crate::editing::{Item, Named};
 use crate::include::Parts;
 use crate::problem::Place;
 
 /// What one line of the list does. `E` is an edit, borrowed or owned.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Source<E, K> {
+pub(crate) enum Source<E, K, B> {
     Edit(E),
+    /// The pad under a building.
+    Pad(B),
     /// A shape in a snapshot, with the snapshot's bounds.
     Kept(K, [f32; 4]),
     /// The start and the end of a faded group. Other groups leave no trace.
@@ -18,7 +20,7 @@ pub(crate) enum Source<E, K> {
 
 pub(crate) struct Line<'a> {
     pub id: &'a str,
-    pub source: Source<&'a TerrainEdit, &'a KeptShape>,
+    pub source: Source<&'a TerrainEdit, &'a KeptShape, &'a BuildingDef>,
     pub place: Place,
 }
 
@@ -54,7 +56,7 @@ pub(crate) fn push_lines<'a>(
     }
 }
 
-/// The lines of every part from the one numbered `first` on.
+/// The lines of every part from the one numbered `first` on, and then all the pads.
 pub(crate) fn all_lines(parts: Parts<'_>, first: usize) -> Vec<Line<'_>> {
     let mut lines = Vec::new();
     for part in parts.iter().skip(first) {
@@ -63,39 +65,48 @@ pub(crate) fn all_lines(parts: Parts<'_>, first: usize) -> Vec<Line<'_>> {
             push_lines(edit, &list, index, &mut lines);
         }
     }
+    let has_terrain = parts.iter().any(|part| part.level.terrain.is_some());
+    for (def, place, _) in parts.items("buildings", |level| &level.buildings) {
+        if has_terrain && def.is_enabled() && def.ground == Grounding::Pad {
+            lines.push(Line { id: def.name(), source: Source::Pad(def), place });
+        }
+    }
     lines
 }
 
-impl<E, K> Source<E, K> {
+impl<E, K, B> Source<E, K, B> {
     pub fn kind(&self) -> u8 {
         match self {
             Self::Edit(_) => 0,
             Self::Kept(..) => 1,
             Self::Open => 2,
             Self::Close(_) => 3,
+            Self::Pad(_) => 4,
         }
     }
 
-    fn map<'a, F, L>(
+    fn map<'a, F, L, C>(
         &'a self,
         edit: impl Fn(&'a E) -> F,
         kept: impl Fn(&'a K) -> L,
-    ) -> Source<F, L> {
+        pad: impl Fn(&'a B) -> C,
+    ) -> Source<F, L, C> {
         match self {
             Self::Edit(one) => Source::Edit(edit(one)),
             Self::Kept(one, bounds) => Source::Kept(kept(one), *bounds),
+            Self::Pad(one) => Source::Pad(pad(one)),
             Self::Open => Source::Open,
             Self::Close(opacity) => Source::Close(*opacity),
         }
     }
 
-    pub fn borrowed(&self) -> Source<&E, &K> {
-        self.map(|edit| edit, |kept| kept)
+    pub fn borrowed(&self) -> Source<&E, &K, &B> {
+        self.map(|edit| edit, |kept| kept, |pad| pad)
     }
 }
 
-impl<E: Clone, K: Clone> Source<&E, &K> {
-    pub fn cloned(&self) -> Source<E, K> {
-        self.map(|&edit| edit.clone(), |&kept| kept.clone())
+impl<E: Clone, K: Clone, B: Clone> Source<&E, &K, &B> {
+    pub fn cloned(&self) -> Source<E, K, B> {
+        self.map(|&edit| edit.clone(), |&kept| kept.clone(), |&pad| pad.clone())
     }
 }

@@ -41,6 +41,10 @@ impl Placing {
         for end in level.connectors.iter_mut().flat_map(|def| [&mut def.from, &mut def.to]) {
             end.layer.insert_str(0, &self.prefix);
         }
+        for building in &mut level.buildings {
+            self.pose(&mut building.at, &mut building.angle);
+            self.lift(&mut building.y);
+        }
         for object in &mut level.objects {
             self.pose(&mut object.at, &mut object.angle);
             self.lift(&mut object.y);
@@ -242,7 +246,11 @@ pub(super) fn name_files(level: &mut Level, rename: impl Fn(&str) -> String) -> 
     }
     for floor in &mut level.floors {
         floor.heightmap.iter_mut().for_each(|image| change(&mut image.file));
-        visit(&mut floor.edits, &mut |edit| {
+    }
+    let storeys = level.buildings.iter_mut().flat_map(|building| &mut building.painted);
+    let floors = level.floors.iter_mut().map(|floor| &mut floor.edits);
+    for edits in floors.chain(storeys.map(|storey| &mut storey.edits)) {
+        visit(edits, &mut |edit| {
             if let FloorEdit::Plan(plan) = edit {
                 plan.file.iter_mut().for_each(change);
             }
@@ -254,7 +262,8 @@ pub(super) fn name_files(level: &mut Level, rename: impl Fn(&str) -> String) -> 
     }
     let models = level.objects.iter_mut().filter_map(|object| object.model.as_mut());
     let models = models.chain(level.scatter.iter_mut().map(|def| &mut def.model));
-    models.filter(|name| is_file_name(name)).for_each(change);
+    let styles = level.buildings.iter_mut().filter_map(|building| building.style.as_mut());
+    models.chain(styles).filter(|name| is_file_name(name)).for_each(change);
 
     let mut count = 0;
     each_list!(level, |list, _place| visit(list, &mut |_| count += 1), mut);

@@ -106,7 +106,7 @@ impl Meshes {
         names.into_iter().for_each(|name| self.set(name, None, news));
     }
 
-    fn set(&mut self, name: String, node: Option<Node>, news: &mut News) {
+    pub fn set(&mut self, name: String, node: Option<Node>, news: &mut News) {
         let both = [self.nodes.get(&name), node.as_ref()];
         let [old, new] = both.map(|node| {
             node.map(|n| (n.part.transform, &n.part.mesh, &n.materials, &n.part.blend))

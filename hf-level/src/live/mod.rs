@@ -1,6 +1,7 @@
 //! A scene that follows a document.
 
 mod align;
+mod buildings;
 mod floors;
 mod ground;
 mod meshes;
@@ -65,6 +66,7 @@ pub struct LiveScene {
     floors: Floors,
     /// The room that each connector took when the scatter last heard of them.
     ways: Vec<Cuboid>,
+    buildings: buildings::Buildings,
     objects_are_stale: bool,
     scatters: Scatters,
     meshes: Meshes,
@@ -87,6 +89,7 @@ impl Default for LiveScene {
             todo: Touched::ALL,
             ground_is_void: false,
             ground: Ground::new(256 << 20),
+            buildings: Default::default(),
             objects_are_stale: false,
         }
     }
@@ -119,8 +122,9 @@ impl LiveScene {
     /// Like [`Self::update`], but asks `has_time` after each piece of work and stops if it says no.
     /// Call it once a frame until [`Update::is_done`]. The document may change in between.
     ///
-    /// A piece is one edit on up to 256² samples, 16 chunk meshes, or one square of a scatter. An
-    /// erosion is one piece, and so is taking in the changes to the document and painting its floors.
+    /// A piece is one edit on up to 256² samples, 16 chunk meshes, 2 buildings, or one square of a
+    /// scatter. An erosion is one piece, and so is taking in the changes to the document and painting
+    /// its floors.
     ///
     /// ```
     /// # use hf_level::{document::*, *};
@@ -156,6 +160,7 @@ impl LiveScene {
     pub fn reload_files(&mut self) {
         (self.assets, self.todo, self.ground_is_void) = (Assets::default(), Touched::ALL, true);
         self.floors.forget();
+        self.buildings.forget();
     }
 
     /// The terrain, layers, objects and instances. While an update is unfinished, parts are behind.

@@ -39,6 +39,7 @@ impl LiveScene {
         self.todo.terrain = None;
         if self.todo.rest {
             self.take_in_rest(level, files)?;
+            self.take_in_buildings(level, files)?;
             self.todo.rest = false;
         }
         Ok(())
@@ -75,6 +76,7 @@ impl LiveScene {
                 let all = new.iter().map(|terrain| terrain.heights.bounds());
                 (self.news.heights, self.news.weights) = (all.clone().collect(), all.collect());
                 (*old, self.meshes.water_is_stale, self.objects_are_stale) = (new, true, true);
+                self.buildings.forget();
                 self.scatters.forget();
             }
         }
@@ -116,6 +118,7 @@ impl LiveScene {
     pub(super) fn is_done(&self) -> bool {
         self.ground.is_done()
             && !self.ground.has_news()
+            && self.buildings.is_done()
             && !self.objects_are_stale
             && self.meshes.is_done()
             && self.scatters.is_done()
@@ -130,6 +133,8 @@ impl LiveScene {
             self.pass_on_ground();
         } else if self.ground.has_news() {
             self.pass_on_shapes();
+        } else if !self.buildings.is_done() {
+            self.advance_buildings()?;
         } else if !self.meshes.is_done() {
             self.meshes.advance(&mut self.scene, &mut self.news);
         } else if std::mem::take(&mut self.objects_are_stale) {
@@ -146,6 +151,9 @@ impl LiveScene {
             let is_paint = channel == Channel::Weights;
             if is_paint { &mut self.news.weights } else { &mut self.news.heights }.push(samples);
             self.objects_are_stale |= !is_paint;
+            if !is_paint {
+                self.buildings.touch(terrain.extent_of(samples.grown(1)));
+            }
             self.meshes.touch_samples(terrain, samples);
             self.scatters.touch(terrain.extent_of(samples.grown(1)), true);
         }

@@ -1,5 +1,6 @@
 //! Levels built from documents.
 
+mod buildings;
 mod editing;
 mod floors;
 mod include;

@@ -20,12 +20,13 @@ pub enum Roof {
 }
 
 /// What a wall has in it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum WallKind {
     /// Nothing.
+    #[default]
     Plain,
     /// One window, or upstairs the style's upper windows.
     Window,

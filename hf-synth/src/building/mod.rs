@@ -109,6 +109,16 @@ impl Building {
         (self.floor / TICKS_PER_METRE) as f32
     }
 
+    /// The kit that its pieces come from.
+    pub fn kit(&self) -> &Kit {
+        &self.kit
+    }
+
+    /// Whether both have the same pieces of one kit in the same places, and so the same meshes.
+    pub fn has_same_pieces(&self, other: &Self) -> bool {
+        self.kit == other.kit && self.placements == other.placements
+    }
+
     /// Its pieces, for drawing as instances of [`Kit::piece`]. Faces where they meet are kept.
     pub fn placements(&self) -> &[Placement] {
         &self.placements

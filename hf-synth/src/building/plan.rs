@@ -83,13 +83,13 @@ impl Plan {
         openings: BTreeMap<Edge, WallKind>,
     ) -> Result<Self, KitError> {
         match squares.is_empty() {
-            true => Err(refusal("it has no squares; a # starts a comment in YAML, so write `plan: |` and indent the rows under it".into())),
+            true => Err(refusal("it has no squares".into())),
             false => Ok(Self { squares, partitions, openings }),
         }
     }
 
     /// The squares that are indoors, as `[x, z]`.
-    pub fn squares(&self) -> impl Iterator<Item = Cell> + '_ {
+    pub fn squares(&self) -> impl ExactSizeIterator<Item = Cell> + '_ {
         self.squares.iter().copied()
     }
 }

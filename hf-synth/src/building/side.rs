@@ -2,12 +2,23 @@ use hf_grid::{Axis, Cell, Edge};
 
 /// A side of a square. North is -z, the top of a text plan.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    serde::Serialize,
+    serde::Deserialize,
 )]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Side {
     /// Towards +z: the front of a building.
+    #[default]
     South,
     /// Towards +x.
     East,

@@ -80,6 +80,13 @@ pub struct Piece {
 #[derive(Clone, Debug)]
 pub struct Kit(Arc<Shared>);
 
+/// Kits are equal if their styles are.
+impl PartialEq for Kit {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.0.style == other.0.style
+    }
+}
+
 #[derive(Debug)]
 struct Shared {
     style: Style,

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Spot, StepId};
-use crate::document::{KeptShape, TerrainEdit};
+use crate::document::{BuildingDef, KeptShape, TerrainEdit};
 use crate::ground::{Channel, Finding, Op, Region, Source, Step};
 
 /// Between the keys of lines that are added at the end.
@@ -16,7 +16,7 @@ pub(super) struct Entry {
     /// Rises through the list.
     pub key: u64,
     pub id: String,
-    pub source: Source<TerrainEdit, KeptShape>,
+    pub source: Source<TerrainEdit, KeptShape, BuildingDef>,
     pub op: Op,
     pub finding: Option<Finding>,
     /// For the end of a faded group, the line that starts it.

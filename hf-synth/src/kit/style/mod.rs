@@ -54,6 +54,12 @@ pub struct Style {
 }
 
 impl Style {
+    /// The JSON Schema of a style file, which gives editors completion.
+    #[cfg(feature = "schema")]
+    pub fn schema() -> String {
+        format!("{:#}", schemars::schema_for!(Self).to_value())
+    }
+
     /// The names that [`Self::built_in`] knows.
     pub fn built_in_names() -> impl Iterator<Item = &'static str> {
         BUILT_IN.iter().map(|&(name, _)| name)

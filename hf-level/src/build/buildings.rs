@@ -1,0 +1,251 @@
+//! Buildings: their designs, their pads, and their places on the finished terrain.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use hf_grid::{CellRect, HeightSource, InvalidValue, Seed, Transform};
+use hf_synth::{Design, Kit, KitError, Material, Plan, Style};
+
+use super::Builder;
+use super::sowing::{Extent, mapped};
+use crate::document::{BuildingDef, FloorDef, Grounding, Mode, Rect, TerrainEdit};
+use crate::editing::{Item, Named, Names};
+use crate::ground::Op;
+use crate::houses::map_in_order;
+use crate::include::{Parts, is_file_name};
+use crate::problem::{Place, unknown};
+use crate::{House, Problem, Scene, Terrain};
+
+const SQUARE: f32 = 3.0;
+/// Of all storeys of all buildings. Their near meshes then take a few gigabytes.
+const MAX_SQUARES: usize = 1 << 17;
+/// How far a pad is level beyond the walls.
+const APRON: f32 = 1.0;
+/// How far from its walls a building looks at the ground, for its door steps.
+const SURVEY: f32 = 5.0;
+
+/// A building that has been checked as far as it can be without the ground.
+pub(crate) struct Blueprint {
+    pub def: BuildingDef,
+    kit: Kit,
+    design: Design,
+    material: Material,
+    /// Its place, at a height of 0.
+    frame: Transform,
+}
+
+impl Builder<'_> {
+    pub fn buildings(&mut self, parts: Parts) -> Result<(), Problem> {
+        let blueprints = self.blueprints(parts, |_| None)?;
+        let scene = &*self.scene;
+        let houses = map_in_order(&blueprints, |(blueprint, place)| blueprint.stand(scene, place));
+        for ((blueprint, place), house) in blueprints.iter().zip(houses) {
+            if self.scene.terrain.is_some() && blueprint.ground_under_middle(self.scene).is_none() {
+                self.warn(place, "there is no ground under it");
+            }
+            self.scene.buildings.insert(blueprint.def.name().to_owned(), house?);
+        }
+        Ok(())
+    }
+
+    /// Checks every building that is switched on. `known` gives the earlier blueprint of an ID.
+    pub fn blueprints<'k>(
+        &mut self,
+        parts: Parts,
+        known: impl Fn(&str) -> Option<&'k Arc<Blueprint>>,
+    ) -> Result<Vec<(Arc<Blueprint>, Place)>, Problem> {
+        let (mut names, mut blueprints, mut squares) = (Names::default(), Vec::new(), 0);
+        for (def, place, _) in parts.items("buildings", |level| &level.buildings) {
+            names.claim(def, || place.clone())?;
+            if !def.is_enabled() {
+                continue;
+            }
+            let blueprint = match known(def.name()).filter(|known| known.def == *def) {
+                Some(known) => Arc::clone(known),
+                None => Arc::new(self.blueprint(def, &place)?),
+            };
+            squares +=
+                blueprint.design.plans().iter().map(|plan| plan.squares().len()).sum::<usize>();
+            if squares > MAX_SQUARES {
+                return Err(place.problem(format!(
+                    "with this one the buildings have {squares} squares, past the limit of {MAX_SQUARES}"
+                )));
+            }
+            blueprints.push((blueprint, place));
+        }
+        Ok(blueprints)
+    }
+
+    fn blueprint(&mut self, def: &BuildingDef, place: &Place) -> Result<Blueprint, Problem> {
+        if def.y.is_some() && def.ground == Grounding::Steps {
+            return Err(place.key("y").problem("give `y` or `ground: steps`, not both"));
+        }
+        let style = def.style.as_deref().unwrap_or("steampunk");
+        let kit = self.kit(style, &place.key("style"))?;
+        let material =
+            self.recolored(&kit, style, &def.colors).map_err(|error| blame(place, &error))?;
+        Ok(Blueprint {
+            def: def.clone(),
+            kit,
+            design: self.design(def, place)?,
+            material,
+            frame: frame(def, place)?,
+        })
+    }
+
+    fn kit(&mut self, style: &str, place: &Place) -> Result<Kit, Problem> {
+        if let Some(kit) = self.assets.kits.get(style) {
+            return Ok(kit.clone());
+        }
+        let kit = match Style::built_in(style) {
+            Some(built_in) => place.check(Kit::new(&built_in))?,
+            None if is_file_name(style) => place.check(self.files.style(style))?,
+            None => return Err(place.problem(unknown("style", style, Style::built_in_names()))),
+        };
+        self.assets.kits.insert(style.to_owned(), kit.clone());
+        Ok(kit)
+    }
+
+    /// Named for the style's stem and the colours, and so the same wherever those are.
+    fn recolored(
+        &mut self,
+        kit: &Kit,
+        style: &str,
+        colors: &BTreeMap<String, String>,
+    ) -> Result<Material, KitError> {
+        let key = (style.to_owned(), colors.clone());
+        if let Some(material) = self.assets.looks.get(&key) {
+            return Ok(material.clone());
+        }
+        let stem = style.rsplit(['/', '\\']).next().and_then(|file| file.split('.').next());
+        let words =
+            stem.into_iter().chain(colors.values().map(|color| color.trim_start_matches('#')));
+        let rows = colors.iter().map(|(row, color)| (row.as_str(), color.as_str()));
+        let material = kit.recolored(&words.collect::<Vec<_>>().join("_"), rows)?;
+        self.assets.looks.insert(key, material.clone());
+        Ok(material)
+    }
+
+    fn design(&mut self, def: &BuildingDef, place: &Place) -> Result<Design, Problem> {
+        let blamed = |error| blame(place, &error);
+        let mut design = Design::new(self.lower_plan(def, 0, place)?);
+        for storey in 1..def.painted.len() {
+            design = design.with_upper(self.lower_plan(def, storey, place)?).map_err(blamed)?;
+        }
+        for (index, text) in def.upper.iter().enumerate() {
+            let plan = Plan::parse(text)
+                .map_err(|error| place.key("upper").index(index).problem(error.message()))?;
+            design = design.with_upper(plan).map_err(blamed)?;
+        }
+        if let Some(storeys) = def.storeys {
+            design = design.with_storeys(storeys as usize).map_err(blamed)?;
+        }
+        if let Some(share) = def.windows {
+            design = design.with_windows(share).map_err(blamed)?;
+        }
+        for one in &def.openings {
+            design = design.with_opening(one.storey as usize, one.square, one.side, one.kind);
+        }
+        for one in &def.stairs {
+            design = design.with_stairs(one.storey as usize, one.square, one.side);
+        }
+        // An ID that was made from the building's keys would change as it is moved.
+        let id = Some(def.name()).filter(|id| !crate::editing::is_made(id)).unwrap_or_default();
+        Ok(design.with_roof(def.roof).with_seed(Seed::new(def.seed.into()).named(id)))
+    }
+
+    /// The text plan, or else a painted storey.
+    fn lower_plan(
+        &mut self,
+        def: &BuildingDef,
+        storey: usize,
+        place: &Place,
+    ) -> Result<Plan, Problem> {
+        match (&def.plan, def.painted.get(storey)) {
+            (Some(text), None) => Plan::parse(text).map_err(|error| blame(place, &error)),
+            (None, Some(painted)) => {
+                let place = place.key("painted").index(storey);
+                // These edits are not among those that progress is counted in.
+                let watched = (self.progress.take(), self.steps);
+                let layer = self.painted_layer(&FloorDef::new().edits(painted.edits.clone()), &place);
+                (self.progress, self.steps) = watched;
+                Plan::from_layer(&layer?, [0, 0]).map_err(|error| place.problem(error.message()))
+            }
+            (Some(_), Some(_)) => Err(place.key("plan").problem("give `plan` or `painted`, not both")),
+            (None, None) => Err(place.key("plan").problem(
+                "a building needs a plan; a # starts a comment, so write `plan: |` and indent the rows under it",
+            )),
+        }
+    }
+
+    /// Levels the rectangle round the ground storey.
+    pub fn pad(
+        &mut self,
+        terrain: &Terrain,
+        def: &BuildingDef,
+        place: &Place,
+    ) -> Result<Op, Problem> {
+        let [min, max] = rectangle(&self.lower_plan(def, 0, place)?);
+        let [x, _, z] =
+            frame(def, place)?.to_world([(min[0] + max[0]) / 2.0, 0.0, (min[1] + max[1]) / 2.0]);
+        // Every triangle under the walls must be level, however coarse the terrain.
+        let [dx, dz] = terrain.heights.grid().spacing();
+        let margin = APRON + (dx * dx + dz * dz).sqrt();
+        let pad = Rect::new([0, 1].map(|axis| max[axis] - min[axis] + 2.0 * margin))
+            .id(format!("pad:{}", def.name()))
+            .at([x as f32, z as f32])
+            .angle(def.angle)
+            .mode(Mode::Set)
+            .relative(def.y.is_none())
+            .height(def.y.unwrap_or(0.0))
+            .skirt(def.skirt.unwrap_or(4.0));
+        self.shape(terrain, &TerrainEdit::Rect(pad), place)
+    }
+}
+
+impl Blueprint {
+    /// All the ground that it depends on.
+    pub fn survey(&self) -> Extent {
+        let [min, max] = rectangle(&self.design.plans()[0]);
+        let local = [min.map(|v| f64::from(v - SURVEY)), max.map(|v| f64::from(v + SURVEY))];
+        mapped(local, |point| self.frame.shifted(point).origin())
+    }
+
+    fn ground(&self, scene: &Scene, [x, z]: [f32; 2]) -> Option<f32> {
+        let [x, _, z] = self.frame.to_world([x, 0.0, z]);
+        scene.terrain_height([x as f32, z as f32])
+    }
+
+    fn ground_under_middle(&self, scene: &Scene) -> Option<f32> {
+        let [min, max] = rectangle(&self.design.plans()[0]);
+        self.ground(scene, [0, 1].map(|axis| (min[axis] + max[axis]) / 2.0))
+    }
+
+    /// Lays it out on the scene's terrain as that is now.
+    pub fn stand(&self, scene: &Scene, place: &Place) -> Result<House, Problem> {
+        let elsewhere = self.ground_under_middle(scene).or(self.def.y).unwrap_or(0.0);
+        let building =
+            self.kit.build_on(&self.design, |at| self.ground(scene, at).unwrap_or(elsewhere));
+        let building = building.map_err(|error| blame(place, &error))?;
+        let transform = self.frame.shifted([0.0, building.floor_height().into(), 0.0]);
+        Ok(House::new(building, transform, self.material.clone()))
+    }
+}
+
+fn frame(def: &BuildingDef, place: &Place) -> Result<Transform, Problem> {
+    let check = |key, value| place.key(key).check(InvalidValue::check_place(key, value));
+    check("y", def.y.unwrap_or(0.0))?;
+    let origin = [check("at", def.at[0])?, 0.0, check("at", def.at[1])?];
+    place.check(Transform::turned(origin, (check("angle", def.angle)? % 360.0).to_radians()))
+}
+
+/// The least and the greatest corner of a plan, in metres.
+fn rectangle(plan: &Plan) -> [[f32; 2]; 2] {
+    let all = plan.squares().map(CellRect::from).reduce(|all, one| all.union(one));
+    let all = all.unwrap_or([0, 0].into());
+    [all.min(), all.max().map(|c| c + 1)].map(|corner| corner.map(|c| c as f32 * SQUARE))
+}
+
+fn blame(building: &Place, error: &KitError) -> Problem {
+    building.key(error.place()).problem(error.message())
+}
