@@ -16,3 +16,16 @@ cargo run --quiet --release -p hforge -- bake examples/village.level.yaml -o "$o
 convert "$out/preview.png" -crop 1280x760+1230+1170 +repage -strip docs/pictures/street.png
 cargo run --quiet --release -p hforge -- kit steampunk -o "$out" > /dev/null
 convert "$out/contact_sheet.png" -resize 1200 -strip docs/pictures/kit.png
+
+texture() {
+  cargo run --quiet --release -p hforge -- tile "examples/textures/$1.forge.yaml" -o "docs/pictures/textures/$1.png" "${@:2}"
+}
+for recipe in examples/textures/*.forge.yaml; do
+  name=$(basename "$recipe" .forge.yaml)
+  case $name in
+    country-road | shore) texture "$name" --tiled --size 64 ;;
+    pixel-lawn | pixel-dungeon) texture "$name" --tiled=8 ;;
+    pixel-flowers | old-bricks) texture "$name" --tiled=5 ;;
+    *) texture "$name" --tiled=1 --size 128 ;;
+  esac
+done

@@ -4,12 +4,14 @@ mod ground;
 mod levels;
 mod mounds;
 mod race;
+mod textures;
 mod workloads;
 
 pub use ground::hills_ground;
 pub use levels::EditedLevel;
 pub use mounds::{Mound, MoundScene};
 pub use race::{Outcome, race, time, time_on_copy};
+pub use textures::{Pebble, seven_layers};
 pub use workloads::{hills, hills_layer, random};
 
 #[cfg(doctest)]

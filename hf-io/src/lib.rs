@@ -1,8 +1,12 @@
 #![doc = include_str!("../README.md")]
 
+#[cfg(feature = "colors")]
+pub mod colors;
 mod error;
 #[cfg(feature = "exr")]
 pub mod exr;
+#[cfg(feature = "forge")]
+pub mod forge;
 #[cfg(feature = "gltf")]
 pub mod gltf;
 #[cfg(feature = "hflevel")]

@@ -27,6 +27,21 @@ pub fn decode_plan(bytes: &[u8]) -> Result<Raster, Error> {
     image.raster(|[r, g, b, alpha]| white + ((r + g + b) / 3.0 - white) * alpha / white)
 }
 
+/// Reads the width, and rows of 8-bit RGBA. Refuses an image of more than `max_pixels` by its header.
+pub fn decode_rgba(bytes: &[u8], max_pixels: u64) -> Result<(usize, Vec<[u8; 4]>), Error> {
+    if let Ok((width, height)) =
+        png::Decoder::new(Cursor::new(bytes)).read_header_info().map(|info| info.size())
+        && u64::from(width) * u64::from(height) > max_pixels
+    {
+        return Err(Error::new(format!(
+            "{width} by {height} pixels are past the limit of {max_pixels}"
+        )));
+    }
+    let image = Pixels::decode(bytes)?;
+    let byte = |channel: f32| (channel * 255.0 / image.full_scale + 0.5) as u8;
+    Ok((image.width, image.rgba().map(|pixel| pixel.map(byte)).collect()))
+}
+
 /// Writes rows of `width` 16-bit grey pixels.
 pub fn encode_gray16(width: usize, pixels: &[u16]) -> Result<Vec<u8>, Error> {
     let bytes: Vec<u8> = pixels.iter().flat_map(|pixel| pixel.to_be_bytes()).collect();

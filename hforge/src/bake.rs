@@ -170,7 +170,7 @@ pub fn protect_inputs(folder: &Path, outputs: &Files, inputs: &[PathBuf]) -> Res
     let is_input = |path: &PathBuf| path.canonicalize().is_ok_and(|path| inputs.contains(&path));
     match outputs.iter().map(|(name, _)| folder.join(name)).find(is_input) {
         Some(path) => Err(Error::new(
-            "the bake reads this file, and would overwrite it; choose another folder",
+            "the command reads this file, and would overwrite it; choose another folder",
         )
         .in_file(path)),
         None => Ok(()),

@@ -1,3 +1,6 @@
+use std::path::Path;
+
+use hf_forge::{Color, Stop};
 use hf_grid::Raster;
 use hf_io::Error;
 use hf_level::Scene;
@@ -20,6 +23,14 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<String, Error> {
     let path = &options.input.path;
+    if let Some(colors) = colors(path)? {
+        let colors: Vec<_> = colors.iter().map(Color::to_string).collect();
+        return Ok(if options.json {
+            format!("{:#}", json!({"colors": colors}))
+        } else {
+            colors.join("\n")
+        });
+    }
     let (facts, text) = match options.input.kind()? {
         Kind::Heightmap => heightmap(&hf_io::read_heightmap(path)?, &options.at)
             .map_err(|error| error.in_file(path))?,
@@ -27,6 +38,18 @@ pub fn run(options: &Options) -> Result<String, Error> {
         _ => level(options.input.open(&mut Vec::new())?.scene),
     };
     Ok(if options.json { format!("{facts:#}") } else { text.join("\n") })
+}
+
+/// The colours of a list or of a palette's stops, if the file is either.
+fn colors(path: &Path) -> Result<Option<Vec<Color>>, Error> {
+    let name = path.to_string_lossy().to_lowercase();
+    Ok(if name.ends_with(".gpl") || name.ends_with(".hex") {
+        Some(hf_io::colors::read(path)?.into_iter().map(Color::from).collect())
+    } else if name.ends_with(".palette.yaml") {
+        Some(hf_io::forge::read_palette(path)?.stops().iter().map(Stop::color).collect())
+    } else {
+        None
+    })
 }
 
 fn heightmap(image: &Raster, places: &[[usize; 2]]) -> Result<(Value, Vec<String>), Error> {

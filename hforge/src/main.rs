@@ -10,6 +10,7 @@ mod preview;
 mod progress;
 mod report;
 mod schema;
+mod tile;
 mod watch;
 
 use std::io::Write;
@@ -29,8 +30,10 @@ struct Arguments {
 enum Command {
     /// Build a level, and write its glTF files, heightmaps, preview and report
     Bake(bake::Options),
-    /// Describe a heightmap, a level or a floor plan
+    /// Describe a heightmap, a level, a floor plan or a palette
     Info(info::Options),
+    /// Render a texture's recipe as a seamless tile, or as a set of tiles
+    Tile(tile::Options),
     /// Write every piece of a building kit, and a contact sheet
     Kit(kit::Options),
     /// Check a glTF file for open edges, buried and overlapping faces, and the contract of a piece
@@ -43,6 +46,7 @@ fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Bake(options) => bake::run(&options),
         Command::Info(options) => info::run(&options),
+        Command::Tile(options) => tile::run(&options),
         Command::Kit(options) => kit::run(&options),
         Command::Check(options) => check::run(&options),
         Command::Schema(options) => Ok(schema::run(&options)),

@@ -9,6 +9,10 @@ pub struct Options {
 enum Kind {
     /// NAME.level.yaml
     Level,
+    /// NAME.forge.yaml
+    Forge,
+    /// NAME.palette.yaml
+    Palette,
     /// NAME.style.yaml
     Style,
 }
@@ -16,6 +20,8 @@ enum Kind {
 pub fn run(options: &Options) -> String {
     match options.kind {
         Kind::Level => hf_level::document::schema(),
+        Kind::Forge => hf_forge::Recipe::schema(),
+        Kind::Palette => hf_forge::recipe::PaletteDef::schema(),
         Kind::Style => hf_synth::Style::schema(),
     }
 }

@@ -9,6 +9,7 @@ mod patterns;
 mod sculpt;
 mod shapes;
 mod terrain_mesh;
+mod tile;
 
 use hf_benches::Outcome;
 
@@ -27,6 +28,7 @@ const JOBS: &[Job] = &[
     ("shapes", 20.0, shapes::compose),
     ("shape-move", 50.0, shapes::move_one),
     ("terrain-mesh", 4.0, terrain_mesh::run),
+    ("tile", 1.0, tile::run),
     ("edit", 0.67, edit::run),
 ];
 

@@ -46,6 +46,8 @@ impl Tree {
                 let item = self.items.get(index.parse::<usize>().ok()?)?;
                 (item.referenced, rest, &item.value)
             }
+            // A bare list may stand for the key that holds it.
+            None if !self.items.is_empty() => return self.find(&place[place.find('[')?..]),
             None => self.keys.iter().find_map(|(key, child)| {
                 let rest = place.trim_start_matches('.').strip_prefix(key.value.as_str())?;
                 (rest.is_empty() || rest.starts_with(['.', '['])).then_some((

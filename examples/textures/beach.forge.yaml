@@ -1,0 +1,1 @@
+{preset: beach, size: 256, seed: 1}

@@ -1,0 +1,1 @@
+{preset: bog, size: 256, seed: 1}

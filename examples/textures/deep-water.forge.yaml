@@ -1,0 +1,1 @@
+{preset: deep_water, size: 256, seed: 1}

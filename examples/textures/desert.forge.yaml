@@ -1,0 +1,1 @@
+{preset: desert, size: 256, seed: 1}

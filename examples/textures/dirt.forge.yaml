@@ -1,0 +1,1 @@
+{preset: dirt, size: 256, seed: 1}

@@ -1,0 +1,1 @@
+{preset: grass, size: 256, seed: 1}

@@ -1,0 +1,1 @@
+{preset: hill, size: 256, seed: 1}

@@ -1,0 +1,1 @@
+{preset: road, size: 256, seed: 1}

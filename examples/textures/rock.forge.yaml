@@ -1,0 +1,1 @@
+{preset: rock, size: 256, seed: 1}

@@ -1,0 +1,2 @@
+mode: roof
+roof: {pattern: tile}

@@ -1,0 +1,1 @@
+{preset: shallow_water, size: 256, seed: 1}

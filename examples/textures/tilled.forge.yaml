@@ -1,0 +1,1 @@
+{preset: tilled, size: 256, seed: 1}

@@ -1,0 +1,1 @@
+{preset: trail, size: 256, seed: 1}

@@ -1,0 +1,191 @@
+//! Settles a recipe's defaults and reads its files, so that drawing needs neither.
+
+mod built;
+mod coat;
+
+pub(crate) use coat::Coat;
+
+use hf_grid::Seed;
+
+use crate::paint::Tiling;
+use crate::paint::snap::Snapper;
+use crate::paint::stack::Ramp;
+use crate::pattern::Source;
+use crate::recipe::settings::Setting;
+use crate::recipe::{Fill, Ground, Layer, Mode, Preset, Snap, Style};
+use crate::sets::Set;
+use crate::{Image, Palette, Problem, Recipe, Resolver, existing};
+use built::Built;
+
+const MAX_LAYERS: usize = 32;
+const DEFAULT_SIZE: usize = 256;
+
+pub(crate) struct Plan {
+    pub tiling: Tiling,
+    pub frames: u32,
+    pub terrain: Terrain,
+    /// A set's outlines, and what lies round them.
+    pub set: Option<(Set, Terrain)>,
+    pub snapper: Option<Snapper>,
+}
+
+/// A fill and what goes over it.
+pub(crate) struct Terrain {
+    pub name: &'static str,
+    pub seed: Seed,
+    pub fill: Fill,
+    pub ramp: Ramp,
+    pub roughness: f32,
+    pub is_clear: bool,
+    /// An image in place of the fill, and how much its brightness counts as height.
+    pub image: Option<(Image, f32)>,
+    pub coats: Vec<Coat>,
+}
+
+struct Planner<'a, R> {
+    recipe: &'a Recipe,
+    tiling: Tiling,
+    seed: Seed,
+    files: &'a mut R,
+}
+
+impl Plan {
+    pub fn new(recipe: &Recipe, files: &mut impl Resolver) -> Result<Self, Problem> {
+        recipe.check(("", None))?;
+        let (mode, from) =
+            (recipe.chosen_mode()?, recipe.from_existing.clone().unwrap_or_default());
+        let image = (mode == Mode::FromExisting)
+            .then(|| coat::read_image(files, "from_existing.image", &from.image));
+        let image = image.transpose()?;
+        let own_size = image.as_ref().map_or(DEFAULT_SIZE, |image| image.size()[0].clamp(8, 4096));
+        let tiling = Tiling::new(
+            recipe.size.map_or(own_size, |size| size as usize),
+            recipe.style == Style::Pixel,
+        );
+        let frames =
+            recipe.motif.as_ref().filter(|_| mode == Mode::Motif).map_or(1, |motif| motif.frames);
+        let set = Set::of(recipe, mode)?;
+        let grid = crate::texture::grid(set.as_ref().map(|set| set.kind), frames, recipe.variants);
+        Image::check_size(grid.map(|tiles| tiles * tiling.size))
+            .map_err(|problem| Problem::at("size", format!("the atlas is too large: {problem}")))?;
+
+        let mut planner = Planner { recipe, tiling, seed: Seed::new(recipe.seed.into()), files };
+        let mut terrain = planner.own_terrain(mode, recipe.transparent && set.is_none())?;
+        terrain.image =
+            image.map(|image| (existing::tile_of(&image, tiling, from.heal), from.height));
+        let set =
+            set.map(|set| planner.ground(terrain.name).map(|ground| (set, ground))).transpose()?;
+        let snapper =
+            recipe.snap.as_ref().map(|snap| snapper(snap, files).map_err(|p| p.within("snap")));
+        Ok(Self { tiling, frames, terrain, set, snapper: snapper.transpose()? })
+    }
+}
+
+impl<R: Resolver> Planner<'_, R> {
+    fn own_terrain(&mut self, mode: Mode, is_clear: bool) -> Result<Terrain, Problem> {
+        let Recipe { preset, palette, palette_ref, fill, layers, layer_stack, .. } =
+            self.recipe.clone();
+        let keys = Ground { preset, palette, palette_ref, fill, layers, layer_stack };
+        let built = Built::of(self.recipe, mode);
+        let has_details =
+            built.is_none() && !is_clear && (mode != Mode::FromExisting || preset.is_some());
+        let usual = built.as_ref().filter(|_| preset.is_none()).map(|built| built.palette.clone());
+        let preset =
+            preset.unwrap_or(if mode == Mode::Road { Preset::Road } else { Preset::Grass });
+        let palette = self
+            .palette(&keys.palette, &keys.palette_ref)?
+            .or(usual)
+            .unwrap_or_else(|| preset.palette());
+        let mut terrain =
+            Terrain { is_clear, ..self.terrain(&keys, (preset, has_details), &palette)? };
+
+        if let Some(Built { name, figure, joints, .. }) = built {
+            let coat =
+                self.plain_coat(name, Source { figure, seed: self.seed.named(name) }, &palette);
+            terrain.coats.insert(0, Coat { roughness: Some(terrain.roughness * 0.9), ..coat });
+            (terrain.name, terrain.ramp) = (name, self.ramp(&joints));
+        } else if mode == Mode::Motif {
+            let motif = self.recipe.motif.clone().unwrap_or_default();
+            let (seed, motion) =
+                (self.seed.named("motif"), (motif.animation, motif.frames, motif.amount));
+            let source = self
+                .source(&motif.brush.into(), seed, None, motion)
+                .map_err(|p| p.within("motif.brush"))?;
+            // It goes over the preset's details, but under a stack.
+            let index = if keys.layer_stack.is_some() { 0 } else { terrain.coats.len() };
+            terrain.coats.insert(index, self.plain_coat("motif", source, &palette));
+        }
+        Ok(terrain)
+    }
+
+    fn ground(&mut self, under: &str) -> Result<Terrain, Problem> {
+        let keys = self.recipe.ground.clone().unwrap_or_default();
+        let preset = keys.preset.unwrap_or(if under == Preset::Grass.name() {
+            Preset::Dirt
+        } else {
+            Preset::Grass
+        });
+        let mut terrain = self
+            .palette(&keys.palette, &keys.palette_ref)
+            .and_then(|own| {
+                self.terrain(&keys, (preset, true), &own.unwrap_or_else(|| preset.palette()))
+            })
+            .map_err(|problem| problem.within("ground"))?;
+        terrain.coats.iter_mut().for_each(|coat| coat.place.insert_str(0, "ground."));
+        if self.recipe.transparent {
+            (terrain.name, terrain.is_clear, terrain.coats) = ("empty", true, Vec::new());
+        }
+        Ok(terrain)
+    }
+
+    fn terrain(
+        &mut self,
+        keys: &Ground,
+        (preset, has_details): (Preset, bool),
+        palette: &Palette,
+    ) -> Result<Terrain, Problem> {
+        let stack = keys.layer_stack.as_deref().unwrap_or_default();
+        if stack.len() > MAX_LAYERS {
+            let message = format!("a stack may have {MAX_LAYERS} layers, got {}", stack.len());
+            return Err(Problem::at("layer_stack", message));
+        }
+        let mut own = Vec::<Layer>::new();
+        if has_details && keys.layer_stack.is_none() {
+            own.extend(preset.details(self.tiling, &keys.layers, palette));
+        }
+        if has_details {
+            own.extend(preset.water(self.tiling, &keys.layers, palette));
+        }
+        let stack =
+            stack.iter().enumerate().map(|(index, layer)| (format!("layer_stack[{index}]"), layer));
+        let layers = stack.chain(own.iter().map(|layer| ("layers".to_owned(), layer)));
+        let coats = layers.filter(|(_, layer)| layer.enabled).map(|(place, layer)| {
+            self.coat(&place, layer, palette).map_err(|problem| problem.within(&place))
+        });
+        let coats = coats.collect::<Result<_, _>>()?;
+        Ok(Terrain {
+            name: preset.name(),
+            seed: self.seed.named(preset.name()),
+            fill: keys.fill.clone(),
+            ramp: self.ramp(palette),
+            roughness: keys.fill.roughness.unwrap_or(preset.roughness()),
+            is_clear: false,
+            image: None,
+            coats,
+        })
+    }
+}
+
+fn snapper(snap: &Snap, files: &mut impl Resolver) -> Result<Snapper, Problem> {
+    let mut colors = snap.colors.clone().unwrap_or_default();
+    if let Some(file) = &snap.file {
+        colors.extend(files.colors(file).map_err(|error| Problem::at("file", error))?);
+    }
+    let most = Snapper::MAX_COLORS;
+    match colors.len() {
+        1..=Snapper::MAX_COLORS => Ok(Snapper::new(&colors, snap.dither)),
+        count => Err(Problem::new(format!(
+            "give 1 to {most} colours in `colors` or `file`, got {count}"
+        ))),
+    }
+}

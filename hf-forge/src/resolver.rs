@@ -1,0 +1,30 @@
+use std::sync::Arc;
+
+use crate::{Color, Image, Palette};
+
+/// Why a [`Resolver`] could not supply a file.
+pub type FileError = Box<dyn std::error::Error + Send + Sync>;
+
+/// Supplies the files that a recipe names. Each method refuses by default, so write those you need.
+pub trait Resolver {
+    /// A decal, a reference picture or the image of `from_existing`.
+    fn image(&mut self, file: &str) -> Result<Arc<Image>, FileError> {
+        Err(format!("there is no image {file:?}").into())
+    }
+
+    /// The palette that a `palette_ref` names.
+    fn palette(&mut self, name: &str) -> Result<Palette, FileError> {
+        Err(format!("there is no palette {name:?}").into())
+    }
+
+    /// A list of colours to snap to.
+    fn colors(&mut self, file: &str) -> Result<Vec<Color>, FileError> {
+        Err(format!("there is no colour list {file:?}").into())
+    }
+}
+
+/// The resolver for a recipe that names no files.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct NoFiles;
+
+impl Resolver for NoFiles {}
