@@ -1,11 +1,15 @@
 # Two storeys with rooms, doors, windows, a stairwell, a balcony and a ceiling.
 version: 1
 materials:
-  planks: {color: b0804e}
-  tiles: {color: 8fa6ab}
+  planks: {texture: textures/planks.forge.yaml, size: 2}
+  tiles: {texture: textures/flagstones.forge.yaml}
+  brick: {texture: textures/brick.forge.yaml, size: 2}
+  plaster: {texture: textures/plaster.forge.yaml}
+  stairs: {texture: textures/planks.forge.yaml, size: 2, color: e8d0c0}
 floors:
   - id: ground
     material: planks
+    wall_material: brick
     edits:
       - rect: {from: [0, 0], to: [13, 8]}
       - rect: {id: kitchen, from: [9, 0], to: [13, 4], material: tiles}
@@ -25,6 +29,7 @@ floors:
   - id: upstairs
     y: 3
     material: planks
+    wall_material: plaster
     ceiling: true
     edits:
       - rect: {from: [0, 0], to: [8, 8]}
@@ -39,6 +44,7 @@ floors:
   - id: balcony
     y: 3
     material: road
+    wall_material: plaster
     wall_height: 1.1
     edits:
       - rect: {from: [0, 9], to: [5, 13]}

@@ -1,11 +1,15 @@
 # A village on an island. Change any edit and bake again.
 version: 1
 materials:
-  planks: {color: b0804e}
-  slate: {color: 6f7f94}
-  thatch: {color: c9a455}
-  sandstone: {color: cdb48c}
-  ochre: {color: e0c088}
+  planks: {texture: textures/planks.forge.yaml}
+  slate: {texture: textures/slates.forge.yaml}
+  thatch: {texture: textures/thatch.forge.yaml}
+  wall: {texture: textures/plaster.forge.yaml}
+  stone: {texture: textures/castle-wall.forge.yaml, size: 4}
+  brick: {texture: textures/brick.forge.yaml}
+  rock: {size: 12}
+  road: {size: 6}
+  tilled: {size: 6}
 terrain:
   bounds: [-90, -76, 90, 84]
   spacing: 0.5
@@ -68,7 +72,7 @@ floors:
     at: [18, -8]
     angle: -15
     material: road
-    wall_material: sandstone
+    wall_material: stone
     wall_height: 4
     wall_thickness: 0.5
     edits:
@@ -92,7 +96,7 @@ floors:
     at: [18, -8]
     angle: -15
     material: planks
-    wall_material: sandstone
+    wall_material: stone
     wall_height: 1.1
     wall_thickness: 0.5
     edits:
@@ -106,7 +110,7 @@ floors:
     at: [-26, -2]
     angle: 10
     material: dirt
-    wall_material: ochre
+    wall_material: brick
     edits:
       - rect: {from: [0, 0], to: [10, 5]}
       - rect: {from: [0, 6], to: [4, 8]}

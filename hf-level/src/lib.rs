@@ -3,6 +3,7 @@
 #[macro_use]
 pub mod document;
 
+mod blend;
 mod build;
 mod editing;
 mod ground;

@@ -6,6 +6,7 @@ use hf_synth::{
     Collider, FloorRect, ItemId, Lod, Material, MaterialRange, Mesher, Part, Reconciler, Surface,
 };
 
+use crate::blend::dress_terrain;
 use crate::houses::map_in_order;
 use crate::{Progress, Scene, Terrain};
 
@@ -132,9 +133,11 @@ impl Scene {
             let (quads, mut part) = (CellRect::of_chunk([x, z], TERRAIN_CHUNK), Part::default());
             part.transform = mesher.terrain(&terrain.heights, quads, &mut part.mesh);
             part.colliders.extend(Collider::from_terrain(&terrain.heights, quads));
-            tint_terrain(terrain, quads, &mut part);
-            let name = terrain_name([x, z]);
-            (!part.mesh.is_empty()).then(|| self.node(name, "terrain".to_owned(), None, part))
+            let mut node = self.node(terrain_name([x, z]), "terrain".to_owned(), None, part);
+            if !terrain.materials.is_empty() {
+                node.materials = dress_terrain(terrain, quads, &mut node.part.mesh);
+            }
+            Some(node).filter(|node| !node.part.mesh.is_empty())
         };
         #[cfg(feature = "parallel")]
         {
@@ -161,23 +164,6 @@ impl Terrain {
     }
 }
 
-/// Colours each vertex with the mix of materials at its sample.
-fn tint_terrain(terrain: &Terrain, quads: CellRect, part: &mut Part) {
-    let spacing = terrain.heights.grid().spacing();
-    let color = |&[x, _, z]: &[f32; 3]| {
-        let steps = [x / spacing[0], z / spacing[1]].map(|steps| (steps + 0.5) as i32);
-        let mix = terrain.weights.mix([quads.min()[0] + steps[0], quads.min()[1] + steps[1]]);
-        vertex_color(mix.fold([0.0; 3], |sum, (id, weight)| {
-            let color =
-                terrain.materials.get(usize::from(id)).map_or([1.0; 4], |known| known.color);
-            [0, 1, 2].map(|channel| sum[channel] + color[channel] * f32::from(weight) / 255.0)
-        }))
-    };
-    if !terrain.materials.is_empty() {
-        part.mesh.colors = part.mesh.positions.iter().map(color).collect();
-    }
-}
-
 /// Colours each vertex with the slots' tints, mixed as the filled cells round it mix them.
 fn tint_ground(layer: &Layer, chunk: FloorRect, part: &mut Part) {
     let tints = layer.slots().each_ref().map(|slot| {
@@ -199,7 +185,7 @@ fn tint_ground(layer: &Layer, chunk: FloorRect, part: &mut Part) {
     part.mesh.colors = part.mesh.uvs.iter().map(color).collect();
 }
 
-fn vertex_color(linear: [f32; 3]) -> [u8; 4] {
+pub(crate) fn vertex_color(linear: [f32; 3]) -> [u8; 4] {
     let [r, g, b] = linear.map(|channel| (channel * 255.0).round() as u8);
     [r, g, b, 255]
 }

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use hf_grid::Raster;
-use hf_synth::{Kit, Model};
+use hf_synth::{Kit, Material, Model};
 
 use crate::Level;
 
@@ -40,6 +40,16 @@ pub trait Resolver {
     /// An image's brightness, as if it lay on white paper.
     fn plan(&mut self, file: &str) -> Result<Arc<Raster>, FileError> {
         Err(refusal(file))
+    }
+
+    /// The material of a recipe or an image. Its name and its scale are then set by the level.
+    fn texture(&mut self, file: &str) -> Result<Material, FileError> {
+        Err(refusal(file))
+    }
+
+    /// The same for a preset, such as `grass`. Without one, the preset is a plain colour.
+    fn preset(&mut self, _name: &str) -> Option<Material> {
+        None
     }
 }
 

@@ -12,6 +12,12 @@ pub struct Material {
     pub color: [f32; 4],
     /// The bytes of a PNG or JPEG file, sampled by the first UVs.
     pub texture: Option<Arc<[u8]>>,
+    /// How many times the texture repeats in a unit of UV.
+    pub texture_scale: f32,
+    /// The texture's mean colour, in linear RGB. It is white where that is not known.
+    pub texture_mean: [f32; 3],
+    /// Whether the texture's pixels stay square when it is seen close up.
+    pub is_pixel_art: bool,
     /// What its alpha does.
     pub alpha: Alpha,
     /// Whether back faces show too, as on leaves.
@@ -47,9 +53,17 @@ impl Material {
             name: name.into(),
             color: [r, g, b, 1.0],
             texture: None,
+            texture_scale: 1.0,
+            texture_mean: [1.0; 3],
+            is_pixel_art: false,
             alpha: Alpha::Opaque,
             double_sided: false,
         }
+    }
+
+    /// Its linear colour from far away, with the texture's.
+    pub fn mean_color(&self) -> [f32; 3] {
+        [0, 1, 2].map(|channel| self.color[channel] * self.texture_mean[channel])
     }
 }
 

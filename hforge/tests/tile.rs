@@ -78,3 +78,30 @@ fn info_lists_a_palettes_colours() {
         assert_eq!(facts, serde_json::json!({"colors": ["0029ff", "ff8f00"]}));
     }
 }
+
+#[test]
+fn a_bakes_preview_wears_its_textures_the_right_way_round() {
+    let folder = tempfile::tempdir().unwrap();
+    let level = "materials: {flag: {texture: flag.png, size: 8}}\nterrain: {bounds: [0, 0, 8, 8], materials: [flag]}";
+    let [red, green, blue] = [[200, 0, 0, 255], [0, 200, 0, 255], [0, 0, 200, 255]];
+    let quarters = (0..256).map(|i| [[red, green], [blue, [0, 0, 0, 255]]][i / 128][i % 16 / 8]);
+    fs::write(
+        folder.path().join("flag.png"),
+        hf_io::png::encode_rgba(16, &Vec::from_iter(quarters)).unwrap(),
+    )
+    .unwrap();
+    fs::write(folder.path().join("a.level.yaml"), level).unwrap();
+    assert_eq!(hforge(folder.path(), "bake a.level.yaml -o out --preview-width 160").0, 0);
+    let preview = decode_image(&fs::read(folder.path().join("out/preview.png")).unwrap()).unwrap();
+    let [red, green, blue] = [0, 1, 2].map(|channel| {
+        let is_pure = |pixel: [u8; 4]| {
+            (0..3).all(|i| if i == channel { pixel[i] > 120 } else { pixel[i] < 30 })
+        };
+        let found: Vec<_> = (0..16000).filter(|&i| is_pure(preview.pixels()[i])).collect();
+        assert!(found.len() > 300);
+        [found.iter().map(|i| i % 160).sum::<usize>(), found.iter().map(|i| i / 160).sum()]
+            .map(|sum| sum / found.len())
+    });
+    // From the south-east, east is to the right and south is nearer.
+    assert!(green[0] > red[0] + 20 && blue[1] > red[1] + 10, "{red:?} {green:?} {blue:?}");
+}

@@ -16,6 +16,8 @@ use crate::recipe::settings::{names, settings};
 use crate::{Image, Problem};
 
 const MAX_STAMPS: f32 = 50_000.0;
+/// The most pixels a side that are kept of a decal, which bounds the memory of a stack of them.
+const MAX_SIDE: f32 = 2048.0;
 
 settings! {
     /// Copies of a decal, scattered round the tile's edges.
@@ -94,9 +96,11 @@ impl Decal {
                 let [r, g, b, _] = tint.map_or(pixel, |ramp| ramp.at(luma(pixel)));
                 [r, g, b, pixel[3]]
             });
-            if !tiling.is_pixel && drawn.x < own.x {
-                frame = frame
-                    .filtered(drawn.min(own).to_array().map(|side| side.ceil() as usize), false);
+            let kept = own * (drawn.max_element().min(MAX_SIDE) / own.max_element());
+            if kept.x < own.x {
+                let kept = kept.to_array().map(|side| (side.ceil() as usize).max(1));
+                frame =
+                    if tiling.is_pixel { frame.picked(kept) } else { frame.filtered(kept, false) };
             }
             let inside = |at: [usize; 2]| (0..2).all(|i| (1..=frame.size()[i]).contains(&at[i]));
             let bordered =

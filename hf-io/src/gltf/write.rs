@@ -10,6 +10,10 @@ use serde_json::{Value, json};
 use super::buffer::Buffer;
 use crate::Error;
 
+const TEXTURE_TRANSFORM: &str = "KHR_texture_transform";
+const NEAREST: u32 = 9728;
+const LINEAR_MIPMAP_LINEAR: u32 = 9987;
+
 /// A mesh that was added to a [`Glb`]. Any number of nodes can show it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct GlbMesh(usize);
@@ -37,6 +41,7 @@ pub struct Glb {
     materials: Vec<Value>,
     meshes: Vec<Value>,
     images: Vec<(Arc<[u8]>, Value)>,
+    textures: Vec<Value>,
     /// As text, since there can be millions.
     nodes: Vec<String>,
     groups: BTreeMap<String, Vec<usize>>,
@@ -48,17 +53,33 @@ impl Glb {
         Self::default()
     }
 
+    /// A reference to a material's texture, whose image is added if it is new.
+    fn texture(&mut self, file: &Arc<[u8]>, material: &Material) -> Result<Value, Error> {
+        let known =
+            self.images.iter().position(|(bytes, _)| Arc::ptr_eq(bytes, file) || bytes == file);
+        let mut texture = json!({"source": known.unwrap_or(self.images.len())});
+        if known.is_none() {
+            let image =
+                json!({"mimeType": super::mime_type(file)?, "bufferView": self.buffer.view(file)});
+            self.images.push((Arc::clone(file), image));
+        }
+        if material.is_pixel_art {
+            texture["sampler"] = 0.into();
+        }
+        let mut reference = json!({"index": index_of(&mut self.textures, texture)});
+        if material.texture_scale != 1.0 && material.texture_scale.is_finite() {
+            let scale = [material.texture_scale; 2];
+            reference["extensions"] = json!({TEXTURE_TRANSFORM: {"scale": scale}});
+        }
+        Ok(reference)
+    }
+
     /// The index of a material, which is added if it is new.
     fn material(&mut self, material: &Material) -> Result<usize, Error> {
         let share = |value: f32| if value > 0.0 { value.min(1.0) } else { 0.0 };
         let mut surface = json!({"baseColorFactor": material.color.map(share), "metallicFactor": 0, "roughnessFactor": 0.9});
         if let Some(texture) = &material.texture {
-            let known = self.images.iter().position(|(bytes, _)| bytes == texture);
-            surface["baseColorTexture"] = json!({"index": known.unwrap_or(self.images.len())});
-            if known.is_none() {
-                let image = json!({"mimeType": super::mime_type(texture)?, "bufferView": self.buffer.view(texture)});
-                self.images.push((Arc::clone(texture), image));
-            }
+            surface["baseColorTexture"] = self.texture(texture, material)?;
         }
         let mut entry = json!({"name": material.name, "pbrMetallicRoughness": surface, "doubleSided": material.double_sided});
         match material.alpha {
@@ -68,10 +89,7 @@ impl Glb {
             Alpha::Blend => entry["alphaMode"] = "BLEND".into(),
             _ => {}
         }
-        Ok(self.materials.iter().position(|known| *known == entry).unwrap_or_else(|| {
-            self.materials.push(entry);
-            self.materials.len() - 1
-        }))
+        Ok(index_of(&mut self.materials, entry))
     }
 
     /// Adds a mesh, with one material for each of its ranges. Attributes that are empty are left out.
@@ -213,11 +231,20 @@ impl Glb {
             json!({"name": "level", "nodes": roots})
         };
         let buffers = (self.buffer.len() > 0).then(|| json!({"byteLength": self.buffer.len()}));
-        let lists: [(_, Vec<Value>); 8] = [
+        let is_scaled = |material: &Value| {
+            material.pointer("/pbrMetallicRoughness/baseColorTexture/extensions").is_some()
+        };
+        let extension = self.materials.iter().any(is_scaled).then(|| TEXTURE_TRANSFORM.into());
+        let has_pixel_art = self.textures.iter().any(|texture| texture.get("sampler").is_some());
+        let sampler =
+            has_pixel_art.then(|| json!({"magFilter": NEAREST, "minFilter": LINEAR_MIPMAP_LINEAR}));
+        let lists: [(_, Vec<Value>); 10] = [
+            ("extensionsUsed", Vec::from_iter(extension)),
+            ("samplers", Vec::from_iter(sampler)),
             ("scenes", vec![scene]),
             ("meshes", self.meshes),
             ("materials", self.materials),
-            ("textures", (0..self.images.len()).map(|image| json!({"source": image})).collect()),
+            ("textures", self.textures),
             ("images", self.images.into_iter().map(|(_, image)| image).collect()),
             ("accessors", std::mem::take(&mut self.buffer.accessors)),
             ("bufferViews", std::mem::take(&mut self.buffer.views)),
@@ -234,6 +261,14 @@ impl Glb {
         }
         self.buffer.into_glb((root + "}").into_bytes())
     }
+}
+
+/// The place of an entry in a list, where it is added if it is new.
+fn index_of(list: &mut Vec<Value>, entry: Value) -> usize {
+    list.iter().position(|known| *known == entry).unwrap_or_else(|| {
+        list.push(entry);
+        list.len() - 1
+    })
 }
 
 /// The keys that put a node in its place.

@@ -4,26 +4,28 @@ use std::sync::Arc;
 
 use hf_grid::Raster;
 use hf_level::{FileError, Level, Resolver};
-use hf_synth::Model;
+use hf_synth::{Material, Model};
 
-use super::LevelFile;
+use super::{LevelFile, textures};
 use crate::{Error, read_file};
 
-/// Reads the files that a level names, relative to one folder. Each image and level is read once,
-/// so make a new one after files have changed.
+/// Reads the files that a level names, relative to one folder. Each image, recipe and level is read
+/// once, so make a new one after files have changed.
 #[derive(Debug)]
 pub struct Folder {
     base: PathBuf,
     images: BTreeMap<(&'static str, PathBuf), Arc<Raster>>,
     levels: BTreeMap<PathBuf, Arc<Level>>,
+    textures: BTreeMap<PathBuf, Material>,
+    presets: BTreeMap<String, Option<Material>>,
     used: BTreeSet<PathBuf>,
 }
 
 impl Folder {
     /// Paths start from `base`.
     pub fn new(base: impl Into<PathBuf>) -> Self {
-        let (images, levels, used) = Default::default();
-        Self { base: base.into(), images, levels, used }
+        let (images, levels, textures, presets, used) = Default::default();
+        Self { base: base.into(), images, levels, textures, presets, used }
     }
 
     /// The files that have been asked for.
@@ -80,5 +82,17 @@ impl Resolver for Folder {
 
     fn plan(&mut self, file: &str) -> Result<Arc<Raster>, FileError> {
         self.image("plan", file, |path| crate::png::decode_plan(&read_file(path)?))
+    }
+
+    fn texture(&mut self, file: &str) -> Result<Material, FileError> {
+        let path = self.path(file);
+        if !self.textures.contains_key(&path) {
+            self.textures.insert(path.clone(), textures::of_file(&path, &mut self.used)?);
+        }
+        Ok(self.textures[&path].clone())
+    }
+
+    fn preset(&mut self, name: &str) -> Option<Material> {
+        self.presets.entry(name.to_owned()).or_insert_with(|| textures::of_preset(name)).clone()
     }
 }

@@ -3,6 +3,7 @@
 mod buildings;
 mod export;
 mod folder;
+mod textures;
 
 pub use buildings::{BuildingOutput, buildings_glb};
 pub use export::{

@@ -47,7 +47,7 @@ pub fn parse<T: DeserializeOwned>(text: &[u8], kind: &str) -> Result<T, Error> {
             }
         })?;
     parsed.ok_or_else(|| {
-        Error::new(format!("the file is empty; the least that a {kind} needs is `version: 1`"))
+        Error::new(format!("the file is empty; a {kind} starts with `version: 1`"))
             .at_position(1, 1)
     })
 }
@@ -72,7 +72,7 @@ fn explain(error: &Yaml) -> String {
         Yaml::SerdeUnknownField { field, expected, .. } => unknown("key", field, expected),
         Yaml::SerdeUnknownVariant { variant, expected, .. } => unknown("name", variant, expected),
         Yaml::SerdeMissingField { field, .. } => format!("the key `{field}` is missing"),
-        Yaml::InvalidScalar { ty: "f32" | "f64", .. } => {
+        Yaml::InvalidScalar { ty: "floating point", .. } => {
             "expected a finite number, without quotes or a unit".into()
         }
         Yaml::SerdeInvalidLength { len, expected, .. } => {

@@ -4,6 +4,7 @@ mod gltf_files;
 mod hflevel;
 mod images;
 mod level_files;
+mod materials;
 mod models;
 mod plugin_levels;
 mod rewriting;

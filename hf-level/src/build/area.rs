@@ -40,7 +40,8 @@ impl Terrain {
         let names = || self.materials.iter().map(|material| material.name.as_str());
         let missing =
             || place.problem(unknown("material in terrain.materials named", name, names()));
-        names().position(|known| known == name).map(|id| id as u8).ok_or_else(missing)
+        let is_meant = |known: &str| known == name || known == crate::material::short_name(name);
+        names().position(is_meant).map(|id| id as u8).ok_or_else(missing)
     }
 }
 

@@ -190,7 +190,7 @@ impl<'a> Painter<'a> {
     }
 
     pub fn material_id(&self, builder: &Builder, name: &str, place: &Place) -> Result<u8, Problem> {
-        builder.scene.palette.get(name, place)?;
+        builder.scene.palette.check(name, place)?;
         let id = self.materials.iter().position(|&known| known == name);
         id.map(|id| id as u8).ok_or_else(|| place.problem("a layer can have at most 256 materials"))
     }

@@ -149,7 +149,11 @@ impl Builder<'_> {
                 .problem(format!("there are 4 slots, got {}", def.slots.len())));
         }
         for (index, (slot, name)) in layer.slots_mut().iter_mut().zip(&def.slots).enumerate() {
-            let [r, g, b] = self.scene.palette.srgb(name, &place.key("slots").index(index))?;
+            let [r, g, b] = crate::material::srgb(&self.scene.palette.get(
+                name,
+                &place.key("slots").index(index),
+                self.files,
+            )?);
             *slot = place.check(Slot::new(None, 1.0, [r, g, b, 255]))?;
         }
         Ok(())
@@ -162,14 +166,13 @@ impl Builder<'_> {
             ("ceiling_material", &def.ceiling_material, Surface::Ceiling),
         ] {
             if let Some(name) = name {
-                self.scene
-                    .looks
-                    .insert((id, surface), self.scene.palette.get(name, &place.key(key))?);
+                let look = self.scene.palette.get(name, &place.key(key), self.files)?;
+                self.scene.looks.insert((id, surface), look);
             }
         }
         for (material, name) in (0..=u8::MAX).zip(materials_of(def)) {
             // The edit that names an unknown material has said so.
-            let look = self.scene.palette.get(name, place)?;
+            let look = self.scene.palette.get(name, place, self.files)?;
             self.scene.looks.insert((id, Surface::Floor(material)), look);
         }
         Ok(())

@@ -77,7 +77,7 @@ impl Level {
         let included = read_includes(&own, files)?;
         let parts = Parts { own: &own, included: &included };
 
-        let mut scene = Scene { palette: Palette::new(parts)?, ..Scene::default() };
+        let mut scene = Scene { palette: Palette::new(parts, files)?, ..Scene::default() };
         let (mut assets, lines) = (Assets::default(), crate::ground::all_lines(parts, 0));
         let mut builder = Builder::new(files, &mut assets, &mut scene);
         let floors = parts.items("floors", |level| &level.floors);

@@ -9,6 +9,7 @@ use crate::document::TerrainDef;
 use crate::editing::is_made;
 use crate::ground::{Channel, Effect, Finding, Line, Op, Probe, Region, Sheet, Source, Step};
 use crate::include::Parts;
+use crate::material::short_name;
 use crate::problem::Place;
 use crate::{Earthwork, Problem, Terrain};
 
@@ -29,10 +30,10 @@ impl Builder<'_> {
             let list = part.place("terrain.materials");
             let names = part.level.terrain.as_ref().map_or(&[][..], |def| &def.materials);
             for (index, name) in names.iter().enumerate() {
-                if names[..index].contains(name) {
+                if names[..index].iter().any(|earlier| short_name(earlier) == short_name(name)) {
                     return Err(list.index(index).problem(format!("{name:?} is listed twice")));
                 }
-                let material = self.scene.palette.get(name, &list.index(index))?;
+                let material = self.scene.palette.get(name, &list.index(index), self.files)?;
                 if terrain.materials.iter().all(|known| known.name != material.name) {
                     terrain.materials.push(material);
                 }

@@ -127,8 +127,12 @@ section! {
 
 section! {
     /// A material of the level's own.
-    MaterialDef required {
-        /// Its sRGB colour, as `rrggbb`.
-        color: String,
+    MaterialDef {
+        /// Its sRGB colour, as `rrggbb`. It multiplies a texture.
+        color: Option<String>,
+        /// A preset, a `.forge.yaml` recipe or a PNG.
+        texture: Option<String>,
+        /// The metres that one tile of the texture covers. The default is 3.
+        size: Option<f32>,
     }
 }

@@ -234,7 +234,12 @@ pub(super) fn name_files(level: &mut Level, rename: impl Fn(&str) -> String) -> 
             }
         }
     };
+    let materials = |names: &mut dyn Iterator<Item = &mut String>| {
+        names.filter(|name| crate::material::file_stem(name).is_some()).for_each(change);
+    };
+    materials(&mut level.materials.values_mut().flat_map(|def| &mut def.texture));
     for terrain in level.terrain.iter_mut() {
+        materials(&mut terrain.materials.iter_mut());
         visit(&mut terrain.edits, &mut |edit| {
             if_tool!(&mut *edit, tool => masks(&mut tool.brush, &mut tool.area.iter_mut()), ());
             match edit {
@@ -246,11 +251,23 @@ pub(super) fn name_files(level: &mut Level, rename: impl Fn(&str) -> String) -> 
     }
     for floor in &mut level.floors {
         floor.heightmap.iter_mut().for_each(|image| change(&mut image.file));
+        let own = [&mut floor.material, &mut floor.wall_material, &mut floor.ceiling_material];
+        let slots = floor.heightmap.iter_mut().flat_map(|image| &mut image.slots);
+        materials(&mut own.into_iter().flatten().chain(slots));
     }
     let storeys = level.buildings.iter_mut().flat_map(|building| &mut building.painted);
     let floors = level.floors.iter_mut().map(|floor| &mut floor.edits);
     for edits in floors.chain(storeys.map(|storey| &mut storey.edits)) {
         visit(edits, &mut |edit| {
+            let used = match &mut *edit {
+                FloorEdit::Rect(def) | FloorEdit::Line(def) => def.material.as_mut_slice(),
+                FloorEdit::Brush(def) => def.material.as_mut_slice(),
+                FloorEdit::Bucket(def) => def.material.as_mut_slice(),
+                FloorEdit::Plan(def) => def.material.as_mut_slice(),
+                FloorEdit::Snapshot(def) => &mut def.materials[..],
+                _ => &mut [],
+            };
+            materials(&mut used.iter_mut());
             if let FloorEdit::Plan(plan) = edit {
                 plan.file.iter_mut().for_each(change);
             }

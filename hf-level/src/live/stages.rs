@@ -48,7 +48,7 @@ impl LiveScene {
     fn take_in_settings(&mut self, level: &Level, files: &mut dyn Resolver) -> Result<(), Problem> {
         self.included = read_includes(level, files)?;
         let parts = Parts { own: level, included: &self.included };
-        let palette = Palette::new(parts)?;
+        let palette = Palette::new(parts, files)?;
         if palette != self.scene.palette {
             (self.scene.palette, self.meshes.water_is_stale) = (palette, true);
             self.floors.forget();

@@ -96,7 +96,7 @@ impl Document {
     ) -> Result<R, Problem> {
         let included = read_includes(self.level(), files)?;
         let parts = Parts { own: self.level(), included: &included };
-        let mut scene = Scene { palette: Palette::new(parts)?, ..Scene::default() };
+        let mut scene = Scene { palette: Palette::new(parts, files)?, ..Scene::default() };
         work(&mut Builder::new(files, &mut Assets::default(), &mut scene), parts)
     }
 }

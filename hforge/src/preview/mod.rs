@@ -3,6 +3,7 @@
 mod light;
 mod raster;
 mod stage;
+mod texture;
 
 use glam::Vec3;
 use hf_level::{Node, Scene};

@@ -124,8 +124,18 @@ impl Picture {
             (mix(points), mix(vertices.map(|vertex| object.normal(vertex))).normalize_or(Vec3::Y));
 
         let range = object.range_of(pixel.index);
-        let mut color =
-            object.colors.get(range).copied().unwrap_or_else(|| stage.relief_tint(point.y, normal));
+        let uv = || {
+            let uv = |vertex: u32| {
+                object.mesh.uvs.get(vertex as usize).map_or(Vec2::ZERO, |&uv| uv.into())
+            };
+            let [a, b, c] = vertices.map(uv);
+            (
+                a + (b - a) * weights.y + (c - a) * weights.z,
+                ((b - a).perp_dot(c - a) / sides.element_sum()).abs(),
+            )
+        };
+        let look = object.looks.get(range);
+        let mut color = look.map_or_else(|| stage.relief_tint(point.y, normal), |look| look.at(uv));
         if !object.mesh.colors.is_empty() {
             let [a, b, c] =
                 vertices.map(|vertex| object.mesh.colors[vertex as usize].map(f32::from));

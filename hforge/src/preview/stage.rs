@@ -5,7 +5,9 @@ use std::borrow::Cow;
 use glam::{DMat3, DQuat, DVec3, Mat3, Vec3};
 use hf_grid::{CellRect, HeightSource, Heightfield, Seed, Transform};
 use hf_level::{Node, Scene};
-use hf_synth::{Material, MaterialRange, Mesh, Surface};
+use hf_synth::{MaterialRange, Mesh, Surface};
+
+use super::texture::{Look, Looks};
 
 const SEA: Vec3 = Vec3::new(0.03, 0.12, 0.2);
 const SOIL: Vec3 = Vec3::new(0.16, 0.115, 0.08);
@@ -26,8 +28,8 @@ pub struct Object<'a> {
     pub mesh: Cow<'a, Mesh>,
     pub axes: Mat3,
     pub origin: Vec3,
-    /// The linear colour of each range. Terrain without materials has none, and is tinted by height.
-    pub colors: Vec<Vec3>,
+    /// The look of each range. Terrain without materials has none, and is tinted by height.
+    pub looks: Vec<Look>,
 }
 
 impl Object<'_> {
@@ -59,17 +61,18 @@ impl<'a> Stage<'a> {
         let anchor = nodes
             .first()
             .map_or(DVec3::ZERO, |node| DVec3::from(node.part.transform.origin()).with_y(0.0));
-        let object = |mesh, place: Transform, colors| Object {
+        let object = |mesh, place: Transform, looks| Object {
             mesh,
             axes: Mat3::from_cols_array_2d(&place.axes().map(|axis| axis.map(|v| v as f32))),
             origin: (DVec3::from(place.origin()) - anchor).as_vec3(),
-            colors,
+            looks,
         };
+        let mut looks = Looks::default();
         let is_terrain = |node: &Node| node.group == "terrain";
         let of_node = |node: &'a Node| {
             let is_bare = is_terrain(node) && node.part.mesh.colors.is_empty();
-            let colors = node.materials.iter().filter(|_| !is_bare).map(color_of);
-            object(Cow::Borrowed(&node.part.mesh), node.part.transform, colors.collect())
+            let own = node.materials.iter().filter(|_| !is_bare).map(|material| looks.of(material));
+            object(Cow::Borrowed(&node.part.mesh), node.part.transform, own.collect())
         };
         let mut objects: Vec<_> = nodes.iter().map(of_node).collect();
 
@@ -84,10 +87,10 @@ impl<'a> Stage<'a> {
                         &[0, 4, 8].map(|i| [matrix[i], matrix[i + 1], matrix[i + 2]]),
                     ),
                     origin: (Vec3::from(instance.position()).as_dvec3() - anchor).as_vec3(),
-                    colors: model
+                    looks: model
                         .materials
                         .iter()
-                        .map(|material| color_of(material) * shade)
+                        .map(|material| looks.of(material).shaded(shade))
                         .collect(),
                 }
             }));
@@ -100,7 +103,7 @@ impl<'a> Stage<'a> {
                 axes: DMat3::from_quat(DQuat::from_array(one.rotation.map(f64::from))).as_mat3()
                     * one.scale,
                 origin: (Vec3::from(one.position).as_dvec3() - anchor).as_vec3(),
-                colors: model.materials.iter().map(color_of).collect(),
+                looks: model.materials.iter().map(|material| looks.of(material)).collect(),
             });
         }
 
@@ -114,10 +117,10 @@ impl<'a> Stage<'a> {
             let bottom =
                 ground[0] - 0.015 * land.bounds().size()[0] as f32 * land.grid().spacing()[0];
             let (mesh, place) = sides(land, |height| [height, bottom]);
-            objects.push(object(Cow::Owned(mesh), place, vec![SOIL]));
+            objects.push(object(Cow::Owned(mesh), place, vec![SOIL.into()]));
             if let Some(level) = terrain.sea_level() {
                 let (mesh, place) = sides(land, |height| [level.max(height), height]);
-                objects.push(object(Cow::Owned(mesh), place, vec![SEA]));
+                objects.push(object(Cow::Owned(mesh), place, vec![SEA.into()]));
             }
         }
         Self { objects, ground }
@@ -143,11 +146,6 @@ impl<'a> Stage<'a> {
         let tint = STOPS[place as usize].lerp(STOPS[place as usize + 1], place.fract());
         tint.lerp(Vec3::new(0.27, 0.24, 0.21), ((0.82 - normal.y) * 3.0).clamp(0.0, 0.8))
     }
-}
-
-/// Textures are not drawn, and count as a middle grey.
-fn color_of(material: &Material) -> Vec3 {
-    Vec3::from_slice(&material.color) * if material.texture.is_some() { 0.3 } else { 1.0 }
 }
 
 /// Whether a surface is a floor, a wall or the like, whose creases are drawn as lines.
