@@ -13,7 +13,7 @@ for level in examples/*.level.yaml; do picture "$level" 1200; done
 for level in examples/tools/*.level.yaml; do picture "$level" 360; done
 
 cargo run --quiet --release -p hforge -- bake examples/village.level.yaml -o "$out" --preview-width 4096
-convert "$out/preview.png" -crop 1280x760+1230+1170 +repage -strip docs/pictures/street.png
+convert "$out/preview.png" -crop 1280x760+1260+1060 +repage -colors 255 -strip docs/pictures/street.png
 cargo run --quiet --release -p hforge -- kit steampunk -o "$out" > /dev/null
 convert "$out/contact_sheet.png" -resize 1200 -strip docs/pictures/kit.png
 

@@ -59,6 +59,7 @@ fn a_style_that_does_not_fit_names_the_part_and_the_numbers() {
 fn a_newer_style_is_refused_as_such() {
     let error = serde_saphyr::from_str::<hf_synth::Style>("{version: 2, domes: 1}").unwrap_err();
     assert!(error.to_string().contains("version 2, which is newer"), "{error}");
+    assert!(kit_of("version:\nwalls:\nparts:").is_ok());
 }
 
 #[test]

@@ -29,7 +29,7 @@ const BUILT_IN: [(&str, &str); 3] = [
 pub struct Style {
     /// The version of the format.
     #[cfg_attr(feature = "schema", schemars(with = "Option<u32>", range(min = 1, max = 1)))]
-    version: Version,
+    version: Option<Version>,
     /// The rows of the one texture, by name.
     #[serde(deserialize_with = "blank")]
     pub(crate) palette: BTreeMap<String, Row>,
@@ -73,7 +73,7 @@ impl Style {
 }
 
 /// Refuses a newer format as soon as it is read, before any of its new keys.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 struct Version;
 
 impl<'de> Deserialize<'de> for Version {
