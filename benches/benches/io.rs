@@ -3,21 +3,25 @@
 use criterion::Criterion;
 use hf_benches::hills;
 use hf_grid::{CellRect, Heightfield};
-use hf_io::level::{LevelFile, height_files, level_glb};
+use hf_io::heightmap::{Encoding, Heights, decode};
+use hf_io::level::{LevelFile, level_glb};
 
 fn main() {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
     let ground = Heightfield::from_pattern(|sample| hills(sample, 256, 6) * 200.0);
     let ground = ground.with_bounds(CellRect::new([0, 0], [1024, 1024]));
-    let files = height_files(&ground).unwrap();
-    criterion.bench_function("io/write 1,025² as EXR and PNG", |bench| {
-        bench.iter(|| height_files(&ground))
-    });
-    criterion.bench_function("io/read that PNG", |bench| {
-        bench.iter(|| hf_io::png::decode_heightmap(&files.png))
-    });
-    criterion
-        .bench_function("io/read that EXR", |bench| bench.iter(|| hf_io::exr::decode(&files.exr)));
+    let heights = Heights::of(&ground).unwrap();
+    for (encoding, name) in
+        [(Encoding::Png16, "a.png"), (Encoding::Exr32, "a.exr"), (Encoding::Raw16, "a.r16")]
+    {
+        criterion.bench_function(&format!("io/write 1,025² as {name}"), |bench| {
+            bench.iter(|| heights.encode(encoding))
+        });
+        let file = heights.encode(encoding).unwrap();
+        criterion.bench_function(&format!("io/read 1,025² from {name}"), |bench| {
+            bench.iter(|| decode(&file[..], name, &Default::default()).unwrap())
+        });
+    }
 
     let path = "../examples/village.level.yaml";
     criterion.bench_function("io/read the village", |bench| bench.iter(|| LevelFile::read(path)));

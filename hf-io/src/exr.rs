@@ -7,10 +7,15 @@ use exr::prelude::*;
 use hf_grid::Raster;
 
 use crate::Error;
+use crate::heightmap::Samples;
 use crate::image::{check_size, whole_rows};
 
 /// Reads the channel `Y`, or else `R`, or else the only one.
 pub fn decode(bytes: &[u8]) -> std::result::Result<Raster, Error> {
+    samples(bytes)?.into_raster(&Default::default())
+}
+
+pub(crate) fn samples(bytes: &[u8]) -> std::result::Result<Samples, Error> {
     let explain = |error| Error::new(format!("not a valid EXR, or cut short: {error}"));
     let about = MetaData::read_from_buffered(Cursor::new(bytes), false)
         .map_err(|e| explain(e).within("header"))?;
@@ -31,8 +36,7 @@ pub fn decode(bytes: &[u8]) -> std::result::Result<Raster, Error> {
         let names: Vec<_> = channels.iter().map(|channel| channel.name.to_string()).collect();
         Error::new(format!("expected a channel Y or R, found {names:?}"))
     })?;
-    Raster::new(layer.size.width(), channel.sample_data.values_as_f32().collect(), None)
-        .map_err(Error::new)
+    Ok(Samples::new(layer.size.width(), channel.sample_data.values_as_f32().collect(), None))
 }
 
 /// Writes rows of `width` 32-bit floats as the channel `Y`.
@@ -43,6 +47,17 @@ pub fn decode(bytes: &[u8]) -> std::result::Result<Raster, Error> {
 /// # Ok::<(), hf_io::Error>(())
 /// ```
 pub fn encode(width: usize, values: &[f32]) -> std::result::Result<Vec<u8>, Error> {
+    write(width, values)
+}
+
+/// Like [`encode`], with 16-bit floats. Fails past ±65,504, the most that they hold.
+pub fn encode_half(width: usize, values: &[f32]) -> std::result::Result<Vec<u8>, Error> {
+    hf_grid::InvalidValue::check_all("a half float", values, -65504.0..=65504.0, "")
+        .map_err(Error::new)?;
+    write(width, &values.iter().map(|&value| f16::from_f32(value)).collect::<Vec<_>>())
+}
+
+fn write(width: usize, values: &[impl IntoSample]) -> std::result::Result<Vec<u8>, Error> {
     let size = (width, whole_rows(width, values.len())?);
     let channels = SpecificChannels::build()
         .with_channel("Y")

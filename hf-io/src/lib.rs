@@ -9,14 +9,16 @@ pub mod exr;
 pub mod forge;
 #[cfg(feature = "gltf")]
 pub mod gltf;
+pub mod heightmap;
 #[cfg(feature = "hflevel")]
 pub mod hflevel;
-#[cfg(any(feature = "png", feature = "exr"))]
 mod image;
 #[cfg(feature = "kit")]
 pub mod kit;
 #[cfg(feature = "level")]
 pub mod level;
+#[cfg(feature = "plan")]
+pub mod plan;
 #[cfg(feature = "png")]
 pub mod png;
 #[cfg(feature = "save")]
@@ -25,8 +27,6 @@ pub mod save;
 pub mod yaml;
 
 pub use error::Error;
-#[cfg(any(feature = "png", feature = "exr"))]
-pub use image::{read_heightmap, read_mask};
 
 /// The most bytes that any file may have, or inflate to.
 pub const MAX_FILE_BYTES: u64 = 1 << 31;
@@ -42,4 +42,19 @@ pub fn read_file(path: impl AsRef<std::path::Path>) -> Result<Vec<u8>, Error> {
         _ => std::fs::read(path).map_err(Error::new),
     };
     read().map_err(|error| error.in_file(path))
+}
+
+fn read_all(reader: impl std::io::Read) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    std::io::Read::read_to_end(&mut reader.take(MAX_FILE_BYTES + 1), &mut bytes)
+        .map_err(Error::new)?;
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        return Err(Error::new(format!("it is past the limit of {MAX_FILE_BYTES} bytes")));
+    }
+    Ok(bytes)
+}
+
+/// In lower case.
+fn extension(path: &std::path::Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

@@ -2,15 +2,49 @@
 
 use std::io::Cursor;
 
-use hf_grid::Raster;
+use hf_grid::{HeightEncoding, Raster};
 use png::{BitDepth, ColorType, Transformations};
 
 use crate::Error;
+use crate::heightmap::Samples;
 use crate::image::{check_size, whole_rows};
 
 /// Reads the grey or the red channel. An indexed image gives its palette's colours.
 pub fn decode_heightmap(bytes: &[u8]) -> Result<Raster, Error> {
     Pixels::decode(bytes)?.raster(|[red, ..]| red)
+}
+
+pub(crate) fn height_samples(
+    bytes: &[u8],
+    encoding: Option<HeightEncoding>,
+) -> Result<Samples, Error> {
+    let image = Pixels::decode(bytes)?;
+    let Some(encoding) = encoding else {
+        return Ok(Samples::new(
+            image.width,
+            image.rgba().map(|[red, ..]| red).collect(),
+            Some(image.full_scale),
+        ));
+    };
+    if image.channels < 3 || image.full_scale != 255.0 {
+        return Err(Error::new(
+            "an encoding is for 8-bit colour, and this image is grey or has 16 bits",
+        ));
+    }
+    let metres =
+        |[r, g, b, alpha]: [f32; 4]| match (f64::from(r * 65536.0 + g * 256.0 + b), encoding) {
+            _ if alpha == 0.0 => f32::NAN,
+            (packed, HeightEncoding::Terrarium) => (packed / 256.0 - 32768.0) as f32,
+            (packed, _) => (packed / 10.0 - 10000.0) as f32,
+        };
+    Ok(Samples::new(image.width, image.rgba().map(metres).collect(), None))
+}
+
+/// Reads each channel that the image has apart: grey, or red, green and blue, and then any alpha.
+pub fn decode_channels(bytes: &[u8]) -> Result<Vec<Raster>, Error> {
+    let image = Pixels::decode(bytes)?;
+    let channels = if image.channels == 2 { &[0, 3] } else { &[0, 1, 2, 3][..image.channels] };
+    channels.iter().map(|&channel| image.raster(|pixel| pixel[channel])).collect()
 }
 
 /// Reads the alpha channel if any pixel is not opaque, and otherwise the grey or the red one.

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use hf_grid::Raster;
+use hf_grid::{FloorPlan, Raster, RasterHints};
 use hf_synth::{Kit, Material, Model};
 
 use crate::Level;
@@ -13,7 +13,7 @@ pub type FileError = Box<dyn std::error::Error + Send + Sync>;
 /// A name is as the level gives it. Those in an included level have that level's folder in front.
 pub trait Resolver {
     /// An image's heights.
-    fn heightmap(&mut self, file: &str) -> Result<Arc<Raster>, FileError> {
+    fn heightmap(&mut self, file: &str, _hints: &RasterHints) -> Result<Arc<Raster>, FileError> {
         Err(refusal(file))
     }
 
@@ -37,8 +37,13 @@ pub trait Resolver {
         Err(refusal(file))
     }
 
-    /// An image's brightness, as if it lay on white paper.
-    fn plan(&mut self, file: &str) -> Result<Arc<Raster>, FileError> {
+    /// Each channel of an image of material weights.
+    fn material_map(&mut self, file: &str) -> Result<Vec<Arc<Raster>>, FileError> {
+        Err(refusal(file))
+    }
+
+    /// The layers of a floor plan.
+    fn plan(&mut self, file: &str) -> Result<Arc<[FloorPlan]>, FileError> {
         Err(refusal(file))
     }
 

@@ -2,9 +2,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use hf_io::Error;
+use hf_io::heightmap::{Encoding, Heights};
 use hf_io::level::{
-    BuildingOutput, buildings_glb, collision_glb, height_files, level_glb_with, material_maps,
-    shapes_json,
+    BuildingOutput, buildings_glb, collision_glb, level_glb_with, material_maps, shapes_json,
 };
 use hf_level::{Node, Scene};
 use hf_synth::Lod;
@@ -131,9 +131,11 @@ fn encode(
 fn maps(scene: &Scene, nodes: &[Node], report: &mut Value) -> Result<Files, Error> {
     let mut files = Files::new();
     if let Some(terrain) = &scene.terrain {
-        let heights = height_files(&terrain.heights)?;
-        report["terrain"]["range"] = json!(heights.range.map(report::typed));
-        files.extend([("height.exr".into(), heights.exr), ("height.png".into(), heights.png)]);
+        let heights = Heights::of(&terrain.heights)?;
+        report["terrain"]["range"] = json!(heights.range().map(report::typed));
+        for (name, encoding) in [("height.exr", Encoding::Exr32), ("height.png", Encoding::Png16)] {
+            files.push((name.into(), heights.encode(encoding)?));
+        }
         for (index, (map, four)) in
             material_maps(terrain)?.into_iter().zip(terrain.materials.chunks(4)).enumerate()
         {

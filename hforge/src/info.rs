@@ -17,7 +17,7 @@ pub struct Options {
     #[arg(long)]
     json: bool,
     /// Also print a heightmap's value at this column and row. Can be repeated
-    #[arg(long, value_name = "X,Y", value_parser = pair::<usize>)]
+    #[arg(long, value_name = "X,Y", value_parser = pair::<usize, ','>)]
     at: Vec<[usize; 2]>,
 }
 
@@ -32,8 +32,11 @@ pub fn run(options: &Options) -> Result<String, Error> {
         });
     }
     let (facts, text) = match options.input.kind()? {
-        Kind::Heightmap => heightmap(&hf_io::read_heightmap(path)?, &options.at)
-            .map_err(|error| error.in_file(path))?,
+        Kind::Heightmap => heightmap(
+            &hf_io::heightmap::read(path, &options.input.heightmap().hints())?,
+            &options.at,
+        )
+        .map_err(|error| error.in_file(path))?,
         _ if !options.at.is_empty() => bad_usage("--at is for heightmaps"),
         _ => level(options.input.open(&mut Vec::new())?.scene),
     };
@@ -53,11 +56,16 @@ fn colors(path: &Path) -> Result<Option<Vec<Color>>, Error> {
 }
 
 fn heightmap(image: &Raster, places: &[[usize; 2]]) -> Result<(Value, Vec<String>), Error> {
-    let ([width, height], values) = (image.size(), image.values());
-    let [min, max] = [f32::min, f32::max].map(|pick| values.iter().copied().fold(values[0], pick));
-    let mean = values.iter().map(|&value| f64::from(value)).sum::<f64>() / values.len() as f64;
+    let ([width, height], voids) = (image.size(), image.voids());
+    let value =
+        |at: [i32; 2]| (!voids.contains(at)).then(|| image.values()[image.pixels().index(at)]);
+    let values = || image.pixels().cells().filter_map(value);
+    let [min, max] = [f32::min, f32::max].map(|pick| values().reduce(pick).unwrap_or(0.0));
+    let mean = values().map(f64::from).sum::<f64>() / (image.pixels().area() - voids.len()) as f64;
     let mut text =
         vec![format!("{width} by {height} samples, from {min} to {max}, with a mean of {mean:.3}")];
+    text.extend((!voids.is_empty()).then(|| format!("{} have no data", voids.len())));
+    text.extend(image.spacing().map(|[dx, dz]| format!("they are {dx} by {dz} m apart")));
     let mut samples = Vec::new();
     for &[x, y] in places {
         if x >= width || y >= height {
@@ -65,11 +73,15 @@ fn heightmap(image: &Raster, places: &[[usize; 2]]) -> Result<(Value, Vec<String
                 "--at {x},{y} is outside an image of {width} by {height}"
             )));
         }
-        samples.push(values[y * width + x]);
-        text.push(format!("at {x},{y}: {}", values[y * width + x]));
+        let sample = value([x as i32, y as i32]);
+        samples.push(sample);
+        text.push(format!(
+            "at {x},{y}: {}",
+            sample.map_or("no data".into(), |value| value.to_string())
+        ));
     }
-    // Images with missing samples are refused when they are read.
-    let facts = json!({"width": width, "height": height, "min": min, "max": max, "mean": mean, "nodata": 0, "samples": samples});
+    let spacing = image.spacing().map(|metres| metres.map(crate::report::typed));
+    let facts = json!({"width": width, "height": height, "min": min, "max": max, "mean": mean, "nodata": voids.len(), "spacing": spacing, "samples": samples});
     Ok((facts, text))
 }
 

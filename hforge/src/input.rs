@@ -4,40 +4,90 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use clap::CommandFactory;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use hf_grid::InvalidValue;
 use hf_io::Error;
 use hf_io::hflevel::HfLevel;
 use hf_io::level::{Folder, LevelFile};
-use hf_level::document::{FloorDef, FloorEdit, Heightmap, Plan, Spacing, TerrainDef, TerrainEdit};
+use hf_level::document::{
+    FloorDef, FloorEdit, HeightEncoding, Heightmap, Plan, SampleType, TerrainDef, TerrainEdit,
+    Voids,
+};
 use hf_level::{Level, Resolver, Scene};
+
+/// The metres between a plan's layers.
+const STOREY: f32 = 3.0;
 
 /// A file, and what it cannot say about itself.
 #[derive(clap::Args)]
 pub struct Input {
-    /// A level (.yaml, .json), a HammerForge .hflevel, or an image (.png, .exr)
+    /// A level (.yaml, .json, .hflevel), a heightmap (.png, .exr, .tif, .hgt, .asc, .raw, .r16, .r32)
+    /// or a floor plan (.tmx, .tmj, .ldtk, .txt). A heightmap's name may have {x} and {y}, for tiles
     #[arg(value_name = "INPUT")]
     pub path: PathBuf,
     /// Read a PNG as a floor plan, whose dark pixels are floor, and not as a heightmap
     #[arg(long = "as", value_name = "KIND", value_parser = ["plan"])]
     role: Option<String>,
-    /// The metres of a heightmap's 0 and of its full scale [default: 0,100 for PNG]
-    #[arg(long, value_name = "MIN,MAX", value_parser = pair::<f32>, allow_hyphen_values = true, conflicts_with = "role")]
-    range: Option<[f32; 2]>,
-    /// The metres between an image's pixels [default: 1]
-    #[arg(long, value_name = "METRES")]
-    spacing: Option<f32>,
+    /// The metres between a heightmap's pixels or a plan's cells [default: the file's own, or 1]
+    #[arg(long, value_name = "METRES", value_parser = spacing)]
+    pub spacing: Option<f32>,
+    #[command(flatten)]
+    heights: HeightFlags,
 }
 
-/// Reads two values with a comma between them.
-pub fn pair<T: FromStr>(text: &str) -> Result<[T; 2], &'static str> {
+#[derive(clap::Args, Default, PartialEq)]
+struct HeightFlags {
+    /// The metres of a heightmap's 0 and of its full scale [default: 0,100 for an integer image]
+    #[arg(long, value_name = "MIN,MAX", value_parser = pair::<f32, ','>, allow_hyphen_values = true)]
+    range: Option<[f32; 2]>,
+    /// How a colour PNG packs metres
+    #[arg(long, value_parser = one_of([("terrain-rgb", HeightEncoding::TerrainRgb), ("terrarium", HeightEncoding::Terrarium)]))]
+    encoding: Option<HeightEncoding>,
+    /// The columns and rows of a RAW file that is not square
+    #[arg(long, value_name = "WxH", value_parser = pair::<u32, 'x'>)]
+    size: Option<[u32; 2]>,
+    /// What each sample of a RAW file is
+    #[arg(long, value_parser = one_of([("u8", SampleType::U8), ("u16", SampleType::U16), ("i16", SampleType::I16), ("f32", SampleType::F32)]))]
+    sample: Option<SampleType>,
+    /// A RAW file has its most significant bytes first
+    #[arg(long)]
+    big_endian: bool,
+    /// The value that stands for no data, besides any that the file declares
+    #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
+    nodata: Option<f32>,
+    /// What a bake makes of samples with no data [default: fill]
+    #[arg(long, value_parser = one_of([("fill", Voids::Fill), ("hole", Voids::Hole)]))]
+    voids: Option<Voids>,
+}
+
+fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
+    choices: [(&'static str, T); N],
+) -> impl TypedValueParser<Value = T> {
+    let value =
+        move |name: String| choices.iter().find(|choice| choice.0 == name).map(|c| c.1).ok_or("");
+    PossibleValuesParser::new(choices.map(|choice| choice.0)).try_map(value)
+}
+
+/// Reads two values with a mark between them.
+pub fn pair<T: FromStr, const MARK: char>(text: &str) -> Result<[T; 2], String> {
     let parsed = text
-        .split_once(',')
+        .split_once([MARK, MARK.to_ascii_uppercase()])
         .and_then(|(a, b)| Some([a.trim().parse().ok()?, b.trim().parse().ok()?]));
-    parsed.ok_or("expected two numbers with a comma between them")
+    parsed.ok_or_else(|| format!("expected two numbers with {MARK:?} between them"))
+}
+
+fn spacing(text: &str) -> Result<f32, Box<dyn std::error::Error + Send + Sync>> {
+    Ok(InvalidValue::check("spacing", text.parse()?, 0.001..=1e5, "m")?)
 }
 
 /// Ends the program as clap does for bad usage.
 pub fn bad_usage(message: &str) -> ! {
     crate::Arguments::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit()
+}
+
+/// In lower case.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -55,98 +105,121 @@ pub struct Opened {
 
 impl Input {
     pub fn kind(&self) -> Result<Kind, Error> {
-        let extension = self.path.extension().unwrap_or_default().to_ascii_lowercase();
-        let kind = match extension.to_str() {
-            Some("yaml" | "yml" | "json") => Kind::Level,
-            Some("hflevel") => Kind::HfLevel,
-            Some("png" | "exr") if self.role.is_some() => return Ok(Kind::Plan),
-            Some("png" | "exr") => return Ok(Kind::Heightmap),
+        let (extension, is_plan) = (extension(&self.path), self.role.is_some());
+        let kind = match &*extension {
+            "yaml" | "yml" | "json" if !is_plan => Kind::Level,
+            "hflevel" if !is_plan => Kind::HfLevel,
+            name if !is_plan && hf_io::heightmap::extensions().any(|known| known == name) => {
+                Kind::Heightmap
+            }
+            name if hf_io::plan::extensions().any(|known| known == name) => Kind::Plan,
+            _ if is_plan => bad_usage("--as plan is for PNG images"),
             _ => {
-                return Err(Error::new("expected a .yaml, .json, .hflevel, .png or .exr file")
-                    .in_file(&self.path));
+                let others =
+                    hf_io::heightmap::extensions().chain(hf_io::plan::extensions().skip(1));
+                let all: Vec<_> = ["yaml", "json", "hflevel"].into_iter().chain(others).collect();
+                return Err(
+                    Error::new(format!("expected one of .{}", all.join(", ."))).in_file(&self.path)
+                );
             }
         };
-        if self.role.is_some() || self.range.is_some() || self.spacing.is_some() {
+        if kind != Kind::Heightmap && self.heights != HeightFlags::default() {
             bad_usage(
-                "--as, --range and --spacing are for images, and a level has its own keys for them",
+                "--range, --encoding, --size, --sample, --big-endian, --nodata and --voids are for heightmaps, and a level has its own keys for them",
             );
+        } else if matches!(kind, Kind::Level | Kind::HfLevel) && self.spacing.is_some() {
+            bad_usage("--spacing is for heightmaps and plans, and a level has its own keys for it");
         }
         Ok(kind)
+    }
+
+    /// The edit that reads this file as a heightmap, from its own folder.
+    pub fn heightmap(&self) -> Heightmap {
+        let HeightFlags { range, encoding, size, sample, big_endian, nodata, voids } = self.heights;
+        let edit = Heightmap::new(self.name()).range(range).encoding(encoding).pixels(size);
+        edit.sample(sample).big_endian(big_endian).nodata(nodata).voids(voids)
+    }
+
+    fn name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// A layer for one of a plan's, with the edit that draws it. `below` are the names of those before it.
+    pub fn storey<'a>(
+        &self,
+        name: &str,
+        below: impl Iterator<Item = &'a str>,
+        plan: Plan,
+    ) -> FloorDef {
+        // LDtk's levels lie side by side, each with layers of its own.
+        let level = |name: &'a str| name.split('/').next();
+        let own = name.split('/').next().filter(|_| extension(&self.path) == "ldtk");
+        let count = below.filter(|&other| own.is_none() || level(other) == own).count();
+        FloorDef::new()
+            .id(name)
+            .y(count as f32 * STOREY)
+            .cell(self.spacing)
+            .edits([FloorEdit::Plan(plan)])
     }
 
     /// Builds the scene, and prints its warnings. Even if that fails, it adds the input and the files
     /// that it got as far as naming to `files`.
     pub fn open(&self, files: &mut Vec<PathBuf>) -> Result<Opened, Error> {
         files.push(self.path.clone());
+        let mut folder = Folder::new(self.path.parent().unwrap_or(Path::new("")));
         let opened = match self.kind()? {
-            Kind::Level => {
-                let file = LevelFile::read(&self.path)?;
-                let mut folder = file.folder();
-                let scene = file.build_watched(&mut folder, crate::progress::bar("Applying edits"));
-                files.extend(folder.used().map(Path::to_owned));
-                let scene = scene?;
-                Opened { warnings: file.locate(&scene.warnings), scene }
-            }
-            Kind::HfLevel => {
-                let level = HfLevel::read(&self.path)?;
+            Kind::Level => LevelFile::read(&self.path).and_then(|file| {
+                let scene =
+                    file.build_watched(&mut folder, crate::progress::bar("Applying edits"))?;
+                Ok(Opened { warnings: file.locate(&scene.warnings), scene })
+            }),
+            Kind::HfLevel => HfLevel::read(&self.path).map(|level| {
                 let connectors = level.connectors();
                 Opened {
                     scene: Scene::from_layers(level.layers, connectors),
                     warnings: level.warnings,
                 }
-            }
-            kind => self.open_image(kind)?,
+            }),
+            kind => self.open_alone(kind, &mut folder),
         };
-
-        opened.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
-        Ok(opened)
+        files.extend(folder.used().map(Path::to_owned));
+        opened.inspect(|opened| opened.warnings.iter().for_each(|one| eprintln!("warning: {one}")))
     }
 
-    /// Builds the level that holds just this image, with its first pixel at the origin.
-    fn open_image(&self, kind: Kind) -> Result<Opened, Error> {
-        let mut folder = Folder::new(self.path.parent().unwrap_or(Path::new("")));
-        let file = self.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    /// Builds the level that holds just this heightmap or plan, with its first pixel at the origin.
+    fn open_alone(&self, kind: Kind, folder: &mut Folder) -> Result<Opened, Error> {
         let blame = |message: &str| Error::new(message).in_file(&self.path);
-        let mut level = Level::default();
-        if kind == Kind::Plan {
-            folder.plan(&file).map_err(Error::new)?;
-            let (mut plan, mut floor) = (Plan::default(), FloorDef::default());
-            plan.file = Some(file);
-            (floor.id, floor.cell, floor.edits) =
-                (Some("plan".into()), self.spacing, vec![FloorEdit::Plan(plan)]);
-            level.floors.push(floor);
+        let level = if kind == Kind::Plan {
+            let layers = folder.plan(&self.name()).map_err(Error::new)?;
+            let storey = |(at, layer): (usize, &hf_grid::FloorPlan)| {
+                let plan = Plan::new().file(self.name()).layer(&*layer.name);
+                self.storey(&layer.name, layers[..at].iter().map(|layer| &*layer.name), plan)
+            };
+            Level::new().floors(layers.iter().enumerate().map(storey).collect::<Vec<_>>())
         } else {
-            let [width, depth] = folder
-                .heightmap(&file)
-                .map_err(Error::new)?
-                .size()
-                .map(|pixels| (pixels - 1) as f32);
-            if width.min(depth) < 1.0 {
+            let edit = self.heightmap();
+            let image = folder.heightmap(&edit.file, &edit.hints()).map_err(Error::new)?;
+            if image.size().contains(&1) {
                 return Err(blame("a heightmap needs at least 2 by 2 pixels"));
             }
-            let spacing = hf_grid::InvalidValue::check(
-                "--spacing",
-                self.spacing.unwrap_or(1.0),
-                0.001..=1e5,
-                "m",
-            );
-            let spacing = spacing.unwrap_or_else(|error| bad_usage(&error.to_string()));
-            let (mut edit, mut terrain) = (Heightmap::default(), TerrainDef::default());
-            (edit.file, edit.range) = (file, self.range);
-            terrain.bounds = Some([0.0, 0.0, width * spacing, depth * spacing]);
-            (terrain.spacing, terrain.edits) =
-                (Some(Spacing::Both(spacing)), vec![TerrainEdit::Heightmap(edit)]);
-            level.terrain = Some(terrain);
-        }
-        let scene = level.build(&mut folder).map_err(|problem| blame(&problem.message))?;
+            let spacing =
+                self.spacing.map(|metres| [metres; 2]).or(image.spacing()).unwrap_or([1.0; 2]);
+            let [width, depth] = [0, 1].map(|axis| (image.size()[axis] - 1) as f32 * spacing[axis]);
+            let edit = TerrainEdit::Heightmap(edit.size([width, depth]));
+            Level::new().terrain(
+                TerrainDef::new().bounds([0.0, 0.0, width, depth]).spacing(spacing).edits([edit]),
+            )
+        };
+        let scene = level.build(folder).map_err(|problem| blame(&problem.message))?;
         let reword =
             |warning: &hf_level::Problem| match (warning.message.contains("changes nothing"), kind)
             {
-                (true, Kind::Plan) => blame("it has no dark pixels, so there is no floor"),
+                (true, Kind::Plan) => blame("a layer of it has no floor: no dark pixel, # or tile"),
                 (true, _) => blame("all its heights are 0; if it is a floor plan, add --as plan"),
-                (false, _) => blame(&warning.message),
+                (false, _) => blame(
+                    &warning.message.replace("`nodata`", "--nodata").replace("`voids`", "--voids"),
+                ),
             };
-        let warnings = scene.warnings.iter().map(reword).collect();
-        Ok(Opened { scene, warnings })
+        Ok(Opened { warnings: scene.warnings.iter().map(reword).collect(), scene })
     }
 }

@@ -3,6 +3,7 @@
 mod bake;
 mod check;
 mod contact_sheet;
+mod convert;
 mod info;
 mod input;
 mod kit;
@@ -34,6 +35,8 @@ enum Command {
     Info(info::Options),
     /// Render a texture's recipe as a seamless tile, or as a set of tiles
     Tile(tile::Options),
+    /// Turn a heightmap, a level or a floor plan into another format
+    Convert(convert::Options),
     /// Write every piece of a building kit, and a contact sheet
     Kit(kit::Options),
     /// Check a glTF file for open edges, buried and overlapping faces, and the contract of a piece
@@ -47,6 +50,7 @@ fn main() -> ExitCode {
         Command::Bake(options) => bake::run(&options),
         Command::Info(options) => info::run(&options),
         Command::Tile(options) => tile::run(&options),
+        Command::Convert(options) => convert::run(&options),
         Command::Kit(options) => kit::run(&options),
         Command::Check(options) => check::run(&options),
         Command::Schema(options) => Ok(schema::run(&options)),

@@ -1,6 +1,7 @@
 //! Measures memory and allocations with a counting allocator, and prints a table.
 
 mod brush;
+mod files;
 mod level;
 mod meshing;
 mod shapes;
@@ -18,4 +19,5 @@ fn main() {
     brush::run();
     shapes::run();
     level::run();
+    files::run();
 }

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
-use hf_grid::{HeightSource, Heightfield};
+use hf_grid::HeightSource;
 use hf_level::{Node, Scattered, Scene, Terrain};
 use hf_synth::Collider;
 use serde_json::json;
@@ -97,38 +97,6 @@ pub fn collision_glb(nodes: &[Node]) -> Result<Vec<u8>, Error> {
         }
     }
     glb.finish()
-}
-
-/// A terrain's heights as images, with column 0 at the least x and row 0 at the least z.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct HeightFiles {
-    /// 32-bit floats, in metres.
-    pub exr: Vec<u8>,
-    /// 16-bit grey, spread over `range`.
-    pub png: Vec<u8>,
-    /// The least and the greatest height: the metres of the PNG's 0 and 65535.
-    pub range: [f32; 2],
-}
-
-/// Encodes all of a bounded heightfield. Fails past [`hf_grid::Raster::MAX_PIXELS`].
-pub fn height_files(ground: &Heightfield) -> Result<HeightFiles, Error> {
-    let ([width, depth], mut heights) = (ground.bounds().size(), Vec::new());
-    crate::image::check_size(width as u64, depth as u64)?;
-    ground.read(ground.bounds(), &mut heights);
-    let widen = |[low, high]: [f32; 2], &h: &f32| {
-        [if h < low { h } else { low }, if h > high { h } else { high }]
-    };
-    let range = heights.iter().fold([heights[0]; 2], widen);
-    let [low, high] = range.map(f64::from);
-    let per_metre = if high > low { 65535.0 / (high - low) } else { 0.0 };
-    let levels: Vec<u16> =
-        heights.iter().map(|&h| ((f64::from(h) - low) * per_metre + 0.5) as u16).collect();
-    Ok(HeightFiles {
-        exr: crate::exr::encode(width, &heights)?,
-        png: crate::png::encode_gray16(width, &levels)?,
-        range,
-    })
 }
 
 /// A terrain's material weights as RGBA PNGs. Map `n` has materials `4n` to `4n + 3`.

@@ -1,21 +1,24 @@
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use hf_grid::Raster;
+use hf_grid::{FloorPlan, Raster, RasterHints};
 use hf_level::{FileError, Level, Resolver};
 use hf_synth::{Material, Model};
 
 use super::{LevelFile, textures};
-use crate::{Error, read_file};
+use crate::{Error, heightmap, read_file};
 
 /// Reads the files that a level names, relative to one folder. Each image, recipe and level is read
 /// once, so make a new one after files have changed.
 #[derive(Debug)]
 pub struct Folder {
     base: PathBuf,
-    images: BTreeMap<(&'static str, PathBuf), Arc<Raster>>,
-    levels: BTreeMap<PathBuf, Arc<Level>>,
+    /// Each by its path, and by how it was read.
+    images: BTreeMap<(PathBuf, String), Arc<Raster>>,
+    plans: BTreeMap<(PathBuf, String), Arc<[FloorPlan]>>,
+    levels: BTreeMap<(PathBuf, String), Arc<Level>>,
     textures: BTreeMap<PathBuf, Material>,
     presets: BTreeMap<String, Option<Material>>,
     used: BTreeSet<PathBuf>,
@@ -24,8 +27,8 @@ pub struct Folder {
 impl Folder {
     /// Paths start from `base`.
     pub fn new(base: impl Into<PathBuf>) -> Self {
-        let (images, levels, textures, presets, used) = Default::default();
-        Self { base: base.into(), images, levels, textures, presets, used }
+        let (images, plans, levels, textures, presets, used) = Default::default();
+        Self { base: base.into(), images, plans, levels, textures, presets, used }
     }
 
     /// The files that have been asked for.
@@ -39,37 +42,49 @@ impl Folder {
         self.used.insert(path.clone());
         path
     }
+}
 
-    fn image(
-        &mut self,
-        role: &'static str,
-        file: &str,
-        read: impl FnOnce(&Path) -> Result<Raster, Error>,
-    ) -> Result<Arc<Raster>, FileError> {
-        let key = (role, self.path(file));
-        if !self.images.contains_key(&key) {
-            let image = read(&key.1).map_err(|error| error.in_file(&key.1))?;
-            self.images.insert(key.clone(), Arc::new(image));
+/// Reads a file the first time that it is asked for.
+fn once<T: ?Sized>(
+    known: &mut BTreeMap<(PathBuf, String), Arc<T>>,
+    key: (PathBuf, String),
+    read: impl FnOnce(&Path) -> Result<Arc<T>, Error>,
+) -> Result<Arc<T>, FileError> {
+    Ok(Arc::clone(match known.entry(key) {
+        Entry::Occupied(known) => known.into_mut(),
+        Entry::Vacant(new) => {
+            let path = &new.key().0;
+            let value = read(path).map_err(|error| error.in_file(path))?;
+            new.insert(value)
         }
-        Ok(Arc::clone(&self.images[&key]))
-    }
+    }))
 }
 
 impl Resolver for Folder {
     fn level(&mut self, file: &str) -> Result<Arc<Level>, FileError> {
-        let path = self.path(file);
-        if !self.levels.contains_key(&path) {
-            self.levels.insert(path.clone(), Arc::new(LevelFile::read(&path)?.level));
-        }
-        Ok(Arc::clone(&self.levels[&path]))
+        let key = (self.path(file), String::new());
+        once(&mut self.levels, key, |path| Ok(Arc::new(LevelFile::read(path)?.level)))
     }
 
-    fn heightmap(&mut self, file: &str) -> Result<Arc<Raster>, FileError> {
-        self.image("heightmap", file, |path| crate::read_heightmap(path))
+    fn heightmap(&mut self, file: &str, hints: &RasterHints) -> Result<Arc<Raster>, FileError> {
+        let key = (self.path(file), format!("{hints:?}"));
+        self.used.extend(heightmap::files_of(&key.0));
+        once(&mut self.images, key, |path| heightmap::read(path, hints).map(Arc::new))
     }
 
     fn mask(&mut self, file: &str) -> Result<Arc<Raster>, FileError> {
-        self.image("mask", file, |path| crate::read_mask(path))
+        let key = (self.path(file), "mask".to_owned());
+        once(&mut self.images, key, |path| heightmap::read_mask(path).map(Arc::new))
+    }
+
+    fn material_map(&mut self, file: &str) -> Result<Vec<Arc<Raster>>, FileError> {
+        let path = self.path(file);
+        let channels = match &*crate::extension(&path) {
+            "png" => crate::png::decode_channels(&read_file(&path)?)
+                .map_err(|error| error.in_file(&path))?,
+            _ => vec![heightmap::read_mask(&path)?],
+        };
+        Ok(channels.into_iter().map(Arc::new).collect())
     }
 
     fn model(&mut self, file: &str) -> Result<Arc<Model>, FileError> {
@@ -80,8 +95,9 @@ impl Resolver for Folder {
         Ok(crate::kit::read_style(self.path(file))?)
     }
 
-    fn plan(&mut self, file: &str) -> Result<Arc<Raster>, FileError> {
-        self.image("plan", file, |path| crate::png::decode_plan(&read_file(path)?))
+    fn plan(&mut self, file: &str) -> Result<Arc<[FloorPlan]>, FileError> {
+        let key = (self.path(file), String::new());
+        once(&mut self.plans, key, |path| crate::plan::read(path).map(Arc::from))
     }
 
     fn texture(&mut self, file: &str) -> Result<Material, FileError> {

@@ -6,9 +6,7 @@ mod folder;
 mod textures;
 
 pub use buildings::{BuildingOutput, buildings_glb};
-pub use export::{
-    HeightFiles, collision_glb, height_files, level_glb, level_glb_with, material_maps, shapes_json,
-};
+pub use export::{collision_glb, level_glb, level_glb_with, material_maps, shapes_json};
 pub use folder::Folder;
 
 use std::collections::BTreeMap;

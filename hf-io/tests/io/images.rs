@@ -2,8 +2,6 @@ use hf_io::{exr, png};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::{test_data, test_json};
-
 proptest! {
     #![proptest_config(ProptestConfig::with_cases(32))]
 
@@ -49,41 +47,4 @@ fn transparency_is_a_masks_weight_and_a_plans_paper() {
     assert_eq!(png::decode_plan(&file).unwrap().values(), [0.0, 255.0, 255.0]);
     let opaque = png::encode_rgba(2, &[[9, 9, 9, 255], [200, 200, 200, 255]]).unwrap();
     assert_eq!(png::decode_mask(&opaque).unwrap().values(), [9.0, 200.0]);
-}
-
-#[test]
-#[ignore = "needs HF_TEST_DATA"]
-fn real_heightmaps_and_masks_have_their_true_values() {
-    let mut checked = 0;
-    for entry in test_json("manifest.json")["files"].as_array().unwrap() {
-        let (name, truth) = (entry["file"].as_str().unwrap(), &entry["truth"]);
-        if !(name.ends_with(".png") || name.ends_with(".exr")) || truth["samples"].is_null() {
-            continue;
-        }
-        let path = test_data(name);
-        let image = if name.starts_with("brushes/") {
-            hf_io::read_mask(path)
-        } else {
-            hf_io::read_heightmap(path)
-        }
-        .unwrap();
-        let number = |value: &serde_json::Value| value.as_f64().unwrap();
-        assert_eq!(
-            image.size().map(|n| n as f64),
-            [number(&truth["width"]), number(&truth["height"])],
-            "{name}"
-        );
-        let mean =
-            image.values().iter().map(|&v| f64::from(v)).sum::<f64>() / image.values().len() as f64;
-        assert!((mean / number(&truth["mean"]) - 1.0).abs() < 1e-6, "{name}");
-        for sample in truth["samples"].as_array().unwrap() {
-            assert_eq!(
-                image.interpolate([number(&sample["x"]), number(&sample["y"])]),
-                number(&sample["value"]),
-                "{name}"
-            );
-        }
-        checked += 1;
-    }
-    assert_eq!(checked, 18);
 }

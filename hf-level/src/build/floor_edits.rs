@@ -1,9 +1,9 @@
 use hf_brush::{CellBrush, CellStroke, CleanUp, Ink, Shape};
-use hf_grid::{Cell, CellRect, CellSet, Edge, InvalidValue, Layer, Opening};
+use hf_grid::{Cell, CellRect, Edge, InvalidValue, Layer, Opening};
 
 use super::Builder;
 use crate::Problem;
-use crate::document::{BrushShape, FloorDef, FloorEdit, Plan};
+use crate::document::{BrushShape, FloorDef, FloorEdit};
 use crate::editing::Named;
 use crate::problem::Place;
 
@@ -125,7 +125,10 @@ impl<'a> Painter<'a> {
             }
             FloorEdit::Plan(plan) => {
                 let ink = self.ink(builder, plan.erase, &plan.material, place)?;
-                let cells = plan_cells(builder, plan, self.window, place)?;
+                let drawing = builder.drawing(plan, place)?;
+                let cells = checked_rect(drawing.corners[0], drawing.corners[1], &place.key("at"))?;
+                builder.spend(place, cells.area() * 64)?;
+                let cells = drawing.cells(cells.intersection(self.window), plan);
                 Ok(ink.apply(self.layer, &cells))
             }
             FloorEdit::Wall(wall) => {
@@ -284,46 +287,4 @@ fn path_length(path: &[Cell]) -> u64 {
     let steps =
         |pair: &[Cell]| pair[0][0].abs_diff(pair[1][0]).max(pair[0][1].abs_diff(pair[1][1]));
     path.windows(2).map(|pair| u64::from(steps(pair)) + 1).sum::<u64>().max(1)
-}
-
-fn plan_cells(
-    builder: &mut Builder,
-    plan: &Plan,
-    window: CellRect,
-    place: &Place,
-) -> Result<CellSet, Problem> {
-    let mut cells = CellSet::new();
-    let cell = |pixel: Cell| [0, 1].map(|axis| plan.at[axis].saturating_add(pixel[axis]));
-    let mut last = [0, 0];
-    match (&plan.file, &plan.rows) {
-        (Some(file), None) => {
-            let image = place.key("file").check(builder.files.plan(file))?;
-            builder.spend(place, image.pixels().area() * 64)?;
-            let middle = image.full_scale().unwrap_or(1.0) / 2.0;
-            let pixel = |cell: Cell| [0, 1].map(|axis| cell[axis].saturating_sub(plan.at[axis]));
-            let wanted = CellRect::new(pixel(window.min()), pixel(window.max()))
-                .intersection(image.pixels());
-            let is_floor =
-                |&at: &Cell| (image.values()[image.pixels().index(at)] < middle) != plan.invert;
-            cells = wanted.iter().flat_map(CellRect::cells).filter(is_floor).map(cell).collect();
-            last = image.pixels().max();
-        }
-        (None, Some(rows)) => {
-            for (z, row) in (0..).zip(rows.lines()) {
-                for (x, mark) in (0..).zip(row.trim_end().chars()) {
-                    if !matches!(mark, '#' | '.' | ' ') {
-                        return Err(place.key("rows").problem(format!(
-                            "row {} has {mark:?} in column {}; use # for floor and . for none",
-                            z + 1,
-                            x + 1
-                        )));
-                    }
-                    cells.set(cell([x, z]), mark == if plan.invert { '.' } else { '#' });
-                    last = [last[0].max(x), z];
-                }
-            }
-        }
-        _ => return Err(place.problem("a plan takes either `file` or `rows`")),
-    }
-    checked_rect(plan.at, cell(last), &place.key("at")).map(|_| cells)
 }

@@ -140,7 +140,8 @@ impl Builder<'_> {
         def: &FloorHeightmap,
         place: &Place,
     ) -> Result<(), Problem> {
-        let (image, metres) = self.read_heights(&def.file, def.range, place)?;
+        let (image, metres) =
+            self.read_heights((&def.file, &Default::default()), def.range, place)?;
         let pattern = move |corner| metres.of(image.repeated(corner).into()) as f32;
         layer.set_heightmap(Some(Heightfield::from_pattern(pattern)));
         if def.slots.len() > 4 {

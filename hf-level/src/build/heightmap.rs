@@ -1,9 +1,11 @@
 use std::sync::Arc;
 
-use hf_grid::{CellRect, HeightSource, Heightfield, InvalidValue, Raster, Transform, WORLD_LIMIT};
+use hf_grid::{
+    CellRect, HeightSource, Heightfield, InvalidValue, Raster, RasterHints, Transform, WORLD_LIMIT,
+};
 
 use super::Builder;
-use crate::document::Heightmap;
+use crate::document::{Heightmap, MaterialMap, Voids};
 use crate::ground::{Channel, Effect, Image, Step};
 use crate::problem::Place;
 use crate::{Problem, Terrain};
@@ -26,11 +28,11 @@ impl Metres {
 impl Builder<'_> {
     pub(super) fn read_heights(
         &mut self,
-        file: &str,
+        (file, hints): (&str, &RasterHints),
         range: Option<[f32; 2]>,
         place: &Place,
     ) -> Result<(Arc<Raster>, Metres), Problem> {
-        let image = place.key("file").check(self.files.heightmap(file))?;
+        let image = place.key("file").check(self.files.heightmap(file, hints))?;
         let [low, high] =
             range.unwrap_or(if image.full_scale().is_some() { DEFAULT_RANGE } else { [0.0, 1.0] });
         for end in [low, high] {
@@ -54,6 +56,11 @@ impl Builder<'_> {
                 ),
             );
         }
+        if let Some(odd) =
+            [-32768.0, -32767.0, -9999.0].iter().find(|odd| image.values().contains(odd))
+        {
+            self.warn(place, format!("some heights are {odd}, which often stands for no data; if so, give it as `nodata`"));
+        }
         Ok((image, Metres { zero: low.into(), per_unit }))
     }
 
@@ -62,21 +69,85 @@ impl Builder<'_> {
         terrain: &Terrain,
         edit: &Heightmap,
         place: &Place,
+    ) -> Result<Vec<Step>, Problem> {
+        let (raster, metres) = self.read_heights((&edit.file, &edit.hints()), edit.range, place)?;
+        let voids = raster.voids().len();
+        if voids > 0 && edit.voids.is_none() {
+            self.warn(
+                place,
+                format!(
+                    "{voids} samples have no data and are filled; set `voids` to `fill` or `hole`"
+                ),
+            );
+        }
+        let image = Arc::new(placed(raster, metres, edit, &terrain.heights, place)?);
+        let cuts = (voids > 0 && edit.voids == Some(Voids::Hole)).then_some(Channel::Holes);
+        let step = |channel| {
+            let writes = image.samples(&terrain.heights).into_iter().collect();
+            let step = Step::pointwise(Effect::Image(Arc::clone(&image)), channel, writes, 8);
+            self.spend(place, step.work).map(|()| step)
+        };
+        [Channel::Heights].into_iter().chain(cuts).map(step).collect()
+    }
+
+    pub(super) fn material_map(
+        &mut self,
+        terrain: &Terrain,
+        edit: &MaterialMap,
+        place: &Place,
     ) -> Result<Step, Problem> {
-        let (raster, metres) = self.read_heights(&edit.file, edit.range, place)?;
-        let offset = place.key("offset").check(InvalidValue::check_place("offset", edit.offset))?;
-        let pixels = place.key("crop").check(cropped(&raster, edit.crop))?;
-        let [x, z] = [0, 1].map(|axis| span(&terrain.heights, edit, pixels, axis, place));
-        let (x, z) = (x?, z?);
-        let turn = place
-            .key("angle")
-            .check(Transform::turned([0.0; 3], (edit.angle % 360.0).to_radians()))?;
-        let image =
-            Image { raster, pixels, metres, offset, middle: [x.0, z.0], size: [x.1, z.1], turn };
-        let writes = image.samples(&terrain.heights).into_iter().collect();
-        let step = Step::pointwise(Effect::Image(image), Channel::Heights, writes, 8);
+        let (mut images, ground) = (Vec::new(), &terrain.heights);
+        let frame =
+            Heightmap { at: edit.at, angle: edit.angle, size: edit.size, ..Heightmap::default() };
+        for (index, map) in edit.maps.iter().enumerate() {
+            let (file, list) = (
+                place.key("maps").index(index).key("file"),
+                place.key("maps").index(index).key("materials"),
+            );
+            let channels = file.check(self.files.material_map(&map.file))?;
+            if map.materials.len() > channels.len() {
+                return Err(list.problem(format!(
+                    "the image has only {} of these {} channels",
+                    channels.len(),
+                    map.materials.len()
+                )));
+            }
+            for (index, (raster, name)) in channels.into_iter().zip(&map.materials).enumerate() {
+                let Some(name) = name else { continue };
+                let shares = Metres {
+                    zero: 0.0,
+                    per_unit: 1.0 / f64::from(raster.full_scale().unwrap_or(1.0)),
+                };
+                images.push((
+                    terrain.material_id(name, &list.index(index))?,
+                    placed(raster, shares, &frame, ground, place)?,
+                ));
+            }
+        }
+        let (writes, cost) = (
+            images.iter().filter_map(|(_, image)| image.samples(ground)).collect(),
+            16 * images.len() as u64,
+        );
+        let step = Step::pointwise(Effect::Weights(images), Channel::Weights, writes, cost);
         self.spend(place, step.work).map(|()| step)
     }
+}
+
+fn placed(
+    raster: Arc<Raster>,
+    metres: Metres,
+    edit: &Heightmap,
+    ground: &Heightfield,
+    place: &Place,
+) -> Result<Image, Problem> {
+    let offset = place.key("offset").check(InvalidValue::check_place("offset", edit.offset))?;
+    let pixels = place.key("crop").check(cropped(&raster, edit.crop))?;
+    let spacing = edit.spacing.map(Into::into).or(raster.spacing().filter(|_| edit.size.is_none()));
+    let [x, z] = [0, 1].map(|axis| span(ground, (edit, spacing), pixels, axis, place));
+    let (x, z) = (x?, z?);
+    let turn =
+        place.key("angle").check(Transform::turned([0.0; 3], (edit.angle % 360.0).to_radians()))?;
+    Ok(Image { raster, pixels, metres, offset, middle: [x.0, z.0], size: [x.1, z.1], turn })
 }
 
 fn cropped(image: &Raster, crop: Option<[u32; 4]>) -> Result<CellRect, String> {
@@ -93,7 +164,7 @@ fn cropped(image: &Raster, crop: Option<[u32; 4]>) -> Result<CellRect, String> {
 /// Along one axis, the middle of what the image covers, and its length.
 fn span(
     ground: &Heightfield,
-    edit: &Heightmap,
+    (edit, spacing): (&Heightmap, Option<[f32; 2]>),
     pixels: CellRect,
     axis: usize,
     place: &Place,
@@ -104,8 +175,10 @@ fn span(
     let length = |key, metres| {
         place.key(key).check(InvalidValue::check(key, metres, 0.001..=WORLD_LIMIT, "m"))
     };
-    let size = match (edit.size, edit.spacing.map(<[f32; 2]>::from)) {
-        (None, None) => greatest - least,
+    let size = match (edit.size, spacing) {
+        (None, None) => edit
+            .stretch
+            .map_or(Ok(greatest - least), |size| length("stretch", size[axis]).map(f64::from))?,
         (Some(size), None) => length("size", size[axis])?.into(),
         (None, Some(spacing)) => f64::from(length("spacing", spacing[axis])?) * steps.max(1e-9),
         (Some(_), Some(_)) => {

@@ -7,6 +7,7 @@ mod floor_edits;
 mod floors;
 mod heightmap;
 mod objects;
+mod plan;
 mod scatter;
 mod sculpt;
 mod shapes;

@@ -30,7 +30,10 @@ impl Builder<'_> {
     ) -> Result<Op, Problem> {
         let step = match edit {
             TerrainEdit::Ramp(def) => self.ramp(terrain, def, place)?,
-            TerrainEdit::Heightmap(def) => self.heightmap(terrain, def, place)?,
+            TerrainEdit::MaterialMap(def) => self.material_map(terrain, def, place)?,
+            TerrainEdit::Heightmap(def) => {
+                return Ok(Op { steps: self.heightmap(terrain, def, place)?, ..Op::default() });
+            }
             TerrainEdit::Snapshot(def) => return self.restore(terrain, def, place),
             _ => {
                 return match if_tool!(edit, def => Some(def.reach()), None) {

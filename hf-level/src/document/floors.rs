@@ -174,10 +174,12 @@ choice! {
 }
 
 edit! {
-    /// Cells from a picture or from text, one per pixel or character.
+    /// Cells from a picture, from text or from a map, one per pixel, character or tile.
     Plan {
-        /// An image, whose dark pixels are floor.
+        /// An image whose dark pixels are floor, a text file, or a map of Tiled or LDtk.
         file: Option<String>,
+        /// Which of the file's layers, if it has several.
+        layer: Option<String>,
         /// Lines of `#` for floor, and `.` or a space for none.
         rows: Option<String>,
         /// The cell of the first pixel or character.

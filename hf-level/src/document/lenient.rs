@@ -70,6 +70,7 @@ macro_rules! containers {
 containers! {
     Cell => [Number<i32>; 2], |cell: Self::Written| cell.map(Whole::read);
     [Cell; 2] => [[Number<i32>; 2]; 2], |corners: Self::Written| corners.map(Whole::read);
+    [u32; 2] => [Number<u32>; 2], |numbers: Self::Written| numbers.map(Whole::read);
     [u32; 4] => [Number<u32>; 4], |numbers: Self::Written| numbers.map(Whole::read);
     Vec<Cell> => Vec<[Number<i32>; 2]>, |path: Self::Written| path.into_iter().map(Whole::read).collect();
 }

@@ -1,6 +1,6 @@
 use super::lenient::{blank, whole};
 use super::{AreaDef, BrushDef, Curve, FilterDef, PathPoint};
-use super::{Circle, Polygon, Rect, River, Road, TerrainSnapshot};
+use super::{Circle, Heightmap, MaterialMap, Polygon, Rect, River, Road, TerrainSnapshot};
 
 section! {
     /// The ground.
@@ -63,6 +63,7 @@ edit_kinds! {
     /// One change to the ground.
     TerrainEdit {
         "heightmap" => Heightmap(Heightmap),
+        "material_map" => MaterialMap(MaterialMap),
         "circle" => Circle(Circle),
         "rect" => Rect(Rect),
         "polygon" => Polygon(Polygon),
@@ -96,31 +97,6 @@ edit! {
         /// Applied in order.
         #[serde(deserialize_with = "blank")]
         edits: Vec<TerrainEdit>,
-    }
-}
-
-edit! {
-    /// Replaces the ground with an image's heights. Its first row is at the least z.
-    Heightmap required {
-        /// The image.
-        file: String,
-    } {
-        /// The metres of an integer image's 0 and full scale, `[0, 100]` by default. For a float
-        /// image, which is otherwise in metres, those of its 0 and 1.
-        range: Option<[f32; 2]>,
-        /// Where its middle goes. The middle of the bounds by default.
-        at: Option<[f32; 2]>,
-        /// Its turn about its middle.
-        angle: f32,
-        /// The metres that it covers along x and z. The whole bounds by default.
-        size: Option<[f32; 2]>,
-        /// The metres between its pixels, in place of `size`.
-        spacing: Option<Spacing>,
-        /// The first column, first row, width and height of the part to use.
-        #[serde(deserialize_with = "whole")]
-        crop: Option<[u32; 4]>,
-        /// Added to every height.
-        offset: f32,
     }
 }
 

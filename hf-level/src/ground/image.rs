@@ -4,6 +4,7 @@ use hf_grid::{
     Cell, CellRect, GridError, HeightSource, Heightfield, Raster, SampleGrid, Transform,
 };
 
+use crate::Terrain;
 use crate::build::Metres;
 
 /// A heightmap in its place. Its first and last pixels lie on the ends of what it covers, so its
@@ -32,7 +33,8 @@ impl Image {
         CellRect::new(min, max).grown(1).intersection(ground.bounds())
     }
 
-    fn height(&self, grid: SampleGrid, sample: Cell) -> Option<f32> {
+    /// The column and row at a sample, if the image covers it.
+    fn pixel(&self, grid: SampleGrid, sample: Cell) -> Option<[f64; 2]> {
         let (at, [across, _, down]) = (grid.position(sample), self.turn.axes());
         let [x, z] = [0, 1].map(|axis| at[axis] - self.middle[axis]);
         let [column, row] = [(0, across), (1, down)].map(|(axis, direction)| {
@@ -43,7 +45,28 @@ impl Image {
                 f64::from(self.pixels.min()[axis]) + (along * steps / size).clamp(0.0, steps);
             (-slack..=size + slack).contains(&along).then_some(pixel)
         });
-        Some(self.metres.of(self.raster.interpolate([column?, row?])) as f32 + self.offset)
+        Some([column?, row?])
+    }
+
+    fn height(&self, grid: SampleGrid, sample: Cell) -> Option<f32> {
+        Some(
+            self.metres.of(self.raster.interpolate(self.pixel(grid, sample)?)) as f32 + self.offset,
+        )
+    }
+
+    /// Cuts each quad that has a corner with no data, and returns whether any was whole.
+    pub fn cut_voids(&self, ground: &mut Heightfield, window: CellRect) -> bool {
+        let grid = ground.grid();
+        let is_void = |corner| {
+            self.pixel(grid, corner)
+                .is_some_and(|at| self.raster.voids().contains(at.map(|v| v.round() as i32)))
+        };
+        let quads = self.samples(ground).and_then(|samples| samples.intersection(window));
+        let cut = quads
+            .iter()
+            .flat_map(CellRect::cells)
+            .filter(|&quad| CellRect::new(quad, quad.map(|c| c + 1)).cells().any(is_void));
+        cut.fold(false, |any, quad| ground.set_hole(quad, true) | any)
     }
 
     /// Returns whether any height changed.
@@ -64,4 +87,30 @@ impl Image {
         }
         Ok(any)
     }
+}
+
+/// Gives each material the share that its image has, and returns whether any weight changed.
+pub(super) fn paint(
+    images: &[(u8, Image)],
+    terrain: &mut Terrain,
+    parts: impl Iterator<Item = CellRect>,
+) -> Result<bool, GridError> {
+    let (grid, mut any) = (terrain.heights.grid(), false);
+    for part in parts {
+        let shares = |(_, image): &(u8, Image)| {
+            part.cells().map(|at| image.height(grid, at).unwrap_or(0.0).clamp(0.0, 1.0)).collect()
+        };
+        let shares: Vec<Vec<f32>> = images.iter().map(shares).collect();
+        // Each is laid over what is left of the old paint and those before it, by its part of their sum.
+        let left = |at: usize| (1.0 - shares.iter().map(|one| one[at]).sum::<f32>()).max(0.0);
+        let mut sums: Vec<f32> = (0..part.area() as usize).map(left).collect();
+        for ((material, _), mut amounts) in images.iter().zip(shares) {
+            for (amount, sum) in amounts.iter_mut().zip(&mut sums) {
+                *sum += *amount;
+                *amount /= sum.max(f32::MIN_POSITIVE);
+            }
+            any |= terrain.weights.paint(part, *material, &amounts)?;
+        }
+    }
+    Ok(any)
 }

@@ -71,10 +71,13 @@ fn painter(paint: Option<(u8, bool)>) -> Paint {
     }
 }
 
+#[expect(clippy::large_enum_variant, reason = "most steps are tools")]
 pub(crate) enum Effect {
     Tool(Tool, Outline, Filter),
     Ramp(Ramp),
-    Image(Image),
+    Image(Arc<Image>),
+    /// Images of the shares of some materials.
+    Weights(Vec<(u8, Image)>),
     /// The shape that the edit's probe places.
     Shape,
     /// An outline, its material, and the metres over which that thins out.
@@ -155,6 +158,13 @@ impl Step {
             }
             (Effect::Ramp(ramp), _) => {
                 terrain.clipped(samples, |t| ramp.apply(&mut t.heights))?.into()
+            }
+            (Effect::Image(image), _) if self.channel == Channel::Holes => {
+                image.cut_voids(&mut terrain.heights, samples).into()
+            }
+            (Effect::Weights(images), _) => {
+                let parts = self.writes.within(samples).map(|(_, part)| part);
+                super::image::paint(images, terrain, parts)?.into()
             }
             (Effect::Image(image), _) => image.apply(&mut terrain.heights, samples)?.into(),
             (Effect::Shape, Some(Finding::Shape(shape))) => {

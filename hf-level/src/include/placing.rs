@@ -107,6 +107,17 @@ impl Placing {
                     self.edits(&mut group.edits, bounds, &place.key("edits"))?
                 }
                 TerrainEdit::Heightmap(image) => self.heightmap(image, bounds),
+                TerrainEdit::MaterialMap(maps) => {
+                    let mut frame = Heightmap {
+                        at: maps.at,
+                        angle: maps.angle,
+                        size: maps.size,
+                        ..Heightmap::default()
+                    };
+                    self.heightmap(&mut frame, bounds);
+                    (maps.at, maps.angle, maps.size) =
+                        (frame.at, frame.angle, frame.size.or(frame.stretch));
+                }
                 TerrainEdit::Flatten(flatten) => self.lift(&mut flatten.height),
                 TerrainEdit::Stamp(stamp) if stamp.path.is_none() && self.angle != 0.0 => {
                     return Err(place.problem("an include can turn a stamp only on a `path`"));
@@ -159,7 +170,7 @@ impl Placing {
     fn heightmap(&self, image: &mut Heightmap, bounds: Option<[f32; 4]>) {
         if let Some([x0, z0, x1, z1]) = bounds {
             image.at.get_or_insert([x0.midpoint(x1), z0.midpoint(z1)]);
-            image.size = image.size.or(image.spacing.is_none().then_some([x1 - x0, z1 - z0]));
+            image.stretch.get_or_insert([x1 - x0, z1 - z0]);
         }
         image.at = image.at.map(|at| self.point(at));
         (image.angle, image.offset) = (image.angle + self.angle, image.offset + self.y);
@@ -244,6 +255,9 @@ pub(super) fn name_files(level: &mut Level, rename: impl Fn(&str) -> String) -> 
             if_tool!(&mut *edit, tool => masks(&mut tool.brush, &mut tool.area.iter_mut()), ());
             match edit {
                 TerrainEdit::Heightmap(image) => change(&mut image.file),
+                TerrainEdit::MaterialMap(def) => {
+                    def.maps.iter_mut().for_each(|map| change(&mut map.file))
+                }
                 TerrainEdit::Stamp(stamp) => change(&mut stamp.file),
                 _ => {}
             }

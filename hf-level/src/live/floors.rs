@@ -244,13 +244,8 @@ fn footprint(
             true,
         ),
         FloorEdit::Plan(def) => {
-            let size = match (&def.file, def.rows.as_deref().unwrap_or("")) {
-                (Some(file), _) => place.key("file").check(builder.files.plan(file))?.size(),
-                (None, rows) => {
-                    [rows.lines().map(str::len).max().unwrap_or(0), rows.lines().count()]
-                }
-            };
-            (CellRect::new(def.at, [0, 1].map(|i| def.at[i].saturating_add(size[i] as i32))), false)
+            let [first, last] = builder.drawing(def, place)?.corners;
+            (CellRect::new(first, last), false)
         }
         FloorEdit::Snapshot(_) | FloorEdit::Group(_) => (CellRect::WORLD, false),
     };

@@ -3,6 +3,7 @@
 mod buildings;
 mod editing;
 mod floors;
+mod import;
 mod include;
 mod live;
 mod mirror;
@@ -13,16 +14,22 @@ mod terrain;
 
 use std::sync::Arc;
 
-use hf_grid::Raster;
+use hf_grid::{FloorPlan, Raster, RasterHints};
 use hf_level::{Document, FileError, Level, Problem, Resolver, Scene};
 use serde_json::{Value, json};
 
 /// Every file is the same image of 3 by 2 pixels, which no turn or flip leaves alike, or
-/// the same level.
+/// the same level. Only `dem` differs: it has a true scale and a void.
 struct OneImage;
 
 impl Resolver for OneImage {
-    fn heightmap(&mut self, _: &str) -> Result<Arc<Raster>, FileError> {
+    fn heightmap(&mut self, file: &str, _: &RasterHints) -> Result<Arc<Raster>, FileError> {
+        if file == "dem" {
+            return Ok(Arc::new(
+                Raster::with_voids(3, vec![1.0, 2.0, 3.0, 4.0, 5.0, f32::NAN], None)?
+                    .with_spacing([4.0, 2.0])?,
+            ));
+        }
         Ok(Arc::new(Raster::new(3, vec![0.0, 400.0, 800.0, 200.0, 600.0, 1000.0], Some(1000.0))?))
     }
 
@@ -31,11 +38,15 @@ impl Resolver for OneImage {
     }
 
     fn mask(&mut self, file: &str) -> Result<Arc<Raster>, FileError> {
-        self.heightmap(file)
+        self.heightmap(file, &RasterHints::default())
     }
 
-    fn plan(&mut self, file: &str) -> Result<Arc<Raster>, FileError> {
-        self.heightmap(file)
+    fn material_map(&mut self, file: &str) -> Result<Vec<Arc<Raster>>, FileError> {
+        Ok(vec![self.mask(file)?; 2])
+    }
+
+    fn plan(&mut self, file: &str) -> Result<Arc<[FloorPlan]>, FileError> {
+        Ok([FloorPlan::from_image("plan", &*self.mask(file)?)].into())
     }
 }
 

@@ -98,6 +98,12 @@ impl Dice {
                 json!({"hole": {"path": self.path(2, 9.0), "brush": {"radius": 4}, "erase": self.chance(0.2)}})
             }
             15 => json!({"stamp": self.reach(json!({"file": "a", "height": 6}))}),
+            16 if self.chance(0.2) => {
+                json!({"material_map": {"maps": [{"file": "a", "materials": [material]}], "at": self.point(), "size": [70, 30]}})
+            }
+            16 if self.chance(0.2) => {
+                json!({"heightmap": {"file": "dem", "voids": "hole", "at": self.point(), "size": [70, 30]}})
+            }
             16 if self.chance(0.5) => {
                 json!({"heightmap": {"file": "a", "range": [0, 9], "at": self.point(), "size": [50, 30], "angle": 15}})
             }

@@ -1,4 +1,9 @@
-use crate::{CellRect, GridError};
+mod hints;
+mod voids;
+
+pub use hints::{HeightEncoding, RasterHints, SampleType};
+
+use crate::{CellRect, CellSet, GridError, InvalidValue};
 
 /// One channel of an image, in its file's own units: a heightmap, a mask or a floor plan.
 ///
@@ -15,6 +20,8 @@ pub struct Raster {
     width: usize,
     values: Vec<f32>,
     full_scale: Option<f32>,
+    spacing: Option<[f32; 2]>,
+    voids: CellSet,
 }
 
 impl Raster {
@@ -25,8 +32,45 @@ impl Raster {
     /// Fails if there are no rows, or a value is not finite or is beyond [`crate::WORLD_LIMIT`].
     pub fn new(width: usize, values: Vec<f32>, full_scale: Option<f32>) -> Result<Self, GridError> {
         crate::HeightSlice::new(&values, width, crate::SampleGrid::default())?;
-        let check = |scale| crate::InvalidValue::check("full scale", scale, 1.0..=f32::MAX, "");
-        Ok(Self { width, values, full_scale: full_scale.map(check).transpose()? })
+        let check = |scale| InvalidValue::check("full scale", scale, 1.0..=f32::MAX, "");
+        Ok(Self {
+            width,
+            values,
+            full_scale: full_scale.map(check).transpose()?,
+            spacing: None,
+            voids: CellSet::new(),
+        })
+    }
+
+    /// Like [`Self::new`], but takes NaN as no data. Such a pixel becomes one of the
+    /// [`voids`](Self::voids), with a value that carries on those round it. Fails if all are NaN.
+    pub fn with_voids(
+        width: usize,
+        mut values: Vec<f32>,
+        full_scale: Option<f32>,
+    ) -> Result<Self, GridError> {
+        let is_whole = !values.is_empty()
+            && values.len().is_multiple_of(width)
+            && values.len() as u64 <= Self::MAX_PIXELS;
+        let last = is_whole.then(|| [width, values.len() / width].map(|count| count as i32 - 1));
+        let voids = last.map(|last| voids::fill(&mut values, CellRect::new([0, 0], last)));
+        Ok(Self { voids: voids.unwrap_or_default(), ..Self::new(width, values, full_scale)? })
+    }
+
+    /// Sets the metres between pixels, along x and z.
+    pub fn with_spacing(self, metres: [f32; 2]) -> Result<Self, InvalidValue> {
+        let [x, z] = metres.map(|step| InvalidValue::check("pixel size", step, 1e-6..=1e6, "m"));
+        Ok(Self { spacing: Some([x?, z?]), ..self })
+    }
+
+    /// The metres between pixels, if the file has a true scale.
+    pub fn spacing(&self) -> Option<[f32; 2]> {
+        self.spacing
+    }
+
+    /// The pixels that have no data.
+    pub fn voids(&self) -> &CellSet {
+        &self.voids
     }
 
     /// The number of columns and of rows.

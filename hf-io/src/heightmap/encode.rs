@@ -1,0 +1,140 @@
+//! Heights on their way out: resized, cut into tiles and encoded.
+
+use hf_grid::{Cell, CellRect, HeightSource, Raster};
+
+use crate::Error;
+use crate::image::check_size;
+
+/// A way to store heights. The 16-bit ones spread [`Heights::range`] over 0 to 65,535.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Encoding {
+    /// 16-bit grey PNG.
+    #[cfg(feature = "png")]
+    Png16,
+    /// 16-bit little-endian RAW.
+    Raw16,
+    /// Metres, as little-endian floats.
+    Raw32,
+    /// Metres, as an EXR's 32-bit channel `Y`.
+    #[cfg(feature = "exr")]
+    Exr32,
+    /// Metres, as an EXR's 16-bit channel `Y`. Above 1,024 m its steps are a metre or more.
+    #[cfg(feature = "exr")]
+    Exr16,
+}
+
+/// A grid of heights in metres, to be written. Column 0 is the least x, and row 0 the least z.
+///
+/// ```
+/// use hf_grid::{CellRect, Heightfield};
+/// use hf_io::heightmap::{Encoding, Heights};
+///
+/// let ramp = Heightfield::from_pattern(|[x, _]| x as f32).with_bounds(CellRect::new([0, 0], [4, 2]));
+/// let tiles = Heights::of(&ramp)?.tiles(3)?;
+/// assert_eq!(tiles[1].1.range(), [0.0, 4.0]);
+/// assert_eq!(tiles[1].1.encode(Encoding::Raw16)?[..6], [0, 128, 255, 191, 255, 255]);
+/// # Ok::<(), hf_io::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Heights {
+    raster: Raster,
+    spacing: [f64; 2],
+    range: [f32; 2],
+}
+
+impl Heights {
+    /// All of a bounded ground. Fails past [`Raster::MAX_PIXELS`].
+    pub fn of(ground: &impl HeightSource) -> Result<Self, Error> {
+        let ([width, depth], mut values) = (ground.bounds().size(), Vec::new());
+        check_size(width as u64, depth as u64)?;
+        ground.read(ground.bounds(), &mut values);
+        let widen = |[low, high]: [f32; 2], &h: &f32| {
+            [if h < low { h } else { low }, if h > high { h } else { high }]
+        };
+        let range = values.iter().fold([values[0]; 2], widen);
+        let raster = Raster::new(width, values, None).map_err(Error::new)?;
+        Ok(Self { raster, spacing: ground.grid().spacing().map(f64::from), range })
+    }
+
+    /// The columns and rows.
+    pub fn size(&self) -> [usize; 2] {
+        self.raster.size()
+    }
+
+    /// The metres between samples, along x and z.
+    pub fn spacing(&self) -> [f64; 2] {
+        self.spacing
+    }
+
+    /// The metres of a 16-bit file's 0 and 65,535: the least and the greatest height of the whole
+    /// ground, for a tile too.
+    pub fn range(&self) -> [f32; 2] {
+        self.range
+    }
+
+    /// Widens [`Self::range`] to take in these heights too.
+    pub fn widened(self, heights: [f32; 2]) -> Self {
+        let widen = |[low, high]: [f32; 2], h: f32| [low.min(h), high.max(h)];
+        Self {
+            range: heights.into_iter().filter(|h| h.is_finite()).fold(self.range, widen),
+            ..self
+        }
+    }
+
+    /// The same ground with another number of samples, at least 2 by 2. Corners keep their heights.
+    pub fn resized(&self, size: [usize; 2]) -> Result<Self, Error> {
+        let [width, depth] = size.map(|count| count.max(2));
+        check_size(width as u64, depth as u64)?;
+        let steps =
+            [0, 1].map(|axis| ((self.size()[axis] - 1) as f64, ([width, depth][axis] - 1) as f64));
+        let place =
+            |at: Cell| [0, 1].map(|axis| f64::from(at[axis]) * steps[axis].0 / steps[axis].1);
+        let spacing = [0, 1].map(|axis| self.spacing[axis] * steps[axis].0 / steps[axis].1);
+        let all = CellRect::new([0, 0], [width, depth].map(|count| count as i32 - 1));
+        Ok(Self { spacing, ..self.sampled(all, |at| self.raster.interpolate(place(at)) as f32)? })
+    }
+
+    /// Squares of `side` samples, row by row, each with its column and row. Neighbours share an
+    /// edge, and the last ones repeat the ground's edge to fill their square.
+    pub fn tiles(&self, side: usize) -> Result<Vec<(Cell, Self)>, Error> {
+        check_size(side as u64, side as u64)?;
+        if side < 3 || side.is_multiple_of(2) {
+            return Err(Error::new(format!(
+                "a tile's side is an odd number from 3 up, such as 513, not {side}"
+            )));
+        }
+        let (pixels, step) = (self.raster.pixels(), side as u32 - 1);
+        let quads = CellRect::new([0, 0], pixels.max().map(|last| (last - 1).max(0)));
+        let tile = |at| {
+            let quads = CellRect::of_chunk(at, step);
+            let samples = CellRect::new(quads.min(), quads.max().map(|c| c + 1));
+            Ok((at, self.sampled(samples, |at| self.raster.values()[pixels.index(at)])?))
+        };
+        quads.chunks(step).cells().map(tile).collect()
+    }
+
+    fn sampled(&self, samples: CellRect, height: impl Fn(Cell) -> f32) -> Result<Self, Error> {
+        let raster = Raster::new(samples.size()[0], samples.cells().map(height).collect(), None);
+        Ok(Self { raster: raster.map_err(Error::new)?, ..*self })
+    }
+
+    /// The bytes of a file.
+    pub fn encode(&self, encoding: Encoding) -> Result<Vec<u8>, Error> {
+        let (values, [low, high]) = (self.raster.values(), self.range.map(f64::from));
+        let per_metre = if high > low { 65535.0 / (high - low) } else { 0.0 };
+        let levels = values.iter().map(|&h| ((f64::from(h) - low) * per_metre + 0.5) as u16);
+        match encoding {
+            #[cfg(feature = "png")]
+            Encoding::Png16 => {
+                crate::png::encode_gray16(self.size()[0], &levels.collect::<Vec<_>>())
+            }
+            Encoding::Raw16 => Ok(levels.flat_map(u16::to_le_bytes).collect()),
+            Encoding::Raw32 => Ok(values.iter().flat_map(|h| h.to_le_bytes()).collect()),
+            #[cfg(feature = "exr")]
+            Encoding::Exr32 => crate::exr::encode(self.size()[0], values),
+            #[cfg(feature = "exr")]
+            Encoding::Exr16 => crate::exr::encode_half(self.size()[0], values),
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! The terrain's edits that bring in other tools' images.
+
+use hf_grid::RasterHints;
+
+use super::Spacing;
+use super::lenient::whole;
+
+edit! {
+    /// Replaces the ground with an image's heights. Its first row is at the least z.
+    Heightmap required {
+        /// The image. With `{x}` and `{y}` in its name, it is a set of tiles.
+        file: String,
+    } {
+        /// The metres of an integer image's 0 and full scale, `[0, 100]` by default. For a float
+        /// image, which is otherwise in metres, those of its 0 and 1.
+        range: Option<[f32; 2]>,
+        /// Where its middle goes. The middle of the bounds by default.
+        at: Option<[f32; 2]>,
+        /// Its turn about its middle.
+        angle: f32,
+        /// The metres that it covers along x and z. By default it keeps its true scale, or with none
+        /// covers `stretch`.
+        size: Option<[f32; 2]>,
+        /// The metres that it covers if it has no true scale. The whole bounds by default.
+        stretch: Option<[f32; 2]>,
+        /// The metres between its pixels, in place of `size`.
+        spacing: Option<Spacing>,
+        /// The first column, first row, width and height of the part to use.
+        #[serde(deserialize_with = "whole")]
+        crop: Option<[u32; 4]>,
+        /// Added to every height.
+        offset: f32,
+        /// What becomes of samples with no data. They are filled by default.
+        voids: Option<Voids>,
+        /// The value that stands for no data, besides any that the file declares.
+        nodata: Option<f32>,
+        /// How a colour PNG packs metres.
+        encoding: Option<HeightEncoding>,
+        /// The columns and rows of a RAW file that is not square.
+        #[serde(deserialize_with = "whole")]
+        pixels: Option<[u32; 2]>,
+        /// What each sample of a RAW file is, if its length leaves doubt.
+        sample: Option<SampleType>,
+        /// Whether a RAW file has its most significant bytes first.
+        big_endian: bool,
+    }
+}
+
+impl Heightmap {
+    /// The keys that say how to read the file.
+    pub fn hints(&self) -> RasterHints {
+        let mut hints = RasterHints::default();
+        (hints.encoding, hints.sample) =
+            (self.encoding.map(Into::into), self.sample.map(Into::into));
+        (hints.size, hints.big_endian, hints.nodata) = (self.pixels, self.big_endian, self.nodata);
+        hints
+    }
+}
+
+/// What becomes of a heightmap's samples that have no data.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Voids {
+    /// The ground round them is carried on.
+    Fill,
+    /// The quads that touch them are cut out.
+    Hole,
+}
+
+choice! {
+    /// A way to pack metres into red, green and blue.
+    HeightEncoding => hf_grid::HeightEncoding {
+        /// Mapbox's.
+        #[default]
+        #[serde(rename = "terrain-rgb", alias = "terrain_rgb")]
+        TerrainRgb,
+        /// Mapzen's.
+        Terrarium,
+    }
+}
+
+choice! {
+    /// The number in each sample of a RAW file.
+    SampleType => hf_grid::SampleType {
+        /// From 0 to 255.
+        U8,
+        /// From 0 to 65,535.
+        #[default]
+        U16,
+        /// Whole metres, with a sign.
+        I16,
+        /// Metres, as a float.
+        F32,
+    }
+}
+
+edit! {
+    /// Paints from another tool's weight maps. Where they sum to less than 1, what was there shows.
+    MaterialMap required {
+        /// The images, which count together.
+        maps: Vec<WeightImage>,
+    } {
+        /// Where their middle goes. The middle of the bounds by default.
+        at: Option<[f32; 2]>,
+        /// Their turn about their middle.
+        angle: f32,
+        /// The metres that they cover along x and z. The whole bounds by default.
+        size: Option<[f32; 2]>,
+    }
+}
+
+section! {
+    /// An image whose channels are the weights of materials.
+    WeightImage required {
+        /// The image.
+        file: String,
+        /// The terrain's material for its grey, or for its red, green, blue and alpha. A `null` skips one.
+        materials: Vec<Option<String>>,
+    }
+}

@@ -1,0 +1,169 @@
+use std::path::PathBuf;
+
+use hf_grid::{FloorPlan, HeightSlice, SampleGrid};
+use hf_io::Error;
+use hf_io::heightmap::{Encoding, Heights};
+use hf_io::level::LevelFile;
+use hf_io::yaml::Style;
+use hf_level::Level;
+use hf_level::document::Plan;
+
+use crate::input::{Input, Kind, bad_usage, extension, pair};
+use crate::report::typed;
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    input: Input,
+    /// A heightmap (.png, .exr, .raw, .r16, .r32) or a level (.yaml, .json)
+    #[arg(value_name = "OUTPUT")]
+    output: PathBuf,
+    #[command(flatten)]
+    heights: HeightFlags,
+}
+
+#[derive(clap::Args, Default, PartialEq)]
+struct HeightFlags {
+    /// Resample to this many columns and rows. The corners keep their heights
+    #[arg(long, value_name = "WxH", value_parser = pair::<u16, 'x'>)]
+    resize: Option<[u16; 2]>,
+    /// Write tiles of this odd side, as NAME_x0_y0 and so on. Neighbours share an edge
+    #[arg(long, value_name = "SAMPLES")]
+    tile: Option<u16>,
+    /// Write an EXR of 16-bit floats
+    #[arg(long)]
+    half: bool,
+}
+
+const MAX_TILES: usize = 16_384;
+
+type Written = (Vec<(String, Vec<u8>)>, String);
+
+pub fn run(options: &Options) -> Result<String, Error> {
+    let (output, mut inputs) = (&options.output, hf_io::heightmap::files_of(&options.input.path));
+    let name = output.file_name().and_then(|name| name.to_str());
+    let name = name.unwrap_or_else(|| bad_usage("OUTPUT must be a file, named in Unicode"));
+    let (files, facts) = match (&*extension(output), options.heights.half) {
+        ("exr", true) => heightmap(options, name, Encoding::Exr16, &mut inputs)?,
+        (_, true) => bad_usage("--half is for .exr"),
+        ("exr", _) => heightmap(options, name, Encoding::Exr32, &mut inputs)?,
+        ("png", _) => heightmap(options, name, Encoding::Png16, &mut inputs)?,
+        ("raw" | "r16", _) => heightmap(options, name, Encoding::Raw16, &mut inputs)?,
+        ("r32", _) => heightmap(options, name, Encoding::Raw32, &mut inputs)?,
+        ("yaml" | "yml", _) => level(options, name, Style::Yaml)?,
+        ("json", _) => level(options, name, Style::Json)?,
+        _ => bad_usage("OUTPUT must end in .png, .exr, .raw, .r16, .r32, .yaml or .json"),
+    };
+    let folder = output.with_file_name(".");
+    crate::bake::protect_inputs(&folder, &files, &inputs)?;
+    hf_io::save::all(&folder, &files)?;
+    Ok(match options.heights.tile {
+        Some(_) => format!("Wrote {} tiles beside {}: {facts}", files.len(), output.display()),
+        None => format!("Wrote {}: {facts}", output.display()),
+    })
+}
+
+fn heightmap(
+    options: &Options,
+    name: &str,
+    encoding: Encoding,
+    inputs: &mut Vec<PathBuf>,
+) -> Result<Written, Error> {
+    let (input, flags) = (&options.input, &options.heights);
+    let mut heights = match input.kind()? {
+        Kind::Heightmap => read_heights(input)?,
+        _ => {
+            let terrain = input.open(inputs)?.scene.terrain;
+            Heights::of(
+                &terrain
+                    .ok_or_else(|| Error::new("it has no terrain").in_file(&input.path))?
+                    .heights,
+            )?
+        }
+    };
+    if let Some(size) = flags.resize {
+        heights = heights.resized(size.map(usize::from))?;
+    }
+    let mut parts = vec![(name.to_owned(), heights.clone())];
+    if let (Some(side), Some((stem, extension))) =
+        (flags.tile.map(usize::from), name.rsplit_once('.'))
+    {
+        if heights.size().map(|count| count / side.max(1)).iter().product::<usize>() > MAX_TILES {
+            bad_usage(&format!("--tile {side} would make more than {MAX_TILES} files"));
+        }
+        let named = |([x, y], tile): ([i32; 2], _)| (format!("{stem}_x{x}_y{y}.{extension}"), tile);
+        parts = heights.tiles(side)?.into_iter().map(named).collect();
+    }
+    let ([width, depth], [low, high]) = (parts[0].1.size(), heights.range().map(typed));
+    let [dx, dz] = heights.spacing().map(|metres| typed(metres as f32));
+    let unit = match encoding {
+        Encoding::Png16 | Encoding::Raw16 => format!("0 is {low} m and 65535 is {high} m"),
+        _ => "heights are metres".to_owned(),
+    };
+    let files = parts.into_iter().map(|(name, part)| Ok((name, part.encode(encoding)?)));
+    Ok((
+        files.collect::<Result<_, Error>>()?,
+        format!("{width} by {depth} samples, {dx} by {dz} m apart; {unit}"),
+    ))
+}
+
+/// An integer image keeps its full scale, so that its levels stay as they are.
+fn read_heights(input: &Input) -> Result<Heights, Error> {
+    let edit = input.heightmap();
+    let image = hf_io::heightmap::read(&input.path, &edit.hints())?;
+    if !image.voids().is_empty() {
+        eprintln!(
+            "warning: {}: {} samples have no data and are filled",
+            input.path.display(),
+            image.voids().len()
+        );
+    }
+    let [low, high] =
+        edit.range.unwrap_or([0.0, if image.full_scale().is_some() { 100.0 } else { 1.0 }]);
+    let per_unit =
+        (f64::from(high) - f64::from(low)) / f64::from(image.full_scale().unwrap_or(1.0));
+    let metres: Vec<f32> =
+        image.values().iter().map(|&v| (f64::from(low) + f64::from(v) * per_unit) as f32).collect();
+    let spacing = input.spacing.map(|metres| [metres; 2]).or(image.spacing()).unwrap_or([1.0; 2]);
+    let grid = SampleGrid::new([0.0; 2], spacing).map_err(Error::new)?;
+    let ground = HeightSlice::new(&metres, image.size()[0], grid);
+    let heights = Heights::of(&ground.map_err(|error| Error::new(error).in_file(&input.path))?)?;
+    Ok(if image.full_scale().is_some() { heights.widened([low, high]) } else { heights })
+}
+
+fn level(options: &Options, name: &str, style: Style) -> Result<Written, Error> {
+    let input = &options.input;
+    if options.heights != HeightFlags::default() {
+        bad_usage("--resize and --tile are for heightmaps");
+    }
+    let level = match input.kind()? {
+        Kind::Level => LevelFile::read(&input.path)?.level().clone(),
+        Kind::Plan => {
+            let layers = hf_io::plan::read(&input.path)?;
+            let storey = |(at, layer): (usize, &FloorPlan)| {
+                input.storey(
+                    &layer.name,
+                    layers[..at].iter().map(|layer| &*layer.name),
+                    drawn(layer),
+                )
+            };
+            let floors: Vec<_> = layers.iter().enumerate().map(storey).collect();
+            Level::new().version(hf_level::document::Version::V1).floors(floors)
+        }
+        _ => bad_usage("only a level or a floor plan converts to a level"),
+    };
+    let text = hf_io::yaml::write(&level, style)?;
+    // A plan of a few cells that lie far apart can be past the limits of a level file.
+    LevelFile::parse(text.clone().into_bytes(), &options.output)?;
+    Ok((vec![(name.to_owned(), text.into_bytes())], format!("{} layers", level.floors.len())))
+}
+
+/// The cells as rows of text, so that the level needs no other file.
+fn drawn(plan: &FloorPlan) -> Plan {
+    let cells = plan.cells.bounds().unwrap_or([0, 0].into());
+    let mark = |at: [i32; 2]| {
+        let mark = if plan.cells.contains(at) { '#' } else { '.' };
+        [mark].into_iter().chain((at[0] == cells.max()[0]).then_some('\n'))
+    };
+    Plan::new().at(cells.min()).rows(cells.cells().flat_map(mark).collect::<String>())
+}
