@@ -199,6 +199,11 @@ impl Heightfield {
         changed
     }
 
+    /// The quads that are cut, each by its least corner.
+    pub fn holes(&self) -> &CellSet {
+        &self.holes
+    }
+
     /// The rectangles of samples that take memory, row by row.
     pub fn stored_areas(&self) -> Vec<CellRect> {
         self.tiles.keys().into_iter().map(tile_rect).collect()

@@ -43,5 +43,10 @@ pub fn all(folder: impl AsRef<Path>, files: &[(String, Vec<u8>)]) -> Result<(), 
         let path = folder.join(name);
         fs::rename(staging.path().join(name), &path).map_err(|error| blame(&path, error))?;
     }
+    // The new names are safe from a power cut only once the folder is flushed too.
+    #[cfg(unix)]
+    fs::File::open(folder)
+        .and_then(|folder| folder.sync_all())
+        .map_err(|error| blame(folder, error))?;
     Ok(())
 }

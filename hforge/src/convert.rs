@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use hf_grid::{FloorPlan, HeightSlice, SampleGrid};
 use hf_io::Error;
 use hf_io::heightmap::{Encoding, Heights};
+use hf_io::hflevel::{Dialect, HfLevel};
 use hf_io::level::LevelFile;
 use hf_io::yaml::Style;
 use hf_level::Level;
@@ -15,11 +16,14 @@ use crate::report::typed;
 pub struct Options {
     #[command(flatten)]
     input: Input,
-    /// A heightmap (.png, .exr, .raw, .r16, .r32) or a level (.yaml, .json)
+    /// A heightmap (.png, .exr, .raw, .r16, .r32) or a level (.yaml, .json, .hflevel)
     #[arg(value_name = "OUTPUT")]
     output: PathBuf,
     #[command(flatten)]
     heights: HeightFlags,
+    /// Write an .hflevel for HammerForge 0.2.0, with 8-bit heights
+    #[arg(long)]
+    plain: bool,
 }
 
 #[derive(clap::Args, Default, PartialEq)]
@@ -46,13 +50,15 @@ pub fn run(options: &Options) -> Result<String, Error> {
     let (files, facts) = match (&*extension(output), options.heights.half) {
         ("exr", true) => heightmap(options, name, Encoding::Exr16, &mut inputs)?,
         (_, true) => bad_usage("--half is for .exr"),
+        ("hflevel", _) => return hflevel(options),
+        _ if options.plain => bad_usage("--plain is for .hflevel"),
         ("exr", _) => heightmap(options, name, Encoding::Exr32, &mut inputs)?,
         ("png", _) => heightmap(options, name, Encoding::Png16, &mut inputs)?,
         ("raw" | "r16", _) => heightmap(options, name, Encoding::Raw16, &mut inputs)?,
         ("r32", _) => heightmap(options, name, Encoding::Raw32, &mut inputs)?,
         ("yaml" | "yml", _) => level(options, name, Style::Yaml)?,
         ("json", _) => level(options, name, Style::Json)?,
-        _ => bad_usage("OUTPUT must end in .png, .exr, .raw, .r16, .r32, .yaml or .json"),
+        _ => bad_usage("OUTPUT must end in .png, .exr, .raw, .r16, .r32, .yaml, .json or .hflevel"),
     };
     let folder = output.with_file_name(".");
     crate::bake::protect_inputs(&folder, &files, &inputs)?;
@@ -156,6 +162,32 @@ fn level(options: &Options, name: &str, style: Style) -> Result<Written, Error> 
     // A plan of a few cells that lie far apart can be past the limits of a level file.
     LevelFile::parse(text.clone().into_bytes(), &options.output)?;
     Ok((vec![(name.to_owned(), text.into_bytes())], format!("{} layers", level.floors.len())))
+}
+
+fn hflevel(options: &Options) -> Result<String, Error> {
+    let input = &options.input;
+    let level = match input.kind()? {
+        _ if options.heights != HeightFlags::default() => {
+            bad_usage("--resize and --tile are for heightmaps")
+        }
+        Kind::Heightmap => bad_usage("only a level or a floor plan converts to a level"),
+        Kind::HfLevel => HfLevel::read(&input.path)?,
+        _ => {
+            let scene = input.open(&mut Vec::new())?.scene;
+            if scene.terrain.is_some()
+                || scene.connectors.len() + scene.objects.len() + scene.scatter.len() > 0
+            {
+                eprintln!("warning: {}: an .hflevel holds only the floors", input.path.display());
+            }
+            HfLevel::new(scene.layers)
+        }
+    };
+    let dialect = if options.plain { Dialect::Plain } else { Dialect::Exact };
+    level
+        .save(&options.output, dialect)?
+        .iter()
+        .for_each(|warning| eprintln!("warning: {warning}"));
+    Ok(format!("Wrote {}: {} layers", options.output.display(), level.layers.iter().len()))
 }
 
 /// The cells as rows of text, so that the level needs no other file.

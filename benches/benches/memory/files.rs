@@ -2,6 +2,7 @@ use allocation_counter::measure;
 use hf_benches::{hills, race, time};
 use hf_grid::{CellRect, Heightfield};
 use hf_io::heightmap::{Encoding, Heights, decode};
+use hf_io::hflevel::{Dialect, HfLevel};
 
 use crate::report;
 
@@ -24,4 +25,11 @@ pub fn run() {
         let [small, large] = [0, 1].map(|size| measure(|| round_trip(size)).bytes_max as f64);
         report(&format!("Peak memory {what}"), large / small / 16.0, 1.2);
     }
+}
+
+pub fn painted_level() {
+    let mut layers = hf_grid::LayerStack::new();
+    layers.add(hf_benches::hills_layer(1024)).unwrap();
+    let files = HfLevel::new(layers).encode(Dialect::Exact).unwrap();
+    report("An .hflevel of 1,024² cells, MB", files.level.len() as f64 / 1e6, 0.9);
 }

@@ -20,4 +20,5 @@ fn main() {
     shapes::run();
     level::run();
     files::run();
+    files::painted_level();
 }

@@ -5,12 +5,14 @@ use std::borrow::Cow;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use serde::de::DeserializeOwned;
 
+use super::kept::Object;
 use super::schema::Versioned;
 use crate::{Error, MAX_FILE_BYTES};
 
 const NEWEST_VERSION: i32 = 2;
 
-pub(super) fn parse<T: DeserializeOwned>(file: &[u8]) -> Result<T, Error> {
+/// The keys that are known, and all of them as they were written.
+pub(super) fn parse<T: DeserializeOwned>(file: &[u8]) -> Result<(T, Object), Error> {
     let file = file.strip_prefix("\u{feff}".as_bytes()).unwrap_or(file);
     let (header, body) = file
         .split_at(file.iter().position(|&byte| byte == b'\n').map_or(file.len(), |end| end + 1));
@@ -43,7 +45,10 @@ pub(super) fn parse<T: DeserializeOwned>(file: &[u8]) -> Result<T, Error> {
         );
         return Err(Error::new(message));
     }
-    serde_json::from_slice(&body).map_err(explain)
+    Ok((
+        serde_json::from_slice(&body).map_err(explain)?,
+        serde_json::from_slice(&body).map_err(explain)?,
+    ))
 }
 
 fn inflate(length: &[u8], body: &[u8]) -> Result<Vec<u8>, Error> {

@@ -1,14 +1,29 @@
-use hf_grid::{CellPaint, CellRect, Layer, PaintGrid, Slot, Transform};
+use hf_grid::{CellPaint, CellRect, Heightfield, Layer, PaintGrid, Slot, Transform};
 
 use super::heights;
+use super::own::{KEY, Own};
 use super::schema::{Byte, Chunk, Grid, LayerDef, Settings, WallHeight};
 use crate::Error;
 
-pub(super) fn build(def: &LayerDef, settings: &Settings) -> Result<Layer, Error> {
+/// Also gives the ground under any sculpted chunks.
+pub(super) fn build(
+    def: &LayerDef,
+    settings: &Settings,
+) -> Result<(Layer, Option<Heightfield>), Error> {
+    let own = def
+        .heightforge
+        .as_ref()
+        .map(Own::read)
+        .transpose()
+        .map_err(|error| error.within(KEY))?
+        .unwrap_or_default();
     let mut layer = Layer::new(def.id());
     let placed =
         grid(&def.grid, settings).and_then(|grid| layer.set_grid(grid).map_err(Error::new));
     placed.map_err(|error| error.within("grid"))?;
+    own.structure()
+        .and_then(|built| layer.set_structure(built))
+        .map_err(|error| Error::new(error).within(KEY))?;
     if let Some(size) = def.chunk_size {
         layer.set_chunk_size(size.0.max(0) as u32).map_err(Error::new)?;
     }
@@ -16,10 +31,12 @@ pub(super) fn build(def: &LayerDef, settings: &Settings) -> Result<Layer, Error>
         *slot = read_slot(def, index, slot)
             .map_err(|error| error.within(format_args!("terrain slot {index}")))?;
     }
-    layer.set_heightmap(heights::base(def)?);
+    let base = heights::base(def)?;
+    layer.set_heightmap(base.clone());
+    own.apply(&mut layer).map_err(|error| Error::new(error).within(KEY))?;
     layer.set_height_scale(def.height_scale.unwrap_or(10.0)).map_err(Error::new)?;
     paint(&mut layer, def)?;
-    Ok(layer)
+    Ok((layer, base))
 }
 
 fn grid(def: &Grid, settings: &Settings) -> Result<PaintGrid, Error> {

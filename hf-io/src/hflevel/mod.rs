@@ -1,12 +1,19 @@
 //! The floor paint of the HammerForge plugin for Godot: `.hflevel` files and their `.hfr` regions.
 //!
 //! Plain and compressed files are read, with heights as 8-bit PNG, as compressed floats, as noise,
-//! and as sculpted chunks.
+//! and as sculpted chunks. The format is also how to save layers and heightfields of your own.
 
 mod container;
 mod heights;
+mod kept;
 mod layers;
+mod own;
+mod save;
 mod schema;
+mod write;
+mod write_heights;
+
+pub use save::{Dialect, Files};
 
 use std::path::{Path, PathBuf};
 
@@ -14,6 +21,7 @@ use hf_grid::LayerStack;
 use hf_synth::{Connector, ConnectorKind, ConnectorStyle, find_connectors};
 
 use crate::{Error, read_file};
+use kept::Kept;
 use schema::{LevelFile, RegionFile, Settings};
 
 const MAX_LAYERS: usize = 1024;
@@ -29,9 +37,23 @@ pub struct HfLevel {
     auto_connectors: Option<ConnectorStyle>,
     /// The regions that the index lists, if the cells are kept in regions.
     regions: Option<Vec<[i32; 2]>>,
+    region_size: Option<u32>,
+    kept: Kept,
 }
 
 impl HfLevel {
+    /// A level of these layers, to save.
+    pub fn new(layers: LayerStack) -> Self {
+        Self {
+            layers,
+            warnings: Vec::new(),
+            auto_connectors: None,
+            regions: None,
+            region_size: None,
+            kept: Kept::default(),
+        }
+    }
+
     /// Reads a level, and every region in the `.hfregions` folder beside it.
     /// If the file is missing and the plugin's `.previous` backup is there, that is read.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
@@ -61,16 +83,18 @@ impl HfLevel {
     /// # Ok::<(), hf_io::Error>(())
     /// ```
     pub fn decode(bytes: &[u8]) -> Result<Self, Error> {
-        let LevelFile { settings, state } = container::parse(bytes)?;
-        let mut layers = LayerStack::new();
+        let (LevelFile { settings, state }, keys) = container::parse(bytes)?;
+        let (mut layers, mut kept) = (LayerStack::new(), Kept::new(keys));
         if state.paint_layers.len() > MAX_LAYERS {
             let message =
                 format!("{} layers are past the limit of {MAX_LAYERS}", state.paint_layers.len());
             return Err(Error::new(message).within("state.paint_layers"));
         }
         for (index, def) in (0..).zip(&state.paint_layers) {
-            let added = layers::build(def, &settings)
-                .and_then(|layer| layers.add(layer).map_err(Error::new));
+            let added = layers::build(def, &settings).and_then(|(layer, base)| {
+                kept.layers.entry(def.id().to_owned()).or_default().base = base;
+                layers.add(layer).map_err(Error::new)
+            });
             let id =
                 added.map_err(|error| error.within(format_args!("state.paint_layers[{index}]")))?;
             if index == state.paint_active_layer.0 {
@@ -85,7 +109,7 @@ impl HfLevel {
         let warnings =
             unread.into_iter().filter(|(_, list)| !list.is_empty()).map(|(key, list)| {
                 Error::new(format!(
-                    "only floor paint is read, so these {} are left out",
+                    "only floor paint is read, so these {} are left out of a bake",
                     list.len()
                 ))
                 .within(format_args!("state.{key}"))
@@ -94,8 +118,14 @@ impl HfLevel {
         let streams = settings.region_streaming_enabled
             || index.region_size_cells.is_some()
             || !index.regions.is_empty();
+        let size = index
+            .region_size_cells
+            .or(settings.region_size_cells)
+            .map_or(512, |size| size.0.max(64) as u32);
         Ok(Self {
             layers,
+            kept,
+            region_size: streams.then_some(size),
             warnings: warnings.collect(),
             auto_connectors: connector_style(&settings)
                 .map_err(|error| Error::new(error).within("settings"))?,
@@ -106,7 +136,12 @@ impl HfLevel {
 
     /// Adds the cells of an `.hfr` to their layers. Those of unknown layers are skipped, as the plugin does.
     pub fn add_region(&mut self, bytes: &[u8]) -> Result<(), Error> {
-        let region: RegionFile = container::parse(bytes)?;
+        self.add_region_at(None, bytes)
+    }
+
+    fn add_region_at(&mut self, at: Option<[i32; 2]>, bytes: &[u8]) -> Result<(), Error> {
+        let (region, keys): (RegionFile, _) = container::parse(bytes)?;
+        self.kept.add_region(at, keys);
         for (index, def) in region.layers.iter().enumerate() {
             if let Some(id) = self.layers.find(def.id()) {
                 layers::paint(&mut self.layers[id], def)
@@ -126,16 +161,10 @@ impl HfLevel {
     /// Regions are found by their file names. The index only tells which should be there.
     fn read_regions(&mut self, folder: &Path) -> Result<(), Error> {
         let Some(listed) = self.regions.take() else { return Ok(()) };
-        let mut files: Vec<PathBuf> = Vec::new();
-        if folder.exists() {
-            let entries = std::fs::read_dir(folder)
-                .and_then(|entries| entries.map(|e| Ok(e?.path())).collect());
-            files = entries.map_err(|error| Error::new(error).in_file(folder))?;
-        }
-        files.retain(|file| region_of(file).is_some());
-        files.sort();
+        let files = region_files(folder)?;
         for file in &files {
-            self.add_region(&read_file(file)?).map_err(|error| error.in_file(file))?;
+            self.add_region_at(region_of(file), &read_file(file)?)
+                .map_err(|error| error.in_file(file))?;
         }
         let found: std::collections::BTreeSet<_> =
             files.iter().filter_map(|file| region_of(file)).collect();
@@ -146,6 +175,18 @@ impl HfLevel {
         }
         Ok(())
     }
+}
+
+fn region_files(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let mut files: Vec<PathBuf> = Vec::new();
+    if folder.exists() {
+        let entries =
+            std::fs::read_dir(folder).and_then(|entries| entries.map(|e| Ok(e?.path())).collect());
+        files = entries.map_err(|error| Error::new(error).in_file(folder))?;
+    }
+    files.retain(|file| region_of(file).is_some());
+    files.sort();
+    Ok(files)
 }
 
 fn region_of(file: &Path) -> Option<[i32; 2]> {

@@ -22,6 +22,7 @@ objects! {
     Settings {
         grid_snap: Option<f32>,
         region_streaming_enabled: bool,
+        region_size_cells: Option<Int>,
         bake_auto_connectors: bool,
         bake_connector_mode: Int,
         bake_connector_stair_height: Option<f32>,
@@ -51,6 +52,7 @@ objects! {
         heightmap_origin: Option<[Int; 2]>,
         heightmap_noise: Option<Noise>,
         height_chunks: Vec<HeightChunk>,
+        heightforge: Option<serde_json::Value>,
     }
     Grid { cell_size: Option<f32>, origin: Tagged, basis: Tagged, layer_y: f32, }
     Chunk {
