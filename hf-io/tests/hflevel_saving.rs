@@ -189,5 +189,6 @@ fn the_plugins_own_levels_are_saved_whole() {
     }
     let theirs = body(&std::fs::read(data.join("regions.hflevel")).unwrap());
     let ours = HfLevel::read(data.join("regions.hflevel")).unwrap().encode(Dialect::Plain).unwrap();
-    assert_eq!((ours.regions.len(), &body(&ours.level)["settings"]), (8, &theirs["settings"]));
+    // One of the plugin's eight has nothing but empty chunks.
+    assert_eq!((ours.regions.len(), &body(&ours.level)["settings"]), (7, &theirs["settings"]));
 }

@@ -116,6 +116,7 @@ impl Scene {
             part.transform = Transform::IDENTITY.shifted(origin.map(f64::from));
             let mesh = &mut part.mesh;
             (mesh.positions, mesh.indices) = (sheet.positions().to_vec(), sheet.indices().to_vec());
+            keep_inside(mesh, origin, terrain);
             mesh.normals = vec![[0.0, 1.0, 0.0]; mesh.positions.len()];
             mesh.uvs =
                 mesh.positions.iter().map(|[x, _, z]| [origin[0] + x, origin[2] + z]).collect();
@@ -125,7 +126,7 @@ impl Scene {
             });
             self.node(name, "water".to_owned(), None, part)
         };
-        sheets.into_iter().map(node).collect()
+        sheets.into_iter().map(node).filter(|node| !node.part.mesh.is_empty()).collect()
     }
 
     pub(crate) fn terrain_nodes(&self, terrain: &Terrain, chunks: &[Cell]) -> Vec<Node> {
@@ -150,6 +151,21 @@ impl Scene {
             chunks.iter().filter_map(|chunk| node(&mut mesher, chunk)).collect()
         }
     }
+}
+
+/// Ends a sheet of water at the terrain's edge.
+fn keep_inside(mesh: &mut hf_synth::Mesh, origin: [f32; 3], terrain: &Terrain) {
+    let (grid, bounds) = (terrain.heights.grid(), terrain.heights.bounds());
+    let [min, max] = [bounds.min(), bounds.max()].map(|corner| grid.position(corner));
+    for (point, axis) in (0..mesh.positions.len()).flat_map(|point| [(point, 0), (point, 1)]) {
+        let [least, most] = [min, max].map(|end| (end[axis] - f64::from(origin[2 * axis])) as f32);
+        mesh.positions[point][2 * axis] = mesh.positions[point][2 * axis].clamp(least, most);
+    }
+    let faces_up = |triangle: &&[u32; 3]| {
+        let [a, b, c] = triangle.map(|index| mesh.positions[index as usize]);
+        (b[2] - a[2]) * (c[0] - a[0]) > (b[0] - a[0]) * (c[2] - a[2])
+    };
+    mesh.indices = mesh.indices.as_chunks().0.iter().filter(faces_up).flatten().copied().collect();
 }
 
 pub(crate) fn terrain_name([x, z]: Cell) -> String {

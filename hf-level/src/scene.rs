@@ -94,7 +94,8 @@ pub struct Object {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Earthwork {
-    /// The edit's place in the level, such as `terrain.edits[3].raise`.
+    /// The edit's place in the level, such as `terrain.edits[3].raise`, after the name of an
+    /// included file.
     pub place: String,
     /// Its ID, if it has one.
     pub id: Option<String>,

@@ -52,7 +52,7 @@ pub fn run(options: &Options) -> Result<String, Error> {
         let mut inputs = Vec::new();
         match bake(options, &mut inputs, &mut written) {
             // Nobody may be reading.
-            Ok(summary) => _ = writeln!(std::io::stdout(), "{summary}"),
+            Ok(summary) => _ = writeln!(std::io::stdout(), "{summary}. Waiting for a save."),
             Err(error) => eprintln!("error: {error}\nThe output is as it was. Waiting for a save."),
         }
         inputs

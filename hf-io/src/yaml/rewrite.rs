@@ -14,7 +14,8 @@ use crate::Error;
 /// Changes `text`, which reads as `old`, so that it reads as `new`. Keys and items that are the same
 /// keep their lines and comments, moved ones too.
 ///
-/// JSON is written afresh, as is YAML in which a change goes through an anchor or an alias. Fails if
+/// A changed item that is written on one line, and a list that was empty, are written afresh. So is a
+/// whole text that is JSON, or in which a change goes through an anchor or an alias. Fails if
 /// the result would not read back, as with a number that is not finite.
 pub fn rewrite<T: Serialize + DeserializeOwned>(
     text: &[u8],
@@ -30,8 +31,10 @@ pub fn rewrite<T: Serialize + DeserializeOwned>(
         return Ok(text.into_owned());
     }
     let is_json = serde_json::from_str::<serde::de::IgnoredAny>(&text).is_ok();
-    let mut merger = Merger { lines: text.lines().map(str::to_owned).collect() };
+    let mut merger =
+        Merger { lines: text.lines().map(str::to_owned).collect(), typed: HashMap::new() };
     let (tree, all) = (super::parse(text.as_bytes(), "document")?, 0..merger.lines.len());
+    merger.gather(all.clone(), &tree, &old_data);
     let merged = merger.block(all, &tree, [&old_data, &data]).filter(|_| !is_json);
     let result = match merged.filter(|text| reads_back(text).is_ok_and(|same| same)) {
         Some(merged) => merged,
@@ -55,11 +58,40 @@ struct Entry {
     indent: usize,
 }
 
-struct Merger {
+struct Merger<'a> {
     lines: Vec<String>,
+    /// Each item of any list as it was typed, without its indent, for when it moves to another list.
+    typed: HashMap<&'a Data, Vec<String>>,
 }
 
-impl Merger {
+impl<'a> Merger<'a> {
+    fn gather(&mut self, lines: Range<usize>, tree: &Tree, data: &'a Data) {
+        // An item's first key shares its line with the dash, so keys are told apart by their lines alone.
+        let starts = tree.keys.iter().map(|key| key.0.referenced.line() as usize);
+        let ends = starts.clone().skip(1).map(|line| line.saturating_sub(1)).chain([lines.end]);
+        for ((key, inner), (start, end)) in tree.keys.iter().zip(starts.zip(ends)) {
+            data.get(&key.value)
+                .filter(|_| start < end)
+                .into_iter()
+                .for_each(|value| self.gather(start..end, inner, value));
+        }
+        let Data::List(items) = data else { return };
+        let entries =
+            self.entries(&lines, tree.items.iter().map(|item| item.referenced).collect(), "-");
+        for (entry, (item, inner)) in
+            entries.into_iter().flatten().zip(items.iter().zip(&tree.items))
+        {
+            let unindented = |line: &String| {
+                line[line.bytes().take(entry.indent).take_while(|&b| b == b' ').count()..]
+                    .to_owned()
+            };
+            self.typed.entry(item).or_insert_with(|| {
+                self.lines[entry.start..entry.body.end].iter().map(unindented).collect()
+            });
+            self.gather(entry.body, &inner.value, item);
+        }
+    }
+
     fn copy(&self, lines: Range<usize>, out: &mut String) {
         self.lines[lines].iter().for_each(|line| out.extend([line, "\n"]));
     }
@@ -190,6 +222,11 @@ impl Merger {
             if let Some(at) = same {
                 self.copy(entries[at].start..entries[at].body.end, &mut out);
                 next = at + 1;
+                continue;
+            }
+            if let Some(typed) = self.typed.get(item).filter(|_| !old.contains(item)) {
+                let indent = |line: &String| if line.is_empty() { 0 } else { entries[0].indent };
+                typed.iter().for_each(|line| out += &format!("{:1$}{line}\n", "", indent(line)));
                 continue;
             }
             let by_id =

@@ -76,6 +76,10 @@ fn a_change_to_one_edit_touches_only_its_lines() {
         let windows = format!("\u{feff}{}", TYPED.replace('\n', "\r\n"));
         assert_eq!(after(windows, |_| change), TYPED.replace(from, to).replace('\n', "\r\n"));
     }
+    let grouped =
+        after(TYPED, |_| Change::Terrain(Action::move_to("hill", Position::In("extras".into()))));
+    let deeper: String = hill.lines().map(|line| format!("      {line}\n")).collect();
+    assert_eq!(grouped, TYPED.replace(hill, "").replace("floors:", &format!("{deeper}floors:")));
     let moved = after(TYPED, |_| Change::Terrain(Action::move_to("hill", Position::End)));
     assert_eq!(moved, TYPED.replace(hill, "").replace("floors:", &format!("{hill}floors:")));
 }

@@ -38,8 +38,12 @@ pub(super) fn filter(
 impl Terrain {
     pub(crate) fn material_id(&self, name: &str, place: &Place) -> Result<u8, Problem> {
         let names = || self.materials.iter().map(|material| material.name.as_str());
-        let missing =
-            || place.problem(unknown("material in terrain.materials named", name, names()));
+        let missing = || {
+            place.problem(
+                unknown("material in terrain.materials named", name, names())
+                    + ", or add it to that list",
+            )
+        };
         let is_meant = |known: &str| known == name || known == crate::material::short_name(name);
         names().position(is_meant).map(|id| id as u8).ok_or_else(missing)
     }

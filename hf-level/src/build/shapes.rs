@@ -15,6 +15,7 @@ use crate::{Problem, Terrain};
 const SAMPLE: u64 = 32;
 
 fn rect(def: &Rect, place: &Place) -> Result<Landform, Problem> {
+    place.key("size").check(Landform::rect(def.size, 0.0))?;
     place.check(match def.rise {
         Some(_) if def.roundness != 0.0 => {
             return Err(place.key("rise").problem("a ramp takes no `roundness`"));
@@ -24,8 +25,13 @@ fn rect(def: &Rect, place: &Place) -> Result<Landform, Problem> {
     })
 }
 
+fn route(path: &[[f32; 2]], width: f32, place: &Place) -> Result<Route, Problem> {
+    place.key("width").check(Route::new(&[[0.0, 0.0], [1.0, 0.0]], width))?;
+    place.key("path").check(Route::new(path, width))
+}
+
 fn road(def: &Road, place: &Place) -> Result<Landform, Problem> {
-    let route = place.check(Route::new(&def.path, def.width))?;
+    let route = route(&def.path, def.width, place)?;
     let route = with_heights(route, &def.heights, def.height, def.grade, 0.12, place)?;
     let lean =
         |route: Route, angle| route.with_banking(super::area::slope("banking", angle, 45.0)?);
@@ -33,7 +39,7 @@ fn road(def: &Road, place: &Place) -> Result<Landform, Problem> {
 }
 
 fn river(def: &River, place: &Place) -> Result<Landform, Problem> {
-    let route = place.check(Route::new(&def.path, def.width))?;
+    let route = route(&def.path, def.width, place)?;
     let route = with_heights(route, &def.heights, def.height, def.grade, 0.5, place)?;
     place.key("depth").check(Landform::river(route, def.depth.unwrap_or(1.0)))
 }

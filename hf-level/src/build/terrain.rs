@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use hf_grid::{Cell, CellRect, HeightSource, Heightfield, InvalidValue, SampleGrid};
+use hf_grid::{Cell, CellRect, GroundQueries, HeightSource, Heightfield, InvalidValue, SampleGrid};
 use hf_sdf::WaterSurface;
 
 use super::Builder;
@@ -110,16 +110,30 @@ impl Builder<'_> {
                 let outcome = line.place.check(outcome)?;
                 changed |= outcome.changed;
                 terrain.runoff = outcome.runoff.or(terrain.runoff.take());
-                terrain.earthworks.extend(outcome.volume.map(|volume| Earthwork {
-                    place: line.place.path.clone(),
-                    id: (!is_made(line.id)).then(|| line.id.to_owned()),
-                    volume,
+                terrain.earthworks.extend(outcome.volume.map(|volume| {
+                    Earthwork {
+                        place: line
+                            .place
+                            .file
+                            .iter()
+                            .map(|file| format!("{file}: "))
+                            .chain([line.place.path.clone()])
+                            .collect(),
+                        id: (!is_made(line.id)).then(|| line.id.to_owned()),
+                        volume,
+                    }
                 }));
             }
             if let Some(Finding::Shape(shape)) = finding {
                 let is_new =
                     |water| terrain.shapes.iter().all(|old| old.water.as_ref() != Some(water));
                 changed |= shape.is_road || shape.water.as_ref().is_some_and(is_new);
+                let warning = shape
+                    .water
+                    .as_ref()
+                    .filter(|_| matches!(line.source, Source::Edit(_)))
+                    .and_then(|water| fault_of(water, terrain));
+                warning.into_iter().for_each(|message| self.warn(&line.place, message));
                 terrain.shapes.push(shape);
             }
             if line.source == Source::Open {
@@ -128,6 +142,24 @@ impl Builder<'_> {
             self.finish_edit(&line.place, changed)?;
         }
         Ok(())
+    }
+}
+
+/// What is wrong with a shape's water, if it has no shore.
+fn fault_of(water: &WaterSurface, terrain: &Terrain) -> Option<&'static str> {
+    let origin = water.origin();
+    let is_wet = |&[x, y, z]: &[f32; 3]| {
+        Some(terrain.heights.surface_at([origin[0] + x, origin[2] + z])?.height() < y)
+    };
+    let wet: Vec<bool> = water.positions().iter().filter_map(is_wet).collect();
+    match [true, false].map(|state| wet.contains(&state)) {
+        [false, true] => Some(
+            "its water is all under the ground; a pond needs `mode: carve`, and `water` above its `height`",
+        ),
+        [true, false] => Some(
+            "its water is above the ground all round its edge; lower `water`, or widen the `skirt`",
+        ),
+        _ => None,
     }
 }
 

@@ -1,6 +1,10 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::Problem;
+use crate::problem::Place;
 
 use crate::document::{
     AutoConnectors, BuildingDef, ConnectorDef, FloorDef, FloorEdit, IncludeDef, Key, MaterialDef,
@@ -46,6 +50,28 @@ pub enum Change {
     AutoConnectors(Option<AutoConnectors>),
     /// Several changes in order, of which all or none are made.
     Batch(Vec<Change>),
+}
+
+impl Change {
+    /// JSON writes a number that is not finite as `null`, which a peer would take for no value.
+    pub(super) fn check_finite(&self) -> Result<(), Problem> {
+        fn key_of_null<'a>(key: &'a str, value: &'a Value) -> Option<&'a str> {
+            match value {
+                // These may hold a `null` of their own.
+                _ if key == "props" || key == "materials" => None,
+                Value::Null => {
+                    Some(key).filter(|key| !matches!(*key, "terrain_settings" | "auto_connectors"))
+                }
+                Value::Array(items) => items.iter().find_map(|item| key_of_null(key, item)),
+                Value::Object(map) => map.iter().find_map(|(key, value)| key_of_null(key, value)),
+                _ => None,
+            }
+        }
+        match key_of_null("", &serde_json::to_value(self).unwrap_or_default()) {
+            Some(key) => Err(Place::root(key).problem("expected a finite number")),
+            None => Ok(()),
+        }
+    }
 }
 
 /// What a [`Change`] does to one list, whose items are `T`.
@@ -163,6 +189,11 @@ impl<T> Action<T> {
     /// [`Action::Extend`].
     pub fn extend(id: impl Into<String>, points: impl Key<Vec<PathPoint>>) -> Self {
         Self::Extend { id: id.into(), points: points.into_key() }
+    }
+
+    /// [`Action::Shorten`].
+    pub fn shorten(id: impl Into<String>, by: usize) -> Self {
+        Self::Shorten { id: id.into(), by }
     }
 
     /// [`Action::Lock`].

@@ -14,7 +14,7 @@ pub(crate) use journal::{Revision, Touched};
 
 use rustc_hash::FxHashMap;
 
-use crate::document::{FloorDef, TerrainDef};
+use crate::document::{FloorDef, TerrainDef, TerrainEdit};
 use crate::problem::{Place, unknown};
 use crate::{Level, Problem};
 use journal::Journal;
@@ -67,6 +67,16 @@ impl Document {
         &self.level
     }
 
+    /// The terrain's edit with this ID, in whichever group. Those of included levels are not here.
+    pub fn terrain_edit(&self, id: &str) -> Option<&TerrainEdit> {
+        fn find<'a>(edits: &'a [TerrainEdit], id: &str) -> Option<&'a TerrainEdit> {
+            edits.iter().find_map(|edit| {
+                if edit.name() == id { Some(edit) } else { find(edit.members()?.0, id) }
+            })
+        }
+        find(&self.level.terrain.as_ref()?.edits, id)
+    }
+
     /// The level to save: a copy without the IDs that [`Self::new`] would make again.
     pub fn to_saved(&self) -> Level {
         let mut level = self.level.clone();
@@ -82,13 +92,21 @@ impl Document {
 
     /// Makes a change, as one step of the history.
     ///
-    /// Fails, with nothing changed, if an ID is unknown or repeated or a group is locked. Values are
-    /// checked when the level is evaluated; [`undo`](Self::undo) takes a bad one back.
+    /// Fails, with nothing changed and no step added, if an ID is unknown or repeated, a group is locked,
+    /// a fade is out of range or a number is not finite. Other values are checked when the level is
+    /// evaluated; if that fails, [`undo`](Self::undo) takes the change back.
     pub fn apply(&mut self, change: Change) -> Result<(), Problem> {
+        change.check_finite()?;
         let undo = self.perform_all(vec![change])?;
         self.done.push(undo);
         self.undone.clear();
         Ok(())
+    }
+
+    /// Like [`Self::apply`], but outside the history, so that undo takes back only your own changes.
+    pub fn apply_remote(&mut self, change: Change) -> Result<(), Problem> {
+        change.check_finite()?;
+        self.perform_all(vec![change]).map(drop)
     }
 
     /// Like [`Self::apply`], but joins the latest step, so that a whole drag is undone at once.
@@ -102,6 +120,9 @@ impl Document {
     }
 
     /// Takes back the latest step, if there is one. Returns the change that did so, for peers.
+    ///
+    /// A step that a remote change has made impossible, by removing its item for instance, does nothing,
+    /// and gives an empty [`Change::Batch`].
     pub fn undo(&mut self) -> Option<Change> {
         let step = self.done.pop()?;
         let (change, redo) = self.replay(step);
@@ -130,7 +151,8 @@ impl Document {
     fn replay(&mut self, mut step: Vec<Change>) -> (Change, Vec<Change>) {
         step.reverse();
         let change = if let [one] = &step[..] { one.clone() } else { Change::Batch(step.clone()) };
-        (change, self.perform_all(step).expect("a step of the history fits the state that it left"))
+        self.perform_all(step)
+            .map_or((Change::Batch(Vec::new()), Vec::new()), |back| (change, back))
     }
 
     /// Returns what undoes the changes, with the last to apply first.

@@ -11,8 +11,8 @@ use placing::Placing;
 
 const MAX_DEPTH: usize = 16;
 const MAX_INCLUDES: usize = 16_384;
-/// Items of all lists, so that a few files that each include the next many times are refused.
-const MAX_ITEMS: usize = 1 << 20;
+/// Of all copies as JSON, so that a few files that each include the next many times are refused.
+const MAX_BYTES: usize = 128 << 20;
 
 /// A copy of an included level, with the places, IDs and file names that it has in the outermost one.
 pub(crate) struct Included {
@@ -79,7 +79,7 @@ pub(crate) fn read_includes(
     level: &Level,
     files: &mut dyn Resolver,
 ) -> Result<Vec<Included>, Problem> {
-    let mut reader = Reader { files, open: Vec::new(), found: Vec::new(), items: 0 };
+    let mut reader = Reader { files, open: Vec::new(), found: Vec::new(), bytes: 0 };
     reader.read(level)?;
     Ok(reader.found)
 }
@@ -89,7 +89,7 @@ struct Reader<'a> {
     /// The files that lead to the one in hand, and how each is placed in the one before.
     open: Vec<(Arc<str>, Placing)>,
     found: Vec<Included>,
-    items: usize,
+    bytes: usize,
 }
 
 impl Reader<'_> {
@@ -105,7 +105,8 @@ impl Reader<'_> {
             check_ids(&original, &root)?;
             let mut level = Level::clone(&original);
             level.fill_ids();
-            self.items += placing::name_files(&mut level, |name| beside(&file, name));
+            self.bytes += serde_json::to_vec(&level).map_or(0, |text| text.len());
+            placing::name_files(&mut level, |name| beside(&file, name));
 
             self.open.push((Arc::clone(&file), Placing::new(def, &place)?));
             self.open.iter().rev().try_for_each(|(_, placing)| placing.apply(&mut level, &root))?;
@@ -124,8 +125,8 @@ impl Reader<'_> {
             format!("the includes make a cycle: {}", cycle.join(" includes "))
         } else if self.open.len() == MAX_DEPTH {
             format!("includes nest past the limit of {MAX_DEPTH}")
-        } else if self.found.len() == MAX_INCLUDES || self.items > MAX_ITEMS {
-            format!("the includes are past the limit of {MAX_INCLUDES} levels or {MAX_ITEMS} items")
+        } else if self.found.len() == MAX_INCLUDES || self.bytes > MAX_BYTES {
+            format!("the includes are past the limit of {MAX_INCLUDES} levels or {MAX_BYTES} bytes")
         } else {
             return Ok(());
         }))

@@ -232,8 +232,8 @@ impl Placing {
     }
 }
 
-/// Passes each file name through `rename`, and returns how many items the level has.
-pub(super) fn name_files(level: &mut Level, rename: impl Fn(&str) -> String) -> usize {
+/// Passes each file name through `rename`, .
+pub(super) fn name_files(level: &mut Level, rename: impl Fn(&str) -> String) {
     let change = |name: &mut String| *name = rename(name);
     let masks = |brush: &mut Option<BrushDef>, areas: &mut dyn Iterator<Item = &mut AreaDef>| {
         for BrushDef { mask, pattern, .. } in brush.iter_mut() {
@@ -295,8 +295,4 @@ pub(super) fn name_files(level: &mut Level, rename: impl Fn(&str) -> String) -> 
     let models = models.chain(level.scatter.iter_mut().map(|def| &mut def.model));
     let styles = level.buildings.iter_mut().filter_map(|building| building.style.as_mut());
     models.chain(styles).filter(|name| is_file_name(name)).for_each(change);
-
-    let mut count = 0;
-    each_list!(level, |list, _place| visit(list, &mut |_| count += 1), mut);
-    count
 }

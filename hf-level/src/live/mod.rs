@@ -181,6 +181,8 @@ impl LiveScene {
     /// The ID of the shape that decides the terrain's sample nearest to a point: the last one that
     /// has weight there and, in the modes `max` and `carve`, was at least as high or as low as the
     /// ground before it. `None` too while the terrain is behind the document.
+    ///
+    /// For a shape of an included level, it is the ID of the include, a `/`, and the one in that level.
     pub fn pick(&mut self, point: impl Into<[f32; 2]>) -> Option<&str> {
         let terrain = self.scene.terrain.as_ref().filter(|_| self.ground.is_done())?;
         let (quad, within) = terrain.heights.grid().locate(point);

@@ -21,7 +21,8 @@ impl Document {
     ///
     /// The scene stays the same to the byte, but the collapsed edits can no longer be picked, and
     /// have no earthworks, flow maps or outlines; only roads and water keep their outlines. The
-    /// terrain's bounds can still change, by whole samples, but not its spacing.
+    /// terrain's bounds can still change, by whole samples, but not its spacing, and its `base` no
+    /// longer moves the ground. Applying the change fails if it would remove a locked group.
     ///
     /// ```
     /// use hf_level::document::*;

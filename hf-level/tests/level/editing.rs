@@ -88,6 +88,10 @@ fn a_refused_change_says_why_and_changes_nothing() {
             Action::move_to("outer", Position::Before("vault".into())),
             r#""outer" cannot go before or inside itself"#,
         ),
+        (
+            Action::add(TerrainEdit::Circle(Circle::new(1.0).height(f32::INFINITY))),
+            "expected a finite number",
+        ),
         (Action::fade("hill", 0.5), r#""hill" is no group"#),
         (Action::fade("outer", 2.0), "opacity must be from 0 to 1, got 2"),
         (Action::extend("hill", [[0.0, 0.0]]), r#""hill" has no `path`"#),
@@ -158,4 +162,24 @@ fn a_snapshot_outlasts_wider_bounds_and_refuses_damage_or_another_spacing() {
             "terrain.edits[0].snapshot.tiles[0]"
         );
     }
+}
+
+#[test]
+fn undo_leaves_a_peers_changes_alone() {
+    let mut document = document(json!({"terrain": {}}));
+    let stroke = |id| {
+        Change::Terrain(Action::add(TerrainEdit::Smooth(Smooth::new().id(id).path([[0.0, 0.0]]))))
+    };
+    document.apply(stroke("first")).unwrap();
+    document.apply(stroke("ours")).unwrap();
+    document.apply_remote(stroke("theirs")).unwrap();
+    document.amend(Change::Terrain(Action::extend("ours", [[9.0, 0.0]]))).unwrap();
+    document.apply_remote(Change::Terrain(Action::remove("first"))).unwrap();
+
+    document.undo();
+    assert_eq!(document.undo(), Some(Change::Batch(Vec::new())));
+    assert_eq!(
+        ["first", "ours", "theirs"].map(|id| document.terrain_edit(id).is_some()),
+        [false, false, true]
+    );
 }

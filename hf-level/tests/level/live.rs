@@ -127,7 +127,7 @@ fn after_a_bad_value_the_scene_stays_and_an_undo_mends_it() {
     document.apply(Change::Terrain(Action::add(bump("good", [30.0, 30.0])))).unwrap();
     for (bad, place) in [
         (
-            Change::Terrain(Action::add(TerrainEdit::Circle(Circle::new(f32::NAN)))),
+            Change::Terrain(Action::add(TerrainEdit::Circle(Circle::new(-1.0)))),
             "terrain.edits[1].circle.radius",
         ),
         (Change::Scatter(Action::add(ScatterDef::new("pine").density(-1.0))), "scatter[0].density"),

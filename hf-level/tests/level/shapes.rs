@@ -69,6 +69,8 @@ fn roads_are_painted_and_with_water_keep_scatter_off() {
 fn a_bad_shape_is_an_error_that_names_its_key() {
     for (edit, place) in [
         (json!({"circle": {"radius": -1}}), "circle.radius"),
+        (json!({"rect": {"size": [-4, 3]}}), "rect.size"),
+        (json!({"river": {"path": [[0, 0], [9, 0]], "width": -2}}), "river.width"),
         (json!({"polygon": {"corners": [[0, 0], [9, 9], [9, 0], [0, 9]]}}), "polygon.corners"),
         (json!({"rect": {"size": [1, 1], "material": "lava"}}), "rect.material"),
         (json!({"road": {"path": [[0, 0], [9, 0]], "width": 2, "heights": [1]}}), "road.heights"),
@@ -87,4 +89,19 @@ fn a_very_long_river_has_water_and_a_repeated_pond_has_one_sheet() {
     let pond = json!({"circle": {"at": [20, -20], "radius": 3, "water": 1}});
     let nodes = build(level(json!([river, pond, pond]))).unwrap().nodes();
     assert_eq!(nodes.iter().filter(|node| node.group == "water").count(), 2);
+}
+
+#[test]
+fn water_ends_at_the_terrains_edge_and_warns_if_it_has_no_shore() {
+    let pond = |mode, water| json!([{"circle": {"at": [38, 0], "radius": 5, "skirt": 3, "height": -4, "mode": mode, "water": water}}]);
+    let mut scene = build(level(pond("carve", -3))).unwrap();
+    let water = scene.nodes().pop().unwrap().part;
+    let farthest =
+        water.mesh.positions.iter().map(|&at| water.transform.to_world(at)[0]).fold(0.0, f64::max);
+    assert!(farthest == 40.0 && scene.warnings.is_empty());
+    for (edits, start) in
+        [(pond("max", -3), "its water is all under"), (pond("carve", 1), "its water is above")]
+    {
+        assert!(build(level(edits)).unwrap().warnings[0].message.starts_with(start));
+    }
 }

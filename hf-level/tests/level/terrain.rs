@@ -135,7 +135,7 @@ fn an_invalid_setting_gives_the_rule_the_unit_and_the_value() {
         (json!({"smooth": {"brush": {}}}), "smooth.brush: a brush needs a `path`"),
         (
             json!({"paint": {"material": "rok"}}),
-            "paint.material: there is no material in terrain.materials named \"rok\"; the nearest is \"rock\"",
+            "paint.material: there is no material in terrain.materials named \"rok\"; the nearest is \"rock\", or add it to that list",
         ),
     ] {
         assert_eq!(
