@@ -40,7 +40,9 @@ fn a_set_comes_with_its_tile_set_and_its_maps() {
     let folder = folder_with("{mode: road, size: 16}");
     let wrote = "Wrote r.png, r.height.png, r.normal.png, r.roughness.png, r.tsx: 16 tiles of 16 by 16 pixels\n";
     assert_eq!(hforge(folder.path(), "tile a.forge.yaml -o out/r.png --maps"), (0, wrote.into()));
-    let heights = hf_io::read_heightmap(folder.path().join("out/r.height.png")).unwrap();
+    let heights =
+        hf_io::heightmap::read(folder.path().join("out/r.height.png"), &Default::default())
+            .unwrap();
     assert_eq!((heights.size(), heights.full_scale()), ([64; 2], Some(65535.0)));
     assert!(
         fs::read_to_string(folder.path().join("out/r.tsx")).unwrap().contains(r#"source="r.png""#)
