@@ -68,6 +68,25 @@ impl House {
     }
 }
 
+/// Each house that has the middle of a square inside an earlier one, and that one.
+pub(crate) fn overlaps(houses: &[&House]) -> Vec<[usize; 2]> {
+    let (mut near, mut pairs) = (BTreeMap::<Cell, Vec<usize>>::new(), Vec::new());
+    for (at, house) in houses.iter().enumerate() {
+        let middle = |[min, max]: &[[f32; 2]; 2]| {
+            house.transform.to_world([min[0].midpoint(max[0]), 0.0, min[1].midpoint(max[1])])
+        };
+        let host = house.footprint.iter().map(middle).find_map(|point @ [x, _, z]| {
+            let others = near.get(&chunks_near([[x, z]; 2], 0.0).min())?;
+            others.iter().copied().find(|&other| houses[other].covers(point.map(|v| v as f32), 0.0))
+        });
+        pairs.extend(host.map(|other| [at, other]));
+        chunks_near(house.extent(), 0.0)
+            .cells()
+            .for_each(|chunk| near.entry(chunk).or_default().push(at));
+    }
+    pairs
+}
+
 pub(crate) fn node_name(id: &str) -> String {
     format!("building:{id}")
 }

@@ -8,6 +8,8 @@ use hf_synth::{FaultKind, Lod};
 
 /// The faults of each kind whose places are listed.
 const EXAMPLES: usize = 3;
+/// In a file with more meshes, only those with faults are listed.
+const MOST_LISTED: usize = 12;
 const KINDS: [(FaultKind, &str); 5] = [
     (FaultKind::OpenEdge, "open edges"),
     (FaultKind::TJunction, "T-junctions"),
@@ -37,8 +39,20 @@ pub fn run(options: &Options) -> Result<String, Error> {
             path.display(),
             if found.is_empty() { ": no meshes" } else { "" }
         );
-        found.iter().for_each(|inspection| describe(inspection, &mut report));
-        if found.iter().any(|one| !(one.faults.is_empty() && one.breaches.is_empty())) {
+        let is_clean = |one: &&Inspection| one.faults.is_empty() && one.breaches.is_empty();
+        let is_long = found.len() > MOST_LISTED;
+        found
+            .iter()
+            .filter(|one| !(is_long && is_clean(one)))
+            .for_each(|one| describe(one, &mut report));
+        if is_long {
+            _ = writeln!(
+                report,
+                "  {} meshes have no faults",
+                found.iter().filter(is_clean).count()
+            );
+        }
+        if !found.iter().all(|one| is_clean(&one)) {
             failed.push(path);
         }
     }

@@ -41,8 +41,21 @@ impl Resolver for Models<'_> {
 
 pub fn png(pieces: &[&Piece], material: &Material) -> Result<Vec<u8>, Error> {
     let (sin, cos) = libm::sincosf(TURN.to_radians());
+    let height = |piece: &&Piece| {
+        let heights = || piece.meshes[0].positions.iter().map(|point| point[1]);
+        heights().fold(f32::MIN, f32::max) - heights().fold(f32::MAX, f32::min)
+    };
+    // A tall piece would hide the row behind it.
+    let gap = |row: &[&Piece]| row.iter().map(height).fold(4.0, f32::max) * PITCH[1] / 4.0;
+    let rows: Vec<f32> = pieces
+        .chunks(COLUMNS)
+        .scan(0.0, |z, row| {
+            *z += gap(row);
+            Some(*z)
+        })
+        .collect();
     let object = |index: usize| {
-        let [x, z] = [(index % COLUMNS) as f32 * PITCH[0], (index / COLUMNS) as f32 * PITCH[1]];
+        let [x, z] = [(index % COLUMNS) as f32 * PITCH[0], rows[index / COLUMNS]];
         // Stairs are entered from behind. A name with a dot is asked of the resolver.
         let turn = if pieces[index].id.to_string().starts_with("stairs") { 190.0 } else { 10.0 };
         ObjectDef::new([x * cos + z * sin, z * cos - x * sin])

@@ -66,7 +66,10 @@ fn explain(error: &Yaml) -> String {
         {
             "unknown key \"filter\"; a scatter takes `height`, `slope` and `material` directly".into()
         }
-        Yaml::ExternalMessage { msg, .. } if msg.contains("':' may not precede") => {
+        Yaml::SerdeUnknownField { field, expected, .. } if expected.contains(&"params") => {
+unknown("key", field, expected) + "; a pattern's own keys go under `params`"
+}
+Yaml::ExternalMessage { msg, .. } if msg.contains("':' may not precede") => {
             "put a space after the colon".into()
         }
         Yaml::SerdeUnknownField { field, expected, .. } => unknown("key", field, expected),

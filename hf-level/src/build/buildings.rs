@@ -11,7 +11,7 @@ use super::sowing::{Extent, mapped};
 use crate::document::{BuildingDef, FloorDef, Grounding, Mode, Rect, TerrainEdit};
 use crate::editing::{Item, Named, Names};
 use crate::ground::Op;
-use crate::houses::map_in_order;
+use crate::houses::{map_in_order, overlaps};
 use crate::include::{Parts, is_file_name};
 use crate::problem::{Place, unknown};
 use crate::{House, Problem, Scene, Terrain};
@@ -44,6 +44,14 @@ impl Builder<'_> {
                 self.warn(place, "there is no ground under it");
             }
             self.scene.buildings.insert(blueprint.def.name().to_owned(), house?);
+        }
+        let houses: Vec<_> =
+            blueprints.iter().map(|(one, _)| &self.scene.buildings[one.def.name()]).collect();
+        for [later, earlier] in overlaps(&houses) {
+            self.warn(
+                &blueprints[later].1,
+                format!("it overlaps building {:?}", blueprints[earlier].0.def.name()),
+            );
         }
         Ok(())
     }
@@ -100,7 +108,12 @@ impl Builder<'_> {
         let kit = match Style::built_in(style) {
             Some(built_in) => place.check(Kit::new(&built_in))?,
             None if is_file_name(style) => place.check(self.files.style(style))?,
-            None => return Err(place.problem(unknown("style", style, Style::built_in_names()))),
+            None => {
+                return Err(place.problem(
+                    unknown("style", style, Style::built_in_names())
+                        + ", or give a file's whole name",
+                ));
+            }
         };
         self.assets.kits.insert(style.to_owned(), kit.clone());
         Ok(kit)

@@ -127,7 +127,10 @@ fn a_bad_building_is_refused_at_its_key() {
     let door = BuildingOpening::new([1, 1], Side::East, WallKind::Door);
     let cases = [
         (BuildingDef::new(), "plan: a building needs a plan"),
-        (base().style("timbre"), "style: there is no style \"timbre\"; the nearest is \"timber\""),
+        (
+            base().style("timbre"),
+            "style: there is no style \"timbre\"; the nearest is \"timber\", or give a file's whole name",
+        ),
         (base().colors([("wal", "ff0000")]), "colors.wal: the palette has no row"),
         (base().upper(["#?"]), "upper[0]: row 1, column 2 has '?'"),
         (base().storeys(0u32), "storeys: it must be from 1 to 16, got 0"),
@@ -139,4 +142,17 @@ fn a_bad_building_is_refused_at_its_key() {
         let error = hillside(vec![def]).build(&mut NoFiles).unwrap_err().to_string();
         assert!(error.starts_with(&format!("buildings[0].{message}")), "{error}");
     }
+}
+
+#[test]
+fn buildings_that_overlap_get_a_warning_and_folded_rows_an_error() {
+    let houses = [house("a", [0.0, 0.0]), house("b", [3.0, 3.0]), house("c", [30.0, 0.0])];
+    let warnings = Level::new().buildings(houses).build(&mut NoFiles).unwrap().warnings;
+    assert_eq!(
+        warnings.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        ["buildings[1]: it overlaps building \"a\""]
+    );
+    let folded =
+        Level::new().buildings([house("a", [0.0, 0.0]).plan("aa ab\n")]).build(&mut NoFiles);
+    assert!(folded.unwrap_err().message.starts_with("this is one row with spaces"));
 }

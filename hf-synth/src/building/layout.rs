@@ -36,7 +36,13 @@ impl<'a> Layout<'a> {
             }
         }
         for (index, &(Spot { storey, square, side }, kind)) in design.openings.iter().enumerate() {
-            let set = layout.set_by_hand(storey, side.edge(square), kind);
+            let is_same = |(other, _): &(Spot, _)| {
+                (other.storey, other.side.edge(other.square)) == (storey, side.edge(square))
+            };
+            let set = match design.openings[..index].iter().position(is_same) {
+                Some(first) => Err(format!("openings[{first}] has set this wall already")),
+                None => layout.set_by_hand(storey, side.edge(square), kind),
+            };
             set.map_err(|why| KitError::new(format!("openings[{index}]"), why))?;
         }
         layout.place_stairs()?;

@@ -27,6 +27,9 @@ impl Plan {
     /// Reads one character per square, with north at the top. `.` and spaces are open ground. `#`,
     /// letters and digits are rooms.
     pub fn parse(text: &str) -> Result<Self, KitError> {
+        if text.trim().contains(' ') && !text.trim().contains('\n') {
+            return Err(refusal("this is one row with spaces in it, as YAML makes of rows without a `|` above them; write `|`, or use . for open ground".to_owned()));
+        }
         let mut rooms = BTreeMap::new();
         for (z, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
             for (x, mark) in line.trim_end().chars().enumerate() {

@@ -108,9 +108,10 @@ impl Measures {
         let headroom = lower - self.slab.max(WAIST + 2.0 * self.riser);
         let message = if self.run + self.landing > room {
             format!(
-                "{risers} risers need flights of {:.2} m and a landing of {:.2} m, and two squares have room for {:.2} m",
+                "{risers} risers need flights of {:.2} m and a landing of {:.2} m, which is {:.2} m in all, but two squares have room for only {:.2} m",
                 metres(self.run),
                 metres(self.landing),
+                metres(self.run + self.landing),
                 metres(room),
             )
         } else if headroom < HEADROOM {

@@ -195,19 +195,32 @@ impl Kit {
         })?;
         let counts = draft.lods.each_ref().map(|solids| self.mesh(solids, None).triangle_count());
         let breach = (counts.contains(&0).then(|| "the style leaves it empty".to_owned()))
-            .or_else(|| check_budgets(counts))
+            .or_else(|| self.check_budgets(id, counts))
             .or_else(|| contract::check_colliders(&colliders(&draft.collision)));
         match breach {
             Some(breach) => Err(refusal(id, &breach)),
             None => Ok(Arc::clone(known().entry(id).or_insert(Arc::new(Lofted { draft, groups })))),
         }
     }
-}
 
-fn check_budgets(counts: [usize; 3]) -> Option<String> {
-    Lod::ALL
-        .into_iter()
-        .find_map(|lod| contract::check_budget(lod, counts[lod as usize], counts[0]))
+    /// Names the part without which the piece would have the fewest triangles.
+    fn check_budgets(&self, id: PieceId, counts: [usize; 3]) -> Option<String> {
+        let breach = |lod: Lod| {
+            Some((lod as usize, contract::check_budget(lod, counts[lod as usize], counts[0])?))
+        };
+        let (lod, breach) = Lod::ALL.into_iter().find_map(breach)?;
+        let share = |at: usize| {
+            let mut style = self.0.style.clone();
+            let part = style.parts.remove(at);
+            let solids = &mut shapes::loft(&style, &self.0.measures, id).lods[lod];
+            solids.trim();
+            (counts[lod].saturating_sub(self.mesh(solids, None).triangle_count()), part.name)
+        };
+        Some(match (0..self.0.style.parts.len()).map(share).max().filter(|most| most.0 > 0) {
+            Some((count, name)) => format!("{breach}; the part {name:?} adds the most, {count}"),
+            None => breach,
+        })
+    }
 }
 
 fn refusal(id: PieceId, breach: &str) -> KitError {

@@ -27,7 +27,7 @@ fn a_style_that_does_not_fit_names_the_part_and_the_numbers() {
         ("stairs: {tread: 0.2}", "stairs.tread: it must be from 0.25 to 0.5 m, got 0.2"),
         (
             "walls: {ground_height: 7}",
-            "stairs: 35 risers need flights of 4.25 m and a landing of 0.90 m, and two squares have room for 4.46 m",
+            "stairs: 35 risers need flights of 4.25 m and a landing of 0.90 m, which is 5.15 m in all, but two squares have room for only 4.46 m",
         ),
         (
             "{walls: {upper_height: 2.6}, openings: {upper_door: {width: 2.4, height: 2.4}}}",
