@@ -55,7 +55,8 @@ fn main() {
         });
 
         let mut state = None;
-        let edits: [(_, fn(u32) -> BuildingDef); 2] = [
+        type Version = fn(u32) -> BuildingDef;
+        let edits: [(_, Version); 2] = [
             ("change", |step| house(41).seed(step)),
             ("move", |step| house(41).at([38.0 + (step % 2) as f32, 70.0])),
         ];
