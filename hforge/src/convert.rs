@@ -20,14 +20,14 @@ pub struct Options {
     #[arg(value_name = "OUTPUT")]
     output: PathBuf,
     #[command(flatten)]
-    heights: HeightFlags,
+    heights: OutputFlags,
     /// Write an .hflevel for HammerForge 0.2.0, with 8-bit heights
     #[arg(long)]
     plain: bool,
 }
 
 #[derive(clap::Args, Default, PartialEq)]
-struct HeightFlags {
+struct OutputFlags {
     /// Resample to this many columns and rows. The corners keep their heights
     #[arg(long, value_name = "WxH", value_parser = pair::<u16, 'x'>)]
     resize: Option<[u16; 2]>,
@@ -139,7 +139,7 @@ fn read_heights(input: &Input) -> Result<Heights, Error> {
 
 fn level(options: &Options, name: &str, style: Style) -> Result<Written, Error> {
     let input = &options.input;
-    if options.heights != HeightFlags::default() {
+    if options.heights != OutputFlags::default() {
         bad_usage("--resize and --tile are for heightmaps");
     }
     let level = match input.kind()? {
@@ -167,7 +167,7 @@ fn level(options: &Options, name: &str, style: Style) -> Result<Written, Error> 
 fn hflevel(options: &Options) -> Result<String, Error> {
     let input = &options.input;
     let level = match input.kind()? {
-        _ if options.heights != HeightFlags::default() => {
+        _ if options.heights != OutputFlags::default() => {
             bad_usage("--resize and --tile are for heightmaps")
         }
         Kind::Heightmap => bad_usage("only a level or a floor plan converts to a level"),

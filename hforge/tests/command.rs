@@ -83,7 +83,7 @@ fn a_heightmap_keeps_its_orientation_and_range() {
     let at = folder.path();
     fs::write(at.join("MAP.PNG"), hf_io::png::encode_gray16(3, &[0, 1, 2, 3, 4, 65535]).unwrap())
         .unwrap();
-    let facts = json!({"width": 3, "height": 2, "min": 0.0, "max": 65535.0, "mean": 65545.0 / 6.0, "nodata": 0, "samples": [3.0, 2.0]});
+    let facts = json!({"width": 3, "height": 2, "min": 0.0, "max": 65535.0, "mean": 65545.0 / 6.0, "nodata": 0, "spacing": null, "samples": [3.0, 2.0]});
     assert_eq!(info(at, &["MAP.PNG", "--at", "0,1", "--at", "2,0"]), facts);
 
     succeed(at, &["bake", "MAP.PNG", "-o", "out", "--range", "-5,65530", "--spacing", "2"]);
@@ -133,7 +133,7 @@ fn bad_input_exits_with_1_and_leaves_the_output_as_it_was() {
         ),
         ("a.hflevel", "HFLEVEL1\n{\"state\":", "error: a.hflevel:2:9: the file is cut short"),
         ("a.png", "floors: []", "error: a.png: byte 0: not a valid PNG"),
-        ("a.doc", "", "error: a.doc: expected a .yaml"),
+        ("a.doc", "", "error: a.doc: expected one of .yaml, .json"),
     ] {
         fs::write(at.join(name), text).unwrap();
         for out in ["old", "new"] {

@@ -97,5 +97,6 @@ fn layout(tiff: &mut Tiff, rows: u32) -> Option<([f64; 2], bool)> {
         (_, Some(WEB_MERCATOR)) => 1.0 / libm::cosh(middle / 6_378_137.0),
         _ => 1.0,
     };
-    Some((step.map(|step| step * unit), down < 0.0))
+    // With no system of coordinates, nothing says that y is north.
+Some((step.map(|step| step * unit), down < 0.0 && key(MODEL_TYPE).is_some()))
 }

@@ -77,7 +77,8 @@ impl HfLevel {
             name.ok_or_else(|| Error::new("this is no file's name in Unicode").in_file(path))?;
         let Files { level, regions, warnings } =
             self.encode(dialect).map_err(|error| error.in_file(path))?;
-        let mut stale = region_files(&folder)?;
+        // Without regions the folder is not read, so whatever is there can stay.
+let mut stale = self.region_size.map_or(Ok(Vec::new()), |_| region_files(&folder))?;
         stale.retain(|file| {
             regions.binary_search_by_key(&region_of(file), |region| Some(region.0)).is_err()
         });

@@ -11,9 +11,9 @@
 //! let level = Level::new()
 //!     .terrain(TerrainDef::new().edits([TerrainEdit::Circle(hill), TerrainEdit::Raise(ridge)]))
 //!     .floors([FloorDef::new().id("yard").edits([FloorEdit::Rect(CellSpan::new([0, 0], [11, 7]))])])
-//!     .objects([ObjectDef::new([2.0, 2.0]).id("spawn").props([("team", "red")])])
+//!     .objects([ObjectDef::new([40.0, 10.0]).id("spawn").props([("team", "red")])])
 //!     .scatter([ScatterDef::new("pine").density(0.02)]);
-//! assert_eq!(level.build(&mut hf_level::NoFiles)?.objects[0].position, [2.0, 0.0, 2.0]);
+//! assert_eq!(level.build(&mut hf_level::NoFiles)?.objects[0].position, [40.0, 18.0, 10.0]);
 //! # Ok::<(), hf_level::Problem>(())
 //! ```
 

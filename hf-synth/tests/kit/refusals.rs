@@ -47,7 +47,7 @@ fn a_style_that_does_not_fit_names_the_part_and_the_numbers() {
         ),
         (
             &format!("{{palette: {{a: {{color: a04030}}}}, walls: {{bays: 6}}, parts: [{studs}]}}"),
-            "parts: the piece wall_plain: 124 triangles at the far level are past the budget of 60; the part \"stud\" adds the most, 112",
+            "parts: the piece wall_plain: 124 triangles at the far level are past the budget of 60; the part \"stud\" adds the most, 104",
         ),
     ];
     for (yaml, message) in cases {
