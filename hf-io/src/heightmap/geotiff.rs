@@ -98,5 +98,5 @@ fn layout(tiff: &mut Tiff, rows: u32) -> Option<([f64; 2], bool)> {
         _ => 1.0,
     };
     // With no system of coordinates, nothing says that y is north.
-Some((step.map(|step| step * unit), down < 0.0 && key(MODEL_TYPE).is_some()))
+    Some((step.map(|step| step * unit), down < 0.0 && key(MODEL_TYPE).is_some()))
 }

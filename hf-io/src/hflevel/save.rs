@@ -78,7 +78,7 @@ impl HfLevel {
         let Files { level, regions, warnings } =
             self.encode(dialect).map_err(|error| error.in_file(path))?;
         // Without regions the folder is not read, so whatever is there can stay.
-let mut stale = self.region_size.map_or(Ok(Vec::new()), |_| region_files(&folder))?;
+        let mut stale = self.region_size.map_or(Ok(Vec::new()), |_| region_files(&folder))?;
         stale.retain(|file| {
             regions.binary_search_by_key(&region_of(file), |region| Some(region.0)).is_err()
         });

@@ -188,5 +188,8 @@ fn a_geotiff_has_its_true_scale_with_north_first() {
         assert!((0..2).all(|axis| (spacing[axis] - metres[axis]).abs() < 0.005), "{spacing:?}");
         assert_eq!((image.values(), image.full_scale()), (&[1.0, 2.5, 3.0, 4.0][..], None));
     }
-    assert_eq!(plain(geotiff(&[1.0, -1.0, 0.0], 0.0, &[[1024, 1]]), "a.tif").unwrap().values()[0], 3.0);
+    assert_eq!(
+        plain(geotiff(&[1.0, -1.0, 0.0], 0.0, &[[1024, 1]]), "a.tif").unwrap().values()[0],
+        3.0
+    );
 }
