@@ -49,8 +49,10 @@ function describe(page) {
     ...implementors,
     ...(traits.length ? [`impl ${traits.join(", ")}`] : []),
   ];
-  const declaration = codeIn(page, /<pre class="rust item-decl">(.*?)<\/pre>/gs);
-  return declaration.length ? [...declaration, ...lines.map((line) => `    ${line}`)] : [];
+  // An alias's page also declares what it stands for.
+  const [declaration] = codeIn(page, /<pre class="rust item-decl">(.*?)<\/pre>/gs);
+  if (!declaration) return [];
+  return [declaration.replace(/(: &str) = ".*/, "$1;"), ...lines.map((line) => `    ${line}`)];
 }
 
 const folder = process.argv[2];

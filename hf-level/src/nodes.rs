@@ -30,8 +30,9 @@ pub struct Node {
 }
 
 impl Scene {
-    /// Makes [`Self::nodes`] mesh the terrain with as few triangles as keep it within this many metres
-    /// of every sample. Its colliders are then those meshes. With `None`, each quad has two triangles.
+    /// Makes [`Self::nodes`] mesh the terrain with as few triangles as keep its paint, and keep it within
+    /// this many metres of every sample. Its colliders are then those meshes. With `None`, each quad has two
+    /// triangles. Fails unless it is from 0 to 1,000,000.
     pub fn set_max_error(&mut self, metres: Option<f32>) -> Result<(), InvalidValue> {
         let check = |metres| InvalidValue::check("the greatest error", metres, 0.0..=1e6, "m");
         self.max_error = metres.map(check).transpose()?;
@@ -146,8 +147,14 @@ impl Scene {
         let node = |mesher: &mut Mesher, &[x, z]: &Cell| {
             let (quads, mut part) = (CellRect::of_chunk([x, z], TERRAIN_CHUNK), Part::default());
             if let Some(metres) = self.max_error {
-                let meshed =
-                    mesher.adaptive_terrain(&terrain.heights, quads, metres, &mut part.mesh);
+                let Terrain { heights, weights, .. } = terrain;
+                let meshed = mesher.adaptive_painted_terrain(
+                    heights,
+                    weights,
+                    quads,
+                    metres,
+                    &mut part.mesh,
+                );
                 part.transform = meshed.expect("the error was checked as it was set");
                 part.colliders.push(Collider::from_mesh(&part.mesh));
             } else {
@@ -221,6 +228,6 @@ fn tint_ground(layer: &Layer, chunk: FloorRect, part: &mut Part) {
 }
 
 pub(crate) fn vertex_color(linear: [f32; 3]) -> [u8; 4] {
-    let [r, g, b] = linear.map(|channel| (channel * 255.0).round() as u8);
+    let [r, g, b] = linear.map(|channel| (channel * 255.0 + 0.5) as u8);
     [r, g, b, 255]
 }

@@ -79,7 +79,9 @@ impl Collider {
                 let halves = |i| {
                     QUAD_TRIANGLES.map(|half| half.map(|[x, z]| i + z as u32 * width + x as u32))
                 };
-                ((0..).zip(heights).map(point).collect(), quads.flat_map(halves).collect())
+                let mut triangles = Vec::with_capacity(2 * heights.len());
+                quads.for_each(|i| triangles.extend(halves(i)));
+                ((0..).zip(heights).map(point).collect(), triangles)
             }
         }
     }

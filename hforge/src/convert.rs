@@ -5,7 +5,7 @@ use hf_io::Error;
 use hf_io::heightmap::{Engine, Format, Heights};
 use hf_io::hflevel::{Dialect, HfLevel};
 use hf_io::level::LevelFile;
-use hf_io::yaml::Style;
+use hf_io::yaml::Syntax;
 use hf_level::Level;
 use hf_level::document::Plan;
 
@@ -68,8 +68,8 @@ pub fn run(options: &Options) -> Result<String, Error> {
         ("png", _) => heightmap(options, name, Format::Png16, &mut inputs)?,
         ("raw" | "r16", _) => heightmap(options, name, Format::Raw16, &mut inputs)?,
         ("r32", _) => heightmap(options, name, Format::Raw32, &mut inputs)?,
-        ("yaml" | "yml", _) => level(options, name, Style::Yaml)?,
-        ("json", _) => level(options, name, Style::Json)?,
+        ("yaml" | "yml", _) => level(options, name, Syntax::Yaml)?,
+        ("json", _) => level(options, name, Syntax::Json)?,
         _ => bad_usage(
             "OUTPUT must end in .png, .exr, .raw, .r16, .r32, .yaml, .json, .hflevel, .gpl or .hex",
         ),
@@ -182,9 +182,9 @@ fn read_heights(input: &Input) -> Result<Heights, Error> {
     let image = input.read_heightmap()?;
     if !image.voids().is_empty() {
         eprintln!(
-            "warning: {}: {} samples have no data and are filled",
+            "warning: {}: filled {} with no data",
             input.path.display(),
-            image.voids().len()
+            crate::bake::counted(image.voids().len(), "sample")
         );
     }
     let [low, high] =
@@ -200,7 +200,7 @@ fn read_heights(input: &Input) -> Result<Heights, Error> {
     Ok(if image.full_scale().is_some() { heights.with_range([low, high]) } else { heights })
 }
 
-fn level(options: &Options, name: &str, style: Style) -> Result<Written, Error> {
+fn level(options: &Options, name: &str, syntax: Syntax) -> Result<Written, Error> {
     let input = &options.input;
     if options.heights != OutputFlags::default() {
         bad_usage("--resize, --tile, --for and --height-range are for heightmaps");
@@ -221,7 +221,7 @@ fn level(options: &Options, name: &str, style: Style) -> Result<Written, Error> 
         }
         _ => bad_usage("only a level or a floor plan converts to a level"),
     };
-    let text = hf_io::yaml::write(&level, style)?;
+    let text = hf_io::yaml::write(&level, syntax)?;
     // A plan of a few cells that lie far apart can be past the limits of a level file.
     LevelFile::parse(text.clone().into_bytes(), &options.output)?;
     Ok((vec![(name.to_owned(), text.into_bytes())], counted(level.floors.len() as u64, "layer")))

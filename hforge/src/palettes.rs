@@ -53,5 +53,5 @@ pub fn convert(path: &Path, from: Format, to: Format) -> Result<(Vec<u8>, usize)
             def
         }
     };
-    Ok((hf_io::yaml::write(&def, hf_io::yaml::Style::Yaml)?.into(), rgb.len()))
+    Ok((hf_io::yaml::write(&def, hf_io::yaml::Syntax::Yaml)?.into(), rgb.len()))
 }

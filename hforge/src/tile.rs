@@ -38,6 +38,9 @@ pub fn run(options: &Options) -> Result<String, Error> {
     else {
         bad_usage("the output's name must end in .png");
     };
+    if options.recipe.to_string_lossy().to_lowercase().ends_with(".level.yaml") {
+        return Err(Error::new("this is a level, for `hforge bake`").in_file(&options.recipe));
+    }
     let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads.unwrap_or(0).into());
     pool.build_global().map_err(Error::new)?;
 

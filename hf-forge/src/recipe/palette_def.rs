@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer};
 
 use super::Version;
 use super::settings::{Setting, settings};
@@ -12,8 +12,8 @@ use crate::{Color, Palette, Problem, Resolver, Stop};
 
 settings! {
     /// A palette as a file has it: one of `stops`, `colors` and `from_image`, or a bare list of stops.
-    #[serde(remote = "Self")]
-    #[cfg_attr(feature = "schema", schemars(rename = "Palette", transform = super::schema::or_stops))]
+    #[serde(from = "Written")]
+    #[cfg_attr(feature = "schema", schemars(!from, rename = "Palette", transform = super::schema::or_stops))]
     PaletteDef {
         /// The version of the format.
         version: Version = Version::default();
@@ -57,16 +57,32 @@ impl From<Palette> for PaletteDef {
     }
 }
 
-impl Serialize for PaletteDef {
-    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        Self::serialize(self, to)
+/// Either way to write one.
+struct Written(PaletteDef);
+
+impl From<Written> for PaletteDef {
+    fn from(written: Written) -> Self {
+        written.0
     }
 }
 
-impl<'de> Deserialize<'de> for PaletteDef {
+impl<'de> Deserialize<'de> for Written {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        from.deserialize_any(KeysOrStops)
+        from.deserialize_any(KeysOrStops).map(Self)
     }
+}
+
+/// The keys again, since deriving their reader on `PaletteDef` would make that public.
+#[derive(Deserialize)]
+#[serde(remote = "PaletteDef", default = "PaletteDef::default", deny_unknown_fields)]
+struct Keys {
+    #[serde(deserialize_with = "Setting::read")]
+    version: Version,
+    stops: Option<Vec<Stop>>,
+    colors: Option<Vec<Color>>,
+    from_image: Option<String>,
+    #[serde(deserialize_with = "Setting::read")]
+    count: Option<u32>,
 }
 
 struct KeysOrStops;
@@ -79,7 +95,7 @@ impl<'de> Visitor<'de> for KeysOrStops {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, keys: A) -> Result<PaletteDef, A::Error> {
-        PaletteDef::deserialize(MapAccessDeserializer::new(keys))
+        Keys::deserialize(MapAccessDeserializer::new(keys))
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, stops: A) -> Result<PaletteDef, A::Error> {

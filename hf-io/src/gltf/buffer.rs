@@ -74,11 +74,12 @@ impl Buffer {
     /// Writes indices into `vertices` as counted from its start, in 16 bits if they fit.
     pub fn indices(&mut self, indices: &[u32], vertices: std::ops::Range<usize>) -> usize {
         let local = indices.iter().map(|index| index - vertices.start as u32);
-        let (kind, bytes): (_, Vec<u8>) = match vertices.len() < usize::from(u16::MAX) {
-            true => {
-                (UNSIGNED_SHORT, local.flat_map(|index| (index as u16).to_le_bytes()).collect())
-            }
-            false => (UNSIGNED_INT, local.flat_map(u32::to_le_bytes).collect()),
+        let (kind, bytes) = match vertices.len() < usize::from(u16::MAX) {
+            true => (
+                UNSIGNED_SHORT,
+                Vec::from_iter(local.map(|index| (index as u16).to_le_bytes())).into_flattened(),
+            ),
+            false => (UNSIGNED_INT, Vec::from_iter(local.map(u32::to_le_bytes)).into_flattened()),
         };
         self.push(
             &bytes,

@@ -10,4 +10,4 @@ mod write;
 pub use positions::Positions;
 pub use rewrite::rewrite;
 pub use syntax::parse;
-pub use write::{Style, write};
+pub use write::{Syntax, write};

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_saphyr::Location;
 
 use super::positions::Tree;
-use super::write::{Data, Style, write};
+use super::write::{Data, Syntax, write};
 use crate::Error;
 
 /// Changes `text`, which reads as `old`, so that it reads as `new`. Keys and items that are the same
@@ -39,7 +39,7 @@ pub fn rewrite<T: Serialize + DeserializeOwned>(
     let result = match merged.filter(|text| reads_back(text).is_ok_and(|same| same)) {
         Some(merged) => merged,
         None => {
-            let fresh = write(new, if is_json { Style::Json } else { Style::Yaml })?;
+            let fresh = write(new, if is_json { Syntax::Json } else { Syntax::Yaml })?;
             let why = "a value, such as a number that is not finite, would not read back the same";
             reads_back(&fresh)
                 .is_ok_and(|same| same)

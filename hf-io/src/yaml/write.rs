@@ -10,7 +10,7 @@ use crate::Error;
 /// A way to write a document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Style {
+pub enum Syntax {
     /// YAML.
     Yaml,
     /// JSON.
@@ -20,20 +20,20 @@ pub enum Style {
 /// Writes a document. Fails if it has a map whose keys are not text.
 ///
 /// ```
-/// use hf_io::yaml::{Style, write};
+/// use hf_io::yaml::{Syntax, write};
 ///
 /// let document = serde_json::json!({"edits": [{"raise": {"by": 2.0, "id": "no"}}]});
-/// assert_eq!(write(&document, Style::Yaml)?, "edits:\n  - raise: {by: 2, id: \"no\"}\n");
+/// assert_eq!(write(&document, Syntax::Yaml)?, "edits:\n  - raise: {by: 2, id: \"no\"}\n");
 /// # Ok::<(), hf_io::Error>(())
 /// ```
-pub fn write(document: &impl Serialize, style: Style) -> Result<String, Error> {
+pub fn write(document: &impl Serialize, syntax: Syntax) -> Result<String, Error> {
     let (data, mut text) = (Data::of(document)?, String::new());
-    match (&data, style) {
-        (Data::Map(pairs), Style::Yaml) if !pairs.is_empty() => {
+    match (&data, syntax) {
+        (Data::Map(pairs), Syntax::Yaml) if !pairs.is_empty() => {
             pairs.iter().for_each(|(key, value)| value.under_key(key, 0, &mut text))
         }
-        (_, Style::Yaml) => text = data.inline(style) + "\n",
-        (_, Style::Json) => text = data.json(0) + "\n",
+        (_, Syntax::Yaml) => text = data.inline(syntax) + "\n",
+        (_, Syntax::Json) => text = data.json(0) + "\n",
     }
     Ok(text)
 }
@@ -73,16 +73,16 @@ impl Data {
         }
     }
 
-    fn inline(&self, style: Style) -> String {
+    fn inline(&self, syntax: Syntax) -> String {
         let pair = |(key, value): &(String, Self)| {
-            format!("{}: {}", quoted(key, style), value.inline(style))
+            format!("{}: {}", quoted(key, syntax), value.inline(syntax))
         };
         match self {
             Self::Word(word) => word.clone(),
-            Self::Text(text) => quoted(text, style),
+            Self::Text(text) => quoted(text, syntax),
             Self::List(items) => format!(
                 "[{}]",
-                items.iter().map(|item| item.inline(style)).collect::<Vec<_>>().join(", ")
+                items.iter().map(|item| item.inline(syntax)).collect::<Vec<_>>().join(", ")
             ),
             Self::Map(pairs) => {
                 format!("{{{}}}", pairs.iter().map(pair).collect::<Vec<_>>().join(", "))
@@ -92,23 +92,23 @@ impl Data {
 
     fn json(&self, indent: usize) -> String {
         let pair = |(key, value): &(String, Self)| {
-            format!("{}: {}", quoted(key, Style::Json), value.json(indent + 2))
+            format!("{}: {}", quoted(key, Syntax::Json), value.json(indent + 2))
         };
         let (open, lines, close): (_, Vec<_>, _) = match self {
             Self::List(items) if self.needs_lines() => {
                 ('[', items.iter().map(|item| item.json(indent + 2)).collect(), ']')
             }
             Self::Map(pairs) if self.needs_lines() => ('{', pairs.iter().map(pair).collect(), '}'),
-            _ => return self.inline(Style::Json),
+            _ => return self.inline(Syntax::Json),
         };
         let margin = " ".repeat(indent);
         format!("{open}\n{margin}  {}\n{margin}{close}", lines.join(&format!(",\n{margin}  ")))
     }
 
     pub fn under_key(&self, key: &str, indent: usize, out: &mut String) {
-        *out += &format!("{:indent$}{}:", "", quoted(key, Style::Yaml));
+        *out += &format!("{:indent$}{}:", "", quoted(key, Syntax::Yaml));
         match self {
-            _ if !self.needs_lines() => *out += &format!(" {}\n", self.inline(Style::Yaml)),
+            _ if !self.needs_lines() => *out += &format!(" {}\n", self.inline(Syntax::Yaml)),
             Self::Text(text) => {
                 *out += " |\n";
                 text.lines().for_each(|line| *out += &format!("{:indent$}  {line}\n", ""));
@@ -132,7 +132,7 @@ impl Data {
                 pairs.iter().for_each(|(key, value)| value.under_key(key, indent + 2, out));
                 out.replace_range(start + indent..=start + indent, "-");
             }
-            _ => *out += &format!("{:indent$}- {}\n", "", self.inline(Style::Yaml)),
+            _ => *out += &format!("{:indent$}- {}\n", "", self.inline(Syntax::Yaml)),
         }
     }
 }
@@ -145,13 +145,13 @@ fn is_block_text(text: &str) -> bool {
         .is_some_and(|lines| !lines.starts_with(' ') && lines.split('\n').all(is_plain))
 }
 
-fn quoted(text: &str, style: Style) -> String {
+fn quoted(text: &str, syntax: Syntax) -> String {
     const WORDS: [&str; 10] =
         ["true", "false", "null", "yes", "no", "on", "off", "nan", "inf", "infinity"];
     let is_plain = text.starts_with(|c: char| c.is_ascii_alphabetic())
         && text.chars().all(|c| c.is_ascii_alphanumeric() || "_-./".contains(c))
         && !WORDS.iter().any(|word| word.eq_ignore_ascii_case(text));
-    if is_plain && style == Style::Yaml {
+    if is_plain && syntax == Syntax::Yaml {
         return text.to_owned();
     }
     // YAML bars a few characters that JSON lets through, and reads others as line ends.

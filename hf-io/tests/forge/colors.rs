@@ -20,7 +20,7 @@ proptest! {
 
         let colors: Vec<hf_forge::Color> = colors.iter().map(|&[r, g, b, _]| [r, g, b].into()).collect();
         let (palette, folder) = (hf_forge::Palette::from_colors(&colors).unwrap(), tempfile::tempdir().unwrap());
-        let text = hf_io::yaml::write(&hf_forge::recipe::PaletteDef::from(palette.clone()), hf_io::yaml::Style::Yaml);
+        let text = hf_io::yaml::write(&hf_forge::recipe::PaletteDef::from(palette.clone()), hf_io::yaml::Syntax::Yaml);
         std::fs::write(folder.path().join("a.palette.yaml"), text.unwrap()).unwrap();
         prop_assert_eq!(hf_io::forge::read_palette(folder.path().join("a.palette.yaml")).unwrap(), palette);
     }

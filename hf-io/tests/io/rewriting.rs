@@ -1,5 +1,5 @@
 use hf_io::level::LevelFile;
-use hf_io::yaml::{Style, write};
+use hf_io::yaml::{Syntax, write};
 use hf_level::document::*;
 use hf_level::{Action, Change, Document, Position};
 use proptest::prelude::*;
@@ -123,9 +123,11 @@ fn every_example_is_written_back_whole() {
     let levels: Vec<_> =
         paths.filter(|path| path.to_string_lossy().ends_with(".level.yaml")).collect();
     assert!(levels.len() > 3);
-    for (path, style) in levels.iter().flat_map(|path| [(path, Style::Yaml), (path, Style::Json)]) {
+    for (path, syntax) in
+        levels.iter().flat_map(|path| [(path, Syntax::Yaml), (path, Syntax::Json)])
+    {
         let file = LevelFile::read(path).unwrap();
-        let again = LevelFile::parse(write(file.level(), style).unwrap().into(), path).unwrap();
+        let again = LevelFile::parse(write(file.level(), syntax).unwrap().into(), path).unwrap();
         assert_eq!(again.level(), file.level());
     }
 }
@@ -139,8 +141,8 @@ proptest! {
     ) {
         let props = [(text.as_str(), Property::Text(text.clone())), ("whole!", Property::Integer(whole))];
         let level = Level::new().objects([ObjectDef::new([number, 0.0]).id(text.clone()).props(props)]);
-        for style in [Style::Yaml, Style::Json] {
-            let file = LevelFile::parse(write(&level, style).unwrap().into(), "a").unwrap();
+        for syntax in [Syntax::Yaml, Syntax::Json] {
+            let file = LevelFile::parse(write(&level, syntax).unwrap().into(), "a").unwrap();
             prop_assert_eq!(file.level(), &level);
         }
     }

@@ -74,7 +74,7 @@ impl Builder<'_> {
             self.warn(
                 place,
                 format!(
-                    "{voids} samples have no data and are filled; set `voids` to `fill` or `hole`"
+                    "the samples with no data, {voids} in all, are filled; set `voids` to `fill` or `hole`"
                 ),
             );
         }

@@ -68,19 +68,12 @@ impl<T: Item> List<'_, T> {
                 self.put(item, &route);
                 undo
             }
-            Action::Replace { mut item } => {
+            Action::Replace { item } => {
                 if item.header().id.or(item.default_name()).is_none() {
                     return Err(format!("give the `id` of the {} to replace", T::NOUN));
                 }
                 let route = self.find_unlocked(item.name())?;
-                let old = self.take(&route);
-                if let Err(error) = self.admit(&mut item, &route) {
-                    self.put(old, &route);
-                    return Err(error);
-                }
-                let undo = unlocking(&item, Action::replace(old));
-                self.put(item, &route);
-                undo
+                self.replace(item, &route)?
             }
             Action::Remove { id } => {
                 let route = self.find_unlocked(&id)?;
@@ -118,6 +111,19 @@ impl<T: Item> List<'_, T> {
                 vec![Action::Extend { id, points }]
             }
         })
+    }
+
+    /// In place, since taking an early item out of a long list moves all the others.
+    fn replace(&mut self, mut item: T, route: &[usize]) -> Result<Vec<Action<T>>, String> {
+        let (at, old) = (route[route.len() - 1], self.at(route).clone());
+        self.index.remove(&old);
+        let admitted = self.admit(&mut item, route);
+        self.list(if admitted.is_ok() { &item } else { &old }, route);
+        admitted?;
+        let undo = unlocking(&item, Action::replace(old));
+        self.siblings_mut(route)[at] = item;
+        self.touch(route[0], 1);
+        Ok(undo)
     }
 
     fn shift(&mut self, id: String, to: &Position) -> Result<Action<T>, String> {
@@ -234,11 +240,15 @@ impl<T: Item> List<'_, T> {
         }
     }
 
-    fn put(&mut self, item: T, route: &[usize]) {
+    fn list(&mut self, item: &T, route: &[usize]) {
         let (at, groups) = (route[route.len() - 1], &route[..route.len() - 1]);
         let group = (!groups.is_empty()).then(|| self.at(groups).name().to_owned());
-        self.index.add(&item, group.as_deref(), at);
-        self.siblings_mut(route).insert(at, item);
+        self.index.add(item, group.as_deref(), at);
+    }
+
+    fn put(&mut self, item: T, route: &[usize]) {
+        self.list(&item, route);
+        self.siblings_mut(route).insert(route[route.len() - 1], item);
         self.touch(route[0], 1);
     }
 

@@ -1,17 +1,15 @@
 //! Passes a change on from each stage of a live scene to those that read it.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use hf_grid::HeightSource;
 use hf_synth::Cuboid;
-use rustc_hash::FxHashSet;
 
 use super::LiveScene;
 use super::ground::Ground;
 use crate::build::Builder;
 use crate::build::sowing::{Extent, mapped};
-use crate::ground::{Channel, LevelShape, all_lines};
+use crate::ground::{Channel, all_lines};
 use crate::include::{Parts, read_includes};
 use crate::material::Palette;
 use crate::{Level, Object, Problem, Resolver, Terrain};
@@ -160,21 +158,12 @@ impl LiveScene {
     }
 
     fn pass_on_shapes(&mut self) {
-        let (Some(new), Some(terrain)) = (self.ground.take_shapes(), &mut self.scene.terrain)
-        else {
-            return;
-        };
-        let old = std::mem::replace(&mut terrain.shapes, new);
-        let matters = |shape: &&Arc<LevelShape>| shape.is_road || shape.water.is_some();
-        for [ours, theirs] in [[&old, &terrain.shapes], [&terrain.shapes, &old]] {
-            let theirs: FxHashSet<_> = theirs.iter().filter(matters).map(Arc::as_ptr).collect();
-            for shape in
-                ours.iter().filter(matters).filter(|shape| !theirs.contains(&Arc::as_ptr(shape)))
-            {
-                let samples = shape.placed.writes(terrain.heights.grid()).grown(1);
-                self.scatters.touch(terrain.extent_of(samples), true);
-                self.meshes.water_is_stale |= shape.water.is_some();
-            }
+        let Some(terrain) = &mut self.scene.terrain else { return };
+        let changed = self.ground.update_shapes(&mut terrain.shapes);
+        for shape in changed.iter().filter(|shape| shape.is_road || shape.water.is_some()) {
+            let samples = shape.placed.writes(terrain.heights.grid()).grown(1);
+            self.scatters.touch(terrain.extent_of(samples), true);
+            self.meshes.water_is_stale |= shape.water.is_some();
         }
     }
 

@@ -12,7 +12,7 @@ fn with(edit: Value) -> hf_level::Scene {
 #[test]
 fn a_heightmap_keeps_its_true_scale_and_its_voids_are_filled_or_cut() {
     let filled = with(json!({"heightmap": {"file": "dem"}}));
-    assert!(filled.warnings[0].message.starts_with("1 samples have no data"));
+    assert!(filled.warnings[0].message.starts_with("the samples with no data, 1 in all"));
     let ground = filled.terrain.unwrap().heights;
     assert_eq!(
         [[3, 3], [4, 3], [12, 3], [4, 5], [12, 5]].map(|at| ground.height(at)),

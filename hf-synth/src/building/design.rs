@@ -103,7 +103,7 @@ impl Design {
     pub fn with_windows(self, share: f32) -> Result<Self, Problem> {
         match InvalidValue::check("the share", share, 0.0..=1.0, "") {
             Ok(windows) => Ok(Self { windows, ..self }),
-            Err(error) => Err(Problem::at("windows", error.to_string())),
+            Err(error) => Err(Problem::at("windows", error)),
         }
     }
 

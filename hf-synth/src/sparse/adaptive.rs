@@ -2,7 +2,9 @@
 
 use std::collections::BinaryHeap;
 
-use hf_grid::{Cell, CellRect, HeightSource, InvalidValue, Transform, WORLD_LIMIT};
+use hf_grid::{
+    Cell, CellRect, HeightSource, InvalidValue, MaterialWeights, Transform, WORLD_LIMIT,
+};
 
 use super::delaunay::{Delaunay, twice_area};
 use super::fit::Heights;
@@ -13,12 +15,16 @@ use crate::{Mesh, Mesher};
 /// The share of the error that a border may have. With all of it, slivers would crowd along it.
 const BORDER_SHARE: f64 = 0.5;
 
+/// How far a material's share may be from what the vertices round it give.
+const PAINT_ERROR: f64 = 0.125;
+
 /// How many times over the samples may be measured in greedy order. Real ground needs under half this.
 const PATIENCE: i64 = 160;
 
 #[derive(Debug, Default)]
 pub(super) struct Refiner {
-    heights: Vec<f32>,
+    /// The heights, and then the shares of each material that varies.
+    planes: Vec<f32>,
     stretches: Vec<[Cell; 2]>,
     /// The bits of an error above those of its triangle's index. Some are out of date.
     queue: BinaryHeap<u64>,
@@ -50,12 +56,54 @@ impl Mesher {
         max_error: f32,
         out: &mut Mesh,
     ) -> Result<Transform, InvalidValue> {
+        self.adaptive(source, None, quads, max_error, out)
+    }
+
+    /// Like [`Self::adaptive_terrain`], for ground whose paint is shown by its vertices. It also keeps
+    /// each material's share within an eighth at every sample, so that a flat road keeps its edges.
+    ///
+    /// ```
+    /// use hf_grid::{CellRect, MaterialWeights};
+    ///
+    /// let (flat, mut paint) = (|_| 0.0, MaterialWeights::new(0));
+    /// paint.paint(CellRect::new([30, 0], [33, 64]), 1, &[1.0; 4 * 65])?;
+    /// let (chunk, mut mesh) = (CellRect::of_chunk([0, 0], 64), hf_synth::Mesh::default());
+    /// hf_synth::Mesher::new().adaptive_painted_terrain(&flat, &paint, chunk, 0.1, &mut mesh)?;
+    /// assert!([29.0, 30.0, 33.0, 34.0].iter().all(|&x| mesh.positions.contains(&[x, 0.0, 0.0])));
+    /// # Ok::<(), hf_grid::GridError>(())
+    /// ```
+    pub fn adaptive_painted_terrain(
+        &mut self,
+        source: &(impl HeightSource + ?Sized),
+        paint: &MaterialWeights,
+        quads: CellRect,
+        max_error: f32,
+        out: &mut Mesh,
+    ) -> Result<Transform, InvalidValue> {
+        self.adaptive(source, Some(paint), quads, max_error, out)
+    }
+
+    fn adaptive(
+        &mut self,
+        source: &(impl HeightSource + ?Sized),
+        paint: Option<&MaterialWeights>,
+        quads: CellRect,
+        max_error: f32,
+        out: &mut Mesh,
+    ) -> Result<Transform, InvalidValue> {
         InvalidValue::check("max error", max_error, 0.0..=WORLD_LIMIT, "m")?;
         out.clear();
         let Some(quads) = quads_inside(source, quads) else { return Ok(Transform::IDENTITY) };
         let last = self.sparse.begin(source, quads);
-        read_valid(source, corners_of(quads), &mut self.sparse.refiner.heights);
-        self.sparse.simplify_border(last, f64::from(max_error) * BORDER_SHARE);
+        let planes = &mut self.sparse.refiner.planes;
+        read_valid(source, corners_of(quads), planes);
+        let painted = paint.map(|paint| paint.planes(corners_of(quads)));
+        for (_, weights) in painted.and_then(Result::ok).into_iter().flatten() {
+            if weights.iter().any(|&weight| weight != weights[0]) {
+                planes.extend(weights.into_iter().map(|weight| f32::from(weight) / 255.0));
+            }
+        }
+        self.sparse.simplify_border(last, max_error.into());
         self.sparse.net.reset(last.map(|end| [0, end].into_iter()));
         self.sparse.insert_needed();
         let SparseScratch { net, holes, refiner, .. } = &mut self.sparse;
@@ -64,12 +112,18 @@ impl Mesher {
     }
 }
 
+/// Each plane, with the error that it may have.
+fn bounded(planes: &[f32], last: Cell, metres: f64) -> impl Iterator<Item = (Heights<'_>, f64)> {
+    let planes = planes.chunks(CellRect::new([0, 0], last).area() as usize);
+    let allowed = std::iter::once(metres).chain(std::iter::repeat(PAINT_ERROR));
+    planes.map(move |values| Heights { values, last }).zip(allowed)
+}
+
 impl SparseScratch {
     /// Douglas and Peucker's method (1973), between the corners and the rims of holes. It always runs
     /// towards +x or +z, so that both chunks make the same choices.
-    fn simplify_border(&mut self, last @ [x, z]: Cell, allowed: f64) {
-        let Refiner { heights, stretches, .. } = &mut self.refiner;
-        let heights = Heights { values: heights, last };
+    fn simplify_border(&mut self, last @ [x, z]: Cell, metres: f64) {
+        let Refiner { planes, stretches, .. } = &mut self.refiner;
         for [mut from, end] in [[[0, 0], [x, 0]], [[0, z], last], [[0, 0], [0, z]], [[x, 0], last]]
         {
             let side = CellRect::new(from, end).cells().skip(1);
@@ -78,15 +132,8 @@ impl SparseScratch {
             }
         }
         while let Some([from, to]) = stretches.pop() {
-            let (stretch, base) = (CellRect::new(from, to), heights.at(from));
-            let (rise, length) = (heights.at(to) - base, (stretch.area() - 1) as f64);
-            let (mut worst, mut greatest) = (None, allowed * length);
-            for (step, sample) in (0..).zip(stretch.cells()) {
-                let error = ((heights.at(sample) - base) * length - rise * f64::from(step)).abs();
-                if error > greatest {
-                    (worst, greatest) = (Some(sample), error);
-                }
-            }
+            let worst = bounded(planes, last, metres)
+                .find_map(|(plane, allowed)| plane.worst_between(from, to, allowed * BORDER_SHARE));
             if let Some(sample) = worst {
                 self.needed.push(sample);
                 stretches.extend([[from, sample], [sample, to]]);
@@ -97,8 +144,8 @@ impl SparseScratch {
 
 impl Refiner {
     /// Adds the worst sample of all until none is past the bound.
-    fn refine(&mut self, net: &mut Delaunay, holes: &Holes, last: Cell, allowed: f64) {
-        let heights = Heights { values: &self.heights, last };
+    fn refine(&mut self, net: &mut Delaunay, holes: &Holes, last: Cell, metres: f64) {
+        let heights = Heights { values: &self.planes, last };
         let mut patience = 2 * PATIENCE * i64::from(last[0] * last[1]);
         self.misfits.clear();
         net.fan.clear();
@@ -108,7 +155,10 @@ impl Refiner {
             for &triangle in &net.fan {
                 let corners = net.corners(triangle);
                 patience -= i64::from(twice_area(corners));
-                let worst = (!holes.swallow(corners)).then(|| heights.worst(corners, allowed));
+                let worst = (!holes.swallow(corners)).then(|| {
+                    bounded(&self.planes, last, metres)
+                        .find_map(|(plane, allowed)| plane.worst(corners, allowed))
+                });
                 self.misfits[triangle as usize] = worst.flatten().map(|(worst, error)| {
                     let entry = u64::from((error as f32).to_bits()) << 32 | u64::from(triangle);
                     self.queue.push(entry);

@@ -1,10 +1,10 @@
 //! How well a triangle fits the samples under it.
 
-use hf_grid::Cell;
+use hf_grid::{Cell, CellRect};
 
 use super::delaunay::twice_area;
 
-/// The heights from sample `[0, 0]` to `last`, row by row.
+/// The heights, or a material's shares, from sample `[0, 0]` to `last`, row by row.
 #[derive(Clone, Copy)]
 pub(super) struct Heights<'a> {
     pub values: &'a [f32],
@@ -62,6 +62,21 @@ impl Heights<'_> {
             sides.as_flattened_mut().iter_mut().for_each(|line| line.x += line.step);
             (first <= last).then(|| ([first, z], (last - first) as usize + 1))
         })
+    }
+
+    /// The sample of a row or column that is farthest from the line between its ends, if that is past
+    /// `allowed`.
+    pub fn worst_between(&self, from: Cell, to: Cell, allowed: f64) -> Option<Cell> {
+        let (stretch, base) = (CellRect::new(from, to), self.at(from));
+        let (rise, length) = (self.at(to) - base, (stretch.area() - 1) as f64);
+        let (mut worst, mut greatest) = (None, allowed * length);
+        for (step, sample) in (0..).zip(stretch.cells()) {
+            let error = ((self.at(sample) - base) * length - rise * f64::from(step)).abs();
+            if error > greatest {
+                (worst, greatest) = (Some(sample), error);
+            }
+        }
+        worst
     }
 
     /// One of the samples that are farthest above or below a triangle, and how far. `None` only if no

@@ -107,6 +107,26 @@ proptest! {
     }
 
     #[test]
+    fn painted_chunks_join_and_keep_their_paint(field in any_ground(), size in 1..40u32, bound in select(&[0.0f32, 1.0, 1e6][..]), seed: u64) {
+        let (mut paint, samples) = (MaterialWeights::new(0), field.bounds());
+        for (material, sharpness) in [(1, 1.0), (7, 50.0)] {
+            let noise = Noise::new(Seed::new(seed).mix(material.into()), 25.0).unwrap();
+            let amount = |[x, z]: Cell| ((noise.at([x as f32, z as f32]) - 0.5) * sharpness + 0.5).clamp(0.0, 1.0);
+            paint.paint(samples, material, &samples.cells().map(amount).collect::<Vec<_>>()).unwrap();
+        }
+        let sheet = joined(&field, size, |mesher, _, quads, mesh| {
+            mesher.adaptive_painted_terrain(&field, &paint, quads, bound, mesh).unwrap()
+        });
+        prop_assert_eq!(rim(&field, &sheet), rim(&field, &whole(&field)));
+        prop_assert!(greatest_error(&field, &sheet) <= f64::from(bound) + 1e-9);
+        for material in [0, 1, 7] {
+            let (share, mut shares) = (|at| f32::from(paint.weight(at, material)) / 255.0, Sheet::default());
+            sheet.triangles.iter().for_each(|corners| shares.add(corners.map(|at| (at, share(at)))));
+            prop_assert!(greatest_error(&share, &shares) <= 0.125 + 1e-6);
+        }
+    }
+
+    #[test]
     fn chunks_are_stitched_to_any_neighbours_level(field in any_ground(), size in prop_oneof![Just(16u32), 1..40u32], seed: u64) {
         let level = |chunk| [0, 1, 1, 2, 3, 4, 6, 255][Seed::new(seed).at(chunk).bits() as usize % 8];
         let sheet = joined(&field, size, |mesher, [x, z], quads, mesh| {

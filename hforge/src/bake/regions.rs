@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use hf_grid::Cell;
 use hf_io::Error;
-use hf_level::World;
+use hf_level::{RegionPlan, World};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -23,8 +23,9 @@ const PREVIEW_BYTES: u64 = 100;
 const PREVIEW_WIDTH: u16 = 512;
 
 /// A region, and what its plan came to.
-struct Planned {
+struct Planned<'a> {
     at: Cell,
+    plan: RegionPlan<'a>,
     folder: PathBuf,
     hash: String,
     bytes: u64,
@@ -96,14 +97,14 @@ impl Regions<'_> {
         ))
     }
 
-    fn plan(&self, at: Cell, regions: &Path, files: u128) -> Result<Planned, Error> {
+    fn plan(&self, at: Cell, regions: &Path, files: u128) -> Result<Planned<'_>, Error> {
         let plan = self.world.plan(at).map_err(|problem| self.source.locate(problem))?;
         let width = u64::from(self.options.form.preview_width.unwrap_or(PREVIEW_WIDTH));
         let output = plan.samples().map_or(0, |samples| samples.area()) * SAMPLE_BYTES
             + width * width * PREVIEW_BYTES;
         let bytes = plan.ground_bytes().max(output);
         let hash = format!("{:032x}{files:032x}", plan.hash());
-        Ok(Planned { at, folder: regions.join(format!("{}_{}", at[0], at[1])), hash, bytes })
+        Ok(Planned { at, plan, folder: regions.join(format!("{}_{}", at[0], at[1])), hash, bytes })
     }
 
     /// Works on as many regions at once as there are threads and memory for. A failure stops all.
@@ -142,8 +143,8 @@ impl Regions<'_> {
             });
             let evaluate = || {
                 let mut heights = Vec::new();
-                self.world
-                    .plan(region.at)?
+                region
+                    .plan
                     .samples()
                     .map(|samples| self.world.read_heights(samples, &mut heights))
                     .transpose()?;
@@ -168,7 +169,7 @@ impl Regions<'_> {
         if let Some(stamp) = Stamp::read(&region.folder).filter(is_current) {
             return Ok((stamp, false));
         }
-        let scene = self.world.plan(region.at).and_then(|plan| plan.build(()));
+        let scene = region.plan.build(());
         let mut scene = scene.map_err(|problem| self.source.locate(problem))?;
         let nodes = outputs::mesh(&mut scene, &self.options.form, ())?;
         let context = outputs::Context { range, preview_width: PREVIEW_WIDTH, warnings: 0 };

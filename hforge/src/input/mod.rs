@@ -80,7 +80,10 @@ fn spacing(text: &str) -> Result<f32, Box<dyn std::error::Error + Send + Sync>> 
 
 /// Ends the program as clap does for bad usage.
 pub fn bad_usage(message: &str) -> ! {
-    crate::Arguments::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit()
+    let mut all = crate::Arguments::command();
+    let name = all.get_matches_mut().subcommand_name().unwrap_or_default().to_owned();
+    let own = all.find_subcommand_mut(name).expect("a command is running");
+    own.error(clap::error::ErrorKind::ArgumentConflict, message).exit()
 }
 
 /// In lower case.

@@ -1,7 +1,9 @@
 use glam::Vec3;
+use rayon::prelude::*;
 
-use super::raster::{Camera, Hit, Picture};
+use super::raster::{BAND, Camera, Picture};
 use super::stage::{Pass, Stage};
+use super::surface::Hit;
 
 /// From the scene towards the sun, which stands to the viewer's left.
 const SUN: Vec3 = Vec3::new(-0.66, 0.64, 0.3934);
@@ -13,14 +15,20 @@ const CUT: Vec3 = Vec3::new(0.09, 0.085, 0.08);
 /// Sun and sky, with what the sun sees.
 pub struct Lights {
     camera: Camera,
-    seen: Picture,
+    side: usize,
+    depths: Vec<f32>,
 }
 
 impl Lights {
     /// The sun's view is `side` pixels square.
     pub fn new(stage: &Stage, side: usize) -> Self {
         let camera = Camera::framing(stage, SUN, [side; 2], 0.98);
-        Self { seen: Picture::draw(stage, &camera, Pass::Solid), camera }
+        let mut depths = vec![0.0; side * side];
+        depths.par_chunks_mut(side * BAND).enumerate().for_each(|(band, depths)| {
+            let seen = Picture::draw(stage, &camera, Pass::Solid, band);
+            depths.iter_mut().zip(seen.depths()).for_each(|(depth, seen)| *depth = seen);
+        });
+        Self { camera, side, depths }
     }
 
     pub fn shade(&self, hit: &Hit) -> Vec3 {
@@ -37,14 +45,22 @@ impl Lights {
         // Lifting the point keeps a surface from shading itself.
         let at = self.camera.project(hit.point + hit.normal * (2.2 / self.camera.pixels_per_metre));
         let taps = |at: f32| {
-            let (nearest, share) = (at as usize, at.fract());
-            [(nearest.saturating_sub(1), 1.0 - share), (nearest, 1.0), (nearest + 1, share)]
+            let (nearest, share) = (at as u32, at - at as i32 as f32);
+            let place = |at: u32| (at as usize).min(self.side - 1);
+            [
+                (place(nearest.saturating_sub(1)), 1.0 - share),
+                (place(nearest), 1.0),
+                (place(nearest.saturating_add(1)), share),
+            ]
         };
         let mut lit = 0.0;
         for (y, row_weight) in taps(at.y) {
             for (x, weight) in taps(at.x) {
-                lit +=
-                    if self.seen.depth([x, y]) <= at.z + 1.0 { weight * row_weight } else { 0.0 };
+                lit += if self.depths[y * self.side + x] <= at.z + 1.0 {
+                    weight * row_weight
+                } else {
+                    0.0
+                };
             }
         }
         lit / 4.0

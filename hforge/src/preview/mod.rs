@@ -3,6 +3,7 @@
 mod light;
 mod raster;
 mod stage;
+mod surface;
 mod texture;
 
 use glam::Vec3;
@@ -10,8 +11,9 @@ use hf_level::{Node, Scene};
 use rayon::prelude::*;
 
 use light::Lights;
-use raster::{Camera, Picture};
+use raster::{BAND, Camera, Picture};
 use stage::{Pass, Stage};
+use surface::{Hit, Surfaces};
 
 /// Samples per pixel, along each axis.
 const SAMPLES: usize = 2;
@@ -23,44 +25,53 @@ pub fn png(scene: &Scene, nodes: &[Node], width: usize) -> Result<Vec<u8>, hf_io
     let height = width * 5 / 8;
     let size = [width, height].map(|pixels| pixels * SAMPLES);
     let camera = Camera::framing(&stage, EYE, size, 0.93);
-    let solid = Picture::draw(&stage, &camera, Pass::Solid);
-    let glass = stage.has(Pass::Glass).then(|| Picture::draw(&stage, &camera, Pass::Glass));
-    let lights = Lights::new(&stage, width * 8 / 5);
-
-    let sample = |x: usize, y: usize| {
-        let hit = solid.hit(&stage, &camera, [x, y]);
-        let color = hit
-            .as_ref()
-            .map_or_else(|| backdrop(y as f32 / size[1] as f32), |hit| lights.shade(hit));
-        let color = if solid.is_edge(&stage, [x, y]) { color * 0.45 } else { color };
-        // Ceilings are see-through, or they would hide the rooms.
-        match glass.as_ref().filter(|glass| glass.depth([x, y]) > solid.depth([x, y])) {
-            Some(glass) if glass.is_edge(&stage, [x, y]) => color * 0.5,
-            Some(glass) => glass.hit(&stage, &camera, [x, y]).map_or(color, |pane| {
-                if !pane.is_water {
-                    return color.lerp(pane.color, 0.3);
-                }
-                let depth = hit.map_or(1e3, |bed| (pane.point.y - bed.point.y).max(0.0));
-                let murk = depth * depth / (depth * depth + 6.0);
-                let bed = color * Vec3::new(0.4, 0.8, 0.95).lerp(Vec3::ONE, 0.1 / (depth + 0.1));
-                bed.lerp(lights.shade(&pane) * (1.0 - 0.5 * murk), (0.35 + 0.75 * murk).min(1.0))
-            }),
-            None => color,
-        }
-    };
+    let (lights, has_glass) = (Lights::new(&stage, width * 8 / 5), stage.has(Pass::Glass));
     let srgb: Vec<u8> = (0..=4095).map(|level| to_srgb(level as f32 / 4095.0)).collect();
+
     let mut pixels = vec![[255; 4]; width * height];
-    pixels.par_chunks_mut(width).enumerate().for_each(|(y, row)| {
-        for (x, pixel) in row.iter_mut().enumerate() {
-            let samples = (0..SAMPLES * SAMPLES)
-                .map(|i| sample(x * SAMPLES + i % SAMPLES, y * SAMPLES + i / SAMPLES));
-            let mean = samples.sum::<Vec3>() / (SAMPLES * SAMPLES) as f32;
-            pixel[..3].copy_from_slice(
-                &mean.to_array().map(|light| srgb[((light * 4095.0) as usize).min(4095)]),
-            );
+    let bands = pixels.par_chunks_mut(width * BAND / SAMPLES).with_max_len(1);
+    bands.enumerate().for_each(|(band, pixels)| {
+        let draw = |pass| Picture::draw(&stage, &camera, pass, band);
+        let (solid, glass) = (draw(Pass::Solid), has_glass.then(|| draw(Pass::Glass)));
+        let mut surfaces = Surfaces::new(&stage, &camera, &solid);
+        let mut glass = glass.as_ref().map(|glass| (glass, Surfaces::new(&stage, &camera, glass)));
+        let mut sample = |at: [usize; 2]| {
+            let hit = surfaces.at(at);
+            let color = hit
+                .as_ref()
+                .map_or_else(|| backdrop(at[1] as f32 / size[1] as f32), |hit| lights.shade(hit));
+            let color = if solid.is_edge(&stage, at) { color * 0.45 } else { color };
+            match glass.as_mut().filter(|(glass, _)| glass.depth(at) > solid.depth(at)) {
+                Some((glass, _)) if glass.is_edge(&stage, at) => color * 0.5,
+                Some((_, panes)) => {
+                    panes.at(at).map_or(color, |pane| through(&pane, hit, color, &lights))
+                }
+                None => color,
+            }
+        };
+        for (y, row) in (band * BAND / SAMPLES..).zip(pixels.chunks_mut(width)) {
+            for (x, pixel) in row.iter_mut().enumerate() {
+                let samples = (0..SAMPLES * SAMPLES)
+                    .map(|i| sample([x * SAMPLES + i % SAMPLES, y * SAMPLES + i / SAMPLES]));
+                let mean = samples.sum::<Vec3>() / (SAMPLES * SAMPLES) as f32;
+                pixel[..3].copy_from_slice(
+                    &mean.to_array().map(|light| srgb[((light * 4095.0) as usize).min(4095)]),
+                );
+            }
         }
     });
     hf_io::png::encode_rgba(width, &pixels)
+}
+
+/// What is left of a colour behind water, or behind a ceiling, which would otherwise hide its rooms.
+fn through(pane: &Hit, behind: Option<Hit>, color: Vec3, lights: &Lights) -> Vec3 {
+    if !pane.is_water {
+        return color.lerp(pane.color, 0.3);
+    }
+    let depth = behind.map_or(1e3, |bed| (pane.point.y - bed.point.y).max(0.0));
+    let murk = depth * depth / (depth * depth + 6.0);
+    let bed = color * Vec3::new(0.4, 0.8, 0.95).lerp(Vec3::ONE, 0.1 / (depth + 0.1));
+    bed.lerp(lights.shade(pane) * (1.0 - 0.5 * murk), (0.35 + 0.75 * murk).min(1.0))
 }
 
 fn backdrop(from_top: f32) -> Vec3 {

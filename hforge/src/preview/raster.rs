@@ -1,13 +1,14 @@
 //! Finds the nearest triangle at each pixel of a parallel projection.
 
-use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
+use std::ops::Range;
 
+use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::stage::{Object, Pass, Stage, is_built};
 
 /// Rows that one thread draws at a time.
-const BAND: usize = 128;
+pub const BAND: usize = 128;
 
 pub struct Camera {
     /// Into pixels right, pixels down, and the same units towards the eye.
@@ -55,56 +56,64 @@ struct Pixel {
 
 const NOTHING: Pixel = Pixel { depth: f32::MIN, object: u32::MAX, index: 0 };
 
-/// The surface that a pixel shows.
-pub struct Hit {
-    pub point: Vec3,
-    pub normal: Vec3,
-    pub color: Vec3,
-    /// The inside of a wall, seen where its ceiling is left off.
-    pub is_cut: bool,
-    pub is_water: bool,
-}
-
+/// Some rows of a camera's view.
 pub struct Picture {
-    size: [usize; 2],
+    width: usize,
+    rows: Range<usize>,
     pixels: Vec<Pixel>,
 }
 
 impl Picture {
-    pub fn draw(stage: &Stage, camera: &Camera, pass: Pass) -> Self {
+    /// Draws band number `band`, and the row below it for [`Self::is_edge`].
+    pub fn draw(stage: &Stage, camera: &Camera, pass: Pass, band: usize) -> Self {
         let [width, height] = camera.size;
-        let mut pixels = Vec::new();
-        pixels.par_extend(rayon::iter::repeat_n(NOTHING, width * height));
-        pixels.par_chunks_mut(width * BAND).enumerate().for_each(|(band, pixels)| {
-            let (top, mut points) = ((band * BAND) as f32, Vec::new());
-            for ((number, object), [first, last]) in (0..).zip(&stage.objects).zip(&camera.rows) {
-                if *last < top - 1.0 || *first > top + BAND as f32 + 1.0 {
-                    continue;
+        let rows = band * BAND..((band + 1) * BAND + 1).min(height);
+        let (pixels, mut points) = (vec![NOTHING; width * rows.len()], Vec::new());
+        let (top, bottom) = (rows.start as f32 - 1.0, rows.end as f32 + 1.0);
+        let mut picture = Self { width, rows, pixels };
+        for ((number, object), &[first, last]) in (0..).zip(&stage.objects).zip(&camera.rows) {
+            let ranges = || object.mesh.ranges.iter().filter(|range| pass.shows(range.surface));
+            if last < top || first > bottom || ranges().next().is_none() {
+                continue;
+            }
+            points.clear();
+            points.extend(
+                (0..object.mesh.positions.len() as u32)
+                    .map(|vertex| camera.project(object.point(vertex))),
+            );
+            for range in ranges() {
+                for index in range.indices.clone().step_by(3) {
+                    let corners = object.triangle(index).map(|vertex| points[vertex as usize]);
+                    picture.fill(corners, Pixel { depth: 0.0, object: number, index });
                 }
-                points.clear();
-                points.extend(
-                    (0..object.mesh.positions.len() as u32)
-                        .map(|vertex| camera.project(object.point(vertex))),
-                );
-                for range in object.mesh.ranges.iter().filter(|range| pass.shows(range.surface)) {
-                    for index in range.indices.clone().step_by(3) {
-                        let corners = triangle(object, index).map(|vertex| points[vertex as usize]);
-                        fill(
-                            corners,
-                            band * BAND,
-                            width,
-                            pixels,
-                            Pixel { depth: 0.0, object: number, index },
-                        );
+            }
+        }
+        picture
+    }
+
+    fn fill(&mut self, corners @ [a, b, c]: [Vec3; 3], mark: Pixel) {
+        let (low, high) = (a.min(b).min(c), a.max(b).max(c));
+        let centres = |low: f32, high: f32, within: &Range<usize>| {
+            ((low + 0.499) as u32 as usize).max(within.start)
+                ..((high + 0.501) as u32 as usize).min(within.end)
+        };
+        for y in centres(low.y, high.y, &self.rows) {
+            for x in centres(low.x, high.x, &(0..self.width)) {
+                let sides = side_values(corners, [x, y]);
+                if sides.min_element() >= 0.0 || sides.max_element() <= 0.0 {
+                    let depth = sides.dot(Vec3::new(a.z, b.z, c.z)) / sides.element_sum();
+                    let pixel = &mut self.pixels[(y - self.rows.start) * self.width + x];
+                    if depth > pixel.depth {
+                        *pixel = Pixel { depth, ..mark };
                     }
                 }
             }
-        });
-        Self { size: camera.size, pixels }
+        }
     }
 
     fn pixel(&self, [x, y]: [usize; 2]) -> Pixel {
-        self.pixels[y.min(self.size[1] - 1) * self.size[0] + x.min(self.size[0] - 1)]
+        self.pixels
+            [(y.min(self.rows.end - 1) - self.rows.start) * self.width + x.min(self.width - 1)]
     }
 
     /// Greater is nearer to the eye.
@@ -112,38 +121,14 @@ impl Picture {
         self.pixel(at).depth
     }
 
-    pub fn hit(&self, stage: &Stage, camera: &Camera, at: [usize; 2]) -> Option<Hit> {
-        let pixel = self.pixel(at);
-        let object = stage.objects.get(pixel.object as usize)?;
-        let vertices = triangle(object, pixel.index);
-        let points = vertices.map(|vertex| object.point(vertex));
-        let sides = side_values(points.map(|point| camera.project(point)), at);
-        let weights = sides / sides.element_sum();
-        let mix = |[a, b, c]: [Vec3; 3]| a * weights.x + b * weights.y + c * weights.z;
-        let (point, normal) =
-            (mix(points), mix(vertices.map(|vertex| object.normal(vertex))).normalize_or(Vec3::Y));
+    pub fn depths(&self) -> impl Iterator<Item = f32> {
+        self.pixels.iter().map(|pixel| pixel.depth)
+    }
 
-        let range = object.range_of(pixel.index);
-        let uv = || {
-            let uv = |vertex: u32| {
-                object.mesh.uvs.get(vertex as usize).map_or(Vec2::ZERO, |&uv| uv.into())
-            };
-            let [a, b, c] = vertices.map(uv);
-            (
-                a + (b - a) * weights.y + (c - a) * weights.z,
-                ((b - a).perp_dot(c - a) / sides.element_sum()).abs(),
-            )
-        };
-        let look = object.looks.get(range);
-        let mut color = look.map_or_else(|| stage.relief_tint(point.y, normal), |look| look.at(uv));
-        if !object.mesh.colors.is_empty() {
-            let [a, b, c] =
-                vertices.map(|vertex| object.mesh.colors[vertex as usize].map(f32::from));
-            color *= mix([a, b, c].map(|rgba| Vec3::from_slice(&rgba))) / 255.0;
-        }
-        let is_cut = sides.element_sum() > 0.0 && is_built(object.mesh.ranges[range].surface);
-        let is_water = object.mesh.ranges[range].surface == hf_synth::Surface::Water;
-        Some(Hit { point, normal, color, is_cut, is_water })
+    /// The object that a pixel shows, and where the triangle starts in its indices.
+    pub fn triangle(&self, at: [usize; 2]) -> (u32, u32) {
+        let Pixel { object, index, .. } = self.pixel(at);
+        (object, index)
     }
 
     /// Whether a pixel is at a crease or the outline of something built. Ground has no such lines.
@@ -167,38 +152,10 @@ impl Picture {
     }
 }
 
-fn triangle(object: &Object, index: u32) -> [u32; 3] {
-    [0, 1, 2].map(|corner| object.mesh.indices[index as usize + corner])
-}
-
 /// Twice the area between a pixel's centre and the side facing each corner. Two triangles get
 /// exactly opposite values for the side that they share, so no pixel falls between them.
-fn side_values([a, b, c]: [Vec3; 3], [x, y]: [usize; 2]) -> Vec3 {
-    let centre = Vec2::new(x as f32 + 0.5, y as f32 + 0.5);
+pub fn side_values([a, b, c]: [Vec3; 3], [x, y]: [usize; 2]) -> Vec3 {
+    let centre = Vec2::new(x as i32 as f32, y as i32 as f32) + 0.5;
     let [a, b, c] = [a, b, c].map(|corner| corner.xy() - centre);
     Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b))
-}
-
-fn fill(
-    corners @ [a, b, c]: [Vec3; 3],
-    top: usize,
-    width: usize,
-    pixels: &mut [Pixel],
-    mark: Pixel,
-) {
-    let (low, high) = (a.min(b).min(c), a.max(b).max(c));
-    let centres = |low: f32, high: f32| (low + 0.499) as usize..(high + 0.501) as usize;
-    let (columns, rows) = (centres(low.x, high.x), centres(low.y, high.y));
-    for y in rows.start.max(top)..rows.end.min(top + pixels.len() / width) {
-        for x in columns.start..columns.end.min(width) {
-            let sides = side_values(corners, [x, y]);
-            if sides.min_element() >= 0.0 || sides.max_element() <= 0.0 {
-                let depth = sides.dot(Vec3::new(a.z, b.z, c.z)) / sides.element_sum();
-                let pixel = &mut pixels[(y - top) * width + x];
-                if depth > pixel.depth {
-                    *pixel = Pixel { depth, ..mark };
-                }
-            }
-        }
-    }
 }

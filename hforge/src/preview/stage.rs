@@ -41,6 +41,10 @@ impl Object<'_> {
         (self.axes * Vec3::from(self.mesh.normals[vertex as usize])).normalize_or(Vec3::Y)
     }
 
+    pub fn triangle(&self, index: u32) -> [u32; 3] {
+        [0, 1, 2].map(|corner| self.mesh.indices[index as usize + corner])
+    }
+
     /// The place in the mesh's ranges of the triangle that starts at `index`.
     pub fn range_of(&self, index: u32) -> usize {
         self.mesh.ranges.partition_point(|range| range.indices.end <= index)

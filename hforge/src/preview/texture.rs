@@ -89,14 +89,20 @@ impl Level {
     }
 
     fn at(&self, uv: Vec2) -> Vec3 {
-        let [width, height] = self.size;
-        let size = Vec2::new(width as f32, height as f32);
-        let at = (uv - uv.floor()) * size + size - 0.5;
-        let texel = |dx: usize, dy: usize| {
-            self.texels[(at.y as usize % height + dy) % height * width
-                + (at.x as usize % width + dx) % width]
+        let taps = |uv: f32, side: usize| {
+            let within = uv - uv as i32 as f32 + f32::from(uv < 0.0);
+            let at = within * side as i32 as f32 + 0.5;
+            let next = (at as u32 as usize).min(side);
+            let wrapped =
+                [if next == 0 { side } else { next } - 1, if next == side { 0 } else { next }];
+            (wrapped, at - at as i32 as f32)
         };
-        let row = |dy| texel(0, dy).lerp(texel(1, dy), at.x.fract());
-        row(0).lerp(row(1), at.y.fract())
+        let ((columns, across), (rows, down)) =
+            (taps(uv.x, self.size[0]), taps(uv.y, self.size[1]));
+        let [above, below] = rows.map(|y| {
+            let [left, right] = columns.map(|x| self.texels[y * self.size[0] + x]);
+            left.lerp(right, across)
+        });
+        above.lerp(below, down)
     }
 }

@@ -98,7 +98,7 @@ impl Ground {
                 sweep.visit(graph, id).is_whole = true;
             }
         }
-        self.shapes_are_stale |= probe.shape().is_some();
+        self.stale_shapes.extend(probe.shape().map(|_| line));
         self.unprobed.insert(line);
         self.graph.line_mut(line).finding = None;
     }

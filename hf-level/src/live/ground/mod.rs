@@ -51,7 +51,10 @@ pub(super) struct Ground {
     held: FxHashMap<Spot, StepId>,
     stale: BTreeSet<Spot>,
     unprobed: BTreeSet<u32>,
-    shapes_are_stale: bool,
+    /// The line of each of the terrain's shapes.
+    shape_lines: Vec<u32>,
+    /// The lines whose shapes the terrain has not caught up with.
+    stale_shapes: BTreeSet<u32>,
     /// The last to run comes first. `None` until a plan is made.
     jobs: Option<Vec<Job>>,
     working: FxHashMap<Version, Wanted>,
@@ -79,7 +82,8 @@ impl Ground {
             changes,
             work: 0,
             cache: Cache::new(budget),
-            shapes_are_stale: false,
+            shape_lines: Vec::new(),
+            stale_shapes: BTreeSet::new(),
             jobs: None,
             samples_run: 0,
         }
@@ -100,7 +104,7 @@ impl Ground {
     }
 
     pub fn has_news(&self) -> bool {
-        self.shapes_are_stale
+        !self.stale_shapes.is_empty()
     }
 
     /// Makes a plan, or else does its next job.
@@ -128,13 +132,22 @@ impl Ground {
         Ok(())
     }
 
-    /// The shapes in order, if they differ from those of the last call. All must be done.
-    pub fn take_shapes(&mut self) -> Option<Vec<Arc<LevelShape>>> {
-        std::mem::take(&mut self.shapes_are_stale).then(|| self.shapes().cloned().collect())
-    }
-
-    fn shapes(&self) -> impl Iterator<Item = &Arc<LevelShape>> {
-        self.graph.order.iter().filter_map(|line| self.shape(*line))
+    /// Brings the terrain's shapes up to date, and returns those that went or came. All must be done.
+    pub fn update_shapes(&mut self, shapes: &mut Vec<Arc<LevelShape>>) -> Vec<Arc<LevelShape>> {
+        let stale = std::mem::take(&mut self.stale_shapes);
+        let mut is_stale = self.shape_lines.iter().map(|line| stale.contains(line));
+        let mut changed: Vec<_> =
+            shapes.extract_if(.., |_| is_stale.next() == Some(true)).collect();
+        self.shape_lines.retain(|line| !stale.contains(line));
+        for line in stale.into_iter().filter(|line| self.graph.lines.contains_key(line)) {
+            let Some(shape) = self.shape(line).cloned() else { continue };
+            let key = |line: &u32| self.graph.lines[line].key;
+            let at = self.shape_lines.partition_point(|other| key(other) < key(&line));
+            self.shape_lines.insert(at, line);
+            shapes.insert(at, Arc::clone(&shape));
+            changed.push(shape);
+        }
+        changed
     }
 
     fn shape(&self, line: u32) -> Option<&Arc<LevelShape>> {
@@ -195,6 +208,8 @@ impl Ground {
             self.changes.push((channel, changed));
         }
         self.stale.remove(&spot);
+        // The terrain holds it now, and gives it back when it is wanted.
+        writer.inspect(|&writer| self.cache.remove((writer, tile)));
         match writer {
             Some(writer) => self.held.insert(spot, writer),
             None => self.held.remove(&spot),

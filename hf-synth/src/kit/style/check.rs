@@ -37,7 +37,7 @@ impl Style {
         ];
         for (place, value, range, unit) in others {
             InvalidValue::check("it", value, range, unit)
-                .map_err(|error| Problem::at(place, error.to_string()))?;
+                .map_err(|error| Problem::at(place, error))?;
         }
 
         self.check_door("door", &openings.door, walls.ground_height)?;
