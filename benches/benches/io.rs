@@ -26,7 +26,7 @@ fn main() {
     let path = "../examples/village.level.yaml";
     criterion.bench_function("io/read the village", |bench| bench.iter(|| LevelFile::read(path)));
     let file = LevelFile::read(path).unwrap();
-    let mut scene = file.build(&mut file.folder()).unwrap();
+    let scene = file.build(&mut file.folder()).unwrap();
     let nodes = scene.nodes();
     criterion.bench_function("io/write the village as glTF", |bench| {
         bench.iter(|| Export::new(&scene, &nodes).level_glb())

@@ -42,7 +42,7 @@ fn main() {
     for name in ["house", "village"] {
         let file = LevelFile::read(format!("../examples/{name}.level.yaml")).unwrap();
         let mut folder = file.folder();
-        let mut scene = file.build(&mut folder).unwrap();
+        let scene = file.build(&mut folder).unwrap();
         criterion.bench_function(&format!("level/apply the {name}'s edits"), |bench| {
             bench.iter(|| file.build(&mut folder))
         });

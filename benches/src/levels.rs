@@ -25,7 +25,7 @@ fn local_edit(square: [u32; 2], index: u64, shift: f32) -> TerrainEdit {
         0..=2 => TerrainEdit::Raise(Lift::new(draw(5, -1.0, 1.0)).id(id).path(path).brush(brush)),
         3 | 4 => TerrainEdit::Smooth(Smooth::new().id(id).path(path).brush(brush)),
         5 => TerrainEdit::Flatten(Flatten::new().id(id).path(path).brush(brush)),
-        6 => TerrainEdit::Paint(Paint::new("rock").id(id).path(path).brush(brush)),
+        6 => TerrainEdit::Paint(PaintDef::new("rock").id(id).path(path).brush(brush)),
         _ => TerrainEdit::Circle(Circle::new(radius).id(id).at([x, z]).height(6.0).skirt(radius)),
     }
 }

@@ -76,7 +76,11 @@ impl Paint {
     }
 
     /// What [`apply`](Self::apply) would touch, or `None` if the area misses the ground.
-    pub fn footprint(&self, ground: &impl HeightSource, area: Area) -> Option<Footprint> {
+    pub fn footprint(
+        &self,
+        ground: &(impl HeightSource + ?Sized),
+        area: Area,
+    ) -> Option<Footprint> {
         area.footprint(ground, |passes| match self.tool {
             Tool::Smooth => passes,
             _ => area.filter.reads_slope().into(),
@@ -87,7 +91,7 @@ impl Paint {
     pub fn apply(
         &mut self,
         materials: &mut MaterialWeights,
-        ground: &impl HeightSource,
+        ground: &(impl HeightSource + ?Sized),
         area: Area,
     ) -> Result<bool, BrushError> {
         area.with_materials(materials).check(ground)?;
@@ -121,7 +125,7 @@ impl Paint {
         Ok(changed)
     }
 
-    fn filter(&mut self, area: Area, ground: &impl HeightSource, block: CellRect) {
+    fn filter(&mut self, area: Area, ground: &(impl HeightSource + ?Sized), block: CellRect) {
         if !area.filter.is_open() {
             self.snapshot.take(ground, block);
             area.filter_samples(&self.snapshot, ground.grid(), block, &mut *self.weights);

@@ -17,12 +17,17 @@ impl Default for Snapshot {
 
 impl Snapshot {
     /// `samples` must lie inside the ground's bounds.
-    pub fn take(&mut self, ground: &impl HeightSource, samples: CellRect) {
+    pub fn take(&mut self, ground: &(impl HeightSource + ?Sized), samples: CellRect) {
         self.take_padded(ground, samples, 0);
     }
 
     /// Keeps `columns` more at both sides, for vectors to run over into.
-    pub fn take_padded(&mut self, ground: &impl HeightSource, samples: CellRect, columns: u32) {
+    pub fn take_padded(
+        &mut self,
+        ground: &(impl HeightSource + ?Sized),
+        samples: CellRect,
+        columns: u32,
+    ) {
         let (ring, wide, bounds) = (samples.grown(1), samples.grown(1 + columns), ground.bounds());
         self.samples =
             CellRect::new([wide.min()[0], ring.min()[1]], [wide.max()[0], ring.max()[1]]);

@@ -77,7 +77,7 @@ pub enum GridError {
     #[error("cell {0:?} is more than {limit} cells from the origin", limit = crate::CELL_LIMIT)]
     FarCell(crate::Cell),
     /// One call asked for too much.
-    #[error("an area of {cells} cells is past the limit of {limit} for one edit")]
+    #[error("an area of {cells} cells is past the limit of {limit} for one edit{}", advice(*cells))]
     TooLarge {
         /// The size asked for.
         cells: u64,
@@ -101,4 +101,8 @@ pub enum GridError {
     /// A stack already held a layer of this name.
     #[error("there is already a layer named {0:?}")]
     RepeatedName(String),
+}
+
+fn advice(cells: u64) -> &'static str {
+    if cells < crate::CellRect::WORLD.area() { "" } else { "; give the ground bounds" }
 }

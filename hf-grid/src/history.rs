@@ -16,7 +16,39 @@ pub trait Undoable {
     fn swap(&mut self, patch: &mut Self::Patch);
 }
 
-/// Undo and redo for one container.
+/// Two containers change in one step, as heights and paint do under a road. Nest pairs for more.
+///
+/// ```
+/// use hf_grid::{Heightfield, History, MaterialWeights};
+///
+/// let (mut ground, mut history) = ((Heightfield::default(), MaterialWeights::new(0)), History::new());
+/// history.record(&mut ground, |(heights, paint)| {
+///     heights.set([3, 3], 1.0).and(paint.paint([3, 3].into(), 1, &[1.0]))
+/// })?;
+/// history.undo(&mut ground);
+/// assert_eq!(ground, (Heightfield::default(), MaterialWeights::new(0)));
+/// assert_eq!(history.steps(), [0, 1]);
+/// # Ok::<(), hf_grid::GridError>(())
+/// ```
+impl<A: Undoable, B: Undoable> Undoable for (A, B) {
+    type Patch = (Option<A::Patch>, Option<B::Patch>);
+
+    fn begin(&mut self) {
+        self.0.begin();
+        self.1.begin();
+    }
+
+    fn finish(&mut self) -> Option<Self::Patch> {
+        Some((self.0.finish(), self.1.finish())).filter(|(a, b)| a.is_some() || b.is_some())
+    }
+
+    fn swap(&mut self, (a, b): &mut Self::Patch) {
+        a.iter_mut().for_each(|patch| self.0.swap(patch));
+        b.iter_mut().for_each(|patch| self.1.swap(patch));
+    }
+}
+
+/// Undo and redo for one container, or a pair.
 ///
 /// Use [`record`](Self::record) for a change made in one call. For a drag, call
 /// [`Undoable::begin`] at its start and [`commit`](Self::commit) at its end.
@@ -69,6 +101,11 @@ impl<T: Undoable> History<T> {
     pub fn redo(&mut self, target: &mut T) -> bool {
         self.commit(target);
         Self::step(target, &mut self.undone, &mut self.done)
+    }
+
+    /// How many steps can be undone, and how many redone.
+    pub fn steps(&self) -> [usize; 2] {
+        [self.done.len(), self.undone.len()]
     }
 
     /// Forgets all but the latest `steps` that can be undone, to bound memory.

@@ -55,7 +55,8 @@ impl PoissonDisc {
     pub const MAX_AREA: u64 = 1 << 26;
 
     /// Takes the least distance between points, from 0.05 m to 100 km.
-    pub fn new(seed: Seed, distance: f32) -> Result<Self, InvalidValue> {
+    pub fn new(seed: impl Into<Seed>, distance: f32) -> Result<Self, InvalidValue> {
+        let seed = seed.into();
         let distance = InvalidValue::check("least distance", distance, 0.05..=1e5, "m")?;
         // The margin covers the rounding of squared distances.
         let cell_size = f64::from(distance) * std::f64::consts::FRAC_1_SQRT_2 * 1.000_001;

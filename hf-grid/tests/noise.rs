@@ -10,7 +10,7 @@ fn noise() -> impl Strategy<Value = Noise> {
     let warp = prop_oneof![Just(0.0), 1.0..9.0f32];
     (any::<u64>(), kinds, 0.4..90.0f32, 1..5u32, any::<bool>(), warp).prop_map(
         |(seed, kind, wavelength, octaves, ridged, warp)| {
-            let noise = Noise::new(seed.into(), wavelength).unwrap().with_kind(kind);
+            let noise = Noise::new(seed, wavelength).unwrap().with_kind(kind);
             noise.with_ridges(ridged).with_octaves(octaves).unwrap().with_warp(warp).unwrap()
         },
     )
@@ -18,7 +18,7 @@ fn noise() -> impl Strategy<Value = Noise> {
 
 fn points(seed: u64, min: [f64; 2], max: [f64; 2]) -> Vec<[f64; 2]> {
     let mut points = Vec::new();
-    PoissonDisc::new(seed.into(), 1.0).unwrap().points(min, max, &mut points).unwrap();
+    PoissonDisc::new(seed, 1.0).unwrap().points(min, max, &mut points).unwrap();
     let mut places: Vec<_> = points.iter().map(|point| point.position).collect();
     places.sort_by(|a, b| a.partial_cmp(b).unwrap());
     places

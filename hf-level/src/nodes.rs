@@ -1,6 +1,6 @@
 //! Meshes a scene into named nodes.
 
-use hf_grid::{Cell, CellRect, HeightSource, InvalidValue, Layer, Transform};
+use hf_grid::{Cell, CellRect, HeightSource, InvalidValue, Layer, LayerStack, Transform};
 use hf_sdf::WaterSurface;
 use hf_synth::{
     Collider, FloorRect, ItemId, Lod, Material, MaterialRange, Mesher, Part, Reconciler, Surface,
@@ -40,24 +40,26 @@ impl Scene {
     }
 
     /// Meshes the terrain, the water, the floors, the connectors and the buildings.
-    pub fn nodes(&mut self) -> Vec<Node> {
+    pub fn nodes(&self) -> Vec<Node> {
         self.nodes_watched(()).unwrap_or_default()
     }
 
     /// Like [`Self::nodes`], and reports its progress. Returns `None` if that cancels it.
-    pub fn nodes_watched(&mut self, mut progress: impl Progress) -> Option<Vec<Node>> {
+    pub fn nodes_watched(&self, mut progress: impl Progress) -> Option<Vec<Node>> {
         let chunks: Vec<Cell> =
             self.terrain.iter().flat_map(|terrain| terrain.chunks().cells()).collect();
-        let mut floors = Reconciler::new();
+        // A reconciler takes the layers' dirty chunks, which may be another's.
+        let (mut floors, mut layers) = (Reconciler::new(), LayerStack::new());
         if self.shared_nodes.is_none() {
-            floors.update_some(&mut self.layers, &self.connectors, 0);
+            layers = self.layers.clone();
+            floors.update_some(&mut layers, &self.connectors, 0);
         }
         let before_buildings = floors.pending() + chunks.len();
         let total = before_buildings + self.buildings.len();
 
         let mut report = |done: usize| progress.report(done as f32 / total as f32).continue_value();
         while floors.pending() > 0 {
-            floors.update_some(&mut self.layers, &self.connectors, BATCH);
+            floors.update_some(&mut layers, &self.connectors, BATCH);
             report(before_buildings - chunks.len() - floors.pending())?;
         }
         let (mut nodes, mut done) = (Vec::new(), before_buildings - chunks.len());

@@ -17,7 +17,7 @@ pub(crate) enum Heights {
 
 /// The course of a road, a river or another path: a smooth curve through points, and a width.
 ///
-/// It lies at height 0 until it is given heights or a grade.
+/// Until it is given heights or a grade, a road or a river on it follows the ground, and a path lies at 0.
 ///
 /// ```
 /// use hf_sdf::{Shape, Route};
@@ -67,6 +67,13 @@ impl Route {
     pub fn with_banking(self, radians: f32) -> Result<Self, InvalidValue> {
         let radians = InvalidValue::check("banking", radians, 0.0..=1.0, "radians")?;
         Ok(Self { bank: libm::tanf(radians), ..self })
+    }
+
+    pub(crate) fn or_grade(self, grade: f32) -> Self {
+        match self.heights {
+            Heights::Level => Self { heights: Heights::Ground { grade }, ..self },
+            _ => self,
+        }
     }
 
     pub(crate) fn flowing(self) -> Self {

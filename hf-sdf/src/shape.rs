@@ -104,18 +104,20 @@ impl Shape {
         Self::new(Plan::Path(route))
     }
 
-    /// A [`path`](Self::path) in [`Mode::Set`], with a skirt as wide as the route.
+    /// A [`path`](Self::path) in [`Mode::Set`], with a skirt as wide as the route. A route without
+    /// heights or a grade follows the ground at a grade of 0.12.
     pub fn road(route: Route) -> Self {
         let skirt = route.width;
-        Self::path(route).with(|effect| (effect.mode, effect.skirt) = (Mode::Set, skirt))
+        Self::path(route.or_grade(0.12))
+            .with(|effect| (effect.mode, effect.skirt) = (Mode::Set, skirt))
     }
 
     /// A [`road`](Self::road) in [`Mode::Carve`], with its bed `depth` below the route and water
     /// three quarters as deep. Where the route follows the ground, it keeps below both banks and
-    /// never climbs from its first point on.
+    /// never climbs from its first point on. Its default grade is 0.5.
     pub fn river(route: Route, depth: f32) -> Result<Self, InvalidValue> {
         let depth = check_margin("depth", depth)?;
-        let channel = Self::road(route.flowing()).with_mode(Mode::Carve);
+        let channel = Self::road(route.or_grade(0.5).flowing()).with_mode(Mode::Carve);
         channel.with_height(-depth)?.with_water(-depth / 4.0)
     }
 

@@ -110,7 +110,7 @@ pub(crate) fn with_tile<T>(work: impl FnOnce(&mut Tile, &mut Vec<u32>) -> T) -> 
 
 impl Tile {
     /// Starts from the ground, which may lie on another grid.
-    pub fn load(&mut self, frame: &Frame, ground: &impl HeightSource) {
+    pub fn load(&mut self, frame: &Frame, ground: &(impl HeightSource + ?Sized)) {
         if ground.grid() == frame.grid {
             ground.read(frame.samples, &mut self.buffer);
             dispatch!(Level::new(), _simd => {
@@ -149,7 +149,7 @@ impl Tile {
     pub fn edit(
         &mut self,
         frame: &Frame,
-        ground: &mut impl HeightTarget,
+        ground: &mut (impl HeightTarget + ?Sized),
         part: CellRect,
         shape: impl FnOnce(&mut Self),
     ) -> Result<Volume, ShapeError> {
@@ -184,7 +184,7 @@ impl Tile {
 }
 
 /// The height of the ground's triangles, holes or not. Beyond its bounds, that of its edge.
-pub(crate) fn ground_at(ground: &impl HeightSource, point: DVec2) -> f32 {
+pub(crate) fn ground_at(ground: &(impl HeightSource + ?Sized), point: DVec2) -> f32 {
     let at = in_samples(ground.grid(), point);
     let [x, z] = CellRect::WORLD.clamp_cell(floored(at));
     let corners = [[x, z], [x + 1, z], [x, z + 1], [x + 1, z + 1]];

@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use hf_grid::{FloorPlan, HeightSlice, SampleGrid};
+use hf_grid::{FloorPlan, SampleGrid};
 use hf_io::Error;
 use hf_io::heightmap::{Engine, Format, Heights};
 use hf_io::hflevel::{Dialect, HfLevel};
@@ -119,7 +119,10 @@ fn heightmap(
     let (input, flags) = (&options.input, &options.heights);
     let engine = flags.target.map(|target| engine(target, encoding));
     let mut heights = match input.kind()? {
-        Kind::Heightmap => read_heights(input)?,
+        Kind::Heightmap => read_heights(
+            input,
+            engine.is_some() || !matches!(encoding, Format::Png16 | Format::Raw16),
+        )?,
         _ => {
             let terrain = input.open(inputs)?.scene.terrain;
             let terrain =
@@ -174,7 +177,7 @@ fn heightmap(
 }
 
 /// An integer image keeps its full scale, so that its levels stay as they are.
-fn read_heights(input: &Input) -> Result<Heights, Error> {
+fn read_heights(input: &Input, gives_metres: bool) -> Result<Heights, Error> {
     let edit = input.heightmap();
     if edit.voids == Some(hf_level::document::Voids::Hole) {
         bad_usage("a heightmap has no holes, so --voids hole is for `bake`");
@@ -189,14 +192,18 @@ fn read_heights(input: &Input) -> Result<Heights, Error> {
     }
     let [low, high] =
         edit.range.unwrap_or([0.0, if image.full_scale().is_some() { 100.0 } else { 1.0 }]);
-    let per_unit =
-        (f64::from(high) - f64::from(low)) / f64::from(image.full_scale().unwrap_or(1.0));
-    let metres: Vec<f32> =
-        image.values().iter().map(|&v| (f64::from(low) + f64::from(v) * per_unit) as f32).collect();
     let spacing = input.spacing.map(|metres| [metres; 2]).or(image.spacing()).unwrap_or([1.0; 2]);
     let grid = SampleGrid::new([0.0; 2], spacing).map_err(Error::new)?;
-    let ground = HeightSlice::new(&metres, image.size()[0], grid);
-    let heights = Heights::of(&ground.map_err(|error| Error::new(error).in_file(&input.path))?)?;
+    let ground = image
+        .to_heightfield([low, high])
+        .map_err(|error| Error::new(error).in_file(&input.path))?;
+    let heights = Heights::of(&ground.with_grid(grid))?;
+    if image.full_scale().is_some() && edit.range.is_none() && gives_metres {
+        eprintln!(
+            "warning: {}: its full scale is taken as 0 to 100 m; give the true metres as --range",
+            input.path.display()
+        );
+    }
     Ok(if image.full_scale().is_some() { heights.with_range([low, high]) } else { heights })
 }
 

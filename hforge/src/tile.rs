@@ -72,7 +72,8 @@ pub fn run(options: &Options) -> Result<String, Error> {
     hf_io::save::all(&target, &files)?;
     let names: Vec<_> = files.iter().map(|(name, _)| name.as_str()).collect();
     let tiles = if count == 1 { "tile" } else { "tiles" };
-    Ok(format!("Wrote {}: {count} {tiles} of {size} by {size} pixels", names.join(", ")))
+    let repeats = options.tiled.map_or(String::new(), |n| format!(", laid out {n} by {n}"));
+    Ok(format!("Wrote {}: {count} {tiles} of {size} by {size} pixels{repeats}", names.join(", ")))
 }
 
 fn encode(texture: &Texture, map: Map, tiled: Option<u8>) -> Result<Vec<u8>, Error> {

@@ -157,13 +157,13 @@ impl<'a> Area<'a> {
     /// The passes that touch the ground, each with its samples.
     pub(crate) fn passes_on(
         &self,
-        ground: &impl HeightSource,
+        ground: &(impl HeightSource + ?Sized),
     ) -> impl Iterator<Item = (Pass<'a>, CellRect)> {
         self.passes(ground_extent(ground)).filter_map(|pass| Some((pass, pass.samples(ground)?)))
     }
 
     /// The centre of the first stamp, or of the outline. A flatten takes its height from there.
-    pub fn start(&self, ground: &impl HeightSource) -> Option<[f32; 2]> {
+    pub fn start(&self, ground: &(impl HeightSource + ?Sized)) -> Option<[f32; 2]> {
         let [min, max] = self.passes(ground_extent(ground)).next()?.extent;
         Some([0, 1].map(|axis| ((min[axis] + max[axis]) / 2.0) as f32))
     }
@@ -174,14 +174,14 @@ impl<'a> Area<'a> {
     }
 
     /// Refuses, before any change, what a grid tool could not finish.
-    pub(crate) fn check(&self, ground: &impl HeightSource) -> Result<(), BrushError> {
+    pub(crate) fn check(&self, ground: &(impl HeightSource + ?Sized)) -> Result<(), BrushError> {
         self.check_cells(ground, 0.0)
     }
 
     /// The same, for a tool that works on [`Pass::cells`].
     pub(crate) fn check_cells(
         &self,
-        ground: &impl HeightSource,
+        ground: &(impl HeightSource + ?Sized),
         shift: f64,
     ) -> Result<(), BrushError> {
         self.check_materials()?;
@@ -200,7 +200,7 @@ impl<'a> Area<'a> {
     /// `reach` gets the number of passes.
     pub(crate) fn footprint(
         &self,
-        ground: &impl HeightSource,
+        ground: &(impl HeightSource + ?Sized),
         reach: impl FnOnce(u32) -> u32,
     ) -> Option<Footprint> {
         let each = self.passes_on(ground).map(|(_, samples)| (samples, 1u32));
@@ -216,12 +216,16 @@ impl Footprint {
         Self { writes, reach: 0, anchor, reads: writes.union(anchor.unwrap_or(writes)) }
     }
 
-    pub(crate) fn new(ground: &impl HeightSource, writes: CellRect, reach: u32) -> Option<Self> {
+    pub(crate) fn new(
+        ground: &(impl HeightSource + ?Sized),
+        writes: CellRect,
+        reach: u32,
+    ) -> Option<Self> {
         let reads = writes.grown(reach.min(1)).intersection(ground.bounds())?;
         Some(Self { writes, reach, anchor: None, reads })
     }
 }
 
-pub(crate) fn ground_extent(ground: &impl HeightSource) -> Extent {
+pub(crate) fn ground_extent(ground: &(impl HeightSource + ?Sized)) -> Extent {
     [ground.bounds().min(), ground.bounds().max()].map(|corner| ground.grid().position(corner))
 }

@@ -42,12 +42,12 @@ impl<'a> Pass<'a> {
     }
 
     /// The samples that may have weight.
-    pub fn samples(&self, ground: &impl HeightSource) -> Option<CellRect> {
+    pub fn samples(&self, ground: &(impl HeightSource + ?Sized)) -> Option<CellRect> {
         self.cells(ground, 0.0)
     }
 
     /// The cells whose place, `shift` samples on along both axes, may have weight.
-    pub fn cells(&self, ground: &impl HeightSource, shift: f64) -> Option<CellRect> {
+    pub fn cells(&self, ground: &(impl HeightSource + ?Sized), shift: f64) -> Option<CellRect> {
         let (origin, spacing) = (ground.grid().origin(), ground.grid().spacing());
         let index =
             |at: [f64; 2], i: usize| (at[i] - f64::from(origin[i])) / f64::from(spacing[i]) - shift;

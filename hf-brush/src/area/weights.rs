@@ -9,7 +9,7 @@ impl Area<'_> {
     /// taking the greatest where stamps overlap. Use it to brush a map of your own.
     pub fn weights(
         &self,
-        ground: &impl HeightSource,
+        ground: &(impl HeightSource + ?Sized),
         samples: CellRect,
         out: &mut [f32],
     ) -> Result<(), BrushError> {

@@ -94,12 +94,17 @@ impl Hydraulic {
     }
 
     /// Sets the seed of the ground's uneven hardness, which decides where gullies start.
-    pub fn with_seed(self, seed: Seed) -> Self {
+    pub fn with_seed(self, seed: impl Into<Seed>) -> Self {
+        let seed = seed.into();
         Self { seed, ..self }
     }
 
     /// What [`apply`](Self::apply) would touch, or `None` if the area misses the ground.
-    pub fn footprint(&self, ground: &impl HeightSource, area: Area) -> Option<Footprint> {
+    pub fn footprint(
+        &self,
+        ground: &(impl HeightSource + ?Sized),
+        area: Area,
+    ) -> Option<Footprint> {
         area.footprint(ground, |_| 2 * self.iterations + 1)
     }
 
@@ -107,7 +112,7 @@ impl Hydraulic {
     /// iterations pass 2³⁶. It needs about 48 bytes a sample while it works.
     pub fn apply(
         &self,
-        ground: &mut impl HeightTarget,
+        ground: &mut (impl HeightTarget + ?Sized),
         area: Area,
         mut progress: impl Progress,
     ) -> Result<Option<Runoff>, BrushError> {

@@ -26,7 +26,7 @@ pub(super) struct Planes {
 impl Planes {
     /// Returns the heights too, or `None` if the area misses the ground.
     pub fn read(
-        ground: &impl HeightSource,
+        ground: &(impl HeightSource + ?Sized),
         area: Area,
         iterations: u32,
     ) -> Result<Option<(Self, Vec<f32>)>, BrushError> {
@@ -83,7 +83,7 @@ impl Planes {
 
     pub fn write(
         &self,
-        ground: &mut impl HeightTarget,
+        ground: &mut (impl HeightTarget + ?Sized),
         plane: &[f32],
     ) -> Result<Volume, BrushError> {
         let (mut heights, mut moves, mut volume) = (Vec::new(), BLANK, Volume::default());

@@ -49,14 +49,18 @@ impl Thermal {
     }
 
     /// What [`apply`](Self::apply) would touch, or `None` if the area misses the ground.
-    pub fn footprint(&self, ground: &impl HeightSource, area: Area) -> Option<Footprint> {
+    pub fn footprint(
+        &self,
+        ground: &(impl HeightSource + ?Sized),
+        area: Area,
+    ) -> Option<Footprint> {
         area.footprint(ground, |_| self.iterations + 1)
     }
 
     /// Erodes an area. Fails if its samples times the iterations pass 2³⁶.
     pub fn apply(
         &self,
-        ground: &mut impl HeightTarget,
+        ground: &mut (impl HeightTarget + ?Sized),
         area: Area,
         mut progress: impl Progress,
     ) -> Result<Volume, BrushError> {

@@ -109,7 +109,11 @@ impl Instances {
 
     /// Removes the instances in an area, seen from above, and returns how many that was. A weight
     /// below 1 removes that share of them. The ground is read only by the area's filter.
-    pub fn erase(&mut self, ground: &impl HeightSource, area: Area) -> Result<usize, BrushError> {
+    pub fn erase(
+        &mut self,
+        ground: &(impl HeightSource + ?Sized),
+        area: Area,
+    ) -> Result<usize, BrushError> {
         area.check_materials()?;
         let filter = |instance: &Instance| match area.filter.is_open() {
             true => 1.0,
@@ -148,7 +152,7 @@ impl Instances {
 
     /// Stands the instances in an area on the ground as it is now. Those with no ground under them
     /// stay as they are. Filters are not run again; to do that, scatter again.
-    pub fn follow(&mut self, ground: &impl HeightSource, area: Area) {
+    pub fn follow(&mut self, ground: &(impl HeightSource + ?Sized), area: Area) {
         for pass in area.passes(ground_extent(ground)) {
             for key in self.keys_in(pass.clipped(ANYWHERE)) {
                 self.edit(key, |list| {

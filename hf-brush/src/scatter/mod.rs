@@ -69,7 +69,8 @@ impl Default for Scatter {
 impl Scatter {
     /// Takes the instances per square metre, or per cell on a layer, from 10⁻⁸ to 200. Give each
     /// scatter its own seed, or their places and IDs will be the same.
-    pub fn new(seed: Seed, density: f32) -> Result<Self, InvalidValue> {
+    pub fn new(seed: impl Into<Seed>, density: f32) -> Result<Self, InvalidValue> {
+        let seed = seed.into();
         let density = InvalidValue::check("density", density, 1e-8..=200.0, "per m² or cell")?;
         Ok(Self { seed, density, ..Self::default() })
     }
@@ -95,10 +96,15 @@ impl Scatter {
         })
     }
 
-    /// Sets the range that yaws are drawn from, counter-clockwise seen from above.
+    /// Sets the range that yaws are drawn from, counter-clockwise seen from above, within two turns of 0.
     pub fn with_yaw(self, radians: RangeInclusive<f32>) -> Result<Self, InvalidValue> {
         Ok(Self {
-            yaw: check_range(["least yaw", "greatest yaw"], radians, -1e4..=1e4, "radians")?,
+            yaw: check_range(
+                ["least yaw", "greatest yaw"],
+                radians,
+                -2.0 * TAU..=2.0 * TAU,
+                "radians",
+            )?,
             ..self
         })
     }

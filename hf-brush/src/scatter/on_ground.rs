@@ -21,7 +21,11 @@ struct Tile<'a> {
 
 impl Scatter {
     /// The quads that [`place`](Self::place) may stand instances on, and the samples that it reads.
-    pub fn footprint(&self, ground: &impl HeightSource, area: Area) -> Option<Footprint> {
+    pub fn footprint(
+        &self,
+        ground: &(impl HeightSource + ?Sized),
+        area: Area,
+    ) -> Option<Footprint> {
         let limits = limits(ground);
         let extents = area.passes(limits).filter_map(|pass| pass.clipped(limits));
         let quad = |corner: [f64; 2]| ground.grid().locate(corner.map(|v| v as f32)).0;
@@ -37,7 +41,7 @@ impl Scatter {
     /// Fails if the area has room for more than 2²⁴ instances, or needs more than 2³² weights.
     pub fn place(
         &self,
-        ground: &(impl HeightSource + Sync),
+        ground: &(impl HeightSource + Sync + ?Sized),
         area: Area,
         mut progress: impl Progress,
     ) -> Result<Vec<Instance>, BrushError> {
@@ -70,7 +74,7 @@ impl Scatter {
         &self,
         pattern: &mut Pattern,
         tile: &Tile,
-        ground: &impl HeightSource,
+        ground: &(impl HeightSource + ?Sized),
         area: Area,
     ) -> Result<Vec<Instance>, GridError> {
         let (size, points) = (pattern.tile_size(), pattern.near(tile.extent)?);
@@ -93,7 +97,7 @@ impl Scatter {
     }
 }
 
-fn limits(ground: &impl HeightSource) -> Extent {
+fn limits(ground: &(impl HeightSource + ?Sized)) -> Extent {
     let limit = f64::from(WORLD_LIMIT);
     ground_extent(ground).map(|corner| corner.map(|v| v.clamp(-limit, limit)))
 }

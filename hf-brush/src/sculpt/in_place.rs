@@ -14,7 +14,7 @@ impl Sculpt {
     /// The tool must raise or smooth, and the brush must be a plain disc.
     pub(super) fn stamp_in_place(
         &mut self,
-        ground: &mut impl HeightTarget,
+        ground: &mut (impl HeightTarget + ?Sized),
         brush: &PlacedBrush,
         samples: CellRect,
     ) -> Result<Volume, GridError> {

@@ -203,7 +203,11 @@ impl Sculpt {
     }
 
     /// What [`apply`](Self::apply) would touch, or `None` if the area misses the ground.
-    pub fn footprint(&self, ground: &impl HeightSource, area: Area) -> Option<Footprint> {
+    pub fn footprint(
+        &self,
+        ground: &(impl HeightSource + ?Sized),
+        area: Area,
+    ) -> Option<Footprint> {
         if let Tool::Holes(_) = self.tool {
             let quads =
                 area.passes(ground_extent(ground)).filter_map(|pass| pass.cells(ground, 0.5));
@@ -226,7 +230,7 @@ impl Sculpt {
     /// Sculpts an area. A drag gives the same heights whole as it does in pieces.
     pub fn apply(
         &mut self,
-        ground: &mut impl HeightTarget,
+        ground: &mut (impl HeightTarget + ?Sized),
         area: Area,
     ) -> Result<Volume, BrushError> {
         area.check_cells(ground, if let Tool::Holes(_) = self.tool { 0.5 } else { 0.0 })?;
@@ -266,7 +270,11 @@ impl Sculpt {
     }
 
     /// The quad under the stroke's start and the place in it, if its height is still needed.
-    fn unread_start(&self, ground: &impl HeightSource, area: Area) -> Option<(CellRect, [f32; 2])> {
+    fn unread_start(
+        &self,
+        ground: &(impl HeightSource + ?Sized),
+        area: Area,
+    ) -> Option<(CellRect, [f32; 2])> {
         let Tool::Level { given: None, .. } = self.tool else { return None };
         let (quad, uv) =
             ground.grid().locate(area.start(ground).filter(|_| self.start_height.is_none())?);
@@ -274,7 +282,13 @@ impl Sculpt {
         Some((CellRect::new(quad, quad.map(|c| c + 1)), uv))
     }
 
-    fn punch(&mut self, ground: &mut impl HeightTarget, area: Area, pass: &Pass, cut: bool) {
+    fn punch(
+        &mut self,
+        ground: &mut (impl HeightTarget + ?Sized),
+        area: Area,
+        pass: &Pass,
+        cut: bool,
+    ) {
         let (grid, weights) = (ground.grid(), &mut self.blocks[0]);
         for block in pass.cells(ground, 0.5).into_iter().flat_map(blocks) {
             for (weight, quad) in weights.iter_mut().zip(block.cells()) {

@@ -59,12 +59,12 @@ impl Ramp {
     }
 
     /// What [`apply`](Self::apply) would touch, or `None` if the ramp misses the ground.
-    pub fn footprint(&self, ground: &impl HeightSource) -> Option<Footprint> {
+    pub fn footprint(&self, ground: &(impl HeightSource + ?Sized)) -> Option<Footprint> {
         self.area().ok()?.footprint(ground, |_| 0)
     }
 
     /// Cuts and fills the ramp. Fails if the rectangle round it is past [`Area::MAX_SAMPLES`].
-    pub fn apply(&self, ground: &mut impl HeightTarget) -> Result<Volume, BrushError> {
+    pub fn apply(&self, ground: &mut (impl HeightTarget + ?Sized)) -> Result<Volume, BrushError> {
         self.area()?.check(ground)?;
         let ([from, to], [low, high]) = (self.ends, self.heights.map(f64::from));
         let (length, forward) = (from.distance(to), (to - from).normalize());

@@ -38,7 +38,7 @@ impl std::ops::AddAssign for Volume {
 
 /// Adds `scale` times `moves` to a block's `heights`, and writes them back if any changed.
 pub(crate) fn move_ground(
-    ground: &mut impl HeightTarget,
+    ground: &mut (impl HeightTarget + ?Sized),
     block: CellRect,
     heights: &mut Vec<f32>,
     moves: &mut Block,

@@ -13,7 +13,7 @@ fn collected(instances: Vec<Instance>) -> Instances {
 }
 
 fn trees(seed: u64, ground: &Heightfield, area: Area) -> Instances {
-    collected(Scatter::new(seed.into(), 0.2).unwrap().place(ground, area, ()).unwrap())
+    collected(Scatter::new(seed, 0.2).unwrap().place(ground, area, ()).unwrap())
 }
 
 fn apart(a: &Instance, b: &Instance) -> f32 {
@@ -32,7 +32,7 @@ proptest! {
     fn any_chunk_size_gives_the_same_instances_none_doubled_or_lost(
         seed: u64, size in 9.0..50.0f32, far in prop_oneof![Just(0.0f32), Just(30_000.0)],
     ) {
-        let (ground, scatter) = (rough(seed), Scatter::new(seed.into(), 0.7)?.with_min_distance(0.5)?);
+        let (ground, scatter) = (rough(seed), Scatter::new(seed, 0.7)?.with_min_distance(0.5)?);
         let area = Area::circle([far, 0.0], 25.0)?.with_filter(Filter::default().with_slope(0.0..=1.0, 0.2)?);
         let mut pieces = Vec::new();
         for chunk in square(3).cells() {

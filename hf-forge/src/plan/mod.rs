@@ -106,7 +106,7 @@ impl Recipe {
         let mut planner = Planner { recipe: self, tiling, seed: Seed::new(0), files };
         let (preset, has_details, palette) = planner.basis(mode, is_clear)?;
         let details = preset.details(tiling, &self.layers, &palette).into_iter();
-        Ok((palette, details.filter(|_| has_details).collect()))
+        Ok((palette, details.filter(|_| has_details && !self.keep_details).collect()))
     }
 }
 
@@ -125,9 +125,10 @@ impl<R: Resolver> Planner<'_, R> {
     }
 
     fn own_terrain(&mut self, mode: Mode, is_clear: bool) -> Result<Terrain, Problem> {
-        let Recipe { preset, palette, palette_ref, fill, layers, layer_stack, .. } =
-            self.recipe.clone();
-        let keys = Ground { preset, palette, palette_ref, fill, layers, layer_stack };
+        let Recipe {
+            preset, palette, palette_ref, fill, layers, layer_stack, keep_details, ..
+        } = self.recipe.clone();
+        let keys = Ground { preset, palette, palette_ref, fill, layers, layer_stack, keep_details };
         let built = Built::of(self.recipe, mode);
         let (preset, has_details, palette) = self.basis(mode, is_clear)?;
         let mut terrain =
@@ -146,7 +147,10 @@ impl<R: Resolver> Planner<'_, R> {
                 .source(&motif.brush.into(), seed, None, motion)
                 .map_err(|p| p.within("motif.brush"))?;
             // It goes over the preset's details, but under a stack.
-            let index = if keys.layer_stack.is_some() { 0 } else { terrain.coats.len() };
+            let stacked =
+                terrain.coats.iter().position(|coat| coat.place.starts_with("layer_stack"));
+            let is_bare = keys.layer_stack.is_some() && !keep_details;
+            let index = stacked.unwrap_or(if is_bare { 0 } else { terrain.coats.len() });
             terrain.coats.insert(index, self.plain_coat("motif", source, &palette));
         }
         Ok(terrain)
@@ -183,16 +187,17 @@ impl<R: Resolver> Planner<'_, R> {
             let message = format!("a stack may have {MAX_LAYERS} layers, got {}", stack.len());
             return Err(Problem::at("layer_stack", message));
         }
-        let mut own = Vec::<Layer>::new();
-        if has_details && keys.layer_stack.is_none() {
-            own.extend(preset.details(self.tiling, &keys.layers, palette));
+        let (mut details, mut water) = (Vec::<Layer>::new(), Vec::<Layer>::new());
+        if has_details && (keys.layer_stack.is_none() || keys.keep_details) {
+            details.extend(preset.details(self.tiling, &keys.layers, palette));
         }
         if has_details {
-            own.extend(preset.water(self.tiling, &keys.layers, palette));
+            water.extend(preset.water(self.tiling, &keys.layers, palette));
         }
         let stack =
             stack.iter().enumerate().map(|(index, layer)| (format!("layer_stack[{index}]"), layer));
-        let layers = stack.chain(own.iter().map(|layer| ("layers".to_owned(), layer)));
+        let own = |layer| ("layers".to_owned(), layer);
+        let layers = details.iter().map(own).chain(stack).chain(water.iter().map(own));
         let coats = layers.filter(|(_, layer)| layer.enabled).map(|(place, layer)| {
             self.coat(&place, layer, palette).map_err(|problem| problem.within(&place))
         });

@@ -124,6 +124,8 @@ macro_rules! patterned {
             }
         }
 
+        super::settings::setters! { $name: $($field: $type,)* }
+
         impl Setting for $name {
             fn check(&self, _: Rule) -> Result<(), Problem> {
                 check_fields!(self: $($field $($min $max)?,)*);

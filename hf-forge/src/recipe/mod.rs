@@ -58,6 +58,8 @@ settings! {
         /// Up to 32 layers, from the bottom up, in place of the preset's details.
         #[cfg_attr(feature = "schema", schemars(length(max = 32)))]
         layer_stack: Option<Vec<Layer>> = None;
+        /// Keeps the preset's details under the `layer_stack`.
+        keep_details: bool = false;
         /// Leaves out the fill, or the ground of a set.
         transparent: bool = false;
         /// The depth of the height map's whole range, as a fraction of the tile's side.
@@ -122,7 +124,7 @@ settings! {
 }
 
 settings! {
-    /// Knobs for a preset's own details. With a `layer_stack`, only those of water apply.
+    /// Knobs for a preset's own details. Where a `layer_stack` replaces those, only water's apply.
     Knobs {
         /// Multiplies the number of blades, clods and the like.
         density_mul: f32 = 1.0, 0..=4;
@@ -161,6 +163,8 @@ settings! {
         /// Up to 32 layers, in place of the preset's details.
         #[cfg_attr(feature = "schema", schemars(length(max = 32)))]
         layer_stack: Option<Vec<Layer>> = None;
+        /// Keeps the preset's details under the `layer_stack`.
+        keep_details: bool = false;
     }
 }
 

@@ -94,6 +94,18 @@ macro_rules! check_fields {
     )*};
 }
 
+macro_rules! setters {
+    ($name:ident: $($field:ident: $type:ty,)*) => {
+        #[allow(clippy::needless_update, clippy::wrong_self_convention, reason = "they have the keys' names")]
+        impl $name {$(
+            #[doc = concat!("Sets `", stringify!($field), "`.")]
+            pub fn $field(self, $field: $type) -> Self {
+                Self { $field, ..self }
+            }
+        )*}
+    };
+}
+
 /// Declares a struct whose keys all have defaults, each as `name: type = default, least..=most;`.
 macro_rules! settings {
     ($(#[$meta:meta])* $name:ident {$(
@@ -112,6 +124,8 @@ macro_rules! settings {
             $(#[cfg_attr(feature = "schema", schemars(range(min = $min, max = $max)))])?
             pub $field: $type,
         )*}
+
+        crate::recipe::settings::setters! { $name: $($field: $type,)* }
 
         impl Default for $name {
             fn default() -> Self {
@@ -150,4 +164,4 @@ macro_rules! names {
     };
 }
 
-pub(crate) use {check_fields, names, settings};
+pub(crate) use {check_fields, names, setters, settings};

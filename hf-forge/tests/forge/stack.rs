@@ -226,3 +226,17 @@ fn the_bytes_are_the_same_at_any_thread_count() {
     });
     assert!(one == three);
 }
+
+#[test]
+fn kept_details_lie_under_the_stack() {
+    let grass = hf_forge::Recipe::from(Preset::Grass).size(Some(32));
+    let (_, details) = grass.palette_and_details(&mut hf_forge::NoFiles).unwrap();
+    let base = json!({"preset": "grass", "size": 32});
+    let mut spelled_out = serde_json::to_value(details).unwrap();
+    spelled_out.as_array_mut().unwrap().push(layer("speckle", 9));
+
+    let own = with(base.clone(), json!({"layer_stack": [layer("speckle", 9)]}));
+    let kept = color(&with(own.clone(), json!({"keep_details": true})));
+    assert!(kept == color(&with(base, json!({"layer_stack": spelled_out}))));
+    assert!(kept != color(&own));
+}

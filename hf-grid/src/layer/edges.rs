@@ -161,6 +161,8 @@ impl Layer {
 
     /// Opens or closes the wall on an edge, and returns whether that changed it.
     ///
+    /// It shows only where there is a wall. The far side of cell `n` is line `n + 1`.
+    ///
     /// ```
     /// use hf_grid::{Edge, Layer, Opening};
     ///

@@ -74,7 +74,8 @@ fn check_lengths(name: &'static str, lengths: [f32; 2]) -> Result<[f32; 2], Inva
 
 impl Noise {
     /// The default noise with this seed and wavelength.
-    pub fn new(seed: Seed, wavelength: f32) -> Result<Self, InvalidValue> {
+    pub fn new(seed: impl Into<Seed>, wavelength: f32) -> Result<Self, InvalidValue> {
+        let seed = seed.into();
         Self { seed, ..Self::default() }.with_wavelength([wavelength; 2])
     }
 

@@ -3,7 +3,7 @@ mod voids;
 
 pub use hints::{HeightEncoding, RasterHints, SampleType};
 
-use crate::{CellRect, CellSet, GridError, InvalidValue};
+use crate::{CellRect, CellSet, GridError, Heightfield, InvalidValue, SampleGrid};
 
 /// One channel of an image, in its file's own units: a heightmap, a mask or a floor plan.
 ///
@@ -28,7 +28,7 @@ impl Raster {
     /// Takes whole rows of `width` values. An integer format has a `full_scale`, such as 255.
     /// Fails if there are no rows, or a value is not finite or is beyond [`crate::WORLD_LIMIT`].
     pub fn new(width: usize, values: Vec<f32>, full_scale: Option<f32>) -> Result<Self, GridError> {
-        crate::HeightSlice::new(&values, width, crate::SampleGrid::default())?;
+        crate::HeightSlice::new(&values, width, SampleGrid::default())?;
         let check = |scale| InvalidValue::check("full scale", scale, 1.0..=f32::MAX, "");
         Ok(Self {
             width,
@@ -63,6 +63,31 @@ impl Raster {
     /// The metres between pixels, if the file has a true scale.
     pub fn spacing(&self) -> Option<[f32; 2]> {
         self.spacing
+    }
+
+    /// The image as ground, with its first pixel at the origin and its own spacing, or else 1 m.
+    /// `metres` are the heights of 0 and of its full scale, which is 1 for a float format.
+    ///
+    /// Fails if a height or the spacing is out of a heightfield's range.
+    ///
+    /// ```
+    /// use hf_grid::{HeightSource, Raster};
+    ///
+    /// let image = Raster::new(2, vec![0.0, 51.0, 102.0, 255.0], Some(255.0))?;
+    /// assert_eq!(image.to_heightfield([-10.0, 40.0])?.height([0, 1]), 10.0);
+    /// # Ok::<(), hf_grid::GridError>(())
+    /// ```
+    pub fn to_heightfield(&self, metres: [f32; 2]) -> Result<Heightfield, GridError> {
+        let [low, high] = metres.map(f64::from);
+        let per_unit = (high - low) / f64::from(self.full_scale.unwrap_or(1.0));
+        let grid = SampleGrid::new([0.0; 2], self.spacing.unwrap_or([1.0; 2]))?;
+        let mut ground = Heightfield::default().with_grid(grid).with_bounds(self.pixels());
+        for (z, row) in (0..).zip(self.values.chunks(self.width)) {
+            let heights: Vec<_> =
+                row.iter().map(|&v| (low + f64::from(v) * per_unit) as f32).collect();
+            ground.write(CellRect::new([0, z], [self.width as i32 - 1, z]), &heights)?;
+        }
+        Ok(ground)
     }
 
     /// The pixels that have no data.

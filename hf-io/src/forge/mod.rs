@@ -65,7 +65,7 @@ impl RecipeFile {
         self.recipe.render(files).map_err(|problem| self.source.locate(&problem))
     }
 
-    /// Like [`Self::render`], and reports its progress. Gives `None` if that cancels it.
+    /// Like [`Self::render`], and reports its progress. Cancelling gives an error.
     pub fn render_watched(
         &self,
         files: &mut impl Resolver,

@@ -46,12 +46,15 @@ pub struct Heights {
 
 impl Heights {
     /// All of a bounded ground. Fails past [`hf_grid::Limit::Pixels`].
-    pub fn of(ground: &impl HeightSource) -> Result<Self, Error> {
+    pub fn of(ground: &(impl HeightSource + ?Sized)) -> Result<Self, Error> {
         Self::of_part(ground, ground.bounds())
     }
 
     /// Some samples of any ground. Fails past [`hf_grid::Limit::Pixels`].
-    pub fn of_part(ground: &impl HeightSource, samples: CellRect) -> Result<Self, Error> {
+    pub fn of_part(
+        ground: &(impl HeightSource + ?Sized),
+        samples: CellRect,
+    ) -> Result<Self, Error> {
         let ([width, depth], grid, mut values) = (samples.size(), ground.grid(), Vec::new());
         check_size(width as u64, depth as u64)?;
         ground.read(samples, &mut values);
@@ -141,11 +144,11 @@ impl Heights {
     }
 
     /// The bytes of a file.
-    pub fn encode(&self, encoding: Format) -> Result<Vec<u8>, Error> {
+    pub fn encode(&self, format: Format) -> Result<Vec<u8>, Error> {
         let (values, [low, high]) = (self.raster.values(), self.range.map(f64::from));
         let per_metre = if high > low { 65535.0 / (high - low) } else { 0.0 };
         let levels = values.iter().map(|&h| ((f64::from(h) - low) * per_metre + 0.5) as u16);
-        match encoding {
+        match format {
             #[cfg(feature = "png")]
             Format::Png16 => crate::png::encode_gray16(self.size()[0], &levels.collect::<Vec<_>>()),
             Format::Raw16 => Ok(levels.flat_map(u16::to_le_bytes).collect()),

@@ -51,6 +51,36 @@ impl Folder {
         Ok(XxHash3_128::oneshot(&hashes))
     }
 
+    /// Renders the textures of a level's materials side by side, where a build would ask for them one
+    /// at a time. One that fails is left for the build to report.
+    #[cfg(feature = "parallel")]
+    pub fn preload(&mut self, level: &Level) {
+        use rayon::prelude::*;
+
+        let own = level
+            .materials
+            .iter()
+            .filter_map(|(name, def)| def.texture.as_ref().or(def.color.is_none().then_some(name)));
+        let listed = level.terrain.iter().flat_map(|terrain| &terrain.materials);
+        let names: BTreeSet<_> =
+            own.chain(listed.filter(|&name| !level.materials.contains_key(name))).collect();
+        let load = |name: &String| {
+            let mut folder = Self::new(&self.base);
+            match name.contains('.') {
+                true => _ = folder.texture(name),
+                false => _ = folder.preset(name),
+            }
+            folder
+        };
+        for mut loaded in
+            Vec::from_iter(names).into_par_iter().with_max_len(1).map(load).collect::<Vec<_>>()
+        {
+            self.textures.append(&mut loaded.textures);
+            self.presets.append(&mut loaded.presets);
+            self.used.append(&mut loaded.used);
+        }
+    }
+
     fn path(&mut self, file: &str) -> PathBuf {
         // A level typed on Windows has to open everywhere.
         let path = self.base.join(file.replace('\\', "/"));

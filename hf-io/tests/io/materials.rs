@@ -25,7 +25,7 @@ fn build(level: &str) -> Result<(Scene, Vec<Node>), String> {
         fs::write(folder.path().join(name), bytes).unwrap();
     }
     let file = LevelFile::parse(level.into(), folder.path().join("a.level.yaml")).unwrap();
-    let mut scene = file.build(&mut file.folder()).map_err(|error| error.to_string())?;
+    let scene = file.build(&mut file.folder()).map_err(|error| error.to_string())?;
     let nodes = scene.nodes();
     Ok((scene, nodes))
 }

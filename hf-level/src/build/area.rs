@@ -153,9 +153,9 @@ impl Builder<'_> {
                 place.check(brush.with_pattern(self.mask(&pattern.file, &place)?, pattern.size))?;
         }
         Ok(brush.with_rotation(match def.rotation {
-            document::Rotation::Fixed => Rotation::Fixed,
-            document::Rotation::Follow => Rotation::Follow,
-            document::Rotation::Random => Rotation::Random(Seed::new(def.seed.into())),
+            document::RotationDef::Fixed => Rotation::Fixed,
+            document::RotationDef::Follow => Rotation::Follow,
+            document::RotationDef::Random => Rotation::Random(Seed::new(def.seed.into())),
         }))
     }
 }

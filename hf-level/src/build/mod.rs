@@ -31,7 +31,7 @@ use hf_synth::{Kit, Material, Model};
 use rustc_hash::FxHashMap;
 
 use crate::editing::check_ids;
-use crate::include::{Parts, is_file_name, read_includes};
+use crate::include::{Included, Parts, is_file_name, read_includes};
 use crate::material::Palette;
 use crate::problem::Place;
 use crate::{Level, Problem, Progress, Resolver, Scene};
@@ -72,10 +72,7 @@ impl Level {
         files: &mut impl Resolver,
         mut progress: impl Progress,
     ) -> Result<Scene, Problem> {
-        check_ids(self, &Place::root(""))?;
-        let mut own = self.clone();
-        own.fill_ids();
-        let included = read_includes(&own, files)?;
+        let (own, included) = self.with_includes(files)?;
         let parts = Parts { own: &own, included: &included };
 
         let mut scene = Scene { palette: Palette::new(parts, files)?, ..Scene::default() };
@@ -98,6 +95,17 @@ impl Level {
         builder.scatter(parts)?;
         scene.drop_repeated_warnings();
         Ok(scene)
+    }
+
+    /// A copy in which everything has an ID, and the levels that it includes.
+    pub(crate) fn with_includes(
+        &self,
+        files: &mut dyn Resolver,
+    ) -> Result<(Self, Vec<Included>), Problem> {
+        check_ids(self, &Place::root(""))?;
+        let mut own = self.clone();
+        own.fill_ids();
+        read_includes(&own, files).map(|included| (own, included))
     }
 }
 

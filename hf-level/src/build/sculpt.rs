@@ -192,7 +192,7 @@ impl Builder<'_> {
     fn ramp(
         &mut self,
         terrain: &Terrain,
-        def: &document::Ramp,
+        def: &document::RampDef,
         place: &Place,
     ) -> Result<Step, Problem> {
         let ramp = place.check(Ramp::new(def.from, def.to, def.width))?.with_curve(def.curve);
@@ -208,13 +208,13 @@ impl Builder<'_> {
     }
 }
 
-fn thermal(def: &document::Thermal, place: &Place) -> Result<Thermal, Problem> {
+fn thermal(def: &document::ThermalDef, place: &Place) -> Result<Thermal, Problem> {
     let tool =
         place.set("iterations", Thermal::default(), def.iterations, Thermal::with_iterations)?;
     place.set("talus", tool, def.talus, |tool, angle| tool.with_talus(slope("talus", angle, 89.0)?))
 }
 
-fn hydraulic(def: &document::Hydraulic, place: &Place) -> Result<Hydraulic, Problem> {
+fn hydraulic(def: &document::HydraulicDef, place: &Place) -> Result<Hydraulic, Problem> {
     let tool = Hydraulic::default().with_seed(Seed::new(def.seed.into()));
     let tool = place.set("iterations", tool, def.iterations, Hydraulic::with_iterations)?;
     let tool = place.set("erosion", tool, def.erosion, Hydraulic::with_erosion)?;
@@ -222,7 +222,7 @@ fn hydraulic(def: &document::Hydraulic, place: &Place) -> Result<Hydraulic, Prob
     place.set("talus", tool, def.talus, |tool, angle| tool.with_talus(slope("talus", angle, 89.0)?))
 }
 
-fn noise(def: &document::Noise, place: &Place) -> Result<Noise, Problem> {
+fn noise(def: &document::NoiseDef, place: &Place) -> Result<Noise, Problem> {
     let noise = Noise::new(Seed::new(def.seed.into()), def.wavelength.unwrap_or(64.0));
     let noise = place.key("wavelength").check(noise)?.with_kind(def.kind).with_ridges(def.ridged);
     let noise = place.set("octaves", noise, def.octaves, Noise::with_octaves)?;

@@ -6,7 +6,7 @@ use hf_grid::{CellRect, HeightSource, InvalidValue, Noise, Seed};
 use hf_sdf::{PlacedShape, Route, Shape};
 
 use super::Builder;
-use crate::document::{Rect, River, Road, Roughness, ShapeKeys, Spacing, TerrainEdit};
+use crate::document::{PerAxis, Rect, River, Road, Roughness, ShapeKeys, TerrainEdit};
 use crate::ground::{Channel, Effect, Op, Probe, ProbeKind, Region, ShapeProbe, Step};
 use crate::problem::Place;
 use crate::{Problem, Terrain};
@@ -32,7 +32,8 @@ fn route(path: &[[f32; 2]], width: f32, place: &Place) -> Result<Route, Problem>
 
 fn road(def: &Road, place: &Place) -> Result<Shape, Problem> {
     let route = route(&def.path, def.width, place)?;
-    let route = with_heights(route, &def.heights, def.height, def.grade, 0.12, place)?;
+    let route =
+        with_heights(route, &def.heights, def.height.and(Some(def.path.len())), def.grade, place)?;
     let lean =
         |route: Route, angle| route.with_banking(super::area::slope("banking", angle, 45.0)?);
     place.set("banking", route, Some(def.banking), lean).map(Shape::road)
@@ -40,17 +41,18 @@ fn road(def: &Road, place: &Place) -> Result<Shape, Problem> {
 
 fn river(def: &River, place: &Place) -> Result<Shape, Problem> {
     let route = route(&def.path, def.width, place)?;
-    let route = with_heights(route, &def.heights, def.height, def.grade, 0.5, place)?;
+    let route =
+        with_heights(route, &def.heights, def.height.and(Some(def.path.len())), def.grade, place)?;
     place.key("depth").check(Shape::river(route, def.depth.unwrap_or(1.0)))
 }
 
-/// A route follows the ground unless it is told how high to be.
+/// A route follows the ground unless it is told how high to be. With the key `height` alone it is
+/// level, and `level_points` counts its points.
 fn with_heights(
     route: Route,
     heights: &Option<Vec<f32>>,
-    height: Option<f32>,
+    level_points: Option<usize>,
     grade: Option<f32>,
-    default_grade: f32,
     place: &Place,
 ) -> Result<Route, Problem> {
     match (heights, grade) {
@@ -58,8 +60,11 @@ fn with_heights(
             Err(place.key("grade").problem("give `heights` or `grade`, not both"))
         }
         (Some(heights), None) => place.key("heights").check(route.with_heights(heights)),
-        (None, None) if height.is_some() => Ok(route),
-        (None, _) => place.key("grade").check(route.with_grade(grade.unwrap_or(default_grade))),
+        (None, Some(grade)) => place.key("grade").check(route.with_grade(grade)),
+        (None, None) => match level_points {
+            Some(count) => place.check(route.with_heights(&vec![0.0; count])),
+            None => Ok(route),
+        },
     }
 }
 
@@ -98,8 +103,8 @@ fn checked_shape<'a>(
     let (outline, keys) = match edit {
         TerrainEdit::Circle(def) => {
             let outline = match def.radius {
-                Spacing::Both(radius) => Shape::circle(radius),
-                Spacing::Each(radii) => Shape::ellipse(radii),
+                PerAxis::Both(radius) => Shape::circle(radius),
+                PerAxis::Each(radii) => Shape::ellipse(radii),
             };
             (place.key("radius").check(outline)?, def.keys())
         }

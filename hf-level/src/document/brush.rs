@@ -61,7 +61,7 @@ section! {
         /// Its own turn.
         angle: f32,
         /// What the stroke adds to the turn.
-        rotation: Rotation,
+        rotation: RotationDef,
         /// The seed of a random rotation.
         #[serde(deserialize_with = "whole")]
         seed: u32,
@@ -87,7 +87,7 @@ section! {
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum Rotation {
+pub enum RotationDef {
     /// Nothing.
     #[default]
     Fixed,

@@ -67,7 +67,7 @@ edit_kinds! {
         "blend" => Blend(Blend),
         "plan" => Plan(Plan),
         "wall" => Wall(Wall),
-        "opening" => Opening(Opening),
+        "opening" => Opening(OpeningDef),
         "wall_height" => WallHeight(WallHeight),
         "group" => Group(FloorGroup),
         "snapshot" => Snapshot(FloorSnapshot),
@@ -197,7 +197,7 @@ edit! {
 
 edit! {
     /// A gap in the walls along a grid line. With neither `sill` nor `height` there is no wall at all.
-    Opening required {
+    OpeningDef required {
         /// The corner at one end.
         #[serde(deserialize_with = "whole")]
         from: Cell,

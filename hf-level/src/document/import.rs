@@ -5,7 +5,7 @@ pub use hf_grid::SampleType;
 
 use hf_grid::RasterHints;
 
-use super::Spacing;
+use super::PerAxis;
 use super::lenient::whole;
 
 edit! {
@@ -27,7 +27,7 @@ edit! {
         /// The metres that it covers if it has no true scale. The whole bounds by default.
         stretch: Option<[f32; 2]>,
         /// The metres between its pixels, in place of `size`.
-        spacing: Option<Spacing>,
+        spacing: Option<PerAxis>,
         /// The first column, first row, width and height of the part to use.
         #[serde(deserialize_with = "whole")]
         crop: Option<[u32; 4]>,

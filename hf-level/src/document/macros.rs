@@ -30,10 +30,11 @@ macro_rules! section {
             /// Takes the required keys, and leaves the others to their defaults.
             #[allow(clippy::needless_update)]
             pub fn new($($($needed: impl crate::document::Key<$needed_type>),*)?) -> Self {
-                Self { $($($needed: $needed.into_key(),)*)? ..Self::default() }
+                Self { $($($needed: $needed.into_key(crate::document::Seal),)*)? ..Self::default() }
             }
 
             $($(setter! { $first: $first_type })*)?
+            $($(setter! { $needed: $needed_type })*)?
             $($(setter! { $field: $type })*)?
         }
     };
@@ -42,8 +43,9 @@ macro_rules! section {
 macro_rules! setter {
     ($field:ident: $type:ty) => {
         #[doc = concat!("Sets `", stringify!($field), "`.")]
+        #[allow(clippy::needless_update)]
         pub fn $field(self, $field: impl crate::document::Key<$type>) -> Self {
-            Self { $field: $field.into_key(), ..self }
+            Self { $field: $field.into_key(crate::document::Seal), ..self }
         }
     };
 }

@@ -1,6 +1,7 @@
 //! The level file as data. Each field is a key of the file, and `None` stands for its default.
 //!
-//! Each type has a `new` that takes its required keys, and a setter under the name of each other key.
+//! Each type has a `new` that takes its required keys, and a setter under the name of each key. Angles
+//! are degrees. A type's name ends in `Def` where the thing that it makes has the bare name.
 //! Values are checked when the level is built, so that an error can name its place.
 //!
 //! ```
@@ -41,6 +42,7 @@ pub use floors::*;
 pub use import::*;
 pub use include::*;
 pub use keys::Key;
+pub(crate) use keys::Seal;
 pub use objects::*;
 pub use scatter::*;
 pub use shapes::*;

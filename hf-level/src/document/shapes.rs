@@ -1,7 +1,7 @@
 pub use hf_sdf::Mode;
 
 use super::lenient::whole;
-use super::{Curve, Spacing};
+use super::{Curve, PerAxis};
 
 /// Declares an [`edit`] that is a shape, and the view of the keys that all shapes have.
 macro_rules! shapes {
@@ -40,7 +40,7 @@ shapes! {
         /// Its turn about `at`.
         angle: f32,
         /// Stretches its outline, alike or along its own x and z.
-        scale: Option<Spacing>,
+        scale: Option<PerAxis>,
         /// Tilts its top about its own x and z.
         tilt: [f32; 2],
         /// The height of its top. For a road or a river, it is added to the route's.
@@ -74,7 +74,7 @@ shapes! {
     /// A circle or an ellipse round `at`.
     Circle required {
         /// One radius, or those along its own x and z.
-        radius: Spacing,
+        radius: PerAxis,
     } {}
 
     /// A rectangle round `at`.

@@ -12,7 +12,7 @@ section! {
         /// `[-128, -128, 128, 128]` by default.
         bounds: Option<[f32; 4]>,
         /// The metres between samples. 1 by default.
-        spacing: Option<Spacing>,
+        spacing: Option<PerAxis>,
         /// The height before any edit.
         base: f32,
         /// The height of a sea that covers all lower ground.
@@ -38,28 +38,28 @@ impl TerrainDef {
     }
 }
 
-/// A distance that may differ between x and z.
+/// A number that may differ between x and z.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(untagged, expecting = "expected a number, or [x, z]")]
-pub enum Spacing {
+pub enum PerAxis {
     /// The same along both.
     Both(f32),
     /// Along x, and along z.
     Each([f32; 2]),
 }
 
-impl Default for Spacing {
+impl Default for PerAxis {
     fn default() -> Self {
         Self::Both(1.0)
     }
 }
 
-impl From<Spacing> for [f32; 2] {
-    fn from(spacing: Spacing) -> Self {
-        match spacing {
-            Spacing::Both(metres) => [metres; 2],
-            Spacing::Each(metres) => metres,
+impl From<PerAxis> for [f32; 2] {
+    fn from(value: PerAxis) -> Self {
+        match value {
+            PerAxis::Both(both) => [both; 2],
+            PerAxis::Each(each) => each,
         }
     }
 }
@@ -79,13 +79,13 @@ edit_kinds! {
         "smooth" => Smooth(Smooth),
         "flatten" => Flatten(Flatten),
         "terrace" => Terrace(Terrace),
-        "noise" => Noise(Noise),
+        "noise" => Noise(NoiseDef),
         "stamp" => Stamp(HeightStamp),
         "hole" => Hole(Hole),
-        "ramp" => Ramp(Ramp),
-        "thermal" => Thermal(Thermal),
-        "hydraulic" => Hydraulic(Hydraulic),
-        "paint" => Paint(Paint),
+        "ramp" => Ramp(RampDef),
+        "thermal" => Thermal(ThermalDef),
+        "hydraulic" => Hydraulic(HydraulicDef),
+        "paint" => Paint(PaintDef),
         "smooth_paint" => SmoothPaint(Smooth),
         "group" => Group(TerrainGroup),
         "snapshot" => Snapshot(TerrainSnapshot),
@@ -141,7 +141,7 @@ tool! {
 
 tool! {
     /// Adds fractal noise, which is fixed to the world.
-    Noise {
+    NoiseDef {
         /// The most that it adds or takes. 1 m by default.
         amplitude: Option<f32>,
         /// The size of its largest features. 64 m by default.
@@ -161,7 +161,7 @@ tool! {
         /// How far a second noise pushes it about.
         warp: f32,
         /// Makes it repeat at this distance.
-        period: Option<Spacing>,
+        period: Option<PerAxis>,
     }
 }
 
@@ -190,7 +190,7 @@ tool! {
 
 edit! {
     /// A straight slope between two points.
-    Ramp required {
+    RampDef required {
         /// The middle of one end, as `[x, y, z]`.
         from: [f32; 3],
         /// The middle of the other.
@@ -207,7 +207,7 @@ edit! {
 
 tool! {
     /// Slides steep slopes into scree.
-    Thermal {
+    ThermalDef {
         /// The steepest slope that stays put. 35° by default.
         talus: Option<f32>,
         /// Earth moves one sample in each. 40 by default.
@@ -218,7 +218,7 @@ tool! {
 
 tool! {
     /// Rain that cuts gullies and leaves fans.
-    Hydraulic {
+    HydraulicDef {
         /// Water moves one sample in each. 200 by default.
         #[serde(deserialize_with = "whole")]
         iterations: Option<u32>,
@@ -236,7 +236,7 @@ tool! {
 
 tool! {
     /// Paints one of the terrain's materials. With a filter and no path, it fills by rule.
-    Paint required {
+    PaintDef required {
         /// Its name.
         material: String,
     } {

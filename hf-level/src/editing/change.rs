@@ -188,7 +188,7 @@ impl<T> Action<T> {
 
     /// [`Action::Extend`].
     pub fn extend(id: impl Into<String>, points: impl Key<Vec<PathPoint>>) -> Self {
-        Self::Extend { id: id.into(), points: points.into_key() }
+        Self::Extend { id: id.into(), points: points.into_key(crate::document::Seal) }
     }
 
     /// [`Action::Shorten`].

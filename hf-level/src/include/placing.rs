@@ -4,7 +4,7 @@ use hf_grid::{InvalidValue, Transform};
 
 use super::is_file_name;
 use crate::document::{
-    AreaDef, BrushDef, FloorEdit, Heightmap, IncludeDef, Mode, PathPoint, Rotation, ScatterDef,
+    AreaDef, BrushDef, FloorEdit, Heightmap, IncludeDef, Mode, PathPoint, RotationDef, ScatterDef,
     TerrainDef, TerrainEdit,
 };
 use crate::editing::{Item, each_list, visit};
@@ -209,7 +209,7 @@ impl Placing {
         bounds: Option<[f32; 4]>,
     ) {
         path.iter_mut().flatten().for_each(|point| point.at = self.point(point.at));
-        if let Some(brush) = brush.as_mut().filter(|brush| brush.rotation != Rotation::Follow) {
+        if let Some(brush) = brush.as_mut().filter(|brush| brush.rotation != RotationDef::Follow) {
             brush.angle += self.angle;
         }
         if path.is_none() && area.is_none() {

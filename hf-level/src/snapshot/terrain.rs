@@ -8,7 +8,7 @@ use hf_grid::{Cell, CellRect, HeightSource};
 
 use super::packing::{DAMAGED, pack, push_words, take_words, tile_of, unpack};
 use crate::build::{Builder, blank_ground};
-use crate::document::{KeptShape, Spacing, TerrainDef, TerrainSnapshot};
+use crate::document::{KeptShape, PerAxis, TerrainDef, TerrainSnapshot};
 use crate::ground::{Channel, Effect, Line, Op, Probe, ProbeKind, Sheet, Source, Step};
 use crate::ground::{Finding, Substitute, TILE};
 use crate::problem::Place;
@@ -95,7 +95,7 @@ impl Builder<'_> {
         def: &TerrainSnapshot,
         place: &Place,
     ) -> Result<Op, Problem> {
-        let settings = TerrainDef::new().bounds(def.bounds).spacing(Spacing::Each(def.spacing));
+        let settings = TerrainDef::new().bounds(def.bounds).spacing(PerAxis::Each(def.spacing));
         let then = Terrain::new(blank_ground(&settings.base(def.base), place)?, def.base);
         let (grid, bounds) = (terrain.heights.grid(), terrain.heights.bounds());
         let (offset, within) = grid.locate(middle_of_first_quad(def.bounds, terrain));

@@ -1,9 +1,11 @@
 //! A level that is evaluated a region at a time.
 
+mod extent;
 mod floors;
 mod ground;
 mod plan;
 mod region;
+mod region_scene;
 
 pub use region::RegionPlan;
 
@@ -14,7 +16,6 @@ use hf_grid::{Cell, CellRect, HeightSource, InvalidValue};
 use crate::build::sowing::Sowing;
 use crate::build::{Assets, Blueprint, Builder, blank_ground, terrain_settings};
 use crate::document::TerrainDef;
-use crate::editing::check_ids;
 use crate::editing::hash::content_hash;
 use crate::ground::{Channel, all_lines};
 use crate::include::{Parts, read_includes};
@@ -47,7 +48,7 @@ const SAMPLES_PER_SHARE: u64 = 4096 * 4096;
 /// let world = World::new(&level, &mut NoFiles)?.with_region_size(256)?;
 /// assert_eq!(world.regions().size(), [64, 64]);
 ///
-/// let mut scene = world.plan([35, 0])?.build(())?;
+/// let scene = world.plan([35, 0])?.build(())?;
 /// assert_eq!(scene.terrain.as_ref().unwrap().heights.height([9000, 200]), 18.0);
 /// assert_eq!(scene.nodes()[0].name, "terrain_140_0");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -89,10 +90,7 @@ impl World {
     /// Checks a level, reads its files and paints its floors. Fails where [`Level::build`] would,
     /// but for faults that show only on the finished ground.
     pub fn new(level: &Level, files: &mut impl Resolver) -> Result<Self, Problem> {
-        check_ids(level, &Place::root(""))?;
-        let mut own = level.clone();
-        own.fill_ids();
-        let included = read_includes(&own, files)?;
+        let (own, included) = level.with_includes(files)?;
         let parts = Parts { own: &own, included: &included };
 
         let mut common = Scene { palette: Palette::new(parts, files)?, ..Scene::default() };

@@ -84,7 +84,7 @@ fn one_changed_building_is_built_alone_to_the_bytes_of_a_fresh_build() {
         (Change::Buildings(Action::add(house("d", [30.0, -30.0]))), &["building:d"], 1),
     ];
     let assert_fresh = |document: &Document, live: &LiveScene| {
-        let mut scene = document.level().build(&mut NoFiles).unwrap();
+        let scene = document.level().build(&mut NoFiles).unwrap();
         let mut nodes = scene.nodes();
         nodes.sort_by(|a, b| a.name.cmp(&b.name));
         assert!(live.nodes().eq(&nodes));

@@ -183,3 +183,10 @@ fn undo_leaves_a_peers_changes_alone() {
         [false, false, true]
     );
 }
+
+#[test]
+fn setters_take_borrowed_values_and_required_keys() {
+    let (name, points) = (String::from("ridge"), vec![[0.0, 1.0, 0.5], [2.0, 3.0, 1.0]]);
+    let borrowed = Lift::new(1.0).by(2.0).id(&name).path(&points[..]);
+    assert_eq!(borrowed, Lift::new(2.0).id("ridge").path(points));
+}

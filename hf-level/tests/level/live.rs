@@ -91,7 +91,7 @@ fn a_change_reaches_as_far_as_a_flatten_or_a_road_that_reads_it_and_no_farther()
 #[test]
 fn painting_runs_no_erosion_and_changes_no_collider() {
     let (mut document, mut live) = wide(json!([{"thermal": {"id": "scree", "iterations": 2}}]));
-    let paint = TerrainEdit::Paint(Paint::new("rock").path([[90.0, 90.0]]));
+    let paint = TerrainEdit::Paint(PaintDef::new("rock").path([[90.0, 90.0]]));
     let (update, samples) = cost(&mut document, &mut live, Action::insert_before("scree", paint));
     assert!(samples < 400 && update.colliders.is_empty() && update.heights.is_empty());
     assert_eq!((update.meshes.changed.len(), update.weights.len()), (1, 1));

@@ -52,7 +52,7 @@ fn differing<K: Ord + Clone, V: PartialEq>(a: &BTreeMap<K, V>, b: &BTreeMap<K, V
 }
 
 impl Mirror {
-    pub fn of(mut scene: Scene) -> Self {
+    pub fn of(scene: Scene) -> Self {
         let (mut mirror, nodes) = (Self::default(), scene.nodes());
         mirror.meshes = nodes.iter().map(|node| (node.name.clone(), mesh(node))).collect();
         assert_eq!(mirror.meshes.len(), nodes.len());

@@ -54,7 +54,7 @@ fn roads_are_painted_and_with_water_keep_scatter_off() {
     ]));
     (level["terrain"]["sea_level"], level["scatter"]) =
         (0.into(), json!([{"model": "bush", "density": 1}]));
-    let mut scene = build(level).unwrap();
+    let scene = build(level).unwrap();
     assert_eq!(scene.terrain.as_ref().unwrap().weights.weight([10, 42], 1), 255);
     let places: Vec<_> = scene.scatter[0].instances.iter().map(|one| one.position()).collect();
     assert!(places.len() > 3000 && places.iter().all(|&[_, y, z]| y >= 0.0 && z.abs() > 3.0));
@@ -94,7 +94,7 @@ fn a_very_long_river_has_water_and_a_repeated_pond_has_one_sheet() {
 #[test]
 fn water_ends_at_the_terrains_edge_and_warns_if_it_has_no_shore() {
     let pond = |mode, water| json!([{"circle": {"at": [38, 0], "radius": 5, "skirt": 3, "height": -4, "mode": mode, "water": water}}]);
-    let mut scene = build(level(pond("carve", -3))).unwrap();
+    let scene = build(level(pond("carve", -3))).unwrap();
     let water = scene.nodes().pop().unwrap().part;
     let farthest =
         water.mesh.positions.iter().map(|&at| water.transform.to_world(at)[0]).fold(0.0, f64::max);

@@ -155,7 +155,7 @@ fn a_build_reports_rising_progress_and_can_be_cancelled() {
         heard.push(done);
         ControlFlow::Continue(())
     };
-    let mut scene = level.build_watched(&mut NoFiles, listen).unwrap();
+    let scene = level.build_watched(&mut NoFiles, listen).unwrap();
     assert!(heard.is_sorted() && heard.len() > 2 && heard.last() == Some(&1.0));
     let stop = |done| if done > 0.5 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
     assert_eq!(

@@ -19,7 +19,7 @@ struct Contents {
 impl Contents {
     fn of(scenes: impl IntoIterator<Item = Scene>) -> Self {
         let mut all = Self::default();
-        for mut scene in scenes {
+        for scene in scenes {
             for node in scene.nodes().into_iter().filter(|node| node.name != "sea") {
                 if node.group == "water" {
                     all.water.extend(

@@ -46,7 +46,7 @@ impl Composition {
     /// cancelled, the rows that were done stay done.
     pub fn compose(
         &self,
-        ground: &(impl HeightSource + Sync),
+        ground: &(impl HeightSource + Sync + ?Sized),
         relief: &mut Relief,
         samples: CellRect,
         mut progress: impl Progress,
@@ -80,7 +80,7 @@ impl Composition {
     /// moved. The limits are those of [`PlacedShape::apply`](crate::PlacedShape::apply).
     pub fn apply(
         &self,
-        ground: &mut impl HeightTarget,
+        ground: &mut (impl HeightTarget + ?Sized),
         samples: CellRect,
     ) -> Result<Volume, ShapeError> {
         let (grid, mut volume) = (ground.grid(), Volume::default());
@@ -99,7 +99,13 @@ impl Composition {
         })
     }
 
-    fn fill(&self, ground: &impl HeightSource, grid: SampleGrid, strip: CellRect, band: &mut Band) {
+    fn fill(
+        &self,
+        ground: &(impl HeightSource + ?Sized),
+        grid: SampleGrid,
+        strip: CellRect,
+        band: &mut Band,
+    ) {
         with_tile(|tile, slots| {
             self.index.find(Extent::of_samples(grid, strip), slots);
             let count = slots.len();

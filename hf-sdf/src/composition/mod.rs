@@ -81,7 +81,7 @@ impl Composition {
 
     /// The ground with all the shapes on it, computed a sample at a time as it is read. Place a
     /// relative shape or a road on this to have it rest on the shapes before it.
-    pub fn over<'a>(&'a self, ground: &'a impl HeightSource) -> impl HeightSource + 'a {
+    pub fn over<'a>(&'a self, ground: &'a (impl HeightSource + ?Sized)) -> impl HeightSource + 'a {
         Over { composition: self, ground }
     }
 
@@ -96,12 +96,12 @@ impl Composition {
     }
 }
 
-struct Over<'a, G> {
+struct Over<'a, G: ?Sized> {
     composition: &'a Composition,
     ground: &'a G,
 }
 
-impl<G: HeightSource> HeightSource for Over<'_, G> {
+impl<G: HeightSource + ?Sized> HeightSource for Over<'_, G> {
     fn height(&self, sample: Cell) -> f32 {
         let sample = self.bounds().clamp_cell(sample);
         let (point, ground) = (self.grid().position(sample).into(), self.ground.height(sample));

@@ -55,7 +55,10 @@ impl Relief {
 }
 
 /// The sample nearest to a point, if the ground has it.
-pub(super) fn nearest_sample(ground: &impl HeightSource, point: [f32; 2]) -> Option<Cell> {
+pub(super) fn nearest_sample(
+    ground: &(impl HeightSource + ?Sized),
+    point: [f32; 2],
+) -> Option<Cell> {
     let at = in_samples(ground.grid(), wide(point));
     Some(floored(at + 0.5)).filter(|&sample| at.is_finite() && ground.bounds().contains(sample))
 }

@@ -135,7 +135,7 @@ impl Window {
     pub fn compose_next(
         &mut self,
         shapes: &Composition,
-        ground: &(impl HeightSource + Sync),
+        ground: &(impl HeightSource + Sync + ?Sized),
     ) -> Result<Option<CellRect>, ShapeError> {
         let Some(strip) = self.next_strip() else { return Ok(None) };
         self.strip.reuse_for(strip);
@@ -167,7 +167,7 @@ impl Window {
     /// Like [`compose_next`](Self::compose_next) with no shapes, for ground that is finished already,
     /// such as a level's terrain. It need hold no more than the [`next_strip`](Self::next_strip):
     /// [`HeightSliceMut`](hf_grid::HeightSliceMut) wraps a slice of those heights.
-    pub fn copy_next(&mut self, ground: &(impl HeightSource + Sync)) -> Option<CellRect> {
+    pub fn copy_next(&mut self, ground: &(impl HeightSource + Sync + ?Sized)) -> Option<CellRect> {
         // With no shapes, a strip is within every limit.
         self.compose_next(&Composition::default(), ground).ok().flatten()
     }

@@ -119,7 +119,7 @@ impl Painting {
 
 /// What to compose: shapes, the ground under them, and perhaps paint.
 #[derive(Debug)]
-pub struct Job<'a, G> {
+pub struct Job<'a, G: ?Sized> {
     pub(crate) shapes: &'a Composition,
     ground: &'a G,
     painting: Option<(&'a Painting, &'a MaterialWeights)>,
@@ -127,7 +127,7 @@ pub struct Job<'a, G> {
     is_unpainted: bool,
 }
 
-impl<'a, G: HeightSource> Job<'a, G> {
+impl<'a, G: HeightSource + ?Sized> Job<'a, G> {
     /// Heights and influence, as [`Composition::compose`] makes them.
     pub fn new(shapes: &'a Composition, ground: &'a G) -> Self {
         Self { shapes, ground, painting: None, is_unpainted: true }

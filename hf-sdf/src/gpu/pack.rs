@@ -42,7 +42,7 @@ impl Packed {
     /// Fails, and leaves no work to dispatch, where [`compose`](crate::Composition::compose) would, past
     /// 1 GiB of buffers, or if one tile has more than 60,000 steps, at 8 for a shape and 2 for each
     /// edge or segment near it.
-    pub fn pack<G: HeightSource>(
+    pub fn pack<G: HeightSource + ?Sized>(
         &mut self,
         job: &Job<G>,
         grid: SampleGrid,
@@ -95,7 +95,7 @@ impl Packed {
     }
 
     /// Returns the tile's row of the bins.
-    fn add_tile<G: HeightSource>(
+    fn add_tile<G: HeightSource + ?Sized>(
         &mut self,
         job: &Job<G>,
         frame: &Frame,
@@ -136,7 +136,7 @@ impl Packed {
     }
 
     /// Returns the place of the list of the layers' planes.
-    fn add_weights<G: HeightSource>(
+    fn add_weights<G: HeightSource + ?Sized>(
         &mut self,
         job: &Job<G>,
         frame: &Frame,

@@ -26,7 +26,7 @@ impl PlacedShape {
     ///
     /// Fails, with nothing changed, if the rectangle round the shape holds more than
     /// [`Area::MAX_SAMPLES`] of the ground's samples, or needs more than about 2³⁵ distances.
-    pub fn apply(&self, ground: &mut impl HeightTarget) -> Result<Volume, ShapeError> {
+    pub fn apply(&self, ground: &mut (impl HeightTarget + ?Sized)) -> Result<Volume, ShapeError> {
         let mut volume = Volume::default();
         for (frame, part, blocks) in self.tiles(ground, self.range, 1)? {
             volume += with_tile(|tile, _| {
@@ -42,7 +42,7 @@ impl PlacedShape {
     pub fn paint(
         &self,
         materials: &mut MaterialWeights,
-        ground: &impl HeightSource,
+        ground: &(impl HeightSource + ?Sized),
         material: u8,
         fade: f32,
     ) -> Result<bool, ShapeError> {
@@ -62,7 +62,7 @@ impl PlacedShape {
     /// chunk of 64 by 64. The limits are 64 times those of [`apply`](Self::apply).
     pub fn areas(
         &self,
-        ground: &impl HeightSource,
+        ground: &(impl HeightSource + ?Sized),
         margin: f32,
     ) -> Result<Vec<CellRect>, ShapeError> {
         let tiles = self.tiles(ground, self.range + check_margin("margin", margin)?, 64)?;
@@ -80,7 +80,7 @@ impl PlacedShape {
 
     /// Each tile that the shape reaches, with the part of it to write and the blocks to compute.
     /// `leeway` multiplies the limits.
-    fn tiles<G: HeightSource>(
+    fn tiles<G: HeightSource + ?Sized>(
         &self,
         ground: &G,
         range: f32,

@@ -32,7 +32,7 @@ impl Shape {
 
     /// What applying the shape would touch, or `None` if it misses the ground. The anchor is all
     /// that [`place`](Self::place) reads. This reads no heights itself.
-    pub fn footprint(&self, ground: &impl HeightSource) -> Option<Footprint> {
+    pub fn footprint(&self, ground: &(impl HeightSource + ?Sized)) -> Option<Footprint> {
         let (placed, grid, bounds) = (PlacedShape::new(self), ground.grid(), ground.bounds());
         let anchor = match self.reads() {
             Reads::Nothing => None,
@@ -51,7 +51,7 @@ impl Shape {
 
     /// Fixes the shape to the ground as it is now. Only a relative shape and a route that follows
     /// the ground read it.
-    pub fn place(&self, ground: &impl HeightSource) -> PlacedShape {
+    pub fn place(&self, ground: &(impl HeightSource + ?Sized)) -> PlacedShape {
         self.place_joining(ground, [])
     }
 
@@ -60,7 +60,7 @@ impl Shape {
     /// that crossings and junctions have no step.
     pub fn place_joining<'a>(
         &self,
-        ground: &impl HeightSource,
+        ground: &(impl HeightSource + ?Sized),
         others: impl IntoIterator<Item = &'a PlacedShape>,
     ) -> PlacedShape {
         let mut placed = PlacedShape::new(self);
@@ -94,7 +94,7 @@ impl Shape {
 }
 
 /// The least of the ground's heights at each station and `reach` metres to either side.
-fn lower_bank(path: &Path, ground: &impl HeightSource, reach: f32) -> Vec<f64> {
+fn lower_bank(path: &Path, ground: &(impl HeightSource + ?Sized), reach: f32) -> Vec<f64> {
     let segments = &path.chain.segments;
     let lowest = |(i, at): (usize, DVec2)| {
         let [cos, sin] = segments[i.min(segments.len() - 1)].turn;

@@ -109,7 +109,7 @@ impl Composer {
     /// Fails if the job has more layers than the maps, if one tile of 64 by 64 samples is past the
     /// device's limits or those of [`Packed::pack`], or if it is cancelled. The parts that were done
     /// stay done.
-    pub fn compose<G: HeightSource>(
+    pub fn compose<G: HeightSource + ?Sized>(
         &mut self,
         job: &Job<G>,
         maps: &Maps,
@@ -128,7 +128,7 @@ impl Composer {
     }
 
     /// `part` lies in one chunk of this `side`.
-    fn compose_part<G: HeightSource>(
+    fn compose_part<G: HeightSource + ?Sized>(
         &mut self,
         job: &Job<G>,
         maps: &Maps,

@@ -96,3 +96,14 @@ fn a_second_road_crosses_the_first_at_its_height() -> Outcome {
     assert!(climbs.map(f32::abs).fold(0.0, f32::max) < 0.145);
     Ok(())
 }
+
+#[test]
+fn roads_and_rivers_follow_the_ground_unless_told_otherwise() {
+    let route = Route::new(&[[0.0, 0.0], [60.0, 0.0]], 5.0).unwrap();
+    let (path, road) = (Shape::path(route.clone()), Shape::road(route.clone()));
+    let middles = [path, road, Shape::river(route, 2.0).unwrap()].map(|shape| {
+        let line = shape.place(&|_| 12.0).centre_line();
+        line[line.len() / 2][1]
+    });
+    assert_eq!(middles, [0.0, 12.0, 10.0]);
+}

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use hf_grid::{Cell, LayerId, LayerStack};
 
 use crate::connector::Flight;
-use crate::{Connector, Landing};
+use crate::{Connector, ConnectorError, Landing};
 use build::{Builder, Inputs};
 
 /// What is built again as a whole.
@@ -54,6 +54,7 @@ pub struct Reconciler {
     seen: Vec<stale::Seen>,
     /// In the order of their ends.
     flights: Vec<Flight>,
+    rejected: Vec<(Connector, ConnectorError)>,
     builder: Builder,
     changes: Vec<ItemChange>,
 }
@@ -67,6 +68,7 @@ impl Default for Reconciler {
             stale: BTreeSet::new(),
             seen: Vec::new(),
             flights: Vec::new(),
+            rejected: Vec::new(),
             builder: Builder::default(),
             changes: Vec::new(),
         }
@@ -87,16 +89,16 @@ impl Reconciler {
     }
 
     /// Sets whether to make shells and connectors. Heightmap floors are made either way.
-    pub fn with_shells(mut self, meshes: bool) -> Self {
+    pub fn with_shells(mut self, shells: bool) -> Self {
         self.seen.clear();
         self.stale.extend(self.units.keys());
-        Self { meshes, ..self }
+        Self { meshes: shells, ..self }
     }
 
     /// Builds what has changed since the last call, and lists the differences, removals first.
     ///
-    /// Connectors that fail [`Connector::check`] are left out until they pass, as are all but the
-    /// first with the same ends.
+    /// Connectors that fail [`Connector::check`] are [`rejected`](Self::rejected) until they pass. Of
+    /// several with the same ends, only the first is built.
     pub fn update(&mut self, stack: &mut LayerStack, connectors: &[Connector]) -> &[ItemChange] {
         self.update_some(stack, connectors, usize::MAX)
     }
@@ -126,6 +128,23 @@ impl Reconciler {
     /// How many chunks and connectors [`Self::update_some`] has left to build.
     pub fn pending(&self) -> usize {
         self.stale.len()
+    }
+
+    /// The connectors that the last update left out, each with the reason.
+    ///
+    /// ```
+    /// use hf_grid::{Layer, LayerStack};
+    /// use hf_synth::{Connector, ConnectorError, Landing, Reconciler};
+    ///
+    /// let (mut stack, mut scene) = (LayerStack::new(), Reconciler::new());
+    /// let layer = stack.add(Layer::new("bare"))?;
+    /// let [from, to] = [[0, 0], [5, 0]].map(|cell| Landing { layer, cell });
+    /// scene.update(&mut stack, &[Connector::new(from, to, Default::default())]);
+    /// assert!(matches!(scene.rejected(), [(_, ConnectorError::NoFloor { .. })]));
+    /// # Ok::<(), hf_grid::GridError>(())
+    /// ```
+    pub fn rejected(&self) -> &[(Connector, ConnectorError)] {
+        &self.rejected
     }
 
     /// The present state of an item.

@@ -85,8 +85,11 @@ impl Reconciler {
     }
 
     fn replace_flights(&mut self, stack: &LayerStack, connectors: &[Connector]) {
-        let mut flights: Vec<_> =
-            connectors.iter().filter_map(|c| Flight::new(stack, c).ok()).collect();
+        self.rejected.clear();
+        let flight = |one: &Connector| {
+            Flight::new(stack, one).map_err(|why| self.rejected.push((*one, why))).ok()
+        };
+        let mut flights: Vec<_> = connectors.iter().filter_map(flight).collect();
         flights.sort_by_key(|flight| flight.ends);
         flights.dedup_by_key(|flight| flight.ends);
         let old = std::mem::replace(&mut self.flights, flights);

@@ -14,7 +14,7 @@ use clap::Parser;
 use hf_io::{Error, Files};
 use serde_json::Value;
 
-use crate::input::{Opened, bad_usage};
+use crate::input::{Opened, bad_usage, extension};
 use crate::{progress, watch};
 use options::{Form, Kind};
 use regions::Regions;
@@ -29,6 +29,11 @@ type Watcher<'a> = &'a (dyn Fn(&'static str, f32) + Sync);
 pub fn run(options: &Options) -> Result<String, Error> {
     if options.form.instancing && options.form.target == Some(Target::Godot) {
         bad_usage("Godot cannot read what --instancing writes");
+    }
+    let is_file =
+        |path: &&PathBuf| ["glb", "gltf", "obj"].contains(&&*extension(path)) && !path.is_dir();
+    if options.output.as_ref().filter(is_file).is_some() {
+        bad_usage("-o names a folder, in which level.glb and the other files are written");
     }
     let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads.unwrap_or(0).into());
     pool.build_global().map_err(Error::new)?;

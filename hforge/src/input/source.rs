@@ -97,7 +97,10 @@ impl Source {
 
     /// Also prints its warnings.
     pub fn world(&mut self, files: &mut Vec<PathBuf>) -> Result<World, Error> {
-        let world = self.with_level(files, World::new)?;
+        let world = self.with_level(files, |level, folder| {
+            folder.preload(level);
+            World::new(level, folder)
+        })?;
         let world = world.ok_or_else(|| Error::new("it has no terrain").in_file(&self.path))?;
         warn(&self.locate_all(world.warnings()));
         Ok(world)
@@ -109,9 +112,11 @@ impl Source {
         files: &mut Vec<PathBuf>,
         progress: impl Progress,
     ) -> Result<Opened, Error> {
-        if let Some(scene) =
-            self.with_level(files, |level, folder| level.build_watched(folder, progress))?
-        {
+        let build = |level: &Level, folder: &mut Folder| {
+            folder.preload(level);
+            level.build_watched(folder, progress)
+        };
+        if let Some(scene) = self.with_level(files, build)? {
             return Ok(Opened { warnings: warn(&self.locate_all(&scene.warnings)), scene });
         }
         let level = HfLevel::read(&self.path)?;

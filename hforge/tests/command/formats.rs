@@ -118,3 +118,23 @@ fn real_heightmaps_and_plans_have_their_true_values_and_bake() {
     }
     assert_eq!(checked, 31);
 }
+
+#[test]
+fn a_likely_slip_is_named() {
+    let folder = folder_with("terrain: {bounds: [0, 0, 8, 8]}");
+    std::fs::write(
+        folder.path().join("h.png"),
+        hf_io::png::encode_gray16(2, &[0, 1, 2, 3]).unwrap(),
+    )
+    .unwrap();
+    for (line, status, wanted) in [
+        ("convert h.png h.exr", 0, "taken as 0 to 100 m"),
+        ("bake a.yaml -o level.glb", 2, "-o names a folder"),
+        ("bake a.yaml -o out --spacing 2", 2, "Usage: hforge bake"),
+        ("tile a.level.yaml -o a.png", 1, "this is a level, for `hforge bake`"),
+    ] {
+        let output = run(folder.path(), &words(line));
+        let text = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(status) && text.contains(wanted), "{line}: {text}");
+    }
+}

@@ -6,7 +6,7 @@ use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::prelude::*;
 use hf_bevy_example::to_bevy;
 use hf_grid::GroundQueries;
-use hf_level::document::{BrushDef, Lift, Noise, Paint, TerrainDef, TerrainEdit};
+use hf_level::document::{BrushDef, Lift, NoiseDef, PaintDef, TerrainDef, TerrainEdit};
 use hf_level::{Action, Change, Document, Level, LiveScene, NoFiles};
 
 #[derive(Resource)]
@@ -22,8 +22,8 @@ struct Editor {
 fn main() -> Result {
     let cliffs = hf_level::document::FilterDef::new().slope([35.0, 90.0]).slope_fade(8.0);
     let edits = [
-        TerrainEdit::Noise(Noise::new().amplitude(5.0)),
-        TerrainEdit::Paint(Paint::new("rock").id("cliffs").filter(cliffs)),
+        TerrainEdit::Noise(NoiseDef::new().amplitude(5.0)),
+        TerrainEdit::Paint(PaintDef::new("rock").id("cliffs").filter(cliffs)),
     ];
     let document = Document::new(
         Level::new().terrain(TerrainDef::new().materials(["grass", "rock"]).edits(edits)),

@@ -27,18 +27,18 @@ type Selection<'a> = &'a (dyn Fn(&str, &str) -> bool + Sync);
 ///
 /// let text = "terrain: {}\nfloors: [{id: yard, edits: [{rect: {from: [0, 0], to: [5, 3]}}]}]";
 /// let file = LevelFile::parse(text.into(), "a.level.yaml")?;
-/// let mut scene = file.build(&mut file.folder())?;
+/// let scene = file.build(&mut file.folder())?;
 /// let nodes = scene.nodes();
 ///
 /// let all = Export::new(&scene, &nodes);
-/// let yard = all.with_selection(&|group, _name| group == "floor:yard").with_scale(100.0)?;
+/// let yard = all.clone().with_selection(&|group, _name| group == "floor:yard").with_scale(100.0)?;
 /// assert!(yard.level_glb()?.len() < all.level_glb()?.len() / 10);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Export<'a> {
     scene: &'a Scene,
-    nodes: &'a [Node],
+    nodes: Vec<&'a Node>,
     selection: Selection<'a>,
     scale: f32,
     instancing: bool,
@@ -53,8 +53,9 @@ impl std::fmt::Debug for Export<'_> {
 }
 
 impl<'a> Export<'a> {
-    /// All of a scene, in metres.
-    pub fn new(scene: &'a Scene, nodes: &'a [Node]) -> Self {
+    /// All of a scene, in metres. The nodes are those of [`Scene::nodes`] or of a live scene.
+    pub fn new(scene: &'a Scene, nodes: impl IntoIterator<Item = &'a Node>) -> Self {
+        let nodes = nodes.into_iter().collect();
         let (instancing, pieces, channels) = Default::default();
         Self { scene, nodes, selection: &|_, _| true, scale: 1.0, instancing, pieces, channels }
     }
@@ -141,7 +142,7 @@ impl<'a> Export<'a> {
     }
 
     fn selected_nodes(&self) -> impl Iterator<Item = &'a Node> {
-        self.nodes.iter().filter(|node| (self.selection)(&node.group, &node.name))
+        self.nodes.iter().copied().filter(|node| (self.selection)(&node.group, &node.name))
     }
 
     fn selected_scatter(&self) -> impl Iterator<Item = &'a Scattered> {
