@@ -37,7 +37,7 @@ struct Band {
 }
 
 impl Band {
-    #[inline]
+    #[inline(always)]
     fn weight(self, value: f32) -> f32 {
         let outside = (self.range[0] - value).max(value - self.range[1]);
         if outside > 0.0 { Curve::Smooth.at(outside / self.fade) } else { 1.0 }
@@ -76,7 +76,8 @@ impl SlopeBand {
 }
 
 impl Filter {
-    /// Keeps to these heights, in metres. Either end may be infinite.
+    /// Keeps to these heights, in metres. Either end may be infinite. Fails if the range runs
+    /// backwards, or `fade` is negative.
     pub fn with_height(self, metres: RangeInclusive<f32>, fade: f32) -> Result<Self, InvalidValue> {
         let any = f32::NEG_INFINITY..=f32::INFINITY;
         let range = check_range(["least height", "greatest height"], metres, any, "m")?;
@@ -84,7 +85,8 @@ impl Filter {
         Ok(Self { height: Some(Band { range, fade }), ..self })
     }
 
-    /// Keeps to these angles from level, in radians.
+    /// Keeps to these angles from level, in radians. Fails unless the range runs forwards, and it and
+    /// `fade` are within 0 to π/2.
     pub fn with_slope(self, radians: RangeInclusive<f32>, fade: f32) -> Result<Self, InvalidValue> {
         let names = ["least slope", "greatest slope"];
         let range = check_range(names, radians, 0.0..=PI / 2.0, "radians")?;
@@ -110,8 +112,22 @@ impl Filter {
         self.slope.is_some()
     }
 
+    #[inline(always)]
     pub(crate) fn reads_materials(&self) -> bool {
         self.on_material.or(self.off_material).is_some()
+    }
+
+    /// [`Self::weight`] without branches, or else a negative number if it needs an arctangent or a share.
+    #[inline(always)]
+    pub(crate) fn quick_weight(&self, height: f32, gradient: f32) -> f32 {
+        let by_height = self.height.map_or(1.0, |band| band.weight(height));
+        let by_slope = self.slope.map_or(1.0, |band| {
+            let [start, least, most, end] = band.gradients;
+            let fading = if (gradient >= start) & (gradient <= end) { -1.0 } else { 0.0 };
+            if (gradient >= least) & (gradient <= most) { 1.0 } else { fading }
+        });
+        let weight = if by_height > 0.0 { by_height * by_slope } else { 0.0 };
+        if self.reads_materials() & (weight > 0.0) { -1.0 } else { weight }
     }
 
     /// `gradient` gives the ground's rise over its run.

@@ -1,12 +1,14 @@
-use hf_grid::{CellRect, HeightSource, SampleGrid, SurfacePoint};
+use fearless_simd::{Level, dispatch};
+use hf_grid::{CellRect, HeightSource, MaterialWeights, SampleGrid, SurfacePoint};
 
-use crate::block::{BLANK, blocks, rows};
+use crate::block::{BLANK, SIDE, blocks, rows};
 use crate::snapshot::Snapshot;
 use crate::{Area, BrushError};
 
 impl Area<'_> {
     /// Fills `out`, row by row, with the filtered weights at a rectangle of the ground's samples,
-    /// taking the greatest where stamps overlap. Use it to brush a map of your own.
+    /// taking the greatest where stamps overlap. Use it to brush a map of your own. Fails if `out` has
+    /// another length, the work is past its limit, or a material filter has no materials.
     pub fn weights(
         &self,
         ground: &(impl HeightSource + ?Sized),
@@ -59,19 +61,32 @@ impl Area<'_> {
         let ([left, top], [width, depth]) = (samples.min(), samples.size());
         let ([across, down], stride) =
             (grid.spacing().map(|metres| 0.5 / metres), ground.samples.size()[0]);
-        for (z, weights) in (top..).zip(weights.chunks_exact_mut(width).take(depth)) {
-            let (first, heights) = (ground.samples.index([left, z]), &ground.heights[..]);
-            for (x, weight) in weights.iter_mut().enumerate().filter(|pair| *pair.1 > 0.0) {
-                let (at, sample) = (first + x, [left + x as i32, z]);
-                let gradient = || {
-                    let dx = (heights[at + 1] - heights[at - 1]) * across;
-                    let dz = (heights[at + stride] - heights[at - stride]) * down;
-                    (dx * dx + dz * dz).sqrt()
-                };
-                let share = |id| {
-                    self.materials.map_or(0.0, |map| f32::from(map.weight(sample, id)) / 255.0)
-                };
-                *weight *= self.filter.weight(heights[at], gradient, share);
+        let (filter, mut gradients, mut factors) = (self.filter, [0.0; SIDE], [0.0; SIDE]);
+        for (z, row) in (top..).zip(weights.chunks_exact_mut(width).take(depth)) {
+            for (x, weights) in (left..).step_by(SIDE).zip(row.chunks_mut(SIDE)) {
+                let (first, count) = (ground.samples.index([x, z]), weights.len());
+                let [heights, west, east, north, south] =
+                    [first, first - 1, first + 1, first - stride, first + stride]
+                        .map(|start| &ground.heights[start..start + count]);
+                let (gradients, factors) = (&mut gradients[..count], &mut factors[..count]);
+                let is_settled = dispatch!(Level::new(), _simd => {
+                    let mut is_settled = true;
+                    for i in 0..count {
+                        let (dx, dz) = ((east[i] - west[i]) * across, (south[i] - north[i]) * down);
+                        gradients[i] = (dx * dx + dz * dz).sqrt();
+                        let factor = filter.quick_weight(heights[i], gradients[i]);
+                        factors[i] = if weights[i] > 0.0 { factor } else { 1.0 };
+                        weights[i] *= if factors[i] < 0.0 { 1.0 } else { factors[i] };
+                        is_settled &= factors[i] >= 0.0;
+                    }
+                    is_settled
+                });
+                for i in (0..count).take_while(|_| !is_settled).filter(|&i| factors[i] < 0.0) {
+                    let weight = |map: &MaterialWeights, id| map.weight([x + i as i32, z], id);
+                    let share =
+                        |id| self.materials.map_or(0.0, |map| f32::from(weight(map, id)) / 255.0);
+                    weights[i] *= filter.weight(heights[i], || gradients[i], share);
+                }
             }
         }
     }
