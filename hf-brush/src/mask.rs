@@ -31,7 +31,8 @@ pub struct ImageMask {
 }
 
 impl ImageMask {
-    /// Takes one or more whole rows of `width` finite values. Row 0 is the least z.
+    /// Takes one or more whole rows of `width` finite values. Row 0 is the least z. Fails at a part of
+    /// a row, or a value beyond ±10⁹.
     pub fn new(width: usize, pixels: Vec<f32>) -> Result<Self, GridError> {
         let size = [width, pixels.len().div_ceil(width.max(1)).max(1)];
         let expected = size[0] as u64 * size[1] as u64;

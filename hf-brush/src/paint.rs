@@ -87,7 +87,8 @@ impl Paint {
         })
     }
 
-    /// Paints an area, and returns whether any weight changed.
+    /// Paints an area, and returns whether any weight changed. Fails if the area is past the limits of
+    /// one edit.
     pub fn apply(
         &mut self,
         materials: &mut MaterialWeights,

@@ -14,12 +14,12 @@ pub struct Stamp {
 }
 
 impl Stamp {
-    /// A stamp at full flow, not turned.
+    /// A stamp at full flow, not turned. Fails beyond 10,000 km.
     pub fn new(centre: impl Into<[f32; 2]>) -> Result<Self, InvalidValue> {
         Ok(Self { centre: check_point("position", centre.into())?, angle: 0.0, flow: 1.0 })
     }
 
-    /// Sets the turn that is added to the brush's own.
+    /// Sets the turn that is added to the brush's own. Fails beyond ±10,000 radians.
     pub fn with_angle(self, radians: f32) -> Result<Self, InvalidValue> {
         Ok(Self { angle: check_angle(radians)?, ..self })
     }
@@ -83,7 +83,8 @@ impl Stroke {
         }
     }
 
-    /// All the stamps of a path drawn at full pressure.
+    /// All the stamps of a path drawn at full pressure. Fails at a point beyond 10,000 km, or past
+    /// [`Limit::Stamps`](hf_grid::Limit::Stamps).
     pub fn along(brush: &Brush, path: &[[f32; 2]]) -> Result<Vec<Stamp>, BrushError> {
         let (mut stroke, mut stamps) = (Self::new(brush), Vec::new());
         for &point in path {

@@ -42,7 +42,7 @@ impl Canvas {
         Ok(Self { image, mirror: [false; 2], wraps: false, before: None })
     }
 
-    /// A canvas that starts as a decal.
+    /// A canvas that starts as a decal. Fails past [`Self::MAX_SIDE`].
     pub fn from_image(image: Image) -> Result<Self, Problem> {
         Self::new(image.size()).map(|blank| Self { image, ..blank })
     }

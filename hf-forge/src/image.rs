@@ -11,7 +11,8 @@ impl Image {
     /// The most pixels that an image or an atlas may have: a square of 8,192.
     pub const MAX_PIXELS: usize = 8192 * 8192;
 
-    /// Takes one or more whole rows of `width` pixels.
+    /// Takes one or more whole rows of `width` pixels. Fails at a part of a row, or past
+    /// [`Self::MAX_PIXELS`].
     pub fn new(width: usize, pixels: Vec<[u8; 4]>) -> Result<Self, Problem> {
         if pixels.is_empty() || !pixels.len().is_multiple_of(width) {
             let count = pixels.len();

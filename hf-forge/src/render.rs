@@ -10,7 +10,8 @@ use crate::plan::Plan;
 use crate::{Problem, Progress, Recipe, Resolver, Texture, Tile};
 
 impl Recipe {
-    /// Checks the recipe, reads the files that it names, and draws its tiles.
+    /// Checks the recipe, reads the files that it names, and draws its tiles. Fails at a key that is
+    /// out of range, at a file that cannot be read, or past a limit.
     pub fn render(&self, files: &mut impl Resolver) -> Result<Texture, Problem> {
         self.render_watched(files, ())
     }

@@ -39,7 +39,7 @@ impl FloorPlan {
         Self { cells: dark.map(|pair| pair.0).collect(), ..Self::new(name, pixels) }
     }
 
-    /// Takes lines of `#` for floor, and `.` or a space for none.
+    /// Takes lines of `#` for floor, and `.` or a space for none. Fails at any other character.
     pub fn from_text(name: impl Into<String>, text: &str) -> Result<Self, PlanError> {
         let mut plan = Self::new(name, [0, 0].into());
         for (z, row) in (0..i32::MAX).zip(text.lines()) {

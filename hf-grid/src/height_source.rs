@@ -34,7 +34,8 @@ impl Default for SampleGrid {
 }
 
 impl SampleGrid {
-    /// Takes the place of sample `[0, 0]`, and the metres between samples along x and z.
+    /// Takes the place of sample `[0, 0]`, and the metres between samples along x and z. Fails if the
+    /// place is beyond 10,000 km, or a spacing is not from 0.001 to 100,000.
     pub fn new(
         origin: impl Into<[f32; 2]>,
         spacing: impl Into<[f32; 2]>,

@@ -128,7 +128,7 @@ impl Default for Heightfield {
 }
 
 impl Heightfield {
-    /// Unbounded, level ground.
+    /// Unbounded, level ground. Fails if the height, in metres, is beyond 10,000 km.
     pub fn flat(height: f32) -> Result<Self, InvalidValue> {
         Ok(Self {
             base: Base::Level(InvalidValue::check_place("base", height)?),

@@ -37,7 +37,8 @@ impl Transform {
         Ok(Self { origin: origin.map(as_typed).into(), basis: exact_turn(basis).unwrap_or(basis) })
     }
 
-    /// A turn of `angle` radians, counter-clockwise seen from above, and then a move to `origin`.
+    /// A turn of `angle` radians, counter-clockwise seen from above, and then a move to `origin`. Fails
+    /// beyond ±10,000 radians or 10,000 km.
     pub fn turned(origin: impl Into<[f32; 3]>, angle: f32) -> Result<Self, GridError> {
         let angle = InvalidValue::check("angle", angle, -1e4..=1e4, "radians")?;
         let (sin, cos) = libm::sincosf(angle);

@@ -6,7 +6,8 @@ use crate::{Error, read_file};
 
 const MAX_TEXT_BYTES: usize = 4 << 20;
 
-/// Reads a list in the format that its extension names.
+/// Reads a list in the format that its extension names. Fails if it cannot be read, is not valid or is
+/// past a limit.
 pub fn read(path: impl AsRef<Path>) -> Result<Vec<[u8; 3]>, Error> {
     let path = path.as_ref();
     let colors = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
@@ -17,7 +18,8 @@ pub fn read(path: impl AsRef<Path>) -> Result<Vec<[u8; 3]>, Error> {
     colors.map_err(|error| error.in_file(path))
 }
 
-/// Reads a GIMP palette. Names are passed over, as is the alpha that Aseprite adds.
+/// Reads a GIMP palette. Names are passed over, as is the alpha that Aseprite adds. Fails at a line
+/// that is no colour.
 ///
 /// ```
 /// let colors = hf_io::colors::decode_gpl(b"GIMP Palette\nName: Two\n# made up\n  0 41\t255 Blue\n9 9 9")?;
@@ -42,7 +44,8 @@ pub fn decode_gpl(file: &[u8]) -> Result<Vec<[u8; 3]>, Error> {
     })
 }
 
-/// Reads one colour from each line, with or without a `#`. A `;` starts a comment.
+/// Reads one colour from each line, with or without a `#`. A `;` starts a comment. Fails at a line that
+/// is no colour.
 pub fn decode_hex(file: &[u8]) -> Result<Vec<[u8; 3]>, Error> {
     by_lines(file, |line| {
         let color = line.split(';').next().unwrap_or_default().trim_end();

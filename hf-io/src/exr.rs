@@ -10,7 +10,8 @@ use crate::Error;
 use crate::heightmap::Samples;
 use crate::image::{check_size, whole_rows};
 
-/// Reads the channel `Y`, or else `R`, or else the only one.
+/// Reads the channel `Y`, or else `R`, or else the only one. Fails if there is none of those, or the
+/// file is damaged or past a limit.
 pub fn decode(bytes: &[u8]) -> std::result::Result<Raster, Error> {
     samples(bytes)?.into_raster(&Default::default())
 }
@@ -39,7 +40,7 @@ pub(crate) fn samples(bytes: &[u8]) -> std::result::Result<Samples, Error> {
     Ok(Samples::new(layer.size.width(), channel.sample_data.values_as_f32().collect(), None))
 }
 
-/// Writes rows of `width` 32-bit floats as the channel `Y`.
+/// Writes rows of `width` 32-bit floats as the channel `Y`. Fails unless they are whole rows.
 ///
 /// ```
 /// let file = hf_io::exr::encode(2, &[0.5, 2.5, -0.5, 8848.86])?;

@@ -43,7 +43,8 @@ impl Obj {
         Self { stem, scale: 1.0, text, counts, materials, names }
     }
 
-    /// Sets the file's units in a metre, for all that is added afterwards.
+    /// Sets the file's units in a metre, for all that is added afterwards. Fails unless they are from
+    /// 0.0001 to 10,000.
     pub fn with_scale(self, units: f32) -> Result<Self, InvalidValue> {
         Ok(Self { scale: check_scale(units)?.into(), ..self })
     }

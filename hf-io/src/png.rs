@@ -9,7 +9,8 @@ use crate::Error;
 use crate::heightmap::Samples;
 use crate::image::{check_size, whole_rows};
 
-/// Reads the grey or the red channel. An indexed image gives its palette's colours.
+/// Reads the grey or the red channel. An indexed image gives its palette's colours. Fails if it is
+/// damaged or past a limit.
 pub fn decode_heightmap(bytes: &[u8]) -> Result<Raster, Error> {
     Pixels::decode(bytes)?.raster(|[red, ..]| red)
 }
@@ -40,21 +41,24 @@ pub(crate) fn height_samples(
     Ok(Samples::new(image.width, image.rgba().map(metres).collect(), None))
 }
 
-/// Reads each channel that the image has apart: grey, or red, green and blue, and then any alpha.
+/// Reads each channel that the image has apart: grey, or red, green and blue, and then any alpha. Fails
+/// if it is damaged or past a limit.
 pub fn decode_channels(bytes: &[u8]) -> Result<Vec<Raster>, Error> {
     let image = Pixels::decode(bytes)?;
     let channels = if image.channels == 2 { &[0, 3] } else { &[0, 1, 2, 3][..image.channels] };
     channels.iter().map(|&channel| image.raster(|pixel| pixel[channel])).collect()
 }
 
-/// Reads the alpha channel if any pixel is not opaque, and otherwise the grey or the red one.
+/// Reads the alpha channel if any pixel is not opaque, and otherwise the grey or the red one. Fails if
+/// it is damaged or past a limit.
 pub fn decode_mask(bytes: &[u8]) -> Result<Raster, Error> {
     let image = Pixels::decode(bytes)?;
     let has_alpha = image.rgba().any(|[.., alpha]| alpha < image.full_scale);
     image.raster(|pixel| pixel[if has_alpha { 3 } else { 0 }])
 }
 
-/// Reads the brightness that the image would have on white paper.
+/// Reads the brightness that the image would have on white paper. Fails if it is damaged or past a
+/// limit.
 pub fn decode_plan(bytes: &[u8]) -> Result<Raster, Error> {
     let image = Pixels::decode(bytes)?;
     let white = image.full_scale;
@@ -76,7 +80,7 @@ pub fn decode_rgba(bytes: &[u8], max_pixels: u64) -> Result<(usize, Vec<[u8; 4]>
     Ok((image.width, image.rgba().map(|pixel| pixel.map(byte)).collect()))
 }
 
-/// Writes rows of `width` 16-bit grey pixels.
+/// Writes rows of `width` 16-bit grey pixels. Fails unless they are whole rows.
 pub fn encode_gray16(width: usize, pixels: &[u16]) -> Result<Vec<u8>, Error> {
     let bytes: Vec<u8> = pixels.iter().flat_map(|pixel| pixel.to_be_bytes()).collect();
     encode(
@@ -87,12 +91,12 @@ pub fn encode_gray16(width: usize, pixels: &[u16]) -> Result<Vec<u8>, Error> {
     )
 }
 
-/// Writes rows of `width` 8-bit grey pixels.
+/// Writes rows of `width` 8-bit grey pixels. Fails unless they are whole rows.
 pub fn encode_gray8(width: usize, pixels: &[u8]) -> Result<Vec<u8>, Error> {
     encode([width, whole_rows(width, pixels.len())?], ColorType::Grayscale, BitDepth::Eight, pixels)
 }
 
-/// Writes rows of `width` 8-bit RGBA pixels.
+/// Writes rows of `width` 8-bit RGBA pixels. Fails unless they are whole rows.
 pub fn encode_rgba(width: usize, pixels: &[[u8; 4]]) -> Result<Vec<u8>, Error> {
     encode(
         [width, whole_rows(width, pixels.len())?],

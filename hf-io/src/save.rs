@@ -19,7 +19,8 @@ pub fn tidy(folder: impl AsRef<Path>) {
     }
 }
 
-/// Replaces one file atomically and durably, as [`all`] does.
+/// Replaces one file atomically and durably, as [`all`] does. Fails, with the old file as it was, if it
+/// cannot be written.
 pub fn one(path: impl AsRef<Path>, bytes: Vec<u8>) -> Result<(), Error> {
     let path = path.as_ref();
     let name = path.file_name().and_then(|name| name.to_str());

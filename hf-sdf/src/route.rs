@@ -45,7 +45,8 @@ impl Route {
         Ok(Self { points: points.into(), width, heights: Heights::Level, bank: 0.0, flows: false })
     }
 
-    /// Gives each point a height, with an even grade from one to the next.
+    /// Gives each point a height, with an even grade from one to the next. Fails if the counts differ,
+    /// or a height is beyond 10,000 km.
     pub fn with_heights(self, heights: &[f32]) -> Result<Self, InvalidValue> {
         let count = self.points.len() as f32;
         InvalidValue::check("the number of heights", heights.len() as f32, count..=count, "")?;

@@ -67,18 +67,18 @@ impl Shape {
         Self { effect, ..self }
     }
 
-    /// A circle round its position.
+    /// A circle round its position. Fails unless the radius is from 0.001 to 1,000,000 m.
     pub fn circle(radius: f32) -> Result<Self, InvalidValue> {
         Self::ellipse([radius; 2])
     }
 
-    /// An ellipse with these radii along its own x and z.
+    /// An ellipse with these radii along its own x and z. Fails unless they are from 1 mm to 1,000 km.
     pub fn ellipse(radii: impl Into<[f32; 2]>) -> Result<Self, InvalidValue> {
         Ok(Self::new(Plan::Ellipse { radii: check_pair(radii, |r| check_size("radius", r))? }))
     }
 
     /// A rectangle round its position. `roundness` is the corners' radius as a fraction of half the
-    /// shorter side.
+    /// shorter side. Fails unless that is from 0 to 1, and the sides from 0.001 to 1,000,000 m.
     pub fn rect(size: impl Into<[f32; 2]>, roundness: f32) -> Result<Self, InvalidValue> {
         Ok(Self::new(Plan::Rect {
             size: check_pair(size, |side| check_size("size", side))?,
@@ -87,7 +87,8 @@ impl Shape {
     }
 
     /// A rectangle whose top is at its height at the end with the least x, and `rise` metres higher
-    /// at the other. Beyond the ends it is level.
+    /// at the other. Beyond the ends it is level. Fails as [`Self::rect`] does, or at a rise beyond
+    /// 10,000 km.
     pub fn ramp(size: impl Into<[f32; 2]>, rise: f32) -> Result<Self, InvalidValue> {
         let rise = InvalidValue::check_place("rise", rise)?;
         Ok(Self::rect(size, 0.0)?.with(|effect| effect.rise = rise))
@@ -114,7 +115,8 @@ impl Shape {
 
     /// A [`road`](Self::road) in [`Mode::Carve`], with its bed `depth` below the route and water
     /// three quarters as deep. Where the route follows the ground, it keeps below both banks and
-    /// never climbs from its first point on. Its default grade is 0.5.
+    /// never climbs from its first point on. Its default grade is 0.5. Fails unless the depth is from 0
+    /// to 1,000,000 m.
     pub fn river(route: Route, depth: f32) -> Result<Self, InvalidValue> {
         let depth = check_margin("depth", depth)?;
         let channel = Self::road(route.or_grade(0.5).flowing()).with_mode(Mode::Carve);
@@ -122,12 +124,13 @@ impl Shape {
     }
 
     /// Sets where the shape's own origin lies. It is scaled and turned about that.
+    /// Fails beyond 10,000 km.
     pub fn with_position(self, position: impl Into<[f32; 2]>) -> Result<Self, InvalidValue> {
         let position = check_pair(position, |v| InvalidValue::check_place("position", v))?;
         Ok(Self { position, ..self })
     }
 
-    /// Sets the turn, counter-clockwise seen from above.
+    /// Sets the turn, counter-clockwise seen from above. Fails beyond ±10,000 radians.
     pub fn with_angle(self, radians: f32) -> Result<Self, InvalidValue> {
         Ok(Self { angle: InvalidValue::check("angle", radians, -1e4..=1e4, "radians")?, ..self })
     }
@@ -151,13 +154,14 @@ impl Shape {
         self.with(|effect| effect.mode = mode)
     }
 
-    /// Sets the height of the top.
+    /// Sets the height of the top. Fails beyond 10,000 km.
     pub fn with_height(self, metres: f32) -> Result<Self, InvalidValue> {
         let height = InvalidValue::check_place("height", metres)?;
         Ok(self.with(|effect| effect.height = height))
     }
 
-    /// Sets the height that the skirt falls to in [`Mode::Max`]. It is 0 by default.
+    /// Sets the height that the skirt falls to in [`Mode::Max`]. It is 0 by default. Fails beyond
+    /// 10,000 km.
     pub fn with_foot(self, metres: f32) -> Result<Self, InvalidValue> {
         let foot = InvalidValue::check_place("foot", metres)?;
         Ok(self.with(|effect| effect.foot = foot))
@@ -171,12 +175,14 @@ impl Shape {
     }
 
     /// Sets how far the top goes on beyond the outline before the skirt begins. It is not painted.
+    /// Fails unless it is from 0 to 1,000,000 m.
     pub fn with_shoulder(self, metres: f32) -> Result<Self, InvalidValue> {
         let shoulder = check_margin("shoulder", metres)?;
         Ok(self.with(|effect| effect.shoulder = shoulder))
     }
 
-    /// Sets the width of the skirt. 0 makes a cliff, and leaves samples on the outline untouched.
+    /// Sets the width of the skirt. 0 makes a cliff, and leaves samples on the outline untouched. Fails
+    /// unless it is from 0 to 1,000,000 m.
     pub fn with_skirt(self, metres: f32) -> Result<Self, InvalidValue> {
         let skirt = check_margin("skirt", metres)?;
         Ok(self.with(|effect| effect.skirt = skirt))
@@ -188,7 +194,8 @@ impl Shape {
     }
 
     /// Rounds the crease that [`Mode::Max`] or [`Mode::Carve`] makes, wherever the shape and the
-    /// ground differ in height by less than this times the weight.
+    /// ground differ in height by less than this times the weight. Fails unless it is from 0 to
+    /// 1,000,000 m.
     pub fn with_blend(self, metres: f32) -> Result<Self, InvalidValue> {
         let blend = check_margin("blend", metres)?;
         Ok(self.with(|effect| effect.blend = blend))

@@ -19,7 +19,7 @@ pub struct WaterSurface {
 }
 
 impl WaterSurface {
-    /// The level rectangle between two opposite corners.
+    /// The level rectangle between two opposite corners. Fails beyond 10,000 km.
     pub fn sea(
         a: impl Into<[f32; 2]>,
         b: impl Into<[f32; 2]>,

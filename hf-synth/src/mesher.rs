@@ -54,7 +54,8 @@ impl Mesher {
         self.joined_shell(alone, 0, chunk, out, None)
     }
 
-    /// Replaces `out` with a ramp or stairs as a closed solid of its own, and returns its place.
+    /// Replaces `out` with a ramp or stairs as a closed solid of its own, and returns its place. Fails
+    /// where [`Connector::check`] does.
     pub fn connector(
         &mut self,
         stack: &LayerStack,

@@ -84,7 +84,7 @@ impl<'a> Area<'a> {
         Self::new(Kind::Everywhere)
     }
 
-    /// The rectangle between two opposite corners, with its edges.
+    /// The rectangle between two opposite corners, with its edges. Fails beyond 10,000 km.
     pub fn rect(a: impl Into<[f32; 2]>, b: impl Into<[f32; 2]>) -> Result<Self, InvalidValue> {
         Ok(Self::new(Kind::Outline(
             Outline::Rect(None),
@@ -93,6 +93,7 @@ impl<'a> Area<'a> {
     }
 
     /// A rectangle whose weight is a mask stretched over it, such as a density map.
+    /// Fails beyond 10,000 km.
     pub fn masked(
         a: impl Into<[f32; 2]>,
         b: impl Into<[f32; 2]>,
@@ -102,7 +103,7 @@ impl<'a> Area<'a> {
         Ok(Self::new(Kind::Outline(Outline::Rect(Some(mask)), extent)))
     }
 
-    /// A disc, without its rim.
+    /// A disc, without its rim. Fails beyond 10,000 km, or unless the radius is from 1 mm to 1,000 km.
     pub fn circle(centre: impl Into<[f32; 2]>, radius: f32) -> Result<Self, InvalidValue> {
         let centre = check_point("centre", centre.into())?.map(f64::from);
         let radius = f64::from(InvalidValue::check("radius", radius, 0.001..=1e6, "m")?);

@@ -88,7 +88,7 @@ impl Default for Brush {
 }
 
 impl Brush {
-    /// The default brush at another radius.
+    /// The default brush at another radius. Fails unless it is from 1 mm to 100 km.
     pub fn new(radius: f32) -> Result<Self, InvalidValue> {
         Self::default().with_radius(radius)
     }
@@ -103,7 +103,8 @@ impl Brush {
         Ok(Self { strength: check_fraction("strength", strength)?, ..self })
     }
 
-    /// Sets the fraction of the radius that falls off: 0 is a hard edge, and 1 leaves no plateau.
+    /// Sets the fraction of the radius that falls off: 0 is a hard edge, and 1 leaves no plateau. Fails
+    /// outside those.
     pub fn with_falloff(self, fraction: f32) -> Result<Self, InvalidValue> {
         Ok(Self { falloff: check_fraction("falloff", fraction)?, ..self })
     }
@@ -123,7 +124,7 @@ impl Brush {
         Self { shape, ..self }
     }
 
-    /// Turns the brush, counter-clockwise seen from above.
+    /// Turns the brush, counter-clockwise seen from above. Fails beyond ±10,000 radians.
     pub fn with_angle(self, radians: f32) -> Result<Self, InvalidValue> {
         Ok(Self { angle: check_angle(radians)?, ..self })
     }
@@ -139,7 +140,8 @@ impl Brush {
         Self { mask: Some(SharedMask(Arc::new(mask))), ..self }
     }
 
-    /// Multiplies the weight by a mask that is fixed to the world and repeats every `metres`.
+    /// Multiplies the weight by a mask that is fixed to the world and repeats every `metres`. Fails
+    /// unless that is from 0.001 to 1,000,000.
     pub fn with_pattern(
         self,
         mask: impl Mask + 'static,

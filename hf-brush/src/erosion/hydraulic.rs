@@ -88,7 +88,7 @@ impl Hydraulic {
         Ok(Self { deposition: check_fraction("deposition", rate)?, ..self })
     }
 
-    /// Sets the steepest bank that stays put.
+    /// Sets the steepest bank that stays put. Fails unless it is from 0 to 1.57 radians.
     pub fn with_talus(self, radians: f32) -> Result<Self, InvalidValue> {
         Ok(Self { talus: check_talus(radians)?, ..self })
     }

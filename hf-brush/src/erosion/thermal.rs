@@ -38,7 +38,7 @@ impl Default for Thermal {
 }
 
 impl Thermal {
-    /// Sets the steepest slope that stays put.
+    /// Sets the steepest slope that stays put. Fails unless it is from 0 to 1.57 radians.
     pub fn with_talus(self, radians: f32) -> Result<Self, InvalidValue> {
         Ok(Self { talus: check_talus(radians)?, ..self })
     }

@@ -108,7 +108,8 @@ impl Instances {
     }
 
     /// Removes the instances in an area, seen from above, and returns how many that was. A weight
-    /// below 1 removes that share of them. The ground is read only by the area's filter.
+    /// below 1 removes that share of them. The ground is read only by the area's filter. Fails if a
+    /// material filter has no materials.
     pub fn erase(
         &mut self,
         ground: &(impl HeightSource + ?Sized),
@@ -135,7 +136,7 @@ impl Instances {
     }
 
     /// Removes the instances that are less than `metres` from any of `others`, seen from above, and
-    /// returns how many that was.
+    /// returns how many that was. Fails unless the distance is from 0.05 to 100,000.
     pub fn avoid(&mut self, others: &Instances, metres: f32) -> Result<usize, InvalidValue> {
         let metres = InvalidValue::check("distance to avoid", metres, 0.05..=1e5, "m")?;
         let mut near = FxHashMap::<Cell, Vec<[f32; 2]>>::default();

@@ -88,7 +88,8 @@ impl Scatter {
         Ok(Self { jitter: check_fraction("jitter", fraction)?, ..self })
     }
 
-    /// Sets the range that scales are drawn from.
+    /// Sets the range that scales are drawn from. Fails unless it runs forwards, within 0.001 to
+    /// 10,000.
     pub fn with_scale(self, range: RangeInclusive<f32>) -> Result<Self, InvalidValue> {
         Ok(Self {
             scale: check_range(["least scale", "greatest scale"], range, 0.001..=1e4, "")?,

@@ -78,12 +78,12 @@ impl Sculpt {
         Self { tool, start_height: None, snapshot, heights: Vec::new(), blocks }
     }
 
-    /// Adds `by` metres.
+    /// Adds `by` metres. Fails beyond 10,000 km.
     pub fn raise(by: f32) -> Result<Self, InvalidValue> {
         Ok(Self::new(Tool::Raise(InvalidValue::check_place("amount", by)?)))
     }
 
-    /// Takes `by` metres away.
+    /// Takes `by` metres away. Fails beyond 10,000 km.
     ///
     /// ```
     /// # use {hf_brush::*, hf_grid::*};
@@ -110,7 +110,7 @@ impl Sculpt {
     }
 
     /// Moves the ground towards `height`, or else towards its height at the stroke's start (an
-    /// outline's centre) as it was then.
+    /// outline's centre) as it was then. Fails at a height beyond 10,000 km.
     ///
     /// ```
     /// # use {hf_brush::*, hf_grid::*};
@@ -156,7 +156,8 @@ impl Sculpt {
     }
 
     /// Moves the ground towards steps at each multiple of `step` metres. `tread` is the fraction of
-    /// a slope that becomes level; the rest is a smooth riser.
+    /// a slope that becomes level; the rest is a smooth riser. Fails unless `step` is from 0.001 to
+    /// 100,000, and `tread` from 0 to 1.
     ///
     /// ```
     /// # use {hf_brush::*, hf_grid::*};
@@ -227,7 +228,8 @@ impl Sculpt {
         Some(footprint)
     }
 
-    /// Sculpts an area. A drag gives the same heights whole as it does in pieces.
+    /// Sculpts an area. A drag gives the same heights whole as it does in pieces. Fails if the area is
+    /// past the limits of one edit, or has a material filter but no materials.
     pub fn apply(
         &mut self,
         ground: &mut (impl HeightTarget + ?Sized),

@@ -48,7 +48,8 @@ impl Ramp {
         })
     }
 
-    /// Sets how far beyond its edges the ramp blends into the ground. It is 0 by default.
+    /// Sets how far beyond its edges the ramp blends into the ground. It is 0 by default. Fails unless
+    /// it is from 0 to 100,000 m.
     pub fn with_skirt(self, metres: f32) -> Result<Self, InvalidValue> {
         Ok(Self { skirt: InvalidValue::check("skirt", metres, 0.0..=1e5, "m")?.abs(), ..self })
     }

@@ -83,7 +83,8 @@ impl Plan {
 
 impl Recipe {
     /// The palette that the recipe paints with, and the preset's details as layers. Those are what
-    /// a `layer_stack` replaces, so an editor starts one from them.
+    /// a `layer_stack` replaces, so an editor starts one from them. Fails at a key that is out of
+    /// range, or a palette that cannot be read.
     ///
     /// ```
     /// use hf_forge::{NoFiles, Recipe, recipe::Preset};

@@ -31,7 +31,7 @@ settings! {
 }
 
 impl PaletteDef {
-    /// Checks it, and reads its picture if it has one.
+    /// Checks it, and reads its picture if it has one. Fails unless it has just one valid source.
     pub fn resolve(&self, files: &mut impl Resolver) -> Result<Palette, Problem> {
         self.check(("", None))?;
         let (key, palette) = match (&self.stops, &self.colors, &self.from_image) {

@@ -63,7 +63,8 @@ impl Opening {
     /// No wall at all, as on a balcony.
     pub const NO_WALL: Self = Self { sill: 0.0, height: None };
 
-    /// A gap that starts `sill` metres above the floor. With no `height` it is open to the top.
+    /// A gap that starts `sill` metres above the floor. With no `height` it is open to the top. Fails
+    /// unless the sill is from 0 to 10,000 m, and a height from 0.01.
     pub fn new(sill: f32, height: Option<f32>) -> Result<Self, InvalidValue> {
         let check_height = |metres| InvalidValue::check("height", metres, 0.01..=1e4, "m");
         Ok(Self {

@@ -170,7 +170,8 @@ impl Layer {
         (stored != 0).then(|| f32::from_bits(!stored))
     }
 
-    /// Gives a cell its own wall height, or takes it away, and returns whether that changed it.
+    /// Gives a cell its own wall height, or takes it away, and returns whether that changed it. Fails
+    /// at a height that a [`Structure`] would refuse.
     pub fn set_wall_height(
         &mut self,
         cell: Cell,

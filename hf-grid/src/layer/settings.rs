@@ -93,7 +93,8 @@ pub struct Slot {
 }
 
 impl Slot {
-    /// Takes a texture's path, its repeats per cell, and an sRGB tint with alpha.
+    /// Takes a texture's path, its repeats per cell, and an sRGB tint with alpha. Fails if the repeats
+    /// are beyond ±1,000,000.
     pub fn new(
         texture: Option<String>,
         uv_scale: f32,

@@ -73,7 +73,7 @@ fn check_lengths(name: &'static str, lengths: [f32; 2]) -> Result<[f32; 2], Inva
 }
 
 impl Noise {
-    /// The default noise with this seed and wavelength.
+    /// The default noise with this seed and wavelength. Fails unless that is from 1 mm to 1,000 km.
     pub fn new(seed: impl Into<Seed>, wavelength: f32) -> Result<Self, InvalidValue> {
         let seed = seed.into();
         Self { seed, ..Self::default() }.with_wavelength([wavelength; 2])
@@ -95,7 +95,7 @@ impl Noise {
         Ok(Self { octaves, ..self })
     }
 
-    /// Sets each octave's amplitude as a fraction of the one before.
+    /// Sets each octave's amplitude as a fraction of the one before. Fails unless it is from 0 to 1.
     pub fn with_gain(self, gain: f32) -> Result<Self, InvalidValue> {
         Ok(Self { gain: InvalidValue::check("gain", gain, 0.0..=1.0, "")?, ..self })
     }
@@ -105,13 +105,15 @@ impl Noise {
         Self { ridged, ..self }
     }
 
-    /// Sets how far along each axis a second, smooth noise may push the place that is read.
+    /// Sets how far along each axis a second, smooth noise may push the place that is read. Fails
+    /// unless it is from 0 to 1,000,000 m.
     pub fn with_warp(self, metres: f32) -> Result<Self, InvalidValue> {
         Ok(Self { warp: InvalidValue::check("warp", metres, 0.0..=1e6, "m")?, ..self })
     }
 
     /// Makes the noise repeat, with no seam, at any distances along x and z. Each octave's
-    /// wavelength is rounded so that a whole number of them fits.
+    /// wavelength is rounded so that a whole number of them fits. Fails at a distance that would be no
+    /// valid wavelength.
     pub fn with_period(self, metres: impl Into<[f32; 2]>) -> Result<Self, InvalidValue> {
         Ok(Self { period: Some(check_lengths("period", metres.into())?), ..self })
     }

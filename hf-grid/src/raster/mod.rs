@@ -54,7 +54,7 @@ impl Raster {
         Ok(Self { voids: voids.unwrap_or_default(), ..Self::new(width, values, full_scale)? })
     }
 
-    /// Sets the metres between pixels, along x and z.
+    /// Sets the metres between pixels, along x and z. Fails unless they are from 0.000001 to 1,000,000.
     pub fn with_spacing(self, metres: [f32; 2]) -> Result<Self, InvalidValue> {
         let [x, z] = metres.map(|step| InvalidValue::check("pixel size", step, 1e-6..=1e6, "m"));
         Ok(Self { spacing: Some([x?, z?]), ..self })

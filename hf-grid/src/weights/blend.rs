@@ -27,7 +27,8 @@ impl MaterialWeights {
     }
 
     /// Takes that fraction of `material` away, as [`paint`](Self::paint) adds it. The other materials
-    /// grow in proportion. Where there are none the base shows, so the base alone cannot be erased.
+    /// grow in proportion. Where there are none the base shows, so the base alone cannot be erased. It
+    /// fails likewise.
     pub fn erase(
         &mut self,
         samples: CellRect,
@@ -38,7 +39,8 @@ impl MaterialWeights {
     }
 
     /// Moves each mix by its amount towards the mean of the 3 by 3 round it, as they all were before
-    /// the call. Samples outside `bounds` count as the nearest one inside, and are not changed.
+    /// the call. Samples outside `bounds` count as the nearest one inside, and are not changed. Fails
+    /// as [`Self::paint`] does.
     pub fn smooth(
         &mut self,
         samples: CellRect,

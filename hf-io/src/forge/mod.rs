@@ -60,7 +60,7 @@ impl RecipeFile {
         Folder::beside(&self.source.path)
     }
 
-    /// Draws the recipe's tiles.
+    /// Draws the recipe's tiles. Fails where [`Recipe::render`] does, with the line and column.
     pub fn render(&self, files: &mut impl Resolver) -> Result<Texture, Error> {
         self.recipe.render(files).map_err(|problem| self.source.locate(&problem))
     }
@@ -75,7 +75,7 @@ impl RecipeFile {
     }
 }
 
-/// Reads a `.palette.yaml` file.
+/// Reads a `.palette.yaml` file. Fails if it cannot be read, is not valid or is past a limit.
 pub fn read_palette(path: impl AsRef<Path>) -> Result<Palette, Error> {
     palette_with(path.as_ref(), &mut Folder::beside(path.as_ref()))
 }
@@ -85,7 +85,8 @@ fn palette_with(path: &Path, files: &mut Folder) -> Result<Palette, Error> {
     source.parse::<PaletteDef>("palette")?.resolve(files).map_err(|problem| source.locate(&problem))
 }
 
-/// Reads a PNG of any depth and colour type as a decal or a texture.
+/// Reads a PNG of any depth and colour type as a decal or a texture. Fails if it is damaged or past a
+/// limit.
 pub fn decode_image(bytes: &[u8]) -> Result<Image, Error> {
     let (width, pixels) = crate::png::decode_rgba(bytes, Image::MAX_PIXELS as u64)?;
     Image::new(width, pixels).map_err(Error::new)

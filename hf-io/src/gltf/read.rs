@@ -15,7 +15,8 @@ use crate::{Error, read_file};
 /// Reads a `.glb` or a `.gltf`, and the buffers and images beside it, as one model.
 ///
 /// The default scene's meshes are merged in their places, with their vertex colours, and their
-/// base colours with textures and UVs. Other maps, skins and animations are left out.
+/// base colours with textures and UVs. Other maps, skins and animations are left out. Fails if it
+/// cannot be read, is not valid or is past a limit.
 pub fn read_model(path: impl AsRef<Path>) -> Result<Model, Error> {
     let path = path.as_ref();
     decode_model(&read_file(path)?, |name| read_file(path.with_file_name(name)))

@@ -118,7 +118,8 @@ impl Heights {
     }
 
     /// Squares of `side` samples, row by row, each with its column and row. Neighbours share an
-    /// edge, and the last ones repeat the ground's edge to fill their square.
+    /// edge, and the last ones repeat the ground's edge to fill their square. Fails unless `side` is
+    /// odd and at least 3.
     pub fn tiles(&self, side: usize) -> Result<Vec<(Cell, Self)>, Error> {
         check_size(side as u64, side as u64)?;
         if side < 3 || side.is_multiple_of(2) {
@@ -143,7 +144,7 @@ impl Heights {
         Ok(Self { raster: raster.map_err(Error::new)?, origin, ..*self })
     }
 
-    /// The bytes of a file.
+    /// The bytes of a file. Fails if 16-bit floats must hold a height past ±65,504.
     pub fn encode(&self, format: Format) -> Result<Vec<u8>, Error> {
         let (values, [low, high]) = (self.raster.values(), self.range.map(f64::from));
         let per_metre = if high > low { 65535.0 / (high - low) } else { 0.0 };

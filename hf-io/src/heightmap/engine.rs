@@ -42,7 +42,8 @@ pub enum Setting {
 
 impl Engine {
     /// The same ground in the least size that the engine takes and that keeps 95% of the samples along
-    /// each axis, or else in its greatest. Heights whose size fits already are not resampled.
+    /// each axis, or else in its greatest. Heights whose size fits already are not resampled. Fails
+    /// past the limit of pixels.
     pub fn fit(self, heights: &Heights) -> Result<Heights, Error> {
         let (size, longest) = (heights.size(), heights.size()[0].max(heights.size()[1]));
         let size = match self {

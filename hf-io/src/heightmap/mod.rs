@@ -98,7 +98,7 @@ pub fn extensions() -> impl Iterator<Item = &'static str> {
 /// numbers there, as a set of tiles. `{y}` counts southwards, and `{-y}` northwards.
 ///
 /// Tiles of an odd size whose neighbouring edges are all the same share those edges. A missing tile
-/// has no data.
+/// has no data. Fails if it cannot be read, is not valid or is past a limit.
 pub fn read(path: impl AsRef<Path>, hints: &RasterHints) -> Result<Raster, Error> {
     let path = path.as_ref();
     let samples = tiles::read(path, hints, |path| samples(&read_file(path)?, path, hints));
@@ -126,7 +126,8 @@ pub fn decode(
     samples.and_then(|samples| samples.into_raster(hints)).map_err(|error| error.in_file(name))
 }
 
-/// Reads a brush's mask: a PNG's alpha if it has any, and otherwise what [`read`] would.
+/// Reads a brush's mask: a PNG's alpha if it has any, and otherwise what [`read`] would. It fails
+/// likewise.
 pub fn read_mask(path: impl AsRef<Path>) -> Result<Raster, Error> {
     let path = path.as_ref();
     #[cfg(feature = "png")]

@@ -58,7 +58,8 @@ impl HfLevel {
     }
 
     /// Reads a level, and every region in the `.hfregions` folder beside it.
-    /// If the file is missing and the plugin's `.previous` backup is there, that is read.
+    /// If the file is missing and the plugin's `.previous` backup is there, that is read. Fails if it
+    /// cannot be read, is not valid or is past a limit.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let backup = path.with_added_extension("previous");
@@ -73,7 +74,7 @@ impl HfLevel {
     }
 
     /// Reads the bytes of an `.hflevel`. If it keeps its cells in regions, pass those to
-    /// [`Self::add_region`].
+    /// [`Self::add_region`]. Fails if it is damaged or past a limit.
     ///
     /// ```
     /// let file = br#"HFLEVEL1
@@ -140,7 +141,8 @@ impl HfLevel {
         })
     }
 
-    /// Adds the cells of an `.hfr` to their layers. Those of unknown layers are skipped, as the plugin does.
+    /// Adds the cells of an `.hfr` to their layers. Those of unknown layers are skipped, as the plugin
+    /// does. Fails if it is damaged or past a limit.
     pub fn add_region(&mut self, bytes: &[u8]) -> Result<(), Error> {
         self.add_region_at(None, bytes)
     }

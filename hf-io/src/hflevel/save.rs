@@ -69,7 +69,8 @@ impl HfLevel {
     }
 
     /// Saves what [`Self::encode`] gives, and returns its warnings. Each file is replaced atomically,
-    /// the regions first. Then the files of regions that are empty now are deleted.
+    /// the regions first. Then the files of regions that are empty now are deleted. Fails as that does,
+    /// or if a file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>, dialect: Dialect) -> Result<Vec<Error>, Error> {
         let (path, folder) = (path.as_ref(), path.as_ref().with_extension("hfregions"));
         let Encoded { level, regions, warnings } =

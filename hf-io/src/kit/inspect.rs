@@ -44,7 +44,7 @@ struct Extras {
 /// whose rims may be open. The models of its objects and scatter are left out.
 ///
 /// A node that [`super::piece_files`] wrote is held to the contract of a piece. With `as_piece`,
-/// so is any other, at that level of detail.
+/// so is any other, at that level of detail. Fails if the file cannot be read as glTF.
 pub fn inspect(path: impl AsRef<Path>, as_piece: Option<Lod>) -> Result<Vec<Inspection>, Error> {
     let path = path.as_ref();
     let (bytes, mut files) = (read_file(path)?, |name: &str| read_file(path.with_file_name(name)));

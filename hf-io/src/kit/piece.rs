@@ -60,7 +60,8 @@ impl Description {
 
 /// The names and bytes of `NAME.glb`, `NAME.lod1.glb`, `NAME.lod2.glb` and `NAME.json`.
 ///
-/// The JSON has the triangle counts, the colliders, and the cable and growth points.
+/// The JSON has the triangle counts, the colliders, and the cable and growth points. Fails if a mesh is
+/// not valid.
 pub fn piece_files(piece: &Piece, material: &Material) -> Result<Vec<(String, Vec<u8>)>, Error> {
     let (description, mut files) = (Description::of(piece), Vec::new());
     let name = &description.name;

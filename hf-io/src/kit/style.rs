@@ -5,7 +5,8 @@ use hf_synth::{Kit, Style};
 use crate::yaml::{self, Positions};
 use crate::{Error, read_file};
 
-/// Reads a `.style.yaml` file, or the same data as JSON, and checks it.
+/// Reads a `.style.yaml` file, or the same data as JSON, and checks it. Fails if it cannot be read, is
+/// not valid or is past a limit.
 pub fn read_style(path: impl AsRef<Path>) -> Result<Kit, Error> {
     decode_style(&read_file(&path)?).map_err(|error| error.in_file(path))
 }

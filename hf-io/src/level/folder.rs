@@ -38,7 +38,8 @@ impl Folder {
     }
 
     /// A hash of the contents of those that are not levels. With a
-    /// [`RegionPlan::hash`](hf_level::RegionPlan::hash) it covers all that a region depends on.
+    /// [`RegionPlan::hash`](hf_level::RegionPlan::hash) it covers all that a region depends on. Fails
+    /// if one cannot be read.
     pub fn content_hash(&self) -> Result<u128, Error> {
         let is_level =
             |path: &&Path| self.levels.contains_key(&(path.to_path_buf(), String::new()));

@@ -10,7 +10,8 @@ use crate::names::PlainNames;
 use crate::png::encode_gray8;
 use crate::{Error, Files};
 
-/// A terrain's material weights as RGBA PNGs. Map `n` has materials `4n` to `4n + 3`.
+/// A terrain's material weights as RGBA PNGs. Map `n` has materials `4n` to `4n + 3`. Fails past the
+/// limit of pixels.
 pub fn material_maps(terrain: &Terrain) -> Result<Vec<Vec<u8>>, Error> {
     let samples = terrain.samples();
     let ids: Vec<u8> = (0..=u8::MAX).take(terrain.materials.len()).collect();
@@ -24,7 +25,7 @@ pub fn material_maps(terrain: &Terrain) -> Result<Vec<Vec<u8>>, Error> {
 }
 
 /// One 8-bit grey PNG for each material, as `weight_NAME.png`, resampled to these columns and rows. If
-/// the terrain has holes, `holes.png` is white at each corner of one.
+/// the terrain has holes, `holes.png` is white at each corner of one. Fails past the limit of pixels.
 pub fn weight_maps(terrain: &Terrain, size: [usize; 2]) -> Result<Files, Error> {
     let (samples, mut names) = (terrain.samples(), PlainNames::default());
     let map = |weight: &dyn Fn(Cell) -> f32| {
@@ -52,7 +53,7 @@ pub fn weight_maps(terrain: &Terrain, size: [usize; 2]) -> Result<Files, Error> 
 
 /// The shapes that have an ID, as a JSON object. Each has `outlines`, loops of `[x, z]` traced at
 /// [`Terrain::trace_step`], and a `centre_line` of `[x, y, z]` that is empty unless it is a road or a river.
-/// `None` if no shape has an ID.
+/// `None` if no shape has an ID. Fails if a shape is too large to trace.
 pub fn shapes_json(terrain: &Terrain) -> Result<Option<Vec<u8>>, Error> {
     let mut shapes = BTreeMap::new();
     for (id, shape) in terrain.shapes().filter_map(|(id, shape)| Some((id?, shape))) {

@@ -38,7 +38,7 @@ pub struct LevelFile {
 }
 
 impl LevelFile {
-    /// Reads a level in YAML or JSON.
+    /// Reads a level in YAML or JSON. Fails if it cannot be read, is not valid or is past a limit.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
         Self::parse(read_file(&path)?, path)
     }
@@ -59,7 +59,8 @@ impl LevelFile {
         Folder::new(self.path.parent().unwrap_or(Path::new("")))
     }
 
-    /// Builds the level. Pass the scene's warnings to [`Self::locate`] to give them their lines.
+    /// Builds the level. Pass the scene's warnings to [`Self::locate`] to give them their lines. Fails
+    /// where [`Level::build`] does.
     pub fn build(&self, files: &mut impl Resolver) -> Result<Scene, Error> {
         self.build_watched(files, ())
     }
@@ -94,7 +95,8 @@ impl LevelFile {
     }
 
     /// The text of this file, changed to say `level`. Comments and layout stay wherever the content
-    /// does, so a change to one edit is a small diff. The text is UTF-8.
+    /// does, so a change to one edit is a small diff. The text is UTF-8. Fails at a number that is not
+    /// finite.
     ///
     /// ```
     /// use hf_io::level::LevelFile;

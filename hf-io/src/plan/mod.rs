@@ -43,7 +43,8 @@ pub fn extensions() -> impl Iterator<Item = &'static str> {
     FORMATS.iter().map(|format| format.0)
 }
 
-/// Reads a plan's layers, from the bottom up. Their names all differ: a repeated one gets ` 2` and so on.
+/// Reads a plan's layers, from the bottom up. Their names all differ: a repeated one gets ` 2` and so
+/// on. Fails if it cannot be read, is not valid or is past a limit.
 pub fn read(path: impl AsRef<Path>) -> Result<Vec<FloorPlan>, Error> {
     decode(&read_file(&path)?[..], path)
 }

@@ -14,7 +14,8 @@ use crate::{Node, Problem, Progress, Scattered, Scene, Terrain};
 
 impl RegionPlan<'_> {
     /// The region's scene, in the world's coordinates. A building, or a chunk of floor, is in the region
-    /// of its middle. The scene has all the layers and connectors, but only its own have nodes.
+    /// of its middle. The scene has all the layers and connectors, but only its own have nodes. Fails
+    /// at a fault that shows only on the finished ground, or if it is cancelled.
     pub fn build(&self, mut progress: impl Progress) -> Result<Scene, Problem> {
         let (world, common) = (self.world, &self.world.common);
         let mut scene = Scene {

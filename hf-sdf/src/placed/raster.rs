@@ -38,7 +38,8 @@ impl PlacedShape {
 
     /// Paints a material inside the outline, and returns whether any weight changed. The paint
     /// thins along the shape's curve for `fade` metres outside, so a fade wider than the shoulder and
-    /// skirt reaches past [`writes`](Self::writes). The limits are those of [`apply`](Self::apply).
+    /// skirt reaches past [`writes`](Self::writes).
+    /// Fails as [`Self::apply`] does, or unless `fade` is from 0 to 1,000,000 m.
     pub fn paint(
         &self,
         materials: &mut MaterialWeights,

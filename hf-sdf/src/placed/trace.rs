@@ -25,8 +25,7 @@ impl PlacedShape {
     }
 
     /// The shape's water out to the end of its skirt, or `None` if it has none. Vertices are about
-    /// `step` metres apart: half a river's width is enough. The limit is that of
-    /// [`outlines`](Self::outlines).
+    /// `step` metres apart: half a river's width is enough. Fails as [`Self::outlines`] does.
     pub fn water_surface(&self, step: f32) -> Result<Option<WaterSurface>, ShapeError> {
         let Some(level) = self.effect.water else { return Ok(None) };
         let Contour { points, indices, .. } = self.trace(step, self.skirt.end, true)?;

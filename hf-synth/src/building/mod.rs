@@ -57,7 +57,7 @@ pub struct Building {
 }
 
 impl Kit {
-    /// Builds on level ground at a height of 0.
+    /// Builds on level ground at a height of 0. Fails as [`Self::build_on`] does.
     pub fn build(&self, design: &Design) -> Result<Building, Problem> {
         self.build_on(design, |_| 0.0)
     }

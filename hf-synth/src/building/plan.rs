@@ -25,7 +25,7 @@ impl StoreyPlan {
     pub const MAX_SIDE: usize = 64;
 
     /// Reads one character per square, with north at the top. `.` and spaces are open ground. `#`,
-    /// letters and digits are rooms.
+    /// letters and digits are rooms. Fails at any other character, or past [`Self::MAX_SIDE`].
     pub fn parse(text: &str) -> Result<Self, Problem> {
         if text.trim().contains(' ') && !text.trim().contains('\n') {
             return Err(refusal("this is one row with spaces in it, as YAML makes of rows without a `|` above them; write `|`, or use . for open ground".to_owned()));
@@ -58,7 +58,8 @@ impl StoreyPlan {
 
     /// Takes each painted cell as a square, whatever the layer's cell size, with the cell `first`
     /// as square `[0, 0]`. Partitions become inner walls. Openings with a sill become windows, and
-    /// the others doors, in the style's sizes.
+    /// the others doors, in the style's sizes. Fails if a cell lies before `first`, or past
+    /// [`Self::MAX_SIDE`] from it.
     pub fn from_layer(layer: &Layer, first: Cell) -> Result<Self, Problem> {
         let reach =
             CellRect::new(first, first.map(|c| c.saturating_add(Self::MAX_SIDE as i32 - 1)));

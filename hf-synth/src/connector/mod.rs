@@ -134,7 +134,8 @@ impl Connector {
         self.ends
     }
 
-    /// The box that holds it, its landings and its headroom. Keep other things out of it.
+    /// The box that holds it, its landings and its headroom. Keep other things out of it. Fails where
+    /// [`Self::check`] does.
     pub fn cuboid(&self, stack: &LayerStack) -> Result<crate::Cuboid, ConnectorError> {
         Flight::new(stack, self).map(|flight| flight.cuboid())
     }

@@ -115,7 +115,8 @@ impl<'a> Export<'a> {
         self.glb_of(layout)?.finish()
     }
 
-    /// What is seen, as [`Obj`] writes it. Each instance is a copy of its mesh.
+    /// What is seen, as [`Obj`] writes it. Each instance is a copy of its mesh. Fails if a mesh is not
+    /// valid.
     pub fn obj(&self, stem: &str) -> Result<Files, Error> {
         let mut obj = Obj::new(stem).with_scale(self.scale).map_err(Error::new)?;
         let layout = Layout::of(self)?;

@@ -11,6 +11,7 @@ use crate::{Error, Files};
 impl Export<'_> {
     /// For each scatter, `instances_ID.csv` and its model as `model_ID.glb`. The columns are `Name`, then
     /// `X`, `Y` and `Z` in centimetres with Z up, `Pitch`, `Yaw` and `Roll` in degrees, and `Scale`.
+    /// Fails if a model's mesh is not valid.
     pub fn unreal_instances(&self) -> Result<Files, Error> {
         let (mut files, mut names) = (Files::new(), PlainNames::default());
         for Scattered { id, model, instances, .. } in self.selected_scatter() {
