@@ -2,6 +2,7 @@
 //!
 //! A text may have 64 MiB, 4 million values and 32 levels of nesting.
 
+mod false_comments;
 mod positions;
 mod rewrite;
 mod syntax;

@@ -38,15 +38,20 @@ pub fn parse<T: DeserializeOwned>(text: &[u8], kind: &str) -> Result<T, Error> {
         },
     };
     // Only the reader takes UTF-16, which Windows tools write.
-    let parsed: Option<T> =
-        serde_saphyr::from_reader_with_options(text, options).map_err(|error| {
+    let parsed: Result<Option<T>, _> = serde_saphyr::from_reader_with_options(text, options)
+        .map_err(|error| {
             let explained = Error::new(explain(error.original_error()));
             match error.location() {
                 Some(at) => explained.at_position(at.line(), at.column()),
                 None => explained,
             }
-        })?;
-    parsed.ok_or_else(|| {
+        });
+    // An error with no position is one of the whole text.
+    let stop = parsed.as_ref().err().map(|error| error.position().unwrap_or_default());
+    if let Some(error) = super::false_comments::find(text, stop) {
+        return Err(error);
+    }
+    parsed?.ok_or_else(|| {
         Error::new(format!("the file is empty; a {kind} starts with `version: 1`"))
             .at_position(1, 1)
     })
@@ -64,12 +69,13 @@ fn explain(error: &Yaml) -> String {
         Yaml::SerdeUnknownField { field, expected, .. }
             if field == "filter" && expected.contains(&"slope") =>
         {
-            "unknown key \"filter\"; a scatter takes `height`, `slope` and `material` directly".into()
+            "unknown key \"filter\"; a scatter takes `height`, `slope` and `material` directly"
+                .into()
         }
         Yaml::SerdeUnknownField { field, expected, .. } if expected.contains(&"params") => {
-unknown("key", field, expected) + "; a pattern's own keys go under `params`"
-}
-Yaml::ExternalMessage { msg, .. } if msg.contains("':' may not precede") => {
+            unknown("key", field, expected) + "; a pattern's own keys go under `params`"
+        }
+        Yaml::ExternalMessage { msg, .. } if msg.contains("':' may not precede") => {
             "put a space after the colon".into()
         }
         Yaml::SerdeUnknownField { field, expected, .. } => unknown("key", field, expected),
@@ -94,7 +100,9 @@ Yaml::ExternalMessage { msg, .. } if msg.contains("':' may not precede") => {
                 .into()
         }
         Yaml::Unexpected { expected: "sequence start", .. } => {
-            "expected a list here: [x, z] for a point, [[x, z]] for a path, or lines that start with `- `".into()
+            "expected a list here: [x, z] for a point, [[x, z]] for a path, \
+             or lines that start with `- `"
+                .into()
         }
         Yaml::Unexpected { expected: "mapping start", .. } => {
             "expected keys and values, as {key: value} or on lines indented further".into()

@@ -45,6 +45,50 @@ fn mistakes_are_told_with_line_column_and_cause() {
 }
 
 #[test]
+fn a_colour_that_yaml_takes_for_a_comment_is_refused() {
+    for (text, position) in [
+        ("materials:\n  red:\n    texture: grass\n    color: #ff0000\n", "4:12"),
+        ("materials:\r\n  é#: {color: #ff0000}\r\nfloors: []", "2:15"),
+        ("objects:\n  - at: [0, 0]\n    props:\n      tints:\n        - #ff0000 # red\n", "5:11"),
+        ("objects: [{props: {tints: [#ff0000, #00ff00]}}]", "1:28"),
+    ] {
+        let why = "a # starts a comment; write this colour as \"#ff0000\", in quotes";
+        assert_eq!(error_of(text), format!("a.yaml:{position}: {why}"));
+    }
+    let text = "objects: # was: #ff0000\n  - at: [0, 0] #ff0000\n    props: #facade of the mill\n      \
+        a: 'é, #ff0000, b'\n      b: |\n        tint: #ff0000\n";
+    let level = LevelFile::parse(text.into(), "a").unwrap().level().clone();
+    assert_eq!(
+        serde_json::to_value(level).unwrap()["objects"][0]["props"],
+        serde_json::json!({"a": "é, #ff0000, b", "b": "tint: #ff0000\n"})
+    );
+}
+
+#[test]
+fn a_row_of_a_plan_that_yaml_takes_for_a_comment_is_refused() {
+    let building = |plan: &str| format!("buildings:\n  - at: [0, 0]\n    plan:{plan}");
+    for (plan, position) in [
+        ("\n      .##\n      ###\n", "5:7"),
+        ("\n      ####\n      .#a\n", "4:7"),
+        ("\n      ###\n      ###\n      .##", "5:7"),
+        (" .##\n      ###\n", "4:7"),
+        (" |\n      .##\n    ###\n", "5:5"),
+        (" |\n      ##\n    upper:\n      - |\n        ##\n      #.\n", "8:7"),
+    ] {
+        let error = error_of(&building(plan));
+        let expected = format!("a.yaml:{position}: a # starts a comment; if this is a row");
+        assert!(error.starts_with(&expected), "{error}");
+    }
+    for rest in
+        ["#\n# Trees\n", "##########\n", "    #old\n", "\n    #  .##\n    # ###\n    #  ##\n"]
+    {
+        let text = building(&format!(" |\n      .##\n      ###\n{rest}"));
+        let file = LevelFile::parse(text.into(), "a").unwrap();
+        assert_eq!(file.level().buildings[0].plan.as_deref(), Some(".##\n###\n"));
+    }
+}
+
+#[test]
 fn a_level_reads_alike_however_it_was_saved() {
     let clean = "version: 1\nfloors:\n  - id: é\n    y: 3\n    edits:\n      - rect: {from: [0, 0], to: [1, 2]}\n";
     let json = "{\n\t\"version\": 1,\n\t\"floors\": [{\"id\":\"\\u00e9\", \"y\": 3.0, \"edits\": [{\"rect\": {\"from\": [0.0,0e0], \"to\": [1,2]}}]}]\n}";

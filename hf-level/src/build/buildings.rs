@@ -179,13 +179,18 @@ impl Builder<'_> {
                 let place = place.key("painted").index(storey);
                 // These edits are not among those that progress is counted in.
                 let watched = (self.progress.take(), self.steps);
-                let layer = self.painted_layer(&FloorDef::new().edits(painted.edits.clone()), &place);
+                let layer =
+                    self.painted_layer(&FloorDef::new().edits(painted.edits.clone()), &place);
                 (self.progress, self.steps) = watched;
-                StoreyPlan::from_layer(&layer?, [0, 0]).map_err(|error| place.problem(&error.message))
+                StoreyPlan::from_layer(&layer?, [0, 0])
+                    .map_err(|error| place.problem(&error.message))
             }
-            (Some(_), Some(_)) => Err(place.key("plan").problem("give `plan` or `painted`, not both")),
+            (Some(_), Some(_)) => {
+                Err(place.key("plan").problem("give `plan` or `painted`, not both"))
+            }
             (None, None) => Err(place.key("plan").problem(
-                "a building needs a plan; a # starts a comment, so write `plan: |` and indent the rows under it",
+                "a building needs a plan; a # starts a comment, so write `plan: |` \
+                 and indent the rows under it",
             )),
         }
     }

@@ -258,14 +258,22 @@ impl<'a> Painter<'a> {
                 layer.edge(edge).opening.is_some_and(|opening| layer.slab() + opening.sill() >= top)
             };
             let mut edges = Edge::line(from, to).into_iter().flatten();
-            let warning = match line {
-                Line::Wall => edges.all(on_outline).then_some("this edit changes nothing: the floor's outline has a wall here already"),
-                Line::Opening if edges.clone().all(is_too_high) => Some("this edit changes nothing: the wall does not reach its sill"),
-Line::Opening => edges.all(|edge| !on_outline(edge) && !layer.edge(edge).partition).then_some(
-                    "this edit changes nothing: no wall stands on this grid line; the far side of cell n is line n + 1",
-                ),
+            let why = match line {
+                Line::Wall => {
+                    edges.all(on_outline).then_some("the floor's outline has a wall here already")
+                }
+                Line::Opening if edges.clone().all(is_too_high) => {
+                    Some("the wall does not reach its sill")
+                }
+                Line::Opening => {
+                    edges.all(|edge| !on_outline(edge) && !layer.edge(edge).partition).then_some(
+                        "no wall stands on this grid line; the far side of cell n is line n + 1",
+                    )
+                }
             };
-            warning.into_iter().for_each(|message| builder.warn(&place, message));
+            if let Some(why) = why {
+                builder.warn(&place, format!("this edit changes nothing: {why}"));
+            }
         }
     }
 }

@@ -177,7 +177,8 @@ impl<'a> Builder<'a> {
         let model = match is_file_name(name) {
             true => place.check(self.files.model(name))?,
             false => Arc::new(Model::stand_in(name).unwrap_or_else(|| {
-                self.warn(place, format!("{name:?} gets a marker: name a .glb or .gltf file, or a pine, tree, bush, rock or grass"));
+                let fix = "name a .glb or .gltf file, or a pine, tree, bush, rock or grass";
+                self.warn(place, format!("{name:?} gets a marker: {fix}"));
                 Model::marker()
             })),
         };

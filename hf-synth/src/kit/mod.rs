@@ -95,10 +95,16 @@ struct Shared {
 }
 
 /// A piece's solids, known to be within the budgets.
-#[derive(Debug)]
 pub(crate) struct Lofted {
     pub draft: Draft,
     pub groups: Vec<Group>,
+}
+
+/// In full, a building would print megabytes.
+impl std::fmt::Debug for Lofted {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Lofted").finish_non_exhaustive()
+    }
 }
 
 impl Kit {
