@@ -10,9 +10,9 @@ use crate::Error;
 /// A line and a column, from 1.
 type Position = [u64; 2];
 
-/// The error for the first of them. `stop` is the position of any other error, which ends the search.
-pub(super) fn find(text: &[u8], stop: Option<Position>) -> Option<Error> {
-    let (text, stop) = (encoding_rs::UTF_8.decode(text).0, stop.unwrap_or([u64::MAX; 2]));
+/// The error for the first of them, up to `stop`.
+pub(super) fn find(text: &[u8], stop: Position) -> Option<Error> {
+    let text = encoding_rs::UTF_8.decode(text).0;
     // Most texts have no suspect, and are not parsed again.
     let scalars = LazyCell::new(|| scalars(&text, stop));
     let is_text = |at: Position| {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
-use serde_saphyr::{Location, Spanned};
+use serde_saphyr::{Location, NonFiniteFloatPolicy, Spanned};
 
 /// Where each key and item of a document is, for errors that are found after it has been read.
 ///
@@ -17,7 +17,7 @@ pub struct Positions(Tree);
 impl Positions {
     /// A text that cannot be read has no positions.
     pub fn of(text: &[u8]) -> Self {
-        Self(super::parse(text, "document").unwrap_or_default())
+        Self(Tree::of(text).unwrap_or_default())
     }
 
     /// An error at a place such as `floors[0].cell`, or at as much of it as the text has.
@@ -38,6 +38,11 @@ pub(super) struct Tree {
 }
 
 impl Tree {
+    pub fn of(text: &[u8]) -> Result<Self, crate::Error> {
+        // With no type to go by, a colour such as 12e345 is an infinite number.
+        super::syntax::read(text, NonFiniteFloatPolicy::PassThrough).map(Option::unwrap_or_default)
+    }
+
     /// The position of as much of the place as the text has, since a key may be left to its default.
     fn find(&self, place: &str) -> Option<[u64; 2]> {
         let (location, rest, child): (Location, _, _) = match place.strip_prefix('[') {

@@ -33,7 +33,7 @@ pub fn rewrite<T: Serialize + DeserializeOwned>(
     let is_json = serde_json::from_str::<serde::de::IgnoredAny>(&text).is_ok();
     let mut merger =
         Merger { lines: text.lines().map(str::to_owned).collect(), typed: HashMap::new() };
-    let (tree, all) = (super::parse(text.as_bytes(), "document")?, 0..merger.lines.len());
+    let (tree, all) = (Tree::of(text.as_bytes())?, 0..merger.lines.len());
     merger.gather(all.clone(), &tree, &old_data);
     let merged = merger.block(all, &tree, [&old_data, &data]).filter(|_| !is_json);
     let result = match merged.filter(|text| reads_back(text).is_ok_and(|same| same)) {

@@ -16,6 +16,23 @@ use crate::Error;
 /// assert_eq!(error.to_string(), "line 2, column 3: expected true or false");
 /// ```
 pub fn parse<T: DeserializeOwned>(text: &[u8], kind: &str) -> Result<T, Error> {
+    let parsed = read(text, NonFiniteFloatPolicy::RejectAlways);
+    // An error with no position is one of the whole text.
+    let stop = parsed.as_ref().map_or_else(Error::position, |_| Some([u64::MAX; 2]));
+    if let Some(error) = stop.and_then(|stop| super::false_comments::find(text, stop)) {
+        return Err(error);
+    }
+    parsed?.ok_or_else(|| {
+        Error::new(format!("the file is empty; a {kind} starts with `version: 1`"))
+            .at_position(1, 1)
+    })
+}
+
+/// `None` if the text has no document.
+pub(super) fn read<T: DeserializeOwned>(
+    text: &[u8],
+    non_finite: NonFiniteFloatPolicy,
+) -> Result<Option<T>, Error> {
     if Limit::TextBytes.is_passed_by(text.len()) {
         return Err(Error::new(format!(
             "{} bytes are past the limit of {}",
@@ -26,7 +43,7 @@ pub fn parse<T: DeserializeOwned>(text: &[u8], kind: &str) -> Result<T, Error> {
     let values = Limit::TextBytes.get() as usize / 16;
     let options = serde_saphyr::options! {
         strict_booleans: true,
-        non_finite_float_policy: NonFiniteFloatPolicy::RejectAlways,
+        non_finite_float_policy: non_finite,
         with_snippet: false,
         budget: serde_saphyr::budget! {
             max_nodes: values,
@@ -38,22 +55,12 @@ pub fn parse<T: DeserializeOwned>(text: &[u8], kind: &str) -> Result<T, Error> {
         },
     };
     // Only the reader takes UTF-16, which Windows tools write.
-    let parsed: Result<Option<T>, _> = serde_saphyr::from_reader_with_options(text, options)
-        .map_err(|error| {
-            let explained = Error::new(explain(error.original_error()));
-            match error.location() {
-                Some(at) => explained.at_position(at.line(), at.column()),
-                None => explained,
-            }
-        });
-    // An error with no position is one of the whole text.
-    let stop = parsed.as_ref().err().map(|error| error.position().unwrap_or_default());
-    if let Some(error) = super::false_comments::find(text, stop) {
-        return Err(error);
-    }
-    parsed?.ok_or_else(|| {
-        Error::new(format!("the file is empty; a {kind} starts with `version: 1`"))
-            .at_position(1, 1)
+    serde_saphyr::from_reader_with_options(text, options).map_err(|error| {
+        let explained = Error::new(explain(error.original_error()));
+        match error.location() {
+            Some(at) => explained.at_position(at.line(), at.column()),
+            None => explained,
+        }
     })
 }
 

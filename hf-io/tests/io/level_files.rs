@@ -15,6 +15,11 @@ fn mistakes_are_told_with_line_column_and_cause() {
         ("version: 2\nwings: 1".into(), "a.yaml:1:10: version 2 is from a newer Heightforge"),
         ("floors: [{y: 1, y: 2}]".into(), "a.yaml:1:17: duplicate"),
         ("floors: [{y: .nan}]".into(), "a.yaml:1:14: "),
+        ("materials: {a: {color: 12e345}}\nfloors: [{cell: 0}]".into(), "a.yaml:2:11: floors[0]"),
+        (
+            edit("plan:\n          rows:\n            ..#\n            .##"),
+            "a.yaml:4:11: floors[0].edits[0].plan.rows: this is one row with spaces in it",
+        ),
         ("floors: [{ceiling: yes}]".into(), "a.yaml:1:20: expected true or false"),
         (
             "floors: [{id: a}, {id: a}]".into(),

@@ -7,6 +7,7 @@ use proptest::prelude::*;
 const TYPED: &str = "\
 # The valley.
 version: 1
+materials: {sky: {color: 12e345}}
 terrain:
   bounds: [-8.0, -8.0, 8.0, 8.0]   # small
   edits:

@@ -19,6 +19,12 @@ impl Builder<'_> {
     pub fn drawing(&mut self, def: &Plan, place: &Place) -> Result<Drawing, Problem> {
         let layers: Arc<[FloorPlan]> = match (&def.file, &def.rows) {
             (Some(file), None) => place.key("file").check(self.files.plan(file))?,
+            (None, Some(rows)) if rows.trim().contains(' ') && !rows.trim().contains('\n') => {
+                return Err(place.key("rows").problem(
+                    "this is one row with spaces in it, as YAML makes of rows without a `|` above \
+                     them; write `|`, or use . for no floor",
+                ));
+            }
             (None, Some(rows)) => {
                 [place.key("rows").check(FloorPlan::from_text("plan", rows))?].into()
             }
