@@ -160,18 +160,18 @@ impl CellSet {
         const GROUPS: usize = TILE / 4;
         let ([x, z], [shift, row]) = (tile_of(origin), within_tile(origin));
         let (first, shift, unshift) = (row / 4, shift as u32, (TILE - shift) as u32 % 64);
-        let keys = [[x, z], [x + 1, z], [x, z + 1], [x + 1, z + 1]];
+        let key = |i: usize| [x + i as i32 % 2, z + i as i32 / 2];
         let sides = [columns & u64::MAX >> shift, columns & !(u64::MAX >> shift)];
         let (upper, lower) = groups.split_at_mut(groups.len().min(GROUPS - first));
-        let mut tiles = self.tiles.get_many_mut(keys);
+        let mut tiles = self.tiles.get_square_mut([x, z]);
         if present && tiles.iter().any(Option::is_none) {
             let used =
                 [&upper, &lower].map(|part| part.as_flattened().iter().fold(0, |a, b| a | b));
             let missing = tiles.map(|tile| tile.is_none());
             for i in (0..4).filter(|&i| missing[i] && used[i / 2] & sides[i % 2] != 0) {
-                self.tiles.get_or_insert(keys[i], || Box::new([0; TILE]));
+                self.tiles.get_or_insert(key(i), || Box::new([0; TILE]));
             }
-            tiles = self.tiles.get_many_mut(keys);
+            tiles = self.tiles.get_square_mut([x, z]);
         }
 
         let wanted = if present { u64::MAX } else { 0 };
@@ -210,7 +210,7 @@ impl CellSet {
                 let painted = if i < 2 { TILE - 1 } else { 0 };
                 emptied[i] = tile.is_some_and(|rows| rows[painted] == 0 && is_blank(rows));
             }
-            (0..4).filter(|&i| emptied[i]).for_each(|i| self.tiles.remove(keys[i]));
+            (0..4).filter(|&i| emptied[i]).for_each(|i| self.tiles.remove(key(i)));
         }
         any
     }

@@ -1,7 +1,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::cell_set::{BitTile, bit_range};
-use crate::tiles::{TILE, tile_of, tile_rect, within_tile};
+use crate::tiles::{Key, TILE, tile_of, tile_rect, within_tile};
 use crate::{Cell, CellRect, CellSet, GridError};
 use fearless_simd::{Level, dispatch};
 
@@ -52,7 +52,7 @@ struct Flood<'a> {
     cells: &'a CellSet,
     invert: u64,
     within: CellRect,
-    index: FxHashMap<Cell, usize>,
+    index: FxHashMap<Key, usize>,
     tiles: Vec<FloodTile<'a>>,
     queue: std::collections::VecDeque<usize>,
 }
@@ -99,7 +99,7 @@ impl Flood<'_> {
     #[inline(always)]
     fn offer(&mut self, key: Cell, seed: impl FnOnce(&mut FloodTile)) {
         let Some(part) = self.within.intersection(tile_rect(key)) else { return };
-        let index = *self.index.entry(key).or_insert_with(|| {
+        let index = *self.index.entry(Key::new(key)).or_insert_with(|| {
             let [min, max] = [part.min(), part.max()].map(within_tile);
             self.tiles.push(FloodTile {
                 key,
@@ -185,8 +185,11 @@ impl FloodTile<'_> {
 /// Every run of set bits in `open` that holds a bit of `seeds`.
 #[inline(always)]
 fn fill_runs(seeds: u64, mut open: u64) -> u64 {
-    // A carry runs to the top of each run. The way down doubles its stride.
+    // A carry runs to the top of each run. The way down is seldom needed, and doubles its stride.
     let mut filled = seeds | (open.wrapping_add(seeds) ^ open) & open;
+    if filled >> 1 & open & !filled == 0 {
+        return filled;
+    }
     for stride in [1, 2, 4, 8, 16, 32] {
         filled |= filled >> stride & open;
         open &= open >> stride;

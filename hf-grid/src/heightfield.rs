@@ -181,7 +181,7 @@ impl Heightfield {
         if key != tile_of(samples.max()) || self.bounds.union(samples) != self.bounds {
             return false;
         }
-        let [Some(tile)] = self.tiles.get_many_mut([key]) else { return false };
+        let Some(tile) = self.tiles.get_mut(key) else { return false };
         let heights = &mut tile.0[index_in_tile(samples.min())..=index_in_tile(samples.max())];
         if edit(heights, TILE) {
             self.changes.add(samples);

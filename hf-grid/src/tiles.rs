@@ -34,15 +34,15 @@ pub(crate) fn index_in_tile(cell: Cell) -> usize {
 
 /// One word hashes faster than an array does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Key(u64);
+pub(crate) struct Key(u64);
 
 impl Key {
     #[inline]
-    fn new([x, z]: Cell) -> Self {
+    pub fn new([x, z]: Cell) -> Self {
         Self(u64::from(z as u32) << 32 | u64::from(x as u32))
     }
 
-    fn tile(self) -> Cell {
+    pub fn cell(self) -> Cell {
         [self.0 as i32, (self.0 >> 32) as i32]
     }
 }
@@ -86,12 +86,12 @@ impl<T: Clone + PartialEq> Tiles<T> {
 
     /// In no fixed order, so only for results that don't depend on one.
     pub fn unordered(&self) -> impl Iterator<Item = (Cell, &T)> {
-        self.map.iter().map(|(key, tile)| (key.tile(), &**tile))
+        self.map.iter().map(|(key, tile)| (key.cell(), &**tile))
     }
 
     /// The tiles that exist, row by row.
     pub fn keys(&self) -> Vec<Cell> {
-        let mut keys: Vec<Cell> = self.map.keys().map(|key| key.tile()).collect();
+        let mut keys: Vec<Cell> = self.map.keys().map(|key| key.cell()).collect();
         keys.sort_unstable_by_key(|&[x, z]| [z, x]);
         keys
     }
@@ -103,14 +103,21 @@ impl<T: Clone + PartialEq> Tiles<T> {
         }
     }
 
-    /// The tiles must all differ.
+    #[inline]
+    pub fn get_mut(&mut self, tile: Cell) -> Option<&mut T> {
+        self.remember(Key::new(tile));
+        self.map.get_mut(&Key::new(tile)).map(|boxed| &mut **boxed)
+    }
+
+    /// The square of four tiles from `[x, z]` on, row by row.
     #[inline(always)]
-    pub fn get_many_mut<const N: usize>(&mut self, tiles: [Cell; N]) -> [Option<&mut T>; N] {
-        let keys = tiles.map(Key::new);
+    pub fn get_square_mut(&mut self, [x, z]: Cell) -> [Option<&mut T>; 4] {
+        let key = |right, down| Key::new([x + right, z + down]);
+        let (a, b, c, d) = (key(0, 0), key(1, 0), key(0, 1), key(1, 1));
         if self.journal.is_some() {
-            keys.iter().for_each(|&key| self.remember(key));
+            [a, b, c, d].into_iter().for_each(|key| self.remember(key));
         }
-        self.map.get_disjoint_mut(keys.each_ref()).map(|tile| tile.map(|boxed| &mut **boxed))
+        self.map.get_disjoint_mut([&a, &b, &c, &d]).map(|tile| tile.map(|boxed| &mut **boxed))
     }
 
     #[inline]
@@ -134,7 +141,7 @@ impl<T: Clone + PartialEq> Tiles<T> {
         let mut patch: TilePatch<T> = journal
             .into_iter()
             .filter(|(key, old)| old.as_ref() != self.map.get(key))
-            .map(|(key, old)| (key.tile(), old))
+            .map(|(key, old)| (key.cell(), old))
             .collect();
         patch.sort_unstable_by_key(|&(tile, _)| tile);
         patch

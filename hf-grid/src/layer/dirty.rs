@@ -1,6 +1,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::cell_set::{bit_range, set_bits};
+use crate::tiles::Key;
 use crate::{Cell, CellRect, Heightfield};
 
 /// How much of a layer needs building again.
@@ -18,7 +19,7 @@ pub(super) struct DirtyChunks {
     chunk_size: i32,
     reach: i32,
     everything: bool,
-    blocks: FxHashMap<Cell, u64>,
+    blocks: FxHashMap<Key, u64>,
     sorted: Vec<(Cell, u64)>,
     changed_heights: Vec<CellRect>,
 }
@@ -49,7 +50,7 @@ impl DirtyChunks {
 
     pub fn mark(&mut self, cells: CellRect) {
         for chunk in self.chunks_near(cells).cells() {
-            *self.blocks.entry(chunk.map(|c| c >> 3)).or_default() |= bit_in_block(chunk);
+            *self.blocks.entry(Key::new(chunk.map(|c| c >> 3))).or_default() |= bit_in_block(chunk);
         }
     }
 
@@ -69,9 +70,10 @@ impl DirtyChunks {
         let (min, max) = (chunks.min(), chunks.max());
         for block_z in min[1] >> 3..(max[1] >> 3) + 1 {
             for block_x in min[0] >> 3..(max[0] >> 3) + 1 {
-                let marks = match self.blocks.get_mut(&[block_x, block_z]) {
+                let key = Key::new([block_x, block_z]);
+                let marks = match self.blocks.get_mut(&key) {
                     Some(marks) => marks,
-                    None => self.blocks.entry([block_x, block_z]).or_default(),
+                    None => self.blocks.entry(key).or_default(),
                 };
                 let across = bit_range(min[0] - block_x * 8, (max[0] - block_x * 8).min(7));
                 let down = bit_range((min[1] - block_z * 8) * 8, (max[1] - block_z * 8) * 8 + 7);
@@ -97,7 +99,7 @@ impl DirtyChunks {
     pub fn take(&mut self, chunks: &mut Vec<Cell>) -> Dirty {
         chunks.clear();
         self.sorted.clear();
-        self.sorted.extend(self.blocks.drain());
+        self.sorted.extend(self.blocks.drain().map(|(key, marks)| (key.cell(), marks)));
         self.sorted.sort_unstable_by_key(|&([x, z], _)| [z, x]);
         for band in self.sorted.chunk_by(|(a, _), (b, _)| a[1] == b[1]) {
             for row in 0..8 {

@@ -1,8 +1,9 @@
 use arrayvec::ArrayVec;
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 
-use super::lattice::{across_rows, wrap};
-use super::octave::{Octave, Row, SIDE};
+use super::lattice::wrap;
+use super::octave::{Octave, SIDE};
+use super::run::{Run, quarter};
 use super::scattered::scattered;
 use super::{MAX_OCTAVES, Noise, NoiseKind};
 use crate::{Cell, CellRect, GridError, SampleGrid};
@@ -110,16 +111,12 @@ impl Noise {
                 }
                 crossings &= crossings - 1;
                 let end = depth.min(crossings.trailing_zeros() as usize);
-                for z in z..end {
-                    let sums = match self.ridged {
-                        true => sum_row::<S, true>(kind, octaves, base, half, z),
-                        false => sum_row::<S, false>(kind, octaves, base, half, z),
-                    };
-                    store_row(
-                        sums,
-                        &mut band[z * strip.stride + strip.left..(z + 1) * strip.stride],
-                    );
-                }
+                let (stride, left) = (strip.stride, strip.left);
+                Run { base, half, rows: z..end, band, stride, left }.fill(
+                    kind,
+                    self.ridged,
+                    octaves,
+                );
                 z = end;
             }
         }
@@ -154,41 +151,4 @@ impl Noise {
             out[strip.left..][..count].copy_from_slice(&sums[..count]);
         }
     }
-}
-
-#[inline(always)]
-fn sum_row<S: Simd, const RIDGED: bool>(
-    kind: NoiseKind,
-    octaves: &[Octave],
-    mut sums: [f32x16<S>; 4],
-    half: usize,
-    z: usize,
-) -> [f32x16<S>; 4] {
-    for octave in octaves {
-        let ([start, a, b, c], t, faded) =
-            (&octave.terms, octave.rows[half].offsets[z], octave.rows[half].faded[z]);
-        for (part, sum) in sums.iter_mut().enumerate() {
-            let simd = sum.simd;
-            let terms = [quarter(simd, a, part), quarter(simd, b, part), quarter(simd, c, part)];
-            let change = across_rows(kind, terms, t, faded);
-            *sum +=
-                if RIDGED { (quarter(simd, start, part) + change).abs() * -2.0 } else { change };
-        }
-    }
-    sums
-}
-
-/// Stores as many of the sums as fit.
-#[inline(always)]
-fn store_row<S: Simd>([a, b, c, d]: [f32x16<S>; 4], out: &mut [f32]) {
-    let row = [a.to_array(), b.to_array(), c.to_array(), d.to_array()];
-    match out.as_chunks_mut().0.first_chunk_mut::<4>() {
-        Some([w, x, y, z]) => [*w, *x, *y, *z] = row,
-        None => out.copy_from_slice(&{ row }.as_flattened()[..out.len()]),
-    }
-}
-
-#[inline(always)]
-fn quarter<S: Simd>(simd: S, row: &Row, part: usize) -> f32x16<S> {
-    f32x16::load_array_ref(simd, &row.as_chunks().0[part])
 }

@@ -1,6 +1,7 @@
 mod fill;
 mod lattice;
 mod octave;
+mod run;
 mod scattered;
 
 use crate::{InvalidValue, Seed};
