@@ -12,7 +12,7 @@ pub fn run() {
     let [few, many] = [few, many].map(|level| measure(|| _ = level.build(&mut NoFiles)).bytes_max);
     report("Peak memory of 9,000 edits over that of 1,000", many as f64 / few as f64, 10.8);
 
-    // The large level is too much for the default cache, so a first change finds little of it there.
+    // Unlike the later ones that `edit` times, a first change has to put tiles together from patches.
     let mut levels = [1, 4].map(EditedLevel::new);
     let mut totals = [0.0; 2];
     for stroke in 0..40 {

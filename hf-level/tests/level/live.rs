@@ -98,6 +98,21 @@ fn painting_runs_no_erosion_and_changes_no_collider() {
 }
 
 #[test]
+fn small_strokes_take_little_cache_and_are_not_run_again() {
+    let dab = |n: u32, by: f32| {
+        let path = [[70 + n % 7 * 8, 70 + n / 7 * 8]];
+        json!({"raise": {"id": n.to_string(), "by": by, "path": path, "brush": {"radius": 5}}})
+    };
+    let (mut document, mut live) = wide((0..42).map(|n| dab(n, 1.0)).collect());
+    assert!(live.cache_bytes() < 5 * 64 * 64 * 4);
+
+    let change = Action::replace(serde_json::from_value(dab(41, 2.0)).unwrap());
+    assert!(cost(&mut document, &mut live, change).1 <= 13 * 13);
+    let fresh = document.level().build(&mut OneImage).unwrap().nodes();
+    assert!(fresh.iter().all(|node| live.node(&node.name) == Some(node)));
+}
+
+#[test]
 fn a_drag_costs_only_its_new_stamps_even_with_no_cache() {
     let (mut document, mut live) =
         wide(json!([{"noise": {}}, {"smooth": {"id": "drag", "path": [[10, 90]]}}]));

@@ -6,17 +6,35 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Version;
+use super::patch::Patch;
 use crate::ground::Sheet;
 
-/// What an entry takes besides its sheet.
+/// What an entry takes besides its samples.
 const OVERHEAD: usize = 192;
+
+#[derive(Clone)]
+pub(super) enum Kept {
+    Whole(Arc<Sheet>),
+    /// It needs the version before it.
+    Patch(Arc<Patch>),
+}
+
+impl Kept {
+    fn bytes(&self) -> usize {
+        OVERHEAD
+            + match self {
+                Self::Whole(sheet) => sheet.bytes(),
+                Self::Patch(patch) => patch.bytes(),
+            }
+    }
+}
 
 /// The entry with the least worth goes first. Worth is the work that an entry saves, on top of the
 /// worth of the latest to go, so that one that is never used again does go in the end.
 pub(super) struct Cache {
     pub budget: usize,
     pub bytes: usize,
-    entries: FxHashMap<Version, (Arc<Sheet>, Worth)>,
+    entries: FxHashMap<Version, (Kept, Worth)>,
     by_worth: BTreeMap<Worth, Version>,
     floor: u64,
     count: u64,
@@ -31,24 +49,24 @@ impl Cache {
         Self { budget, bytes: 0, entries, by_worth, floor: 0, count: 0 }
     }
 
-    pub fn get(&self, version: Version) -> Option<Arc<Sheet>> {
-        self.entries.get(&version).map(|entry| Arc::clone(&entry.0))
+    pub fn get(&self, version: Version) -> Option<&Kept> {
+        self.entries.get(&version).map(|entry| &entry.0)
     }
 
-    /// Adds a sheet, or renews its worth.
-    pub fn insert(&mut self, version: Version, sheet: Arc<Sheet>, work: u64) {
+    /// Adds an entry, or renews its worth.
+    pub fn insert(&mut self, version: Version, kept: Kept, work: u64) {
         self.remove(version);
         self.count += 1;
         let worth = (self.floor.saturating_add(work), self.count);
-        self.bytes += sheet.bytes() + OVERHEAD;
+        self.bytes += kept.bytes();
         self.by_worth.insert(worth, version);
-        self.entries.insert(version, (sheet, worth));
+        self.entries.insert(version, (kept, worth));
         self.trim();
     }
 
     pub fn remove(&mut self, version: Version) {
-        if let Some((sheet, worth)) = self.entries.remove(&version) {
-            self.bytes -= sheet.bytes() + OVERHEAD;
+        if let Some((kept, worth)) = self.entries.remove(&version) {
+            self.bytes -= kept.bytes();
             self.by_worth.remove(&worth);
         }
     }

@@ -67,8 +67,12 @@ impl Graph {
 
     /// The last step before `rank` that writes a spot.
     pub fn writer_before(&self, spot: Spot, rank: Rank) -> Option<StepId> {
-        let writers = self.writers(spot);
-        writers[..writers.partition_point(|&other| self.rank(other) < rank)].last().copied()
+        self.writers(spot)[..self.count_before(spot, rank)].last().copied()
+    }
+
+    /// How many steps before `rank` write a spot.
+    pub fn count_before(&self, spot: Spot, rank: Rank) -> usize {
+        self.writers(spot).partition_point(|&other| self.rank(other) < rank)
     }
 
     /// Keeps a line, which is in no order yet and has no key.
@@ -130,8 +134,7 @@ impl Graph {
     }
 
     fn link_writer(&mut self, id: StepId, spot: Spot) {
-        let rank = self.rank(id);
-        let at = self.writers(spot).partition_point(|&other| self.rank(other) < rank);
+        let at = self.count_before(spot, self.rank(id));
         self.writers.entry(spot).or_default().insert(at, id);
     }
 

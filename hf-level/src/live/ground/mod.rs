@@ -8,10 +8,11 @@ mod cache;
 mod follow;
 mod graph;
 mod invalidate;
+mod patch;
 mod plan;
+mod run;
 
 use std::collections::BTreeSet;
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use hf_grid::{Cell, CellRect, HeightSource};
@@ -37,6 +38,8 @@ struct StepId {
 struct Wanted {
     sheet: Option<Arc<Sheet>>,
     uses: u32,
+    /// Whether more than a patch wants it, so that a change like this one would want it again.
+    is_read: bool,
 }
 
 pub(super) struct Ground {
@@ -214,40 +217,5 @@ impl Ground {
             Some(writer) => self.held.insert(spot, writer),
             None => self.held.remove(&spot),
         };
-    }
-
-    fn run(&mut self, terrain: &Terrain, job: &Job) -> Result<(), FileError> {
-        let mut scratch = terrain.blank();
-        for &input @ ((_, tile), _) in &job.inputs {
-            if let Some(sheet) = self.take(input) {
-                scratch.set_sheet(terrain.tile(tile), &sheet)?;
-            }
-        }
-        let mut before = FxHashMap::default();
-        for &input @ ((channel, tile), _) in &job.before {
-            let blank = || Arc::new(terrain.blank().sheet(channel, terrain.tile(tile)));
-            before.insert(tile, self.take(input).unwrap_or_else(blank));
-        }
-        let (entry, line) = (&self.graph.lines[&job.id.line], job.id.line);
-        let Some(step) = self.graph.step(job.id) else {
-            let earlier = self.graph.order.iter().take_while(|&&other| other != line);
-            let earlier = earlier.filter_map(|&other| self.shape(other)).map(|shape| &**shape);
-            let finding =
-                entry.op.probe.as_ref().map(|probe| probe.find(&scratch.heights, earlier));
-            self.graph.line_mut(line).finding = finding.transpose()?;
-            self.unprobed.remove(&line);
-            return Ok(());
-        };
-        let earlier = |tile| before.get(&tile).cloned();
-        step.run(&mut scratch, entry.finding.as_ref(), job.window, &earlier, &mut |_| {
-            ControlFlow::Continue(())
-        })?;
-        self.samples_run += job.window.map_or(0, |window| window.area());
-        for &tile in &job.tiles {
-            let sheet = Arc::new(scratch.sheet(step.channel, terrain.tile(tile)));
-            self.cache.insert((job.id, tile), Arc::clone(&sheet), step.worth());
-            self.working.entry((job.id, tile)).and_modify(|wanted| wanted.sheet = Some(sheet));
-        }
-        Ok(())
     }
 }

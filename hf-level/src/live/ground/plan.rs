@@ -6,7 +6,9 @@ use std::sync::Arc;
 use hf_grid::{Cell, CellRect, HeightSource};
 use rustc_hash::FxHashMap;
 
+use super::cache::Kept;
 use super::graph::Rank;
+use super::patch::Patch;
 use super::{Ground, Spot, StepId, Version, Wanted};
 use crate::Terrain;
 use crate::ground::{Step, TILE};
@@ -26,6 +28,8 @@ pub(super) struct Job {
     pub inputs: Vec<Input>,
     /// For the end of a faded group, the tiles as they were at its start.
     pub before: Vec<Input>,
+    /// What the step wrote on the one tile, if that is cached and it need not run.
+    pub patch: Option<Arc<Patch>>,
 }
 
 struct Planner<'a> {
@@ -45,10 +49,12 @@ impl Ground {
         let earlier = std::mem::take(&mut self.working);
         let (mut planner, mut jobs) =
             (Planner { ground: self, terrain, earlier, missing }, Vec::new());
-        wanted.iter().for_each(|&input| planner.want(input));
+        wanted.iter().for_each(|&input| planner.want(input, true));
         while let Some((rank, (id, tiles))) = planner.missing.pop_last() {
             for job in planner.jobs(id, rank, tiles) {
-                job.inputs.iter().chain(&job.before).for_each(|&input| planner.want(input));
+                for &input in job.inputs.iter().chain(&job.before) {
+                    planner.want(input, job.patch.is_none());
+                }
                 jobs.push(job);
             }
         }
@@ -57,7 +63,7 @@ impl Ground {
 }
 
 impl Planner<'_> {
-    fn want(&mut self, (spot @ (channel, tile), writer): Input) {
+    fn want(&mut self, (spot @ (channel, tile), writer): Input, is_read: bool) {
         let Some(writer) = writer else { return };
         let (version, ground) = ((writer, tile), &mut *self.ground);
         let wanted = ground.working.entry(version).or_insert_with(|| {
@@ -65,31 +71,49 @@ impl Planner<'_> {
             let held =
                 || is_held.then(|| Arc::new(self.terrain.sheet(channel, self.terrain.tile(tile))));
             let unfinished = self.earlier.remove(&version).and_then(|wanted| wanted.sheet);
-            let sheet = unfinished.or_else(|| ground.cache.get(version)).or_else(held);
+            let cached = || match ground.cache.get(version)? {
+                Kept::Whole(sheet) => Some(Arc::clone(sheet)),
+                Kept::Patch(_) => None,
+            };
+            let sheet = unfinished.or_else(cached).or_else(held);
             match (&sheet, ground.graph.step(writer)) {
                 (Some(sheet), Some(step)) => {
-                    ground.cache.insert(version, Arc::clone(sheet), step.worth())
+                    ground.cache.insert(version, Kept::Whole(Arc::clone(sheet)), step.worth())
                 }
                 _ => {
                     let entry = self.missing.entry(ground.graph.rank(writer));
                     entry.or_insert((writer, BTreeSet::new())).1.insert(tile);
                 }
             }
-            Wanted { sheet, uses: 0 }
+            Wanted { sheet, uses: 0, is_read }
         });
         wanted.uses += 1;
+        wanted.is_read |= is_read;
     }
 
     fn jobs(&self, id: StepId, rank: Rank, tiles: BTreeSet<Cell>) -> Vec<Job> {
         let (graph, bounds) = (&self.ground.graph, self.terrain.heights.bounds());
         let input = |spot, rank| (spot, graph.writer_before(spot, rank));
+        let plain = |tiles, inputs| Job {
+            id,
+            tiles,
+            window: None,
+            inputs,
+            before: Vec::new(),
+            patch: None,
+        };
         let Some(step) = graph.step(id) else {
             let inputs =
                 graph.reads(id, bounds).into_iter().map(|spot| input(spot, rank)).collect();
-            return vec![Job { id, tiles: Vec::new(), window: None, inputs, before: Vec::new() }];
+            return vec![plain(Vec::new(), inputs)];
         };
-        let mut blocks = BTreeMap::<Cell, Vec<Cell>>::new();
+        let (mut blocks, mut jobs) = (BTreeMap::<Cell, Vec<Cell>>::new(), Vec::new());
         for tile in tiles {
+            if let Some(Kept::Patch(patch)) = self.ground.cache.get((id, tile)) {
+                let job = plain(vec![tile], vec![input((step.channel, tile), rank)]);
+                jobs.push(Job { patch: Some(Arc::clone(patch)), ..job });
+                continue;
+            }
             let block =
                 if step.reach > FAR { [0, 0] } else { CellRect::from(tile).chunks(JOB_SIDE).min() };
             blocks.entry(block).or_default().push(tile);
@@ -106,9 +130,10 @@ impl Planner<'_> {
             let before = start.iter().flat_map(|&start| {
                 tiles.iter().map(move |&tile| input((step.channel, tile), start))
             });
-            Job { id, before: before.collect(), tiles, window, inputs }
+            Job { id, before: before.collect(), tiles, window, inputs, patch: None }
         };
-        blocks.into_values().map(job).collect()
+        jobs.extend(blocks.into_values().map(job));
+        jobs
     }
 }
 
