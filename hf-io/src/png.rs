@@ -116,7 +116,7 @@ fn encode(
     let mut encoder = png::Encoder::new(&mut file, size[0] as u32, size[1] as u32);
     encoder.set_color(color);
     encoder.set_depth(depth);
-    // The default level takes several times as long, for files about a tenth smaller.
+    // The default level takes several times as long, for files 2 to 18% smaller.
     encoder.set_deflate_compression(png::DeflateCompression::Level(2));
     let mut writer = encoder.write_header().map_err(Error::new)?;
     writer.write_image_data(bytes).and_then(|()| writer.finish()).map_err(Error::new)?;

@@ -54,13 +54,11 @@ impl Ground {
                 step.writes.get(tile).and_then(|part| part.intersection(terrain.tile(tile)));
             let is_small = |part: &CellRect| 4 * part.area() < 3 * u64::from(TILE * TILE);
             let earlier = self.graph.count_before((step.channel, tile), self.graph.rank(job.id));
-            let kept = match written.filter(is_small) {
-                Some(part)
-                    if step.channel == Channel::Heights && (earlier + 1) % WHOLE_EVERY != 0 =>
-                {
-                    Kept::Patch(Arc::new(Patch::of(&scratch.heights, part)))
-                }
-                _ => Kept::Whole(Arc::clone(&sheet)),
+            let may_patch =
+                step.channel == Channel::Heights && !(earlier + 1).is_multiple_of(WHOLE_EVERY);
+            let kept = match written.filter(|part| may_patch && is_small(part)) {
+                Some(part) => Kept::Patch(Arc::new(Patch::of(&scratch.heights, part))),
+                None => Kept::Whole(Arc::clone(&sheet)),
             };
             self.cache.insert((job.id, tile), kept, step.worth());
             self.working.entry((job.id, tile)).and_modify(|wanted| wanted.sheet = Some(sheet));
