@@ -64,6 +64,7 @@ impl Sheet {
         let seed = source.seed;
         let marks = match &source.figure {
             Figure::Decal(decal) => {
+                budget.check_copies(decal.copies(tiling))?;
                 let stamps = decal.lay(tiling, seed);
                 budget.spend(stamps.footprints())?;
                 let bins = bin(tiling, stamps.footprints());
@@ -129,6 +130,17 @@ impl Budget {
         for footprint in footprints {
             let left = self.marks.checked_sub(1).zip(self.pixels.checked_sub(footprint.area()));
             (self.marks, self.pixels) = left.ok_or_else(Self::overdrawn)?;
+        }
+        Ok(())
+    }
+
+    /// Refuses a brush before any of its copies takes memory.
+    fn check_copies(&self, copies: u32) -> Result<(), Problem> {
+        if u64::from(copies) > self.marks {
+            return Err(Problem::new(format!(
+                "this brush needs {copies} copies, and a tile may have {} marks in all; lower the density or raise the size",
+                Self::MARKS
+            )));
         }
         Ok(())
     }

@@ -15,7 +15,6 @@ use crate::paint::{Block, Print, RUNS, Tiling};
 use crate::recipe::settings::{names, settings};
 use crate::{Image, Problem};
 
-const MAX_STAMPS: f32 = 50_000.0;
 /// The most pixels a side that are kept of a decal, which bounds the memory of a stack of them.
 const MAX_SIDE: f32 = 2048.0;
 
@@ -110,10 +109,14 @@ impl Decal {
         Ok(Self { brush: brush.clone(), frames: (0..count).map(frame).collect(), drawn, motion })
     }
 
+    /// How many copies give the brush its density.
+    pub(super) fn copies(&self, tiling: Tiling) -> u32 {
+        let covered = self.brush.density * tiling.side() * tiling.side();
+        (covered / self.drawn.element_product()).ceil() as u32
+    }
+
     pub(super) fn lay(&self, tiling: Tiling, seed: Seed) -> Stamps {
-        let count =
-            self.brush.density * tiling.side() * tiling.side() / self.drawn.element_product();
-        let spread = (count.ceil().min(MAX_STAMPS) as u32, self.brush.evenness);
+        let spread = (self.copies(tiling), self.brush.evenness);
         let make =
             |place, dice, stamps: &mut Vec<Stamp>| stamps.push(self.stamp(tiling, place, dice));
         let list = scatter(tiling, Dice(seed), spread, make, |stamp| stamp.footprint.clone());

@@ -147,3 +147,19 @@ fn the_schemas_ranges_are_the_ones_that_render() {
     }
     assert_eq!(schema["$defs"]["Speckle"]["properties"]["size"]["default"], 0.03);
 }
+
+#[test]
+fn a_brush_of_very_many_copies_keeps_its_density_or_is_refused() {
+    let recipe = |size: u32, density: f32| {
+        let params = json!({"decal": "flag", "size": 0.005, "scale": 0.05, "density": density, "evenness": 0});
+        json!({"size": size, "palette": {"colors": ["000000", "000000"]}, "layer_stack": [{"type": "pixel_brush", "params": params}]})
+    };
+    // Each copy is one pixel, so these have about 52,000 and 105,000.
+    let [few, many] = [0.2, 0.4].map(|density| {
+        let image = color(&recipe(512, density));
+        image.pixels().iter().map(|pixel| f64::from(pixel[2])).sum::<f64>()
+    });
+    assert!(many > 1.5 * few, "{few} {many}");
+    let message = try_render(&recipe(1024, 8.0)).unwrap_err().to_string();
+    assert!(message.starts_with("layer_stack[0]: this brush needs 8388608 copies"), "{message}");
+}
