@@ -59,7 +59,7 @@ impl HeightTarget for Heightfield {
 
     #[inline]
     fn write(&mut self, samples: CellRect, heights: &[f32]) -> Result<(), GridError> {
-        Heightfield::write(self, samples, heights)
+        self.write_back(samples, heights)
     }
 
     fn set_hole(&mut self, quad: Cell, hole: bool) -> bool {

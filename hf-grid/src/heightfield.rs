@@ -86,6 +86,8 @@ pub struct Heightfield {
     tiles: Tiles<HeightTile>,
     holes: CellSet,
     changes: Changes,
+    /// The samples that were set outright, while a layer that keeps a log has lent this out.
+    pub(crate) write_log: Option<CellSet>,
 }
 
 /// The samples changed in each tile, as their bounding rectangle.
@@ -123,6 +125,7 @@ impl Default for Heightfield {
             tiles: Tiles::default(),
             holes: CellSet::new(),
             changes: Changes::default(),
+            write_log: None,
         }
     }
 }
@@ -161,6 +164,20 @@ impl Heightfield {
     /// Sets a rectangle of samples from a row-major slice. Fails, with nothing written, if the
     /// length is wrong or a height is not finite or beyond [`crate::WORLD_LIMIT`].
     pub fn write(&mut self, samples: CellRect, heights: &[f32]) -> Result<(), GridError> {
+        self.write_back(samples, heights)?;
+        if let Some((log, inside)) = self.write_log.as_mut().zip(samples.intersection(self.bounds))
+        {
+            inside.cells().for_each(|sample| _ = log.set(sample, true));
+        }
+        Ok(())
+    }
+
+    /// Like [`Self::write`], for heights that a brush has worked out from those that were there.
+    pub(crate) fn write_back(
+        &mut self,
+        samples: CellRect,
+        heights: &[f32],
+    ) -> Result<(), GridError> {
         check_heights(samples, heights)?;
         let Some(inside) = samples.intersection(self.bounds) else { return Ok(()) };
         for (key, part) in inside.tiles() {

@@ -34,7 +34,7 @@ pub use height_target::{HeightSliceMut, HeightTarget};
 pub use heightfield::{Heightfield, HeightfieldPatch};
 pub use history::{History, Undoable};
 pub use layer::{
-    Axis, CellPaint, Dirty, Edge, EdgeState, Layer, LayerPatch, Opening, Slot, Structure,
+    Axis, CellPaint, Dirty, Edge, EdgeState, Layer, LayerPatch, Opening, Slot, Structure, WriteLog,
 };
 pub use limit::Limit;
 pub use names::nearest_name;

@@ -19,6 +19,16 @@ impl Pose {
         }
     }
 
+    /// The place of something that is at `inner` within this. It holds if this is scaled alike along all axes.
+    #[cfg(feature = "level")]
+    pub fn of(&self, inner: &Self) -> Self {
+        Self {
+            translation: self.affine().transform_point3(inner.translation),
+            rotation: self.rotation * inner.rotation,
+            scale: self.scale * inner.scale,
+        }
+    }
+
     #[cfg(feature = "obj")]
     pub fn affine(&self) -> glam::DAffine3 {
         glam::DAffine3::from_scale_rotation_translation(self.scale, self.rotation, self.translation)

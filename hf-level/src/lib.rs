@@ -23,6 +23,7 @@ pub use editing::{Action, Change, Document, Position};
 pub use hf_grid::{FileError, NoFiles, Problem, Progress};
 pub use houses::PlacedBuilding;
 pub use live::{Delta, LiveScene, Update};
+pub use material::unnamed_floor;
 pub use nodes::Node;
 pub use resolver::Resolver;
 pub use scene::{Earthwork, Object, Scattered, Scene, Terrain};

@@ -38,6 +38,15 @@ pub(crate) fn blended() -> Material {
     Material::new("blended", [255; 3])
 }
 
+/// The name and sRGB colour of a layer's material ID that no level has named, as in a scene that is
+/// [made from layers](crate::Scene::from_layers). ID 0 has none, since it is the preset `floor`.
+pub fn unnamed_floor(id: u8) -> Option<(String, [u8; 3])> {
+    /// They are told apart at a glance.
+    const COLORS: [u32; 6] = [0x8f9fb0, 0xa87866, 0x86a07c, 0xc2b068, 0x9c86a8, 0x6f9c9c];
+    let color = COLORS[usize::from(id.checked_sub(1)?) % COLORS.len()];
+    Some((format!("floor_{id}"), channels(color)))
+}
+
 pub(crate) fn channels(rgb: u32) -> [u8; 3] {
     let [_, channels @ ..] = rgb.to_be_bytes();
     channels

@@ -12,7 +12,7 @@ use crate::build::sowing::Extent;
 use crate::document::Property;
 use crate::editing::is_made;
 use crate::ground::LevelShape;
-use crate::material::{Palette, channels};
+use crate::material::{Palette, unnamed_floor};
 use crate::{Node, Problem};
 
 /// A level's ground.
@@ -175,15 +175,23 @@ impl Scene {
         Self { layers, connectors, ..Self::default() }
     }
 
+    /// Whether any floor, wall or ceiling looks otherwise than it would in [`Self::from_layers`].
+    pub fn has_floor_materials(&self) -> bool {
+        let plain = Self::default();
+        let is_own =
+            |layer, surface| self.material(layer, surface) != plain.material(None, surface);
+        let of_layer = |(id, _)| [Surface::Wall, Surface::Ceiling].map(|surface| (id, surface));
+        let mut surfaces = self.looks.keys().copied().chain(self.layers.iter().flat_map(of_layer));
+        surfaces.any(|(layer, surface)| is_own(Some(layer), surface))
+    }
+
     pub(crate) fn material(&self, layer: Option<LayerId>, surface: Surface) -> Material {
-        /// Told apart at a glance, for material IDs that have no name.
-        const UNNAMED: [u32; 6] = [0x8f9fb0, 0xa87866, 0x86a07c, 0xc2b068, 0x9c86a8, 0x6f9c9c];
         let chosen = layer.and_then(|layer| self.looks.get(&(layer, surface)));
         chosen.cloned().unwrap_or_else(|| match surface {
-            Surface::Floor(0) => self.palette.preset("floor"),
-            Surface::Floor(id) => {
-                Material::new(format!("floor_{id}"), channels(UNNAMED[usize::from(id - 1) % 6]))
-            }
+            Surface::Floor(id) => match unnamed_floor(id) {
+                Some((name, color)) => Material::new(name, color),
+                None => self.palette.preset("floor"),
+            },
             Surface::Water => {
                 let mut water = self.palette.preset("shallow_water");
                 (water.color[3], water.alpha) = (0.75, Alpha::Blend);

@@ -34,7 +34,7 @@ pub use ground::blend_image;
 pub use kit::{
     Anchor, Join, Kit, Lod, Piece, PieceId, Problem, Style, check_piece_fittings, check_piece_mesh,
 };
-pub use material::{Alpha, Material, Model};
+pub use material::{Alpha, Material, Model, Original};
 pub use mesh::{MaterialRange, Mesh, Surface};
 pub use mesher::Mesher;
 pub use reconcile::{Item, ItemChange, ItemId, Part, Reconciler};

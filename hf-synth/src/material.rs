@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use crate::Mesh;
+use crate::{Collider, Mesh};
 
 /// A named look, as glTF's base colour describes it.
 #[derive(Clone, Debug, PartialEq)]
@@ -10,7 +10,7 @@ pub struct Material {
     pub name: String,
     /// Linear RGBA, from 0 to 1. It multiplies the texture and the vertex colours.
     pub color: [f32; 4],
-    /// The bytes of a PNG or JPEG file, sampled by the first UVs.
+    /// The bytes of a PNG or JPEG file, sampled by the first UVs. A user's model may have a WebP.
     pub texture: Option<Arc<[u8]>>,
     /// How many times the texture repeats in a unit of UV.
     pub texture_scale: f32,
@@ -75,6 +75,29 @@ pub struct Model {
     pub mesh: Mesh,
     /// The material of each of the mesh's ranges.
     pub materials: Vec<Material>,
+    /// The shapes that its author marked as colliders, in the mesh's space.
+    pub colliders: Vec<Collider>,
+    /// What the level calls it: a file, a reference or a stand-in.
+    pub name: String,
+    /// What is exported for it.
+    pub original: Original,
+    /// What its file holds that cannot be exported, a sentence each.
+    pub warnings: Vec<String>,
+}
+
+/// What a [`Model`]'s mesh stands for.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Original {
+    /// Nothing more. The mesh is exported.
+    #[default]
+    Mesh,
+    /// A binary glTF that needs no other file. It is exported whole, and the mesh is a likeness of it:
+    /// at rest, in its base colours.
+    Gltf(Arc<[u8]>),
+    /// Something that the engine resolves by the model's name. Only its places are exported, and the
+    /// mesh is a stand-in.
+    Reference,
 }
 
 impl Model {

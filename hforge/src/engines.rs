@@ -1,31 +1,26 @@
 //! Heights for an engine's own terrain, and the numbers to type into it.
 
-use hf_io::Error;
 use hf_io::heightmap::{Engine, Heights, Setting};
 use serde_json::{Value, json};
 
-pub fn fit(
-    engine: Engine,
-    heights: &Heights,
-    warnings: &mut Vec<String>,
-) -> Result<Heights, Error> {
-    let fitted = engine.fit(heights)?;
-    let ([width, depth], [columns, rows]) = (heights.size(), fitted.size());
+/// What Terrain3D's importer lets one type as a position.
+const TERRAIN3D_POSITIONS: f64 = 8192.0;
+
+/// What to know before importing `fitted`, which was made from heights of the size `before`.
+pub fn warnings(engine: Engine, before: [usize; 2], fitted: &Heights) -> Vec<String> {
+    let ([width, depth], [columns, rows], mut warnings) = (before, fitted.size(), Vec::new());
     if columns * 10 < width * 9 || rows * 10 < depth * 9 {
         warnings.push(format!("{width} by {depth} samples become {columns} by {rows}, the most that {engine:?} takes; tiles or regions would keep them all"));
     }
-    Ok(fitted)
+    let is_far =
+        |metres: &f64| metres.abs().max((metres / fitted.spacing()[0]).abs()) > TERRAIN3D_POSITIONS;
+    if engine == Engine::Terrain3d && fitted.origin().iter().any(is_far) {
+        warnings.push(format!("Terrain3D's importer takes no position past {TERRAIN3D_POSITIONS}, so pass this one in metres to `Terrain3DData.import_images`"));
+    }
+    warnings
 }
 
-/// A warning, if 16 bits cannot hold all of them.
-pub fn cut_heights(heights: &Heights) -> Option<String> {
-    let ([least, most], [low, high]) = (heights.extremes(), heights.range());
-    (least < low || most > high).then(|| {
-        format!("heights from {least} to {most} m are cut to the 16-bit range of {low} to {high} m")
-    })
-}
-
-pub fn settings(engine: Engine, heights: &Heights) -> Value {
+pub fn settings(fields: Vec<(&str, Setting)>) -> Value {
     let number =
         |value: &f64| if value.fract() == 0.0 { json!(*value as i64) } else { json!(value) };
     let value = |setting| match setting {
@@ -34,7 +29,7 @@ pub fn settings(engine: Engine, heights: &Heights) -> Value {
         Setting::Choice(choice) => choice.into(),
         _ => Value::Null,
     };
-    engine.settings(heights).into_iter().map(|(field, setting)| (field, value(setting))).collect()
+    fields.into_iter().map(|(field, setting)| (field, value(setting))).collect()
 }
 
 /// The same, with a field on each line.

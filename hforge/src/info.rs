@@ -1,11 +1,11 @@
 use hf_forge::Color;
-use hf_grid::Raster;
+use hf_grid::{GroundQueries, HeightSource, Raster};
 use hf_io::Error;
 use hf_level::Scene;
 use hf_synth::{ItemId, Reconciler};
 use serde_json::{Value, json};
 
-use crate::input::{Input, Kind, bad_usage, pair};
+use crate::input::{Input, Kind, pair};
 use crate::palettes;
 
 #[derive(clap::Args)]
@@ -13,9 +13,10 @@ pub struct Options {
     /// Print JSON, which also lists each layer's floor and wall IDs
     #[arg(long)]
     json: bool,
-    /// Also print a heightmap's value at this column and row. Can be repeated
-    #[arg(long, value_name = "X,Y", value_parser = pair::<usize, ','>)]
-    at: Vec<[usize; 2]>,
+    /// Also print a heightmap's value at this column and row, or the height of a level's ground at
+    /// this x and z. Can be repeated
+    #[arg(long, value_name = "X,Y", value_parser = pair::<f32, ','>, allow_hyphen_values = true)]
+    at: Vec<[f32; 2]>,
     #[command(flatten)]
     input: Input,
 }
@@ -33,13 +34,23 @@ pub fn run(options: &Options) -> Result<String, Error> {
     let (facts, text) = match options.input.kind()? {
         Kind::Heightmap => heightmap(&options.input.read_heightmap()?, &options.at)
             .map_err(|error| error.in_file(path))?,
-        _ if !options.at.is_empty() => bad_usage("--at is for heightmaps"),
-        _ => level(options.input.open(&mut Vec::new())?.scene),
+        _ => {
+            let scene = options.input.open(&mut Vec::new())?.scene;
+            let heights =
+                ground_heights(&scene, &options.at).map_err(|error| error.in_file(path))?;
+            let (mut facts, mut text) = level(scene);
+            facts["samples"] = json!(heights);
+            text.extend(options.at.iter().zip(heights).map(|([x, z], height)| match height {
+                Some(metres) => format!("at {x},{z}: the ground is at {metres} m"),
+                None => format!("at {x},{z}: a hole"),
+            }));
+            (facts, text)
+        }
     };
     Ok(if options.json { format!("{facts:#}") } else { text.join("\n") })
 }
 
-fn heightmap(image: &Raster, places: &[[usize; 2]]) -> Result<(Value, Vec<String>), Error> {
+fn heightmap(image: &Raster, places: &[[f32; 2]]) -> Result<(Value, Vec<String>), Error> {
     let ([width, height], voids) = (image.size(), image.voids());
     let value =
         |at: [i32; 2]| (!voids.contains(at)).then(|| image.values()[image.pixels().index(at)]);
@@ -52,7 +63,9 @@ fn heightmap(image: &Raster, places: &[[usize; 2]]) -> Result<(Value, Vec<String
     text.extend(image.spacing().map(|[dx, dz]| format!("they are {dx} by {dz} m apart")));
     let mut samples = Vec::new();
     for &[x, y] in places {
-        if x >= width || y >= height {
+        if x.fract() != 0.0 || y.fract() != 0.0 {
+            return Err(Error::new(format!("--at {x},{y} is not a whole column and row")));
+        } else if !image.pixels().contains([x as i32, y as i32]) {
             return Err(Error::new(format!(
                 "--at {x},{y} is outside an image of {width} by {height}"
             )));
@@ -67,6 +80,24 @@ fn heightmap(image: &Raster, places: &[[usize; 2]]) -> Result<(Value, Vec<String
     let spacing = image.spacing().map(|metres| metres.map(crate::report::typed));
     let facts = json!({"width": width, "height": height, "min": min, "max": max, "mean": mean, "nodata": voids.len(), "spacing": spacing, "samples": samples});
     Ok((facts, text))
+}
+
+/// `None` in a hole.
+fn ground_heights(scene: &Scene, places: &[[f32; 2]]) -> Result<Vec<Option<f64>>, Error> {
+    let height = |&[x, z]: &[f32; 2]| {
+        let ground = scene.terrain.as_ref().map(|terrain| &terrain.heights);
+        let ground =
+            ground.ok_or_else(|| Error::new("it has no terrain, whose height --at gives"))?;
+        let corners = [ground.bounds().min(), ground.bounds().max()];
+        let [[x0, z0], [x1, z1]] = corners.map(|at| ground.grid().position(at).map(|v| v as f32));
+        if !((x0..=x1).contains(&x) && (z0..=z1).contains(&z)) {
+            return Err(Error::new(format!(
+                "--at {x},{z} is outside the terrain, which goes from {x0},{z0} to {x1},{z1}"
+            )));
+        }
+        Ok(ground.surface_at([x, z]).map(|surface| crate::report::typed(surface.height())))
+    };
+    places.iter().map(height).collect()
 }
 
 fn level(mut scene: Scene) -> (Value, Vec<String>) {

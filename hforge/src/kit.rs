@@ -2,8 +2,11 @@ use std::path::{Path, PathBuf};
 
 use hf_io::Error;
 use hf_io::kit::{piece_files, read_style};
+use hf_io::save::Output;
 use hf_synth::{Join, Kit, Piece, PieceId, Style};
 use rayon::prelude::*;
+
+use crate::output;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -53,8 +56,9 @@ pub fn run(options: &Options) -> Result<String, Error> {
     let straight: Vec<_> =
         pieces.iter().filter(|piece| piece.id.joins() == [Join::Straight; 2]).collect();
     files.push(("contact_sheet.png".into(), crate::contact_sheet::png(&straight, &material)?));
-    crate::bake::protect_inputs(&options.output, &files, std::slice::from_ref(&options.style))?;
-    hf_io::save::all(&options.output, &files)?;
+    let files = Output::all("kit", files);
+    let mut folder = output::open(&options.output, std::slice::from_ref(&options.style))?;
+    output::replace(&mut folder, &files, |kind| kind == "kit")?;
     Ok(format!(
         "{table}Wrote {} pieces in {} files to {}",
         pieces.len(),

@@ -10,6 +10,7 @@ mod input;
 mod kit;
 mod limits;
 mod new;
+mod output;
 mod palettes;
 mod preview;
 mod progress;

@@ -17,15 +17,20 @@ pub fn typed(value: f32) -> f64 {
     value.to_string().parse().unwrap_or(value.into())
 }
 
-/// The counts are of the nodes given, and of the scatters for which `is_written` holds.
-pub fn of_scene(scene: &Scene, nodes: &[&Node], is_written: impl Fn(&str) -> bool) -> Value {
-    let written = || scene.scatter.iter().filter(|scatter| is_written(&scatter.id));
+/// The counts are of the nodes given, and of the objects and scatters for whose group and ID
+/// `is_written` holds.
+pub fn of_scene(scene: &Scene, nodes: &[&Node], is_written: impl Fn(&str, &str) -> bool) -> Value {
+    let written = || scene.scatter.iter().filter(|scatter| is_written("scatter", &scatter.id));
+    let objects = scene.objects.iter().filter(|object| is_written("objects", &object.id));
+    let colliders = (nodes.iter().map(|node| node.part.colliders.len()))
+        .chain(objects.filter_map(|object| Some(object.model.as_ref()?.colliders.len())))
+        .chain(written().map(|scatter| scatter.model.colliders.len() * scatter.instances.len()));
     let layers = scene
         .layers
         .iter()
         .map(|(_, layer)| json!({"id": layer.name(), "cells": layer.cells().len()}));
     let scatter =
-        written().map(|scatter| json!({"id": scatter.id, "instances": scatter.instances.len()}));
+        written().map(|scatter| json!({"id": scatter.id, "model": scatter.model.name, "instances": scatter.instances.len()}));
     let earthworks = scene.terrain.iter().flat_map(|terrain| &terrain.earthworks).map(|edit| {
         let [cut, fill] =
             [edit.volume.cut, edit.volume.fill].map(|cubic_metres| typed(cubic_metres as f32));
@@ -42,6 +47,6 @@ pub fn of_scene(scene: &Scene, nodes: &[&Node], is_written: impl Fn(&str) -> boo
         "terrain": scene.terrain.as_ref().map(terrain_extent),
         "nodes": nodes.len(),
         "triangles": nodes.iter().map(|node| node.part.mesh.triangle_count()).sum::<usize>(),
-        "colliders": nodes.iter().map(|node| node.part.colliders.len()).sum::<usize>(),
+        "colliders": colliders.sum::<usize>(),
     })
 }

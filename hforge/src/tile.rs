@@ -68,7 +68,7 @@ pub fn run(options: &Options) -> Result<String, Error> {
 
     let target = Path::new(".").join(options.output.parent().unwrap_or(Path::new("")));
     let inputs: Vec<_> = folder.used().chain([&*options.recipe]).map(Path::to_owned).collect();
-    crate::bake::protect_inputs(&target, &files, &inputs)?;
+    crate::output::protect_inputs(&target, &files, &inputs)?;
     hf_io::save::all(&target, &files)?;
     let names: Vec<_> = files.iter().map(|(name, _)| name.as_str()).collect();
     let tiles = if count == 1 { "tile" } else { "tiles" };

@@ -3,11 +3,13 @@ mod edges;
 mod repaint;
 mod settings;
 mod undo;
+mod write_log;
 
 pub use dirty::Dirty;
 pub use edges::{Axis, Edge, EdgeState, Opening};
 pub use settings::{Slot, Structure};
 pub use undo::LayerPatch;
+pub use write_log::WriteLog;
 
 use fearless_simd::{Level, dispatch};
 
@@ -60,6 +62,7 @@ pub struct Layer {
     heightmap: Option<Heightfield>,
     height_scale: f32,
     dirty: DirtyChunks,
+    write_log: Option<Box<WriteLog>>,
 }
 
 /// Compares settings and content, not what is dirty or being recorded.
@@ -94,6 +97,7 @@ impl Layer {
             heightmap: None,
             height_scale: 1.0,
             dirty: DirtyChunks::new(1, 1),
+            write_log: None,
         };
         layer.dirty_everything();
         layer
@@ -132,6 +136,9 @@ impl Layer {
     /// Fills or erases the cells set in a strip (see [`CellSet`]), and returns whether any changed.
     /// Erased cells lose their paint and wall height.
     pub fn fill_strip(&mut self, origin: Cell, rows: &[u64], filled: bool) -> bool {
+        if let Some(log) = self.write_log.as_mut().filter(|_| !filled) {
+            log.erase(origin, rows);
+        }
         let Self { cells, dirty, paint, wall_heights, .. } = self;
         let has_attributes = !(paint.is_empty() && wall_heights.is_empty());
         dispatch!(Level::new(), simd => cells.paint_watched(simd, origin, rows, filled, #[inline(always)] |at, flips| {
@@ -151,6 +158,9 @@ impl Layer {
 
     /// Paints a cell, filled or not, and returns whether that changed it.
     pub fn set_paint(&mut self, cell: Cell, paint: CellPaint) -> bool {
+        if let Some(log) = &mut self.write_log {
+            log.paint.set(cell, true);
+        }
         let changed = self.paint.set_value(cell, paint);
         if changed {
             self.dirty.mark(cell.into());
@@ -179,6 +189,9 @@ impl Layer {
     ) -> Result<bool, InvalidValue> {
         let metres = metres.map(settings::check_wall_height).transpose()?;
         let stored = WallHeight(metres.map_or(0, |metres| !metres.to_bits()));
+        if let Some(log) = &mut self.write_log {
+            log.wall_heights.set(cell, true);
+        }
         let changed = self.wall_heights.set_value(cell, stored);
         if changed {
             self.dirty.mark(cell.into());
@@ -206,7 +219,11 @@ impl Layer {
     /// Lends the heightmap to `edit`, and marks what it wrote as dirty. `None` for a flat layer.
     pub fn edit_heightmap<R>(&mut self, edit: impl FnOnce(&mut Heightfield) -> R) -> Option<R> {
         let heightmap = self.heightmap.as_mut()?;
+        heightmap.write_log = self.write_log.as_mut().map(|log| std::mem::take(&mut log.heights));
         let result = edit(heightmap);
+        if let Some((log, corners)) = self.write_log.as_mut().zip(heightmap.write_log.take()) {
+            log.heights = corners;
+        }
         self.dirty.mark_heights(heightmap);
         Some(result)
     }

@@ -27,11 +27,17 @@ impl Buffer {
 
     /// Returns the index of a bare view, as an image needs.
     pub fn view(&mut self, bytes: &[u8]) -> usize {
-        self.views
-            .push(json!({"buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len()}));
+        let offset = self.append(bytes);
+        self.views.push(json!({"buffer": 0, "byteOffset": offset, "byteLength": bytes.len()}));
+        self.views.len() - 1
+    }
+
+    /// Returns where the bytes start, which suits numbers of any type.
+    pub fn append(&mut self, bytes: &[u8]) -> usize {
+        let offset = self.bytes.len();
         self.bytes.extend_from_slice(bytes);
         self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
-        self.views.len() - 1
+        offset
     }
 
     fn push(&mut self, bytes: &[u8], target: u32, mut accessor: Value) -> usize {

@@ -1,19 +1,36 @@
 //! glTF 2.0: binary files out, and users' models in.
 
+mod accessor;
 mod buffer;
-pub(crate) mod read;
+pub(crate) mod document;
+mod extensions;
+mod godot_names;
+#[cfg(feature = "level")]
+mod graft;
+pub(crate) mod links;
+mod primitive;
+mod read;
+pub(crate) mod tree;
 mod write;
 
+#[cfg(feature = "level")]
+pub(crate) use graft::Graft;
 pub use read::{decode_model, read_model};
 pub use write::{Glb, GlbMesh};
 
-use crate::Error;
+/// A sampler's filter that keeps pixels square.
+const NEAREST: u32 = 9728;
 
-/// The type of an image, which must be one that every glTF reader knows.
-fn mime_type(image: &[u8]) -> Result<&'static str, Error> {
-    match image {
-        [0x89, b'P', b'N', b'G', ..] => Ok("image/png"),
-        [0xff, 0xd8, 0xff, ..] => Ok("image/jpeg"),
-        _ => Err(Error::new("a texture must be a PNG or a JPEG")),
-    }
+/// The type of an image, if glTF or an extension of it has that type.
+fn mime_type(image: &[u8]) -> Option<&'static str> {
+    let has = |at: usize, mark: &[u8]| image.get(at..).is_some_and(|rest| rest.starts_with(mark));
+    let kinds: [(_, &[u8], _); 6] = [
+        (0, b"\x89PNG", "image/png"),
+        (0, b"\xff\xd8\xff", "image/jpeg"),
+        (8, b"WEBP", "image/webp"),
+        (4, b"ftypavif", "image/avif"),
+        (1, b"KTX 20", "image/ktx2"),
+        (0, b"DDS ", "image/vnd-ms.dds"),
+    ];
+    kinds.into_iter().find(|&(at, mark, _)| has(at, mark)).map(|(.., kind)| kind)
 }

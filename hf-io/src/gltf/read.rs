@@ -1,22 +1,28 @@
+//! A user's model: the file whole, with a likeness of it and its colliders.
+
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use base64::Engine;
-use glam::{DMat3, DMat4, DVec3, Vec3};
-use gltf::accessor::{DataType, Dimensions};
-use gltf::mesh::Mode;
-use gltf::{Gltf, Semantic};
+use glam::{DMat4, DVec2};
 use hf_grid::Limit;
-use hf_synth::{Alpha, Material, Mesh, Model};
+use hf_synth::{Alpha, Collider, Material, Mesh, Model, Original};
+use serde_json::Value;
 
+use super::document::{Document, place};
+use super::links::{List, index, items};
+use super::primitive::append;
+use super::tree::{Placed, Role, numbers, transform};
+use super::{NEAREST, extensions, mime_type};
 use crate::{Error, read_file};
 
 /// Reads a `.glb` or a `.gltf`, and the buffers and images beside it, as one model.
 ///
-/// The default scene's meshes are merged in their places, with their vertex colours, and their
-/// base colours with textures and UVs. Other maps, skins and animations are left out. Fails if it
-/// cannot be read, is not valid or is past a limit.
+/// [`Model::original`] keeps the file whole, and is what a level exports. The mesh is a likeness for
+/// bounds and previews: what the default scene draws, at rest and in its base colours. Nodes that are
+/// named as far levels of detail are not in it, and those named as colliders become
+/// [`Model::colliders`]. Fails if it cannot be read, is not valid, has compressed meshes or is past a
+/// limit.
 pub fn read_model(path: impl AsRef<Path>) -> Result<Model, Error> {
     let path = path.as_ref();
     decode_model(&read_file(path)?, |name| read_file(path.with_file_name(name)))
@@ -39,309 +45,172 @@ pub fn decode_model(
     bytes: &[u8],
     mut files: impl FnMut(&str) -> Result<Vec<u8>, Error>,
 ) -> Result<Model, Error> {
-    let (document, mut reader) = open(bytes, &mut files)?;
-    if Limit::Vertices.is_passed_by(256 * document.nodes().len() as u64) {
+    let mut document = Document::parse(bytes, &mut files)?;
+    if Limit::Vertices.is_passed_by(256 * document.list(List::Nodes).len() as u64) {
+        let limit = Limit::Vertices;
         return Err(Error::new(format!(
-            "its nodes are past the limit of one for each 256 of {}",
-            Limit::Vertices
+            "its nodes are past the limit of one for each 256 of {limit}"
         )));
     }
-    for Placed { node, place, .. } in placed_nodes(&document)? {
-        for primitive in node.mesh().iter().flat_map(|mesh| mesh.primitives()) {
-            reader
-                .add(&primitive, place)
-                .map_err(|error| error.within(format_args!("nodes[{}]", node.index())))?;
-        }
-    }
-    if reader.model.mesh.is_empty() {
-        Err(Error::new("its scene has no triangles"))
-    } else {
-        Ok(reader.model)
-    }
+    let warnings = extensions::screen(&mut document.json)?;
+    let whole = document.into_whole_glb(&mut files)?;
+    let mut model = likeness(&Document::parse(&whole, &mut files)?)?;
+    (model.original, model.warnings) = (Original::Gltf(whole.into()), warnings);
+    Ok(model)
 }
 
-pub(crate) fn open<'a>(
-    bytes: &[u8],
-    files: &'a mut dyn FnMut(&str) -> Result<Vec<u8>, Error>,
-) -> Result<(gltf::Document, Reader<'a>), Error> {
-    // The parser takes the header's own size from this length without a check.
-    if bytes.starts_with(b"glTF")
-        && bytes.get(8..12).is_some_and(|length| length[0] < 12 && length[1..] == [0; 3])
-    {
-        return Err(Error::new("the header gives a length that is too short").within("byte 8"));
+fn likeness(document: &Document) -> Result<Model, Error> {
+    let placed = document.placed_nodes()?;
+    if placed.is_empty() {
+        return Err(Error::new("its scene has no nodes, and so no triangles"));
     }
-    let parsed = Gltf::from_slice_without_validation(
-        bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes),
-    );
-    let Gltf { document, mut blob } = parsed.map_err(invalid)?;
-    let document = validated(document.into_json())?;
-    let mut buffers = Vec::new();
-    for buffer in document.buffers() {
-        buffers.push(match buffer.source() {
-            gltf::buffer::Source::Bin => blob.take().unwrap_or_default(),
-            gltf::buffer::Source::Uri(uri) => fetch(uri, files)?,
-        });
+    let mut places = vec![None; document.list(List::Nodes).len()];
+    placed.iter().for_each(|one| places[one.index] = Some(one.place));
+    let mut reader =
+        Reader { document, places, textures: BTreeMap::new(), work: 0, model: Model::default() };
+    for one in placed.iter().filter(|one| !one.is_hidden && one.role != Role::Far) {
+        reader.add(one).map_err(|error| error.within(place(List::Nodes, one.index)))?;
     }
-    Ok((document, Reader { buffers, files, textures: BTreeMap::new(), model: Model::default() }))
+    Ok(reader.model)
 }
 
-/// A node of the default scene.
-#[derive(Clone)]
-pub(crate) struct Placed<'a> {
-    pub node: gltf::Node<'a>,
-    /// Into the scene's space.
-    pub place: DMat4,
-    /// The name of the root that it is under.
-    pub group: &'a str,
-}
-
-pub(crate) fn placed_nodes(document: &gltf::Document) -> Result<Vec<Placed<'_>>, Error> {
-    let own = |node: &gltf::Node| {
-        DMat4::from_cols_array_2d(&node.transform().matrix().map(|column| column.map(f64::from)))
-    };
-    let scene = document.default_scene().or(document.scenes().next());
-    let roots = scene.into_iter().flat_map(|scene| scene.nodes());
-    let mut nodes: Vec<_> = roots
-        .map(|node| Placed { place: own(&node), group: node.name().unwrap_or_default(), node })
-        .collect();
-    let mut next = 0;
-    while let Some(Placed { node, place, group }) = nodes.get(next).cloned() {
-        nodes.extend(node.children().map(|node| Placed { place: place * own(&node), group, node }));
-        if nodes.len() > document.nodes().len() {
-            return Err(Error::new("its nodes form a cycle, or one has two parents"));
-        }
-        next += 1;
-    }
-    Ok(nodes)
-}
-
-fn invalid(error: gltf::Error) -> Error {
-    Error::new(format!("not a valid glTF, or cut short: {error}"))
-}
-
-fn validated(root: gltf::json::Root) -> Result<gltf::Document, Error> {
-    // Validation itself follows these indices before it has checked them.
-    let mut attributes =
-        root.meshes.iter().flat_map(|mesh| &mesh.primitives).flat_map(|p| p.attributes.values());
-    if let Some(missing) = attributes.find(|accessor| accessor.value() >= root.accessors.len()) {
-        return Err(Error::new(format!("there is no accessor {missing}")).within("meshes"));
-    } else if root
-        .images
-        .iter()
-        .any(|image| image.buffer_view.map_or(image.uri.is_none(), |_| image.mime_type.is_none()))
-    {
-        return Err(
-            Error::new("an image needs a URI, or a buffer view and a MIME type").within("images")
-        );
-    }
-    gltf::Document::from_json(root).map_err(invalid)
-}
-
-fn fetch(
-    uri: &str,
-    files: &mut dyn FnMut(&str) -> Result<Vec<u8>, Error>,
-) -> Result<Vec<u8>, Error> {
-    match uri.strip_prefix("data:").and_then(|data| data.split_once(";base64,")) {
-        Some((_, text)) => base64::engine::general_purpose::STANDARD
-            .decode(text)
-            .map_err(|e| Error::new(e).within("a data URI")),
-        None => files(&percent_encoding::percent_decode_str(uri).decode_utf8_lossy()),
-    }
-}
-
-pub(crate) struct Reader<'a> {
-    pub buffers: Vec<Vec<u8>>,
-    files: &'a mut dyn FnMut(&str) -> Result<Vec<u8>, Error>,
+struct Reader<'a> {
+    document: &'a Document,
+    /// Of each node that is in the scene.
+    places: Vec<Option<DMat4>>,
     textures: BTreeMap<usize, Arc<[u8]>>,
+    /// The vertices so far, counting each copy and each morph target.
+    work: u64,
     model: Model,
 }
 
-impl Reader<'_> {
-    fn add(&mut self, primitive: &gltf::Primitive, place: DMat4) -> Result<(), Error> {
-        if !matches!(primitive.mode(), Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan) {
-            return Ok(());
+impl<'a> Reader<'a> {
+    fn add(&mut self, one: &Placed) -> Result<(), Error> {
+        let (node, document) = (one.node, self.document);
+        let (source, mut solid) = (document.linked(List::Meshes, &node["mesh"]), Mesh::default());
+        let joints = items(&document.linked(List::Skins, &node["skin"])["joints"]);
+        if joints.iter().filter_map(index).any(|joint| self.places[joint].is_none()) {
+            return Err(Error::new("a joint of its skin is not in the scene"));
         }
-        check_accessors(primitive, &self.model.mesh)?;
-        let part = self
-            .geometry(primitive)
-            .ok_or_else(|| Error::new("its vertex data is cut short or does not fit together"))?;
-        let material = self.material(&primitive.material())?;
-        if material.texture.is_some() && part.uvs.is_empty() {
-            return Err(Error::new("it has a texture, but no UVs for it"));
+        let copies = self.copies(one)?;
+        for primitive in items(&source["primitives"]) {
+            let (material, texture) =
+                self.material(document.linked(List::Materials, &primitive["material"]))?;
+            let mut part = textured(document, primitive, texture)?;
+            let weights =
+                if node["weights"].is_null() { &source["weights"] } else { &node["weights"] };
+            let targets =
+                items(weights).iter().filter(|weight| weight.as_f64() != Some(0.0)).count();
+            self.spend(
+                part.positions.len().max(part.indices.len() / 6).max(1),
+                copies.len() + targets,
+            )?;
+            if part.is_empty() {
+                continue;
+            }
+            document.morph(&mut part, primitive, weights)?;
+            if !joints.is_empty() {
+                document.skin(&mut part, primitive, &node["skin"], &self.places)?;
+            }
+            let mesh = if one.role == Role::Drawn { &mut self.model.mesh } else { &mut solid };
+            copies.iter().try_for_each(|&place| append(mesh, part.clone(), place))?;
+            self.model.close_range(material);
         }
-        append(&mut self.model.mesh, part, place)?;
-        self.model.close_range(material);
+        if let Role::Collider { is_convex } = one.role
+            && !solid.is_empty()
+        {
+            let (triangles, points) = (solid.indices.as_chunks().0.to_vec(), solid.positions);
+            self.model.colliders.push(match is_convex {
+                true => Collider::Convex { points, triangles },
+                false => Collider::TriangleMesh { points, triangles },
+            });
+        }
         Ok(())
     }
 
-    pub fn geometry(&self, primitive: &gltf::Primitive) -> Option<Mesh> {
-        let reader = primitive.reader(|buffer| self.buffers.get(buffer.index()).map(Vec::as_slice));
-        let mut mesh = Mesh::default();
-        mesh.positions.extend(reader.read_positions()?);
-        mesh.normals.extend(reader.read_normals().into_iter().flatten());
-        mesh.uvs.extend(
-            reader.read_tex_coords(uv_set(primitive)).into_iter().flat_map(|uvs| uvs.into_f32()),
-        );
-        mesh.colors
-            .extend(reader.read_colors(0).into_iter().flat_map(|colors| colors.into_rgba_u8()));
-        let count = mesh.positions.len();
-        let order: Vec<u32> = match primitive.indices() {
-            Some(_) => reader.read_indices()?.into_u32().collect(),
-            None => (0..count as u32).collect(),
-        };
-        mesh.indices = match primitive.mode() {
-            Mode::TriangleStrip => order
-                .windows(3)
-                .enumerate()
-                .flat_map(|(i, c)| [c[0], c[1 + i % 2], c[2 - i % 2]])
-                .collect(),
-            Mode::TriangleFan => order.windows(3).flat_map(|c| [c[1], c[2], order[0]]).collect(),
-            _ => order.as_chunks::<3>().0.concat(),
-        };
-        let fits = [mesh.normals.len(), mesh.uvs.len(), mesh.colors.len()]
-            .iter()
-            .all(|n| [0, count].contains(n));
-        (fits && mesh.indices.iter().all(|&index| (index as usize) < count)).then_some(mesh)
-    }
-
-    fn material(&mut self, source: &gltf::Material) -> Result<Material, Error> {
-        let (surface, mut material) = (
-            source.pbr_metallic_roughness(),
-            Material::new(source.name().unwrap_or("model"), [0; 3]),
-        );
-        (material.color, material.double_sided) =
-            (surface.base_color_factor(), source.double_sided());
-        material.alpha = match source.alpha_mode() {
-            gltf::material::AlphaMode::Opaque => Alpha::Opaque,
-            gltf::material::AlphaMode::Mask => Alpha::Cutout(source.alpha_cutoff().unwrap_or(0.5)),
-            gltf::material::AlphaMode::Blend => Alpha::Blend,
-        };
-        let Some(image) = surface.base_color_texture().map(|info| info.texture().source()) else {
-            return Ok(material);
-        };
-        if !self.textures.contains_key(&image.index()) {
-            let bytes = match image.source() {
-                gltf::image::Source::Uri { uri, .. } => fetch(uri, self.files)?,
-                gltf::image::Source::View { view, .. } => {
-                    let rest = self.buffers[view.buffer().index()].get(view.offset()..);
-                    rest.and_then(|rest| rest.get(..view.length())).unwrap_or_default().to_vec()
-                }
-            };
-            super::mime_type(&bytes)
-                .map_err(|error| error.within(format_args!("images[{}]", image.index())))?;
-            self.textures.insert(image.index(), bytes.into());
-        }
-        material.texture = self.textures.get(&image.index()).cloned();
-        Ok(material)
-    }
-}
-
-/// The UVs that the base colour's texture uses.
-fn uv_set(primitive: &gltf::Primitive) -> u32 {
-    primitive
-        .material()
-        .pbr_metallic_roughness()
-        .base_color_texture()
-        .map_or(0, |info| info.tex_coord())
-}
-
-/// The parser trusts accessors to have the types and sizes that the specification gives them.
-pub(crate) fn check_accessors(primitive: &gltf::Primitive, so_far: &Mesh) -> Result<(), Error> {
-    use {DataType::*, Dimensions::*};
-    let most = Limit::Vertices.get() as usize;
-    let room = most.saturating_sub(so_far.positions.len());
-    let rules: [(_, _, &[_], &[_], _); 5] = [
-        ("POSITION", primitive.get(&Semantic::Positions), &[F32], &[Vec3], room),
-        ("NORMAL", primitive.get(&Semantic::Normals), &[F32], &[Vec3], room),
-        (
-            "TEXCOORD",
-            primitive.get(&Semantic::TexCoords(uv_set(primitive))),
-            &[U8, U16, F32],
-            &[Vec2],
-            room,
-        ),
-        ("COLOR_0", primitive.get(&Semantic::Colors(0)), &[U8, U16, F32], &[Vec3, Vec4], room),
-        (
-            "indices",
-            primitive.indices(),
-            &[U8, U16, U32],
-            &[Scalar],
-            (6 * most).saturating_sub(so_far.indices.len()),
-        ),
-    ];
-    for (name, accessor, types, shapes, room) in rules {
-        let Some(accessor) = accessor else { continue };
-        if !(is_dense(&accessor)
-            && types.contains(&accessor.data_type())
-            && shapes.contains(&accessor.dimensions()))
-        {
-            return Err(Error::new(
-                "it must be plain data of its standard type, not sparse, quantized or compressed",
-            )
-            .within(name));
-        } else if !(1..=room).contains(&accessor.count()) {
+    fn spend(&mut self, vertices: usize, times: usize) -> Result<(), Error> {
+        self.work = self.work.saturating_add((vertices as u64).saturating_mul(times as u64));
+        if Limit::Vertices.is_passed_by(self.work) {
             return Err(Error::new(format!(
-                "it is empty, or the model's vertices are past the limit of {}",
+                "the model's vertices are past the limit of {}",
                 Limit::Vertices
-            ))
-            .within(name));
+            )));
         }
+        Ok(())
     }
-    Ok(())
+
+    /// The places at which a node shows its mesh.
+    fn copies(&mut self, one: &Placed) -> Result<Vec<DMat4>, Error> {
+        // Joints alone place a skinned mesh.
+        let own = if one.node["skin"].is_null() { one.place } else { DMat4::IDENTITY };
+        let lists = &one.node["extensions"]["EXT_mesh_gpu_instancing"]["attributes"];
+        let scales = self.document.elements(&lists["SCALE"], [0.0; 3])?;
+        let turns = self.document.elements(&lists["ROTATION"], [0.0; 4])?;
+        let moves = self.document.elements(&lists["TRANSLATION"], [0.0; 3])?;
+        let count = scales.len().max(turns.len()).max(moves.len());
+        self.spend(count, 1)?;
+        let copy = |at| {
+            let (scale, turn) = (
+                scales.get(at).unwrap_or(&[1.0; 3]),
+                turns.get(at).unwrap_or(&[0.0, 0.0, 0.0, 1.0]),
+            );
+            own * transform(*scale, *turn, *moves.get(at).unwrap_or(&[0.0; 3]))
+        };
+        Ok(if count == 0 { vec![own] } else { (0..count).map(copy).collect() })
+    }
+
+    /// Also gives the reference to its base colour's texture, or null.
+    fn material(&mut self, source: &'a Value) -> Result<(Material, &'a Value), Error> {
+        let (color, reference) = match &source["extensions"]["KHR_materials_pbrSpecularGlossiness"]
+        {
+            Value::Null => {
+                let surface = &source["pbrMetallicRoughness"];
+                (&surface["baseColorFactor"], &surface["baseColorTexture"])
+            }
+            older => (&older["diffuseFactor"], &older["diffuseTexture"]),
+        };
+        let mut material = Material::new(source["name"].as_str().unwrap_or("model"), [0; 3]);
+        material.color = numbers(color, [1.0; 4])?.map(|share| share as f32);
+        material.double_sided = source["doubleSided"] == true;
+        material.alpha = match source["alphaMode"].as_str() {
+            Some("MASK") => Alpha::Cutout(source["alphaCutoff"].as_f64().unwrap_or(0.5) as f32),
+            Some("BLEND") => Alpha::Blend,
+            _ => Alpha::Opaque,
+        };
+        let texture = self.document.linked(List::Textures, &reference["index"]);
+        let sources = [&texture["source"], &texture["extensions"]["EXT_texture_webp"]["source"]];
+        material.texture = sources.into_iter().find_map(|link| self.image(link));
+        material.is_pixel_art =
+            self.document.linked(List::Samplers, &texture["sampler"])["magFilter"] == NEAREST;
+        Ok((material, reference))
+    }
+
+    /// An image's bytes, if it is of a kind that a [`Material`] can have.
+    fn image(&mut self, link: &Value) -> Option<Arc<[u8]>> {
+        let view = index(&self.document.linked(List::Images, link)["bufferView"])?;
+        let bytes = self.document.view(view).0;
+        matches!(mime_type(bytes)?, "image/png" | "image/jpeg" | "image/webp")
+            .then(|| Arc::clone(self.textures.entry(view).or_insert_with(|| bytes.into())))
+    }
 }
 
-pub(crate) fn is_dense(accessor: &gltf::Accessor) -> bool {
-    accessor.sparse().is_none()
-        && accessor.view().is_some_and(|view| {
-            view.stride().is_none_or(|stride| stride >= accessor.size())
-                && [view.offset(), view.length(), accessor.offset()]
-                    .iter()
-                    .all(|&n| !Limit::FileBytes.is_passed_by(n))
-        })
-}
-
-/// Adds a part in its place. Attributes that only some parts have are filled in for the others.
-fn append(mesh: &mut Mesh, mut part: Mesh, place: DMat4) -> Result<(), Error> {
-    let (first, turn) = (mesh.positions.len(), DMat3::from_mat4(place));
-    part.positions
-        .iter_mut()
-        .for_each(|p| *p = place.transform_point3(Vec3::from(*p).into()).as_vec3().into());
-    if !part
-        .positions
-        .as_flattened()
-        .iter()
-        .chain(part.uvs.as_flattened())
-        .all(|value| value.is_finite())
-    {
-        return Err(Error::new("a position or a UV is not finite"));
+/// A primitive with the UVs at which it samples this texture.
+fn textured(document: &Document, primitive: &Value, texture: &Value) -> Result<Mesh, Error> {
+    let mapping = &texture["extensions"]["KHR_texture_transform"];
+    let set = index(&mapping["texCoord"]).or(index(&texture["texCoord"])).unwrap_or(0);
+    let mut part = document.triangles(primitive, set)?;
+    if !texture.is_null() && part.uvs.is_empty() && !part.is_empty() {
+        return Err(Error::new("it has a texture, but no UVs for it"));
     }
-    if turn.determinant() < 0.0 {
-        part.indices.chunks_exact_mut(3).for_each(|corners| corners.swap(1, 2));
+    if !mapping.is_null() {
+        let offset = DVec2::from(numbers(&mapping["offset"], [0.0; 2])?);
+        let scale = DVec2::from(numbers(&mapping["scale"], [1.0; 2])?);
+        // The turn is counter-clockwise in the picture, whose V runs down.
+        let (sin, cos) = libm::sincos(-mapping["rotation"].as_f64().unwrap_or(0.0));
+        let mapped = |uv: [f32; 2]| {
+            offset + DVec2::new(cos, sin).rotate(DVec2::from(uv.map(f64::from)) * scale)
+        };
+        part.uvs.iter_mut().for_each(|uv| *uv = mapped(*uv).as_vec2().into());
     }
-    let mut from_faces = vec![DVec3::ZERO; part.positions.len()];
-    for (indices, corners) in part.indices.chunks_exact(3).zip(part.triangles()) {
-        let [a, b, c] = corners.map(|corner| Vec3::from(corner).as_dvec3());
-        indices.iter().for_each(|&index| from_faces[index as usize] += (b - a).cross(c - a));
-    }
-    let for_normals = turn.try_inverse().unwrap_or(DMat3::ZERO).transpose();
-    mesh.normals.extend(from_faces.iter().enumerate().map(|(index, from_faces)| {
-        let given = part
-            .normals
-            .get(index)
-            .and_then(|&normal| (for_normals * Vec3::from(normal).as_dvec3()).try_normalize());
-        given.unwrap_or(from_faces.normalize_or(DVec3::Y)).as_vec3().to_array()
-    }));
-    mesh.indices.extend(part.indices.iter().map(|index| index + first as u32));
-    mesh.positions.append(&mut part.positions);
-    pad_and_append(&mut mesh.uvs, part.uvs, [0.0; 2], [first, mesh.positions.len()]);
-    pad_and_append(&mut mesh.colors, part.colors, [255; 4], [first, mesh.positions.len()]);
-    Ok(())
-}
-
-fn pad_and_append<T: Copy>(all: &mut Vec<T>, part: Vec<T>, blank: T, [before, after]: [usize; 2]) {
-    if !(all.is_empty() && part.is_empty()) {
-        all.resize(before, blank);
-        all.extend(part);
-        all.resize(after, blank);
-    }
+    Ok(part)
 }

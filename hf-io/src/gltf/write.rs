@@ -1,5 +1,5 @@
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -8,19 +8,23 @@ use hf_grid::{InvalidValue, Transform};
 use hf_synth::{Alpha, Collider, Material, Mesh};
 use serde_json::{Value, json};
 
+use super::NEAREST;
 use super::buffer::Buffer;
+use super::godot_names::without_hint;
+use super::links::List;
+use super::tree::name_of;
 use crate::Error;
 use crate::mesh::{Primitive, used_vertices};
 use crate::pose::{Pose, check_scale};
 
 const TEXTURE_TRANSFORM: &str = "KHR_texture_transform";
+#[cfg(feature = "level")]
 const INSTANCING: &str = "EXT_mesh_gpu_instancing";
-const NEAREST: u32 = 9728;
 const LINEAR_MIPMAP_LINEAR: u32 = 9987;
 
 /// A mesh that was added to a [`Glb`]. Any number of nodes can show it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct GlbMesh(usize);
+pub struct GlbMesh(pub(super) usize);
 
 /// A binary glTF file in the making. Nodes stand in named groups under the scene.
 ///
@@ -41,16 +45,24 @@ pub struct GlbMesh(usize);
 /// ```
 #[derive(Debug, Default)]
 pub struct Glb {
-    buffer: Buffer,
-    materials: Vec<Value>,
-    meshes: Vec<Value>,
-    images: Vec<(Arc<[u8]>, Value)>,
-    textures: Vec<Value>,
+    pub(super) buffer: Buffer,
+    /// Those that are neither the buffer's nor among the fields below.
+    lists: BTreeMap<List, Vec<Value>>,
+    /// The textures of our own materials, each with the index of its image.
+    images: Vec<(Arc<[u8]>, usize)>,
     /// As text, since there can be millions.
-    nodes: Vec<String>,
+    pub(super) nodes: Vec<String>,
     groups: BTreeMap<String, Vec<usize>>,
+    /// Each with the name of what it moves.
+    pub(super) animations: Vec<(String, Value)>,
+    /// The extensions that it uses, and those that a reader must know.
+    pub(super) used: BTreeSet<String>,
+    pub(super) required: BTreeSet<String>,
+    /// The nodes and channels that copies of models have added.
+    #[cfg(feature = "level")]
+    pub(super) grafted: u64,
     scale: Option<f32>,
-    is_instanced: bool,
+    is_for_godot: bool,
 }
 
 impl Glb {
@@ -64,7 +76,35 @@ impl Glb {
         Ok(Self { scale: Some(check_scale(units)?).filter(|&units| units != 1.0), ..self })
     }
 
-    fn units(&self) -> f64 {
+    /// Keeps Godot from taking any name that is given afterwards for an import hint.
+    #[cfg(feature = "level")]
+    pub(crate) fn for_godot(self) -> Self {
+        Self { is_for_godot: true, ..self }
+    }
+
+    /// A name as it is written.
+    pub(crate) fn own_name(&self, name: &str) -> String {
+        if self.is_for_godot { without_hint(name) } else { name.to_owned() }
+    }
+
+    pub(super) fn list(&mut self, list: List) -> &mut Vec<Value> {
+        match list {
+            List::Accessors => &mut self.buffer.accessors,
+            List::Views => &mut self.buffer.views,
+            _ => self.lists.entry(list).or_default(),
+        }
+    }
+
+    /// The place of an entry in a list, where it is added if it is new.
+    fn index_of(&mut self, list: List, entry: Value) -> usize {
+        let list = self.list(list);
+        list.iter().position(|known| *known == entry).unwrap_or_else(|| {
+            list.push(entry);
+            list.len() - 1
+        })
+    }
+
+    pub(crate) fn units(&self) -> f64 {
         self.scale.map_or(1.0, f64::from)
     }
 
@@ -73,23 +113,32 @@ impl Glb {
         self.scale.map_or(Cow::Borrowed(points), scaled)
     }
 
-    /// A reference to a material's texture, whose image is added if it is new.
+    /// The index of an image, which is added if it is new.
+    fn image(&mut self, file: &Arc<[u8]>) -> Result<usize, Error> {
+        let is_same = |known: &&(Arc<[u8]>, _)| Arc::ptr_eq(&known.0, file) || known.0 == *file;
+        if let Some(&(_, known)) = self.images.iter().find(is_same) {
+            return Ok(known);
+        }
+        let kind = super::mime_type(file).filter(|kind| ["image/png", "image/jpeg"].contains(kind));
+        let kind = kind.ok_or_else(|| Error::new("a texture must be a PNG or a JPEG"))?;
+        let image = json!({"mimeType": kind, "bufferView": self.buffer.view(file)});
+        let index = self.index_of(List::Images, image);
+        self.images.push((Arc::clone(file), index));
+        Ok(index)
+    }
+
+    /// A reference to a material's texture.
     fn texture(&mut self, file: &Arc<[u8]>, material: &Material) -> Result<Value, Error> {
-        let known =
-            self.images.iter().position(|(bytes, _)| Arc::ptr_eq(bytes, file) || bytes == file);
-        let mut texture = json!({"source": known.unwrap_or(self.images.len())});
-        if known.is_none() {
-            let image =
-                json!({"mimeType": super::mime_type(file)?, "bufferView": self.buffer.view(file)});
-            self.images.push((Arc::clone(file), image));
-        }
+        let mut texture = json!({"source": self.image(file)?});
         if material.is_pixel_art {
-            texture["sampler"] = 0.into();
+            let sampler = json!({"magFilter": NEAREST, "minFilter": LINEAR_MIPMAP_LINEAR});
+            texture["sampler"] = self.index_of(List::Samplers, sampler).into();
         }
-        let mut reference = json!({"index": index_of(&mut self.textures, texture)});
+        let mut reference = json!({"index": self.index_of(List::Textures, texture)});
         if material.texture_scale != 1.0 && material.texture_scale.is_finite() {
             let scale = [material.texture_scale; 2];
             reference["extensions"] = json!({TEXTURE_TRANSFORM: {"scale": scale}});
+            self.used.insert(TEXTURE_TRANSFORM.into());
         }
         Ok(reference)
     }
@@ -101,7 +150,7 @@ impl Glb {
         if let Some(texture) = &material.texture {
             surface["baseColorTexture"] = self.texture(texture, material)?;
         }
-        let mut entry = json!({"name": material.name, "pbrMetallicRoughness": surface, "doubleSided": material.double_sided});
+        let mut entry = json!({"name": self.own_name(&material.name), "pbrMetallicRoughness": surface, "doubleSided": material.double_sided});
         match material.alpha {
             Alpha::Cutout(below) => {
                 (entry["alphaMode"], entry["alphaCutoff"]) = ("MASK".into(), share(below).into())
@@ -109,7 +158,7 @@ impl Glb {
             Alpha::Blend => entry["alphaMode"] = "BLEND".into(),
             _ => {}
         }
-        Ok(index_of(&mut self.materials, entry))
+        Ok(self.index_of(List::Materials, entry))
     }
 
     /// Adds a mesh, with one material for each of its ranges. Attributes that are empty are left out.
@@ -178,8 +227,11 @@ impl Glb {
     }
 
     fn push_mesh(&mut self, name: &str, primitives: Vec<Value>) -> GlbMesh {
-        self.meshes.push(json!({"name": name, "primitives": primitives}));
-        GlbMesh(self.meshes.len() - 1)
+        // Godot puts the scene's name and a `_` in front of a mesh's.
+        let name = self.own_name(&format!("_{name}")).split_off(1);
+        let meshes = self.list(List::Meshes);
+        meshes.push(json!({"name": name, "primitives": primitives}));
+        GlbMesh(meshes.len() - 1)
     }
 
     /// Shows a mesh at a place.
@@ -203,7 +255,14 @@ impl Glb {
 
     /// Shows a mesh many times with one node. Positions count from the first, so that they stay precise.
     #[cfg(feature = "level")]
-    pub(crate) fn instanced(&mut self, group: &str, name: &str, poses: &[Pose], mesh: GlbMesh) {
+    pub(crate) fn instanced(
+        &mut self,
+        group: &str,
+        name: &str,
+        poses: &[Pose],
+        mesh: GlbMesh,
+        extras: &Value,
+    ) {
         let Some(origin) = poses.first().map(|pose| pose.translation.round()) else { return };
         let offset =
             |pose: &Pose| ((pose.translation - origin) * self.units()).as_vec3().to_array();
@@ -216,8 +275,10 @@ impl Glb {
             "ROTATION": self.buffer.instance_vectors(&turns),
             "SCALE": self.buffer.instance_vectors(&scales),
         });
-        self.is_instanced = true;
-        let keys = json!({"extensions": {INSTANCING: {"attributes": attributes}}});
+        self.used.insert(INSTANCING.into());
+        self.required.insert(INSTANCING.into());
+        let keys =
+            json!({"extensions": {INSTANCING: {"attributes": attributes}}, "extras": extras});
         self.node_with(
             group,
             name,
@@ -227,7 +288,7 @@ impl Glb {
         );
     }
 
-    /// Adds a node that has these further keys.
+    /// Adds a node that has these further keys. A name among them is written as it is.
     pub(crate) fn node_with(
         &mut self,
         group: &str,
@@ -243,7 +304,9 @@ impl Glb {
         if pose.scale != DVec3::ONE {
             node["scale"] = json!(pose.scale.to_array());
         }
-        node["name"] = name.into();
+        if node["name"].is_null() {
+            node["name"] = self.own_name(name).into();
+        }
         if let Some(GlbMesh(mesh)) = mesh {
             node["mesh"] = mesh.into();
         }
@@ -254,55 +317,49 @@ impl Glb {
     /// The file's bytes. Fails past glTF's limit of 4 GiB.
     pub fn finish(mut self) -> Result<Vec<u8>, Error> {
         let roots: Vec<usize> = (self.nodes.len()..).take(self.groups.len()).collect();
-        let groups = self
-            .groups
-            .into_iter()
-            .map(|(name, children)| json!({"name": name, "children": children}));
-        self.nodes.extend(groups.map(|group| group.to_string()));
-        let scene = if roots.is_empty() {
-            json!({"name": "level"})
-        } else {
-            json!({"name": "level", "nodes": roots})
-        };
-        let buffers = (self.buffer.len() > 0).then(|| json!({"byteLength": self.buffer.len()}));
-        let is_scaled = |material: &Value| {
-            material.pointer("/pbrMetallicRoughness/baseColorTexture/extensions").is_some()
-        };
-        let extension = self.materials.iter().any(is_scaled).then(|| TEXTURE_TRANSFORM.into());
-        let required = self.is_instanced.then(|| Value::from(INSTANCING));
-        let has_pixel_art = self.textures.iter().any(|texture| texture.get("sampler").is_some());
-        let sampler =
-            has_pixel_art.then(|| json!({"magFilter": NEAREST, "minFilter": LINEAR_MIPMAP_LINEAR}));
-        let lists: [(_, Vec<Value>); 11] = [
-            ("extensionsUsed", extension.into_iter().chain(required.clone()).collect()),
-            ("extensionsRequired", Vec::from_iter(required)),
-            ("samplers", Vec::from_iter(sampler)),
-            ("scenes", vec![scene]),
-            ("meshes", self.meshes),
-            ("materials", self.materials),
-            ("textures", self.textures),
-            ("images", self.images.into_iter().map(|(_, image)| image).collect()),
-            ("accessors", std::mem::take(&mut self.buffer.accessors)),
-            ("bufferViews", std::mem::take(&mut self.buffer.views)),
-            ("buffers", Vec::from_iter(buffers)),
-        ];
-        let lists = lists.map(|(key, list)| (key, list.iter().map(Value::to_string).collect()));
-        let mut root =
-            r#"{"asset":{"version":"2.0","generator":"Heightforge"},"scene":0"#.to_owned();
-        // glTF forbids empty lists.
-        for (key, list) in
-            lists.into_iter().chain([("nodes", self.nodes)]).filter(|(_, list)| !list.is_empty())
-        {
-            root += &format!(",\"{key}\":[{}]", list.join(","));
+        for (name, children) in std::mem::take(&mut self.groups) {
+            self.nodes
+                .push(json!({"name": self.own_name(&name), "children": children}).to_string());
         }
-        self.buffer.into_glb((root + "}").into_bytes())
+        self.list(List::Scenes).push(match roots.is_empty() {
+            true => json!({"name": "level"}),
+            false => json!({"name": "level", "nodes": roots}),
+        });
+        let animations = told_apart(std::mem::take(&mut self.animations));
+        self.list(List::Animations).extend(animations);
+
+        let mut root = json!({"asset": {"version": "2.0", "generator": "Heightforge"}, "scene": 0});
+        let buffers = (self.buffer.len() > 0).then(|| json!({"byteLength": self.buffer.len()}));
+        let own = [
+            ("/buffers", Vec::from_iter(buffers)),
+            ("/extensionsUsed", self.used.iter().map(|name| json!(name)).collect()),
+            ("/extensionsRequired", self.required.iter().map(|name| json!(name)).collect()),
+        ];
+        let lists = List::ALL.map(|list| (list.pointer(), std::mem::take(self.list(list))));
+        // glTF forbids empty lists.
+        for (pointer, list) in own.into_iter().chain(lists).filter(|(_, list)| !list.is_empty()) {
+            *pointer.split('/').skip(1).fold(&mut root, |keys, key| &mut keys[key]) = list.into();
+        }
+        let mut text = root.to_string();
+        if !self.nodes.is_empty() {
+            // The nodes are text already, and go in before the closing brace.
+            text.insert_str(text.len() - 1, &format!(",\"nodes\":[{}]", self.nodes.join(",")));
+        }
+        self.buffer.into_glb(text.into_bytes())
     }
 }
 
-/// The place of an entry in a list, where it is added if it is new.
-fn index_of(list: &mut Vec<Value>, entry: Value) -> usize {
-    list.iter().position(|known| *known == entry).unwrap_or_else(|| {
-        list.push(entry);
-        list.len() - 1
-    })
+/// Puts its owner in front of the name of each animation that another shares.
+fn told_apart(animations: Vec<(String, Value)>) -> Vec<Value> {
+    let mut counts = BTreeMap::<String, usize>::new();
+    for (_, animation) in &animations {
+        *counts.entry(name_of(animation).to_owned()).or_default() += 1;
+    }
+    let named = |(owner, mut animation): (String, Value)| {
+        if counts[name_of(&animation)] > 1 {
+            animation["name"] = format!("{owner}:{}", name_of(&animation)).into();
+        }
+        animation
+    };
+    animations.into_iter().map(named).collect()
 }

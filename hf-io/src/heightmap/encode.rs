@@ -99,9 +99,15 @@ impl Heights {
         self.range
     }
 
-    /// Sets [`Self::range`], from its ends in either order. Heights beyond it are written as its ends.
+    /// Sets [`Self::range`], from its ends in either order.
     pub fn with_range(self, [a, b]: [f32; 2]) -> Self {
         Self { range: if a <= b { [a, b] } else { [b, a] }, ..self }
+    }
+
+    /// Fails if a 16-bit file could not hold all the heights in [`Self::range`], and names the range that
+    /// would.
+    pub fn check_range(&self) -> Result<(), Error> {
+        check_range(self.extremes(), self.range)
     }
 
     /// The same ground with another number of samples, at least 2 by 2. Corners keep their heights.
@@ -137,6 +143,20 @@ impl Heights {
         quads.chunks(step).cells().map(tile).collect()
     }
 
+    /// Samples these points of a square lattice through the world's origin. `place` gives each one's
+    /// column and row here.
+    pub(super) fn on_lattice(
+        &self,
+        points: CellRect,
+        spacing: f64,
+        place: impl Fn(Cell) -> [f64; 2],
+    ) -> Result<Self, Error> {
+        check_size(points.size()[0] as u64, points.size()[1] as u64)?;
+        let sampled = self.sampled(points, |point| self.raster.interpolate(place(point)) as f32)?;
+        let origin = points.min().map(|c| f64::from(c) * spacing);
+        Ok(Self { origin, spacing: [spacing; 2], ..sampled })
+    }
+
     fn sampled(&self, samples: CellRect, height: impl Fn(Cell) -> f32) -> Result<Self, Error> {
         let raster = Raster::new(samples.size()[0], samples.cells().map(height).collect(), None);
         let origin = [0, 1]
@@ -144,15 +164,19 @@ impl Heights {
         Ok(Self { raster: raster.map_err(Error::new)?, origin, ..*self })
     }
 
-    /// The bytes of a file. Fails if 16-bit floats must hold a height past ±65,504.
+    /// The bytes of a file. Fails if it could not hold a height: one beyond [`Self::range`] in 16
+    /// bits, or past ±65,504 in half floats.
     pub fn encode(&self, format: Format) -> Result<Vec<u8>, Error> {
         let (values, [low, high]) = (self.raster.values(), self.range.map(f64::from));
         let per_metre = if high > low { 65535.0 / (high - low) } else { 0.0 };
-        let levels = values.iter().map(|&h| ((f64::from(h) - low) * per_metre + 0.5) as u16);
+        let level = move |&height: &f32| ((f64::from(height) - low) * per_metre + 0.5) as u16;
+        let levels = || self.check_range().map(|()| values.iter().map(level));
         match format {
             #[cfg(feature = "png")]
-            Format::Png16 => crate::png::encode_gray16(self.size()[0], &levels.collect::<Vec<_>>()),
-            Format::Raw16 => Ok(levels.flat_map(u16::to_le_bytes).collect()),
+            Format::Png16 => {
+                crate::png::encode_gray16(self.size()[0], &levels()?.collect::<Vec<_>>())
+            }
+            Format::Raw16 => Ok(levels()?.flat_map(u16::to_le_bytes).collect()),
             Format::Raw32 => Ok(values.iter().flat_map(|h| h.to_le_bytes()).collect()),
             #[cfg(feature = "exr")]
             Format::Exr32 => crate::exr::encode(self.size()[0], values),
@@ -160,4 +184,20 @@ impl Heights {
             Format::Exr16 => crate::exr::encode_half(self.size()[0], values),
         }
     }
+}
+
+/// Fails if 16 bits that are spread over `range` could not hold heights between these extremes, and
+/// names the range that would.
+pub fn check_range([least, most]: [f32; 2], [low, high]: [f32; 2]) -> Result<(), Error> {
+    // Within half a level, a height is written as well as any other.
+    let slack = (f64::from(high) - f64::from(low)) / 65535.0 / 2.0;
+    let holds =
+        |height: f32| (f64::from(height.clamp(low, high)) - f64::from(height)).abs() <= slack;
+    if low <= high && holds(least) && holds(most) {
+        return Ok(());
+    }
+    let [from, to] = [least.floor().min(low), most.ceil().max(high)];
+    Err(Error::new(format!(
+        "the heights go from {least} to {most} m, so the 16-bit range of {low} to {high} m would cut them; a range of {from},{to} holds them"
+    )))
 }

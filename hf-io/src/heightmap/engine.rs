@@ -1,9 +1,10 @@
 //! The sizes and scales in which engines import a heightmap.
 
-use super::Heights;
+use super::{Heights, Terrain3d};
 use crate::Error;
 
-/// The sides that Unreal recommends. All but the last are whole components of 2 by 2 sections of 63 quads.
+/// The sides that Unreal recommends. They are whole components of 2 by 2 sections, of 63 quads each,
+/// or of 127 for the last.
 const UNREAL_SIDES: [usize; 7] = [127, 253, 505, 1009, 2017, 4033, 8129];
 const UNITY_SIDES: [usize; 8] = [33, 65, 129, 257, 513, 1025, 2049, 4097];
 
@@ -40,23 +41,24 @@ pub enum Setting {
     Choice(&'static str),
 }
 
+impl Setting {
+    /// Rounded to what can be typed.
+    pub(super) fn of(values: &[f64]) -> Self {
+        Self::Numbers(values.iter().map(|v| (v * 1e6).round() / 1e6 + 0.0).collect())
+    }
+}
+
 impl Engine {
     /// The same ground in the least size that the engine takes and that keeps 95% of the samples along
-    /// each axis, or else in its greatest. Heights whose size fits already are not resampled. Fails
-    /// past the limit of pixels.
+    /// each axis, or else in its greatest. Heights whose size fits already are not resampled. For
+    /// Terrain3D they get one spacing, and their edges are carried on to fill its regions. Fails past
+    /// the limit of pixels, or where Terrain3D has no regions.
     pub fn fit(self, heights: &Heights) -> Result<Heights, Error> {
         let (size, longest) = (heights.size(), heights.size()[0].max(heights.size()[1]));
         let size = match self {
-            Self::Unreal if side_for(longest, &UNREAL_SIDES) == 8129 => {
-                size.map(|count| (count.max(2) - 1).next_multiple_of(254).min(8128) + 1)
-            }
-            Self::Unreal => size.map(|count| side_for(count, &UNREAL_SIDES)),
+            Self::Unreal => unreal_size(size),
             Self::Unity => [side_for(longest, &UNITY_SIDES); 2],
-            // It has one spacing for both axes.
-            Self::Terrain3d => {
-                let finest = heights.spacing()[0].min(heights.spacing()[1]);
-                heights.extent().map(|metres| (metres / finest).round() as usize + 1)
-            }
+            Self::Terrain3d => return Terrain3d::of(heights)?.fit(heights),
         };
         let fitted =
             if size == heights.size() { heights.clone() } else { heights.resized(size)? };
@@ -66,11 +68,10 @@ impl Engine {
     }
 
     /// The fields to fill in for heights that [`Self::fit`] gave, so that they lie where they do here.
-    /// Unreal's lengths are centimetres. In Unity, our z is its -z, and in Unreal its Y.
+    /// Unreal's lengths are centimetres. In Unity, our z is its -z, and in Unreal its Y. Terrain3D's
+    /// `import_position` is in metres up to release 1.0.2, and `import_position_in_samples` is for later ones.
     pub fn settings(self, heights: &Heights) -> Vec<(&'static str, Setting)> {
-        let numbers = |values: &[f64]| {
-            Setting::Numbers(values.iter().map(|v| (v * 1e6).round() / 1e6 + 0.0).collect())
-        };
+        let numbers = Setting::of;
         let ([x, z], [dx, dz], [width, depth]) =
             (heights.origin(), heights.spacing(), heights.extent());
         let ([low, high], size) =
@@ -78,8 +79,8 @@ impl Engine {
         match self {
             Self::Unreal => {
                 // A level is a 128th of the Z scale, and level 32,768 is at the actor's height.
-                let (level, section) =
-                    ((high - low) / 65535.0, if size.contains(&8129.0) { 127.0 } else { 63.0 });
+                let level = (high - low) / 65535.0;
+                let section = unreal_section(heights.size()) as f64;
                 vec![
                     ("resolution", numbers(&size)),
                     ("section_size_quads", numbers(&[section; 2])),
@@ -100,16 +101,47 @@ impl Engine {
                 ("terrain_size", numbers(&[width, high - low, depth])),
                 ("position", numbers(&[x, low, -(z + depth)])),
             ],
-            Self::Terrain3d => vec![
-                ("vertex_spacing", numbers(&[dx.min(dz)])),
-                ("import_position", numbers(&[x, z])),
-                ("import_scale", numbers(&[1.0])),
-                ("height_offset", numbers(&[0.0])),
-            ],
+            Self::Terrain3d => {
+                Terrain3d::of(heights).map_or(Vec::new(), |layout| layout.settings(heights))
+            }
         }
     }
 }
 
+fn unreal_size(size: [usize; 2]) -> [usize; 2] {
+    match side_for(size[0].max(size[1]), &UNREAL_SIDES) {
+        8129 => size.map(|count| (count.max(2) - 1).next_multiple_of(2 * 127).min(8128) + 1),
+        _ => size.map(|count| side_for(count, &UNREAL_SIDES)),
+    }
+}
+
+/// The quads along a section's side, for a size that [`unreal_size`] gave.
+fn unreal_section(size: [usize; 2]) -> usize {
+    if size.iter().all(|side| (side - 1).is_multiple_of(2 * 63)) { 63 } else { 127 }
+}
+
 fn side_for(count: usize, sides: &[usize]) -> usize {
     sides.iter().copied().find(|side| side * 100 >= count * 95).unwrap_or(sides[sides.len() - 1])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_side_gives_unreal_whole_components_and_keeps_its_samples() {
+        for size in
+            (2..=8129).flat_map(|side| [[side, side], [side, 2], [5000, side], [side, 8131 - side]])
+        {
+            let fitted = unreal_size(size);
+            let component = 2 * unreal_section(fitted);
+            for (own, side) in size.into_iter().zip(fitted) {
+                let (components, spare) = ((side - 1) / component, (side - 1) % component);
+                assert!(
+                    (1..=32).contains(&components) && spare == 0 && side * 100 >= own * 95,
+                    "{size:?}"
+                );
+            }
+        }
+    }
 }

@@ -22,10 +22,12 @@ mod engine;
 mod geotiff;
 #[cfg(feature = "raw")]
 mod raw;
+mod terrain3d;
 mod tiles;
 
-pub use encode::{Format, Heights};
+pub use encode::{Format, Heights, check_range};
 pub use engine::{Engine, Setting};
+pub(crate) use terrain3d::Terrain3d;
 pub use tiles::files_of;
 
 use std::io::Read;

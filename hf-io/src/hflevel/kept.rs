@@ -84,8 +84,8 @@ impl Kept {
                 None => strangers.push(keys),
             }
         }
-        let own_name = root.take::<Option<[Int; 2]>>("region_id").map(|id| id.map(|c| c.0));
-        self.regions.extend(region.or(own_name).map(|region| (region, (root, strangers))));
+        root.0.remove("region_id");
+        self.regions.extend(region.map(|region| (region, (root, strangers))));
     }
 }
 

@@ -8,16 +8,22 @@ mod heights;
 mod kept;
 mod layers;
 mod own;
+mod pending;
 mod save;
 mod schema;
 mod stream;
+#[cfg(feature = "level")]
+mod to_level;
 mod write;
 mod write_heights;
 mod write_layer;
 
 pub use save::{Dialect, Encoded};
 pub use stream::{DirectoryStorage, MemoryStorage, RegionManager, Storage, StoredFile, Streamed};
+#[cfg(feature = "level")]
+pub use to_level::Converted;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use hf_grid::{LayerStack, Limit};
@@ -25,6 +31,7 @@ use hf_synth::{Connector, ConnectorKind, ConnectorStyle, find_connectors};
 
 use crate::{Error, read_file};
 use kept::Kept;
+use pending::Pending;
 use schema::{LevelFile, RegionFile, Settings};
 
 const MISSING: &str = "the level lists this region, but its file is missing, so it is empty";
@@ -42,6 +49,8 @@ pub struct HfLevel {
     regions: Option<Vec<[i32; 2]>>,
     region_size: Option<u32>,
     kept: Kept,
+    /// The regions that the index itself held, so that their files are out of date.
+    superseded: BTreeSet<[i32; 2]>,
 }
 
 impl HfLevel {
@@ -54,6 +63,7 @@ impl HfLevel {
             regions: None,
             region_size: None,
             kept: Kept::default(),
+            superseded: BTreeSet::new(),
         }
     }
 
@@ -87,7 +97,18 @@ impl HfLevel {
     /// # Ok::<(), hf_io::Error>(())
     /// ```
     pub fn decode(bytes: &[u8]) -> Result<Self, Error> {
-        let (LevelFile { settings, state }, keys) = container::parse(bytes)?;
+        let (mut level, pending) = Self::decode_index(bytes)?;
+        for (region, bytes) in pending.0 {
+            bytes.iter().try_for_each(|bytes| level.add_region_at(Some(region), bytes))?;
+            level.superseded.insert(region);
+        }
+        Ok(level)
+    }
+
+    /// Also gives the regions that an interrupted save has left in the index.
+    fn decode_index(bytes: &[u8]) -> Result<(Self, Pending), Error> {
+        let (LevelFile { settings, state }, mut keys) = container::parse(bytes)?;
+        let pending = Pending::take(&mut keys)?;
         let (mut layers, mut kept) = (LayerStack::new(), Kept::new(keys));
         if Limit::Layers.is_passed_by(state.paint_layers.len()) {
             let message = format!(
@@ -129,16 +150,18 @@ impl HfLevel {
             .region_size_cells
             .or(settings.region_size_cells)
             .map_or(512, |size| size.0.max(64) as u32);
-        Ok(Self {
+        let level = Self {
             layers,
             kept,
+            superseded: BTreeSet::new(),
             region_size: streams.then_some(size),
             warnings: warnings.collect(),
             auto_connectors: connector_style(&settings)
                 .map_err(|error| Error::new(error).within("settings"))?,
             regions: streams
                 .then(|| index.regions.iter().map(|region| [region.x.0, region.y.0]).collect()),
-        })
+        };
+        Ok((level, pending))
     }
 
     /// Adds the cells of an `.hfr` to their layers. Those of unknown layers are skipped, as the plugin
@@ -149,6 +172,10 @@ impl HfLevel {
 
     fn add_region_at(&mut self, at: Option<[i32; 2]>, bytes: &[u8]) -> Result<(), Error> {
         let (region, keys): (RegionFile, _) = container::parse(bytes)?;
+        let at = at.or(region.region_id.map(|id| id.map(|c| c.0)));
+        if at.is_some_and(|at| self.superseded.contains(&at)) {
+            return Ok(());
+        }
         self.kept.add_region(at, keys);
         for (index, def) in region.layers.iter().enumerate() {
             if let Some(id) = self.layers.find(def.id()) {
@@ -174,8 +201,8 @@ impl HfLevel {
             self.add_region_at(region_of(file), &read_file(file)?)
                 .map_err(|error| error.in_file(file))?;
         }
-        let found: std::collections::BTreeSet<_> =
-            files.iter().filter_map(|file| region_of(file)).collect();
+        let found = files.iter().filter_map(|file| region_of(file));
+        let found: BTreeSet<_> = found.chain(self.superseded.iter().copied()).collect();
         for region in listed.into_iter().filter(|region| !found.contains(region)) {
             self.warnings.push(Error::new(MISSING).in_file(folder.join(region_name(region))));
         }

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use hf_grid::{Cell, InvalidValue};
 
-use super::{HfLevel, region_files, region_name, region_of};
+use super::{DirectoryStorage, HfLevel, pending};
 use crate::Error;
 
 /// Which releases of the plugin a file is for.
@@ -68,25 +68,17 @@ impl HfLevel {
         }
     }
 
-    /// Saves what [`Self::encode`] gives, and returns its warnings. Each file is replaced atomically,
-    /// the regions first. Then the files of regions that are empty now are deleted. Fails as that does,
-    /// or if a file cannot be written.
+    /// Saves what [`Self::encode`] gives, and returns its warnings. The files of regions that are empty
+    /// now are deleted. If it fails or is interrupted, [`Self::read`] gives either the old level or the
+    /// new one. Fails as `encode` does, or if a file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>, dialect: Dialect) -> Result<Vec<Error>, Error> {
-        let (path, folder) = (path.as_ref(), path.as_ref().with_extension("hfregions"));
-        let Encoded { level, regions, warnings } =
-            self.encode(dialect).map_err(|error| error.in_file(path))?;
-        // Without regions the folder is not read, so whatever is there can stay.
-        let mut stale = self.region_size.map_or(Ok(Vec::new()), |_| region_files(&folder))?;
-        stale.retain(|file| {
-            regions.binary_search_by_key(&region_of(file), |region| Some(region.0)).is_err()
-        });
-        if !regions.is_empty() {
-            let named = regions.into_iter().map(|(region, bytes)| (region_name(region), bytes));
-            crate::save::all(&folder, &named.collect::<Vec<_>>())?;
-        }
-        crate::save::one(path, level)?;
-        for file in stale {
-            std::fs::remove_file(&file).map_err(|error| Error::new(error).in_file(file))?;
+        let path = path.as_ref();
+        let mut encoded = self.encode(dialect).map_err(|error| error.in_file(path))?;
+        let warnings = std::mem::take(&mut encoded.warnings);
+        match self.region_size {
+            Some(_) => pending::replace_all(encoded, &mut DirectoryStorage::new(path))?,
+            // Without regions their folder is not read, so whatever is there can stay.
+            None => crate::save::one(path, encoded.level)?,
         }
         Ok(warnings.into_iter().map(|warning| warning.in_file(path)).collect())
     }

@@ -18,7 +18,7 @@ macro_rules! objects {
 objects! {
     Versioned { version: Int, }
     LevelFile { settings: Settings, state: State, }
-    RegionFile { layers: Vec<LayerDef>, }
+    RegionFile { region_id: Option<[Int; 2]>, layers: Vec<LayerDef>, }
     Settings {
         grid_snap: Option<f32>,
         region_streaming_enabled: bool,

@@ -2,18 +2,22 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use glam::{DMat4, Vec3};
-use gltf::Semantic;
-use gltf::accessor::{DataType, Dimensions};
-use hf_grid::Transform;
+use hf_grid::{Limit, Transform};
 use hf_synth::{
     Fault, FaultKind, Lod, MaterialRange, Mesh, Surface, check_meshes, check_piece_fittings,
     check_piece_mesh,
 };
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::piece::Description;
-use crate::gltf::read::{Placed, Reader, check_accessors, is_dense, open, placed_nodes};
+use crate::gltf::document::{Document, place};
+use crate::gltf::links::{List, index, items};
+use crate::gltf::tree::{Placed, name_of};
 use crate::{Error, read_file};
+
+const UNSIGNED_BYTE: u32 = 5121;
+const FLOAT: u32 = 5126;
 
 /// What [`inspect`] found in one mesh, or in several that make one surface.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,20 +52,21 @@ struct Extras {
 pub fn inspect(path: impl AsRef<Path>, as_piece: Option<Lod>) -> Result<Vec<Inspection>, Error> {
     let path = path.as_ref();
     let (bytes, mut files) = (read_file(path)?, |name: &str| read_file(path.with_file_name(name)));
-    let inspected = open(&bytes, &mut files).and_then(|(document, reader)| {
+    let inspected = Document::parse(&bytes, &mut files).and_then(|document| {
         let (mut seen, mut found) = (BTreeSet::new(), Vec::new());
         let mut surfaces = BTreeMap::<_, Vec<_>>::new();
-        for placed in placed_nodes(&document)? {
-            let Some(source) = placed.node.mesh().filter(|_| !is_model(placed.group)) else {
+        for placed in document.placed_nodes()? {
+            let Some(source) = index(&placed.node["mesh"]).filter(|_| !is_model(placed.group))
+            else {
                 continue;
             };
-            let within =
-                |error: Error| error.within(format_args!("nodes[{}]", placed.node.index()));
+            let primitives = items(&document.list(List::Meshes)[source]["primitives"]);
+            let within = |error: Error| error.within(place(List::Nodes, placed.index));
             if let Some(surface) = surface_of(&placed) {
-                let mesh = geometry(&reader, &source).map_err(within)?;
+                let mesh = geometry(&document, primitives).map_err(within)?;
                 surfaces.entry(surface).or_default().push(in_place(mesh, placed.place));
-            } else if seen.insert(source.index()) {
-                found.push(alone(&reader, &placed.node, &source, as_piece).map_err(within)?);
+            } else if seen.insert(source) {
+                found.push(alone(&document, &placed, primitives, as_piece).map_err(within)?);
             }
         }
         found.extend(
@@ -73,12 +78,12 @@ pub fn inspect(path: impl AsRef<Path>, as_piece: Option<Lod>) -> Result<Vec<Insp
 }
 
 fn is_model(group: &str) -> bool {
-    group == "objects" || group.starts_with("scatter:")
+    ["objects", "model_colliders"].contains(&group) || group.starts_with("scatter:")
 }
 
 /// The name of the surface that a level's node is part of, and whether that is closed.
 fn surface_of(Placed { node, group, .. }: &Placed) -> Option<(&'static str, bool)> {
-    let name = node.name().unwrap_or_default();
+    let name = name_of(node);
     match *group {
         "water" => Some(("water", false)),
         "colliders" if name.starts_with("terrain") => Some(("terrain colliders", false)),
@@ -94,7 +99,9 @@ fn surface_of(Placed { node, group, .. }: &Placed) -> Option<(&'static str, bool
 fn in_place(mut mesh: Mesh, place: DMat4) -> (Transform, Mesh) {
     let axes =
         [place.x_axis, place.y_axis, place.z_axis].map(|axis| axis.truncate().as_vec3().into());
-    let rigid = Transform::new(place.w_axis.truncate().as_vec3(), axes);
+    // A transform is made from single precision, which would part chunks that meet far from the origin.
+    let rigid = Transform::new([0.0; 3], axes)
+        .map(|turn| turn.shifted(turn.to_local(place.w_axis.truncate().into())));
     if rigid.is_err() {
         let moved = |point: [f32; 3]| place.transform_point3(Vec3::from(point).into()).as_vec3();
         mesh.positions.iter_mut().for_each(|point| *point = moved(*point).into());
@@ -113,21 +120,20 @@ fn together(name: &str, is_closed: bool, meshes: &[(Transform, Mesh)]) -> Inspec
 }
 
 fn alone(
-    reader: &Reader,
-    node: &gltf::Node,
-    source: &gltf::Mesh,
+    document: &Document,
+    placed: &Placed,
+    primitives: &[Value],
     as_piece: Option<Lod>,
 ) -> Result<Inspection, Error> {
-    let extras =
-        node.extras().as_ref().map(|text| text.get()).filter(|text| text.contains("\"piece\""));
+    let extras = Some(&placed.node["extras"]).filter(|extras| !extras["piece"].is_null());
     let Extras { lod, piece } = extras
-        .map_or_else(|| Ok(Extras::default()), serde_json::from_str)
+        .map_or_else(|| Ok(Extras::default()), Extras::deserialize)
         .map_err(|error| Error::new(error).within("extras"))?;
     let lod = as_piece.or(piece.as_ref().map(|_| Lod::ALL[lod.min(2)]));
-    let (mut mesh, mut breaches) = (geometry(reader, source)?, Vec::new());
+    let (mut mesh, mut breaches) = (geometry(document, primitives)?, Vec::new());
     if let Some(lod) = lod {
-        for primitive in source.primitives() {
-            read_channels(reader, &primitive, &mut mesh, &mut breaches);
+        for primitive in primitives {
+            read_channels(document, &primitive["attributes"], &mut mesh, &mut breaches)?;
         }
         let near = piece.as_ref().map_or(0, |piece| piece.triangles[0]);
         breaches.extend(check_piece_mesh(&mesh, lod, near));
@@ -137,7 +143,9 @@ fn alone(
         breaches.extend(check_piece_fittings(&piece.colliders(), cables, growth));
     }
     Ok(Inspection {
-        name: node.name().map_or_else(|| format!("nodes[{}]", node.index()), Into::into),
+        name: placed.node["name"]
+            .as_str()
+            .map_or_else(|| place(List::Nodes, placed.index), Into::into),
         triangles: mesh.triangle_count(),
         lod,
         faults: check_meshes([(Transform::IDENTITY, &mesh)]),
@@ -146,13 +154,16 @@ fn alone(
 }
 
 /// The positions, colours and triangles of a mesh, with one range for each primitive.
-fn geometry(reader: &Reader, source: &gltf::Mesh) -> Result<Mesh, Error> {
+fn geometry(document: &Document, primitives: &[Value]) -> Result<Mesh, Error> {
     let mut mesh = Mesh::default();
-    for primitive in source.primitives() {
-        check_accessors(&primitive, &mesh)?;
-        let part = reader.geometry(&primitive);
-        let part = part
-            .ok_or_else(|| Error::new("its vertex data is cut short or does not fit together"))?;
+    for primitive in primitives {
+        let part = document.triangles(primitive, 0)?;
+        if Limit::Vertices.is_passed_by(mesh.positions.len().max(mesh.indices.len() / 6)) {
+            return Err(Error::new(format!(
+                "its vertices are past the limit of {}",
+                Limit::Vertices
+            )));
+        }
         let (first, start) = (mesh.positions.len() as u32, mesh.indices.len() as u32);
         mesh.positions.extend(part.positions);
         mesh.colors.extend(part.colors);
@@ -165,44 +176,41 @@ fn geometry(reader: &Reader, source: &gltf::Mesh) -> Result<Mesh, Error> {
 
 /// Adds a primitive's lightmap UVs and pivots to the mesh, and checks what only the file can show.
 fn read_channels(
-    reader: &Reader,
-    primitive: &gltf::Primitive,
+    document: &Document,
+    attributes: &Value,
     mesh: &mut Mesh,
     breaches: &mut Vec<String>,
-) {
-    let mut strays: Vec<String> = (primitive.attributes())
-        .filter(|(semantic, _)| matches!(semantic, Semantic::Extras(_) | Semantic::Colors(1..)))
-        .map(|(semantic, _)| format!("it must not have the attribute {}", semantic.to_string()))
-        .collect();
-    breaches.append(&mut strays);
-    let is_bytes = |colors: gltf::Accessor| {
-        (colors.data_type(), colors.dimensions(), colors.normalized())
-            == (DataType::U8, Dimensions::Vec4, true)
+) -> Result<(), Error> {
+    let is_stray = |name: &&String| {
+        name.starts_with('_') || (name.starts_with("COLOR_") && *name != "COLOR_0")
     };
-    if !primitive.get(&Semantic::Colors(0)).is_some_and(is_bytes) {
+    let strays = attributes.as_object().into_iter().flat_map(|all| all.keys()).filter(is_stray);
+    breaches.extend(strays.map(|name| format!("it must not have the attribute {name}")));
+    let accessor = |name: &str| document.linked(List::Accessors, &attributes[name]);
+    let colors = accessor("COLOR_0");
+    if !(colors["componentType"] == UNSIGNED_BYTE
+        && colors["type"] == "VEC4"
+        && colors["normalized"] == true)
+    {
         breaches.push("COLOR_0 must be four normalized unsigned bytes".into());
     }
-    let data = primitive.reader(|buffer| reader.buffers.get(buffer.index()).map(Vec::as_slice));
-    let count = primitive.get(&Semantic::Positions).map(|positions| positions.count());
-    let [lightmap, zeros @ .., xy, z] = [1, 2, 3, 4, 5].map(|set| {
-        let is_plain = |uvs: gltf::Accessor| {
-            is_dense(&uvs)
-                && (uvs.data_type(), uvs.dimensions(), Some(uvs.count()))
-                    == (DataType::F32, Dimensions::Vec2, count)
-        };
-        let uvs = primitive
-            .get(&Semantic::TexCoords(set))
-            .is_some_and(is_plain)
-            .then(|| data.read_tex_coords(set));
-        let uvs: Vec<[f32; 2]> = uvs.flatten().into_iter().flat_map(|uvs| uvs.into_f32()).collect();
-        breaches.extend(
-            uvs.is_empty().then(|| format!("TEXCOORD_{set} must be two floats for each vertex")),
-        );
-        uvs
-    });
+    let mut sets: [Vec<[f32; 2]>; 5] = Default::default();
+    for (name, uvs) in (1..).map(|set| format!("TEXCOORD_{set}")).zip(&mut sets) {
+        let own = accessor(&name);
+        if own["componentType"] == FLOAT
+            && own["type"] == "VEC2"
+            && own["count"] == accessor("POSITION")["count"]
+        {
+            *uvs = document.floats(&attributes[&name])?;
+        } else {
+            breaches.push(format!("{name} must be two floats for each vertex"));
+        }
+    }
+    let [lightmap, zeros @ .., xy, z] = sets;
     if zeros.iter().flatten().any(|&uv| uv != [0.0; 2]) {
         breaches.push("TEXCOORD_2 and TEXCOORD_3 must be zero".into());
     }
     mesh.uvs2.extend(lightmap);
     mesh.pivots.extend(xy.iter().zip(z).map(|(&[x, y], [z, _])| [x, y, z]));
+    Ok(())
 }

@@ -135,7 +135,13 @@ impl Resolver for Folder {
     }
 
     fn model(&mut self, file: &str) -> Result<Arc<Model>, FileError> {
-        Ok(Arc::new(crate::gltf::read_model(self.path(file))?))
+        let path = self.path(file);
+        let beside = |name: &str| {
+            self.used.insert(path.with_file_name(name));
+            read_file(path.with_file_name(name))
+        };
+        let model = crate::gltf::decode_model(&read_file(&path)?, beside);
+        Ok(Arc::new(model.map_err(|error| error.in_file(&path))?))
     }
 
     fn style(&mut self, file: &str) -> Result<hf_synth::Kit, FileError> {

@@ -1,13 +1,15 @@
 //! Level files, the files that they name, and what a scene is written as.
 
+mod engine;
 mod export;
 mod folder;
 mod maps;
 mod textures;
 
+pub use engine::EngineTerrain;
 pub use export::Export;
 pub use folder::Folder;
-pub use maps::{material_maps, shapes_json, weight_maps};
+pub use maps::{material_maps, shapes_json};
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,5 @@
 //! Saving and streaming `.hflevel` files.
 
+mod interruptions;
 mod saving;
 mod streaming;

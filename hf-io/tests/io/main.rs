@@ -1,11 +1,13 @@
 //! hf-io through its public interface.
 
+mod engine_sizes;
 mod gltf_files;
 mod hflevel;
 mod images;
 mod level_files;
 mod materials;
 mod models;
+mod passing_through;
 mod plugin_levels;
 mod rewriting;
 mod saving;

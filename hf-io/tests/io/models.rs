@@ -35,6 +35,10 @@ fn decode(bytes: &[u8]) -> Result<Model, hf_io::Error> {
     decode_model(bytes, |_| Ok(texture()))
 }
 
+fn likeness(model: Model) -> (hf_synth::Mesh, Vec<hf_synth::Material>) {
+    (model.mesh, model.materials)
+}
+
 fn as_glb(model: &Model) -> Vec<u8> {
     let mut glb = Glb::new();
     let mesh = glb.mesh("a", &model.mesh, &model.materials).unwrap();
@@ -55,7 +59,7 @@ fn a_users_model_is_scattered_with_its_place_and_texture() {
         (material.alpha, material.double_sided, material.texture.as_deref()),
         (Alpha::Cutout(0.5), true, Some(&texture()[..]))
     );
-    assert_eq!(decode(&as_glb(&model)).unwrap(), model);
+    assert_eq!(likeness(decode(&as_glb(&model)).unwrap()), likeness(model));
 
     let text = "terrain: {bounds: [0, 0, 30, 30]}\nscatter: [{id: leaves, model: .\\leaf.gltf, scale: [1, 2]}]";
     let file = LevelFile::parse(text.into(), folder.path().join("a.yaml")).unwrap();
@@ -64,9 +68,10 @@ fn a_users_model_is_scattered_with_its_place_and_texture() {
     let baked = gltf::Gltf::from_slice(&Export::new(&scene, &[]).level_glb().unwrap()).unwrap();
     assert_eq!(
         (baked.meshes().len(), baked.images().len(), baked.nodes().len()),
-        (1, 1, scatter[0].instances.len() + 1)
+        (1, 1, 3 * scatter[0].instances.len() + 1)
     );
-    for (ours, theirs) in scatter[0].instances.iter().zip(baked.nodes()) {
+    for (ours, theirs) in scatter[0].instances.iter().zip(baked.nodes().last().unwrap().children())
+    {
         assert_eq!(theirs.name().unwrap(), format!("leaves:{:016x}", ours.id()));
         assert!(
             theirs
@@ -109,16 +114,26 @@ fn material_maps_hold_four_materials_each() {
 fn broken_models_say_why() {
     for (pointer, value, message) in [
         ("/nodes/0/children/0", json!(0), "cycle"),
-        ("/accessors/0/count", json!(0), "POSITION: it is empty"),
-        ("/accessors/0/count", json!(4_000_000_000u32), "past the limit"),
+        ("/accessors/0/count", json!(0), "accessors[0]: it is empty"),
+        (
+            "/accessors/0",
+            json!({"componentType": 5126, "count": 4_000_000_000u32, "type": "VEC3"}),
+            "past the limit",
+        ),
         ("/accessors/0/count", json!(40), "cut short"),
-        ("/accessors/1/componentType", json!(5120), "TEXCOORD: it must be plain data"),
+        ("/accessors/1/type", json!("SCALAR"), "expected 2 numbers in each element, got 1"),
+        ("/bufferViews/0/byteLength", json!(81), "bufferViews[0]: its buffer is cut short"),
+        ("/asset/version", json!("1.0"), "this is glTF 1.0"),
         (
             "/materials/0/pbrMetallicRoughness/baseColorTexture",
             json!({"index": 0, "texCoord": 1}),
             "no UVs",
         ),
-        ("/meshes/0/primitives/0/attributes/POSITION", json!(9), "there is no accessor 9"),
+        (
+            "/meshes/0/primitives/0/attributes/POSITION",
+            json!(9),
+            "meshes[0]: there is no accessors[9]",
+        ),
         ("/scenes/0/nodes", json!([]), "no triangles"),
     ] {
         let mut file = leaf();
@@ -140,7 +155,7 @@ proptest! {
         model.mesh.normals = vec![[0.0, 0.0, -1.0]; corners.len()];
         model.mesh.indices = (0..corners.len() as u32).rev().collect();
         model.close_range(hf_synth::Material::new("any", srgb));
-        prop_assert_eq!(decode(&as_glb(&model)).unwrap(), model);
+        prop_assert_eq!(likeness(decode(&as_glb(&model)).unwrap()), likeness(model));
     }
 }
 
@@ -155,7 +170,10 @@ proptest! {
             prop_assert!(decode(&file).is_err());
         } else {
             *at.get_mut(&mut file) = byte;
-            prop_assert!(decode(&file).map_or(true, |model| as_glb(&model).starts_with(b"glTF")));
+            if decode(&file).is_ok() {
+                let baked = crate::passing_through::bake("objects: [{at: [0, 0], model: a.glb}]", &file, |all| all.level_glb());
+                prop_assert!(baked.starts_with(b"glTF"));
+            }
         }
     }
 }

@@ -13,3 +13,19 @@ fn a_save_that_cannot_finish_changes_nothing() {
         assert_eq!((fs::read_dir(&folder).unwrap().count(), outside.exists()), (2, false));
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_file_keeps_its_mode_and_a_read_only_one_is_not_replaced() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("level.yaml");
+    for (mode, after) in [(0o640, "new"), (0o444, "old")] {
+        fs::write(&path, "old").unwrap();
+        fs::set_permissions(&path, fs::Permissions::from_mode(mode)).unwrap();
+        assert_eq!(hf_io::save::one(&path, b"new".into()).is_ok(), after == "new");
+        assert_eq!(fs::read_to_string(&path).unwrap(), after);
+        assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, mode);
+    }
+}

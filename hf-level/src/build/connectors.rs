@@ -72,6 +72,20 @@ impl Builder<'_> {
     }
 }
 
+impl From<ConnectorStyle> for AutoConnectors {
+    fn from(style: ConnectorStyle) -> Self {
+        let usual = ConnectorStyle::default();
+        Self {
+            enabled: None,
+            kind: style.kind(),
+            width: Some(style.width()).filter(|&own| own != usual.width()),
+            step_height: Some(style.step_height()).filter(|&own| own != usual.step_height()),
+            headroom: Some(style.headroom()).filter(|&own| own != usual.headroom()),
+            step_colliders: style.has_step_colliders(),
+        }
+    }
+}
+
 fn style(def: &AutoConnectors, place: &Place) -> Result<ConnectorStyle, Problem> {
     let style =
         ConnectorStyle::default().with_step_colliders(def.step_colliders).with_kind(def.kind);

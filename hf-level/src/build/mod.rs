@@ -27,11 +27,11 @@ use std::sync::Arc;
 
 use hf_brush::ImageMask;
 use hf_grid::Limit;
-use hf_synth::{Kit, Material, Model};
+use hf_synth::{Kit, Material, Model, Original};
 use rustc_hash::FxHashMap;
 
 use crate::editing::check_ids;
-use crate::include::{Included, Parts, is_file_name, read_includes};
+use crate::include::{Included, Parts, is_file_name, is_reference, read_includes};
 use crate::material::Palette;
 use crate::problem::Place;
 use crate::{Level, Problem, Progress, Resolver, Scene};
@@ -174,14 +174,23 @@ impl<'a> Builder<'a> {
         if let Some(model) = self.assets.models.get(name) {
             return Ok(Arc::clone(model));
         }
-        let model = match is_file_name(name) {
-            true => place.check(self.files.model(name))?,
-            false => Arc::new(Model::stand_in(name).unwrap_or_else(|| {
+        let mut model = if is_reference(name) {
+            let file = name.rsplit(['/', '\\']).next().unwrap_or(name);
+            let mut likeness = Model::stand_in(file).unwrap_or_else(Model::marker);
+            likeness.original = Original::Reference;
+            likeness
+        } else if is_file_name(name) {
+            Arc::unwrap_or_clone(place.check(self.files.model(name))?)
+        } else {
+            Model::stand_in(name).unwrap_or_else(|| {
                 let fix = "name a .glb or .gltf file, or a pine, tree, bush, rock or grass";
                 self.warn(place, format!("{name:?} gets a marker: {fix}"));
                 Model::marker()
-            })),
+            })
         };
+        model.name = name.to_owned();
+        model.warnings.iter().for_each(|warning| self.warn(place, format!("{name}: {warning}")));
+        let model = Arc::new(model);
         self.assets.models.insert(name.to_owned(), Arc::clone(&model));
         Ok(model)
     }

@@ -16,7 +16,7 @@ edit! {
         angle: f32,
         /// 1 by default.
         scale: Option<f32>,
-        /// A `.glb` or `.gltf` file, or a name such as `pine` that gets a stand-in. A marker has none.
+        /// A `.glb` or `.gltf` file, a reference for the engine such as `res://fir.tscn`, or a name such as `pine` that gets a stand-in. A marker has none.
         model: Option<String>,
         /// Your own values, which become the node's `extras`.
         #[serde(deserialize_with = "blank")]

@@ -4,7 +4,7 @@ use super::{AreaDef, BrushDef, PathPoint};
 edit! {
     /// Instances of one model. Its `id`, which is the model's name by default, seeds it.
     ScatterDef required {
-        /// A `.glb` or `.gltf` file, or a name such as `pine` that gets a stand-in.
+        /// A `.glb` or `.gltf` file, a reference for the engine such as `res://fir.tscn`, or a name such as `pine` that gets a stand-in.
         model: String,
     } {
         /// Instances per square metre, or per cell on a `layer`. 0.01 by default.

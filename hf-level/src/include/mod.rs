@@ -137,6 +137,29 @@ impl Reader<'_> {
     }
 }
 
+impl Level {
+    /// Puts `folder` in front of each relative path, for a level that is to be saved somewhere else.
+    /// `folder` leads from there to where the level is now. What it builds stays the same.
+    ///
+    /// ```
+    /// use hf_level::document::*;
+    ///
+    /// let mut level = Level::new().objects([ObjectDef::new([0.0, 0.0]).model("props/cart.glb")]);
+    /// level.prefix_paths("../town");
+    /// assert_eq!(level.objects[0].model.as_deref(), Some("../town/props/cart.glb"));
+    /// ```
+    pub fn prefix_paths(&mut self, folder: &str) {
+        let folder = format!("{folder}/");
+        let had_ids: Vec<_> = self.scatter.iter().map(|def| def.id.is_some()).collect();
+        placing::name_files(self, |name| beside(&folder, name));
+        self.include.iter_mut().for_each(|def| def.file = beside(&folder, &def.file));
+        // A scatter's ID seeds it, so it has to be written out only where its default has changed.
+        for (def, _) in self.scatter.iter_mut().zip(had_ids).filter(|(_, had_id)| !had_id) {
+            def.id.take_if(|id| *id == def.model);
+        }
+    }
+}
+
 /// What a file calls `name`, as the outermost level would call it.
 fn beside(file: &str, name: &str) -> String {
     let is_absolute = name.starts_with(['/', '\\']) || name.get(1..2) == Some(":");
@@ -150,7 +173,19 @@ fn beside(file: &str, name: &str) -> String {
     steps.join("/")
 }
 
-/// Whether a model's name is a file's, and not a stand-in's.
+/// Whether a model's name is a file's, and not a stand-in's or a reference.
 pub(crate) fn is_file_name(name: &str) -> bool {
-    name.contains(['.', '/', '\\'])
+    name.contains(['.', '/', '\\']) && !is_reference(name)
+}
+
+/// Whether a model's name is one that only an engine can resolve.
+pub(crate) fn is_reference(name: &str) -> bool {
+    let ends_in = |endings: &[&str]| {
+        name.rsplit_once('.')
+            .is_some_and(|(_, own)| endings.iter().any(|known| own.eq_ignore_ascii_case(known)))
+    };
+    let is_unreal_asset = name.starts_with("/Game/") && !ends_in(&["glb", "gltf"]);
+    name.contains("://")
+        || is_unreal_asset
+        || ends_in(&["tscn", "scn", "tres", "res", "prefab", "uasset"])
 }

@@ -237,7 +237,7 @@ impl Placing {
     }
 }
 
-/// Passes each file name through `rename`, .
+/// Passes each file name through `rename`.
 pub(super) fn name_files(level: &mut Level, rename: impl Fn(&str) -> String) {
     let change = |name: &mut String| *name = rename(name);
     let masks = |brush: &mut Option<BrushDef>, areas: &mut dyn Iterator<Item = &mut AreaDef>| {

@@ -51,7 +51,14 @@ pub(crate) fn copy_cells(from: &Layer, to: &mut Layer, cells: CellRect) -> bool 
     changed
 }
 
-pub(super) fn tiles_of(layer: &Layer) -> Vec<String> {
+impl FloorSnapshot {
+    /// A layer's cells, paint and walls. `materials` names its material IDs, from 1.
+    pub fn of(layer: &Layer, materials: Vec<String>) -> Self {
+        Self::new().materials(materials).tiles(tiles_of(layer))
+    }
+}
+
+fn tiles_of(layer: &Layer) -> Vec<String> {
     let text = |tile| {
         let (cells, mut rows, mut bytes) = (CellRect::of_chunk(tile, 64), [0; 64], Vec::new());
         layer.cells().read_strip(cells.min(), &mut rows);

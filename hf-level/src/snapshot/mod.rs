@@ -83,9 +83,7 @@ impl Document {
                     self.with_builder(files, |builder, _| builder.painted_layer(&def, &place))?;
                 let names: Vec<_> =
                     materials_of(&def)[1..].iter().map(|&name| name.to_owned()).collect();
-                Ok(FloorEdit::Snapshot(
-                    FloorSnapshot::new().materials(names).tiles(floor::tiles_of(&painted)),
-                ))
+                Ok(FloorEdit::Snapshot(FloorSnapshot::of(&painted, names)))
             },
         )
     }

@@ -64,6 +64,31 @@ impl Default for ConnectorStyle {
 }
 
 impl ConnectorStyle {
+    /// Whether it is a ramp or stairs.
+    pub fn kind(&self) -> ConnectorKind {
+        self.kind
+    }
+
+    /// The width, in cells of the lower layer.
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// The greatest height of a step, in metres.
+    pub fn step_height(&self) -> f32 {
+        self.step_height
+    }
+
+    /// The metres that are cleared above it.
+    pub fn headroom(&self) -> f32 {
+        self.headroom
+    }
+
+    /// Whether stairs collide as steps, and not as a ramp.
+    pub fn has_step_colliders(&self) -> bool {
+        self.step_colliders
+    }
+
     /// Sets whether it is a ramp or stairs.
     pub fn with_kind(self, kind: ConnectorKind) -> Self {
         Self { kind, ..self }

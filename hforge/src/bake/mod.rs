@@ -1,3 +1,4 @@
+mod leftovers;
 mod options;
 mod outputs;
 mod regions;
@@ -11,11 +12,11 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use clap::Parser;
-use hf_io::{Error, Files};
+use hf_io::Error;
 use serde_json::Value;
 
 use crate::input::{Opened, bad_usage, extension};
-use crate::{progress, watch};
+use crate::{output, progress, watch};
 use options::{Form, Kind};
 use regions::Regions;
 
@@ -27,7 +28,7 @@ const REGION_SIZE: u32 = 1024;
 type Watcher<'a> = &'a (dyn Fn(&'static str, f32) + Sync);
 
 pub fn run(options: &Options) -> Result<String, Error> {
-    if options.form.instancing && options.form.target == Some(Target::Godot) {
+    if options.form.instancing && options.form.is_for_godot() {
         bad_usage("Godot cannot read what --instancing writes");
     }
     let is_file =
@@ -37,14 +38,13 @@ pub fn run(options: &Options) -> Result<String, Error> {
     }
     let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads.unwrap_or(0).into());
     pool.build_global().map_err(Error::new)?;
-    let mut written = Vec::new();
     if !options.watch {
-        return bake(options, &mut Vec::new(), &mut written, &progress::bar());
+        return bake(options, &mut Vec::new(), &progress::bar());
     }
     options.input.kind()?;
     watch::repeat(|| {
         let mut inputs = Vec::new();
-        let result = bake(options, &mut inputs, &mut written, &progress::bar());
+        let result = bake(options, &mut inputs, &progress::bar());
         match result {
             // Nobody may be reading.
             Ok(summary) => _ = writeln!(std::io::stdout(), "{summary}. Waiting for a save."),
@@ -67,17 +67,11 @@ pub fn to_folder(
         "Meshing" => progress(0.4 + 0.3 * done),
         _ => progress(0.4 + 0.6 * done),
     };
-    bake(&options.map_err(Error::new)?, &mut Vec::new(), &mut Vec::new(), &overall)
+    bake(&options.map_err(Error::new)?, &mut Vec::new(), &overall)
 }
 
-/// `written` names the outputs of the last bake, and then those of this one.
-fn bake(
-    options: &Options,
-    inputs: &mut Vec<PathBuf>,
-    written: &mut Vec<String>,
-    progress: Watcher,
-) -> Result<String, Error> {
-    let (flags, output) = (&options.regions, options.output.as_deref().unwrap_or(Path::new("")));
+fn bake(options: &Options, inputs: &mut Vec<PathBuf>, progress: Watcher) -> Result<String, Error> {
+    let (flags, folder) = (&options.regions, options.output.as_deref().unwrap_or(Path::new("")));
     let side = flags.region_size.unwrap_or(REGION_SIZE);
     let mut source = options.input.source(inputs)?;
     let has_regions = source.terrain_size(inputs)?.is_some_and(|[width, depth]| {
@@ -95,7 +89,8 @@ fn bake(
                 .collect::<Vec<_>>()
                 .join("\n"));
         }
-        return Regions { world: &world, source: &source, options, inputs, progress }.bake(output);
+        return Regions { world: &world, side, source: &source, options, inputs, progress }
+            .bake(folder);
     } else if flags.list_regions {
         return Ok("0,0".into());
     } else if let Some([x, z]) = flags.region.filter(|&region| region != [0, 0]) {
@@ -105,7 +100,7 @@ fn bake(
     let opened = source.build(inputs, stage(progress, "Applying edits"))?;
     let baked = bake_whole(opened, options, progress)
         .map_err(|error| error.in_file(&options.input.path))?;
-    let outputs::Baked { mut files, report, warnings } = baked;
+    let outputs::Baked { files, report, warnings } = baked;
     warnings
         .iter()
         .for_each(|warning| eprintln!("warning: {}: {warning}", options.input.path.display()));
@@ -113,25 +108,15 @@ fn bake(
         return Err(Error::new("it has nothing of the kinds that --only names")
             .in_file(&options.input.path));
     }
-    protect_inputs(output, &files, inputs)?;
-    let names: Vec<_> = files.iter().map(|(name, _)| name.clone()).collect();
-    if options.watch {
-        // An engine imports again whatever has a new date.
-        files.retain(|(name, bytes)| {
-            !std::fs::read(output.join(name)).is_ok_and(|old| old == *bytes)
-        });
-    }
-    hf_io::save::all(output, &files)?;
-    for name in std::mem::replace(written, names).iter().filter(|name| !written.contains(name)) {
-        // It may be gone already.
-        _ = std::fs::remove_file(output.join(name));
-    }
-    let (settings, count) =
-        (crate::engines::lines(&report["terrain"]["import"]), counted(files.len() as u64, "file"));
+    let mut root = output::open(folder, inputs)?.with_same_skipped(options.watch);
+    let replaced = output::replace(&mut root, &files, |kind| options.form.replaces(kind))?;
+    leftovers::clear_regions(folder, inputs, &options.form, |_| true)?;
     Ok(format!(
-        "Wrote {count} to {}{}{settings}",
-        output.display(),
-        totals(&[report], &options.form)
+        "Wrote {} to {}{}{}",
+        counted(replaced.written as u64, "file"),
+        folder.display(),
+        totals(std::slice::from_ref(&report), &options.form),
+        crate::engines::lines(&report["terrain"]["import"])
     ))
 }
 
@@ -146,7 +131,7 @@ fn bake_whole(
         &scene,
         &nodes,
         &options.form,
-        outputs::Context { range: None, preview_width: 1600, warnings },
+        outputs::Context { range: None, region_size: None, preview_width: 1600, warnings },
     )
 }
 
@@ -166,7 +151,7 @@ fn totals(reports: &[Value], form: &Form) -> String {
         counted(reports.iter().filter_map(|report| report[format!("{noun}s")].as_u64()).sum(), noun)
     };
     let is_seen = form.wants(Kind::Level) || form.wants(Kind::Obj);
-    let is_solid = form.wants(Kind::Collision) || (is_seen && form.target == Some(Target::Godot));
+    let is_solid = form.wants(Kind::Collision) || (is_seen && form.is_for_godot());
     let parts = [
         (is_seen, "triangle"),
         (is_seen, "node"),
@@ -179,16 +164,4 @@ fn totals(reports: &[Value], form: &Form) -> String {
 
 pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-pub fn protect_inputs(folder: &Path, outputs: &Files, inputs: &[PathBuf]) -> Result<(), Error> {
-    let inputs: Vec<_> = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
-    let is_input = |path: &PathBuf| path.canonicalize().is_ok_and(|path| inputs.contains(&path));
-    match outputs.iter().map(|(name, _)| folder.join(name)).find(is_input) {
-        Some(path) => Err(Error::new(
-            "the command reads this file, and would overwrite it; write somewhere else",
-        )
-        .in_file(path)),
-        None => Ok(()),
-    }
 }

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use hf_grid::{Cell, InvalidValue};
 use hf_io::heightmap::Engine;
+use hf_io::save::Output;
 
 use crate::input::{Input, pair};
 
@@ -111,7 +112,7 @@ pub enum Kind {
     /// The heightmaps
     #[value(aliases = ["heights", "heightmap"])]
     Height,
-    /// The maps of material weights
+    /// The maps of material weights, and an engine's map of holes
     Materials,
     /// Tables of instances for Unreal, and their models
     Instances,
@@ -121,6 +122,13 @@ pub enum Kind {
     Preview,
     /// report.json
     Report,
+}
+
+impl Kind {
+    /// Marks files as being of this kind.
+    pub fn of(self, files: impl IntoIterator<Item = (String, Vec<u8>)>) -> Vec<Output> {
+        Output::all(self.to_possible_value().expect("no kind is hidden").get_name(), files)
+    }
 }
 
 impl Form {
@@ -134,9 +142,23 @@ impl Form {
             _ if !self.only.is_empty() => self.only.contains(&kind),
             None => ![Obj, Instances].contains(&kind),
             Some(Target::Godot) => kind == Level,
-            Some(Target::Unreal) => [Level, Height, Materials, Instances, Report].contains(&kind),
-            Some(_) => [Level, Height, Materials, Report].contains(&kind),
+            Some(Target::Unreal) => {
+                [Level, Collision, Height, Materials, Instances, Report].contains(&kind)
+            }
+            Some(Target::Unity) => [Level, Collision, Height, Materials, Report].contains(&kind),
+            Some(Target::Terrain3d) => [Level, Height, Materials, Report].contains(&kind),
         }
+    }
+
+    /// Whether this bake answers for the files that an earlier one wrote as this kind.
+    pub fn replaces(&self, kind: &str) -> bool {
+        Kind::from_str(kind, false)
+            .is_ok_and(|kind| self.only.is_empty() || self.only.contains(&kind))
+    }
+
+    /// Whether Godot imports `level.glb`, and makes bodies of the colliders in it.
+    pub fn is_for_godot(&self) -> bool {
+        matches!(self.target, Some(Target::Godot | Target::Terrain3d))
     }
 
     /// Whether any height is written in 16 bits.

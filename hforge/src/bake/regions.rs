@@ -1,10 +1,13 @@
 //! Bakes a world into `regions/X_Z/`, a few regions at a time.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use hf_grid::Cell;
 use hf_io::Error;
+use hf_io::heightmap::{Heights, check_range};
+use hf_io::save::{Output, OutputFolder};
 use hf_level::{RegionPlan, World};
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -12,9 +15,9 @@ use serde_json::{Value, json};
 use super::options::Options;
 use super::selection::no_match;
 use super::stamp::Stamp;
-use super::{Watcher, counted, outputs, protect_inputs, totals};
+use super::{Watcher, counted, leftovers, outputs, totals};
 use crate::input::Source;
-use crate::report;
+use crate::{output, report};
 
 /// About the bytes that a sample's meshes and files take together.
 const SAMPLE_BYTES: u64 = 310;
@@ -33,6 +36,8 @@ struct Planned<'a> {
 
 pub struct Regions<'a> {
     pub world: &'a World,
+    /// The quads along a region's side.
+    pub side: u32,
     pub source: &'a Source,
     pub options: &'a Options,
     pub inputs: &'a [PathBuf],
@@ -40,9 +45,9 @@ pub struct Regions<'a> {
 }
 
 impl Regions<'_> {
-    pub fn bake(&self, output: &Path) -> Result<String, Error> {
+    pub fn bake(&self, root: &Path) -> Result<String, Error> {
         let (only, form, folder) =
-            (self.options.regions.region, &self.options.form, output.join("regions"));
+            (self.options.regions.region, &self.options.form, root.join(leftovers::REGIONS));
         let files = self.source.folder.content_hash()?;
         let plan_all = |wanted: Vec<Cell>| -> Result<Vec<_>, Error> {
             let plans: Vec<_> =
@@ -66,8 +71,18 @@ impl Regions<'_> {
         }
         let form = format!("{} {form:?} {range:?}", env!("CARGO_PKG_VERSION"));
         let form = format!("{:016x}", hf_grid::Seed::new(0).named(&form).bits());
-        let results =
-            self.each(&wanted, "Baking regions", |region| self.bake_one(region, &form, range))?;
+        // Jobs of one region each run side by side, but not beside a bake of them all.
+        let _shared = only.map(|_| OutputFolder::share(root, output::waiting(root))).transpose()?;
+        let whole = only.is_none().then(|| output::open(root, self.inputs)).transpose()?;
+        let is_cut = AtomicBool::new(false);
+        let results = self
+            .each(&wanted, "Baking regions", |region| self.bake_one(region, &form, range, &is_cut));
+        if let Some(range) = range.filter(|_| is_cut.load(Relaxed)) {
+            // The range to name is one that holds every region.
+            let refusal = check_range(self.measure(&plan_all(all())?)?, range);
+            refusal.map_err(|error| error.in_file(&self.options.input.path))?;
+        }
+        let results = results?;
 
         let baked = results.iter().filter(|(_, is_new)| *is_new).count();
         let is_idle = |name: &&String| {
@@ -80,8 +95,12 @@ impl Regions<'_> {
             .filter(is_idle)
             .for_each(|name| eprintln!("warning: {}", no_match(name)));
         let reports: Vec<_> = results.into_iter().map(|(stamp, _)| stamp.report).collect();
-        if only.is_none() {
+        if let Some(mut whole) = whole {
+            let form = &self.options.form;
             self.write_index(&folder, &wanted, &reports, range)?;
+            let current: BTreeSet<_> = wanted.iter().map(|region| &*region.folder).collect();
+            leftovers::clear_regions(root, self.inputs, form, |path| !current.contains(path))?;
+            output::replace(&mut whole, &[], |kind| form.replaces(kind))?;
         }
         let pointer = self
             .options
@@ -156,23 +175,35 @@ impl Regions<'_> {
         Ok(extremes.as_flattened().iter().fold([f32::MAX, f32::MIN], widen).map(|end| end + 0.0))
     }
 
-    /// Also returns whether it had to be baked.
+    /// Also returns whether it had to be baked. Sets `is_cut` if it fails for heights beyond the range.
     fn bake_one(
         &self,
         region: &Planned,
         form: &str,
         range: Option<[f32; 2]>,
+        is_cut: &AtomicBool,
     ) -> Result<(Stamp, bool), Error> {
         let is_current = |stamp: &Stamp| {
             stamp.scene == region.hash && stamp.form == form && stamp.has_its_files(&region.folder)
         };
         if let Some(stamp) = Stamp::read(&region.folder).filter(is_current) {
-            return Ok((stamp, false));
+            // Opening it clears away what a bake that was killed has left.
+            return output::open(&region.folder, &[]).map(|_| (stamp, false));
         }
         let scene = region.plan.build(());
         let mut scene = scene.map_err(|problem| self.source.locate(problem))?;
+        let limited = range.filter(|_| self.options.form.needs_range());
+        if let Some((terrain, range)) = scene.terrain.as_ref().zip(limited) {
+            let heights = Heights::of_part(&terrain.heights, terrain.samples())?;
+            check_range(heights.extremes(), range).inspect_err(|_| is_cut.store(true, Relaxed))?;
+        }
         let nodes = outputs::mesh(&mut scene, &self.options.form, ())?;
-        let context = outputs::Context { range, preview_width: PREVIEW_WIDTH, warnings: 0 };
+        let context = outputs::Context {
+            range,
+            region_size: Some(self.side),
+            preview_width: PREVIEW_WIDTH,
+            warnings: 0,
+        };
         let baked = outputs::encode(&scene, &nodes, &self.options.form, context);
         let outputs::Baked { files, report, warnings } =
             baked.map_err(|error| error.in_file(&region.folder))?;
@@ -181,14 +212,12 @@ impl Regions<'_> {
         warnings
             .iter()
             .for_each(|warning| eprintln!("warning: {}: {warning}", region.folder.display()));
-        protect_inputs(&region.folder, &files, self.inputs)?;
-        let sizes = files.iter().map(|(name, bytes)| (name.clone(), bytes.len() as u64)).collect();
+        let sizes = files.iter().map(|file| (file.name.clone(), file.bytes.len() as u64)).collect();
         let stamp =
             Stamp { scene: region.hash.clone(), form: form.to_owned(), files: sizes, idle, report };
-        stamp.save(&region.folder, &files).map(|()| (stamp, true))
+        stamp.save(&region.folder, files, self.inputs, &self.options.form).map(|()| (stamp, true))
     }
 
-    /// Then deletes the regions that are not in it.
     fn write_index(
         &self,
         folder: &Path,
@@ -204,17 +233,8 @@ impl Regions<'_> {
         index["terrain"]["range"] = json!(range.map(|range| range.map(report::typed)));
         index["regions"] = regions.iter().zip(reports).map(entry).collect();
         let text = format!("{index:#}\n").into_bytes();
-        if !std::fs::read(folder.join("index.json")).is_ok_and(|old| old == text) {
-            hf_io::save::all(folder, &[("index.json".into(), text)])?;
-        }
-        let current: std::collections::BTreeSet<_> =
-            regions.iter().map(|region| &region.folder).collect();
-        let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-        let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
-        folders
-            .map(|entry| entry.path())
-            .filter(|path| !current.contains(path))
-            .for_each(|path| Stamp::delete(&path));
-        Ok(())
+        let index = Output::all(leftovers::INDEX, [("index.json".into(), text)]);
+        let mut regions = output::open(folder, self.inputs)?.with_same_skipped(true);
+        regions.replace(&index, |_| false).map(drop)
     }
 }

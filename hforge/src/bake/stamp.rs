@@ -2,13 +2,19 @@
 //! region whose bake was interrupted has none.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use hf_io::{Error, Files};
+use hf_io::Error;
+use hf_io::save::Output;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::options::Form;
+use crate::output;
+
 const NAME: &str = "stamp.json";
+/// Its kind, among the region's outputs.
+pub const KIND: &str = "stamp";
 
 #[derive(Deserialize, Serialize)]
 pub struct Stamp {
@@ -35,39 +41,23 @@ impl Stamp {
             .all(|(name, &size)| folder.join(name).metadata().is_ok_and(|file| file.len() == size))
     }
 
-    /// Replaces the region's files, and deletes those of the last bake that it no longer has.
-    pub fn save(&self, folder: &Path, files: &Files) -> Result<(), Error> {
-        let write = |stamp: &Self| {
-            let text = serde_json::to_vec_pretty(stamp).map_err(Error::new)?;
-            hf_io::save::all(folder, &[(NAME.into(), text)])
-        };
-        hf_io::save::tidy(folder);
-        // The old stamp must not vouch for new files, but still has to list the old ones.
-        let old = Self::read(folder).map(|old| Self { scene: String::new(), ..old });
-        old.iter().try_for_each(write)?;
-        hf_io::save::all(folder, files)?;
-        old.iter().for_each(|old| old.delete_files(folder, |name| !self.files.contains_key(name)));
-        write(self)
-    }
-
-    /// Deletes a region that the level no longer has. Files that a bake did not write stay.
-    pub fn delete(folder: &Path) {
-        if let Some(stamp) = Self::read(folder) {
-            stamp.delete_files(folder, |_| true);
-            _ = std::fs::remove_file(folder.join(NAME)).and_then(|()| std::fs::remove_dir(folder));
+    /// Replaces the region's files and its stamp.
+    pub fn save(
+        &self,
+        folder: &Path,
+        mut files: Vec<Output>,
+        inputs: &[PathBuf],
+        form: &Form,
+    ) -> Result<(), Error> {
+        let text = serde_json::to_vec_pretty(self).map_err(Error::new)?;
+        files.extend(Output::all(KIND, [(NAME.into(), text)]));
+        let mut region = output::open(folder, inputs)?;
+        if let Some(old) = Self::read(folder) {
+            // The old stamp must not vouch for new files, should this be interrupted.
+            let void =
+                serde_json::to_vec(&Self { scene: String::new(), ..old }).map_err(Error::new)?;
+            region.replace(&Output::all(KIND, [(NAME.into(), void)]), |_| false)?;
         }
-    }
-
-    /// It goes by the folder's own entries, so no name in a stamp can lead outside.
-    fn delete_files(&self, folder: &Path, is_stale: impl Fn(&str) -> bool) {
-        for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
-            if entry
-                .file_name()
-                .to_str()
-                .is_some_and(|name| self.files.contains_key(name) && is_stale(name))
-            {
-                _ = std::fs::remove_file(entry.path());
-            }
-        }
+        output::replace(&mut region, &files, |kind| form.replaces(kind)).map(drop)
     }
 }

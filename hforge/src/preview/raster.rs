@@ -6,6 +6,7 @@ use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::stage::{Object, Pass, Stage, is_built};
+use super::texture::Look;
 
 /// Rows that one thread draws at a time.
 pub const BAND: usize = 128;
@@ -82,16 +83,33 @@ impl Picture {
                     .map(|vertex| camera.project(object.point(vertex))),
             );
             for range in ranges() {
+                let look = object.looks.get(object.range_of(range.indices.start));
+                let cutout = look.and_then(Look::cutout);
                 for index in range.indices.clone().step_by(3) {
-                    let corners = object.triangle(index).map(|vertex| points[vertex as usize]);
-                    picture.fill(corners, Pixel { depth: 0.0, object: number, index });
+                    let (vertices, mark) =
+                        (object.triangle(index), Pixel { depth: 0.0, object: number, index });
+                    let corners = vertices.map(|vertex| points[vertex as usize]);
+                    let Some(is_there) = &cutout else {
+                        picture.fill(corners, mark, |_| true);
+                        continue;
+                    };
+                    let [a, b, c] = vertices.map(|vertex| object.uv(vertex));
+                    picture.fill(corners, mark, |shares| {
+                        is_there(a * shares.x + b * shares.y + c * shares.z)
+                    });
                 }
             }
         }
         picture
     }
 
-    fn fill(&mut self, corners @ [a, b, c]: [Vec3; 3], mark: Pixel) {
+    /// `is_there` gets each corner's share of a pixel.
+    fn fill(
+        &mut self,
+        corners @ [a, b, c]: [Vec3; 3],
+        mark: Pixel,
+        is_there: impl Fn(Vec3) -> bool,
+    ) {
         let (low, high) = (a.min(b).min(c), a.max(b).max(c));
         let centres = |low: f32, high: f32, within: &Range<usize>| {
             ((low + 0.499) as u32 as usize).max(within.start)
@@ -103,7 +121,7 @@ impl Picture {
                 if sides.min_element() >= 0.0 || sides.max_element() <= 0.0 {
                     let depth = sides.dot(Vec3::new(a.z, b.z, c.z)) / sides.element_sum();
                     let pixel = &mut self.pixels[(y - self.rows.start) * self.width + x];
-                    if depth > pixel.depth {
+                    if depth > pixel.depth && is_there(sides / sides.element_sum()) {
                         *pixel = Pixel { depth, ..mark };
                     }
                 }

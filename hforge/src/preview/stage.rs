@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use glam::{DMat3, DQuat, DVec3, Mat3, Vec3};
+use glam::{DMat3, DQuat, DVec3, Mat3, Vec2, Vec3};
 use hf_grid::{CellRect, HeightSource, Heightfield, Seed, Transform};
 use hf_level::{Node, Scene};
 use hf_synth::{MaterialRange, Mesh, Surface};
@@ -39,6 +39,10 @@ impl Object<'_> {
 
     pub fn normal(&self, vertex: u32) -> Vec3 {
         (self.axes * Vec3::from(self.mesh.normals[vertex as usize])).normalize_or(Vec3::Y)
+    }
+
+    pub fn uv(&self, vertex: u32) -> Vec2 {
+        self.mesh.uvs.get(vertex as usize).map_or(Vec2::ZERO, |&uv| uv.into())
     }
 
     pub fn triangle(&self, index: u32) -> [u32; 3] {

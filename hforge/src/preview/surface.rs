@@ -51,6 +51,9 @@ impl<'a> Surfaces<'a> {
         let weights = sides / area;
         let (point, normal) =
             (face.points * weights, (face.normals * weights).normalize_or(Vec3::Y));
+        // The back of a leaf faces the other way.
+        let normal =
+            if area > 0.0 && matches!(face.surface, Surface::Model(_)) { -normal } else { normal };
         let uv = || {
             (a + (b - a) * weights.y + (c - a) * weights.z, ((b - a).perp_dot(c - a) / area).abs())
         };
@@ -78,8 +81,7 @@ impl<'a> Surfaces<'a> {
             points: columns(points),
             normals: columns(vertices.map(|vertex| object.normal(vertex))),
             colors: (!mesh.colors.is_empty()).then(|| columns(vertices.map(color))),
-            uvs: vertices
-                .map(|vertex| mesh.uvs.get(vertex as usize).map_or(Vec2::ZERO, |&uv| uv.into())),
+            uvs: vertices.map(|vertex| object.uv(vertex)),
             look: object.looks.get(range),
             surface: mesh.ranges[range].surface,
         })

@@ -142,5 +142,19 @@ fn a_baked_level_passes_the_check_and_is_no_piece() {
     let (status, text) = hforge(folder.path(), &["check", "level.glb"]);
     assert!(status == 0 && text.contains("floors: ") && !text.contains("contract"), "{text}");
     let (status, text) = hforge(folder.path(), &["check", "report.json"]);
-    assert!(status == 1 && text.contains("not a valid glTF"), "{text}");
+    assert!(status == 1 && text.contains("this is not glTF"), "{text}");
+}
+
+#[test]
+fn a_turned_room_of_several_chunks_passes_the_check_far_from_the_origin() {
+    for at in [300, -30_000] {
+        let folder = tempfile::tempdir().unwrap();
+        let level = format!(
+            "floors: [{{at: [{at}, 300], angle: 30, edits: [rect: {{from: [0, 0], to: [39, 7]}}]}}]"
+        );
+        std::fs::write(folder.path().join("a.yaml"), level).unwrap();
+        assert_eq!(hforge(folder.path(), &["bake", "a.yaml", "--only", "level", "-o", "."]).0, 0);
+        let (status, text) = hforge(folder.path(), &["check", "level.glb"]);
+        assert_eq!(status, 0, "{text}");
+    }
 }

@@ -1,9 +1,11 @@
 //! The command, run as a user would run it.
 
 mod bake;
+mod converting;
 mod engines;
 mod formats;
 mod kit;
+mod leftovers;
 mod manual;
 mod regions;
 mod support;

@@ -84,7 +84,9 @@ fn only_what_has_changed_or_is_missing_is_baked_again_to_the_bytes_of_a_fresh_ba
         &words(&format!("{BAKE} out --only height --select yard,yrad")),
     );
     assert!(text.ends_with("had not changed\nwarning: --select \"yrad\" matches no group, layer, building, object or scatter\n"), "{text}");
-    assert_eq!(contents(folder.path().join("out")).len(), 4 * 3 + 1);
+    let files = contents(folder.path().join("out/regions"));
+    let has = |name| ["1_1", "2_1"].map(|region| files.contains_key(&format!("{region}/{name}")));
+    assert_eq!([has("height.png"), has("level.glb")], [[true, false], [true, true]]);
 }
 
 #[test]

@@ -51,7 +51,7 @@ pub fn folder_with(level: &str) -> tempfile::TempDir {
     folder
 }
 
-/// Every file under a folder, by its path from there.
+/// Every file under a folder, by its path from there, but for the records of outputs.
 pub fn contents(folder: PathBuf) -> BTreeMap<String, Vec<u8>> {
     let mut files = BTreeMap::new();
     for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
@@ -62,6 +62,7 @@ pub fn contents(folder: PathBuf) -> BTreeMap<String, Vec<u8>> {
                     .into_iter()
                     .map(|(inner, bytes)| (format!("{name}/{inner}"), bytes)),
             ),
+            false if name == ".hforge-outputs" => {}
             false => _ = files.insert(name, fs::read(entry.path()).unwrap()),
         }
     }

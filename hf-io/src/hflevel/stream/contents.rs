@@ -1,8 +1,8 @@
-//! What the layers hold of one region: its size in memory, and taking it out and putting it back.
+//! What the layers hold of one region: its size in memory, and emptying it.
 
 use std::collections::BTreeSet;
 
-use hf_grid::{Cell, CellPaint, CellRect, HeightSource, Heightfield, Layer, LayerId};
+use hf_grid::{Cell, CellPaint, CellRect, HeightSource, Heightfield, Layer};
 
 use crate::hflevel::HfLevel;
 use crate::hflevel::write::REGION_CHUNK;
@@ -16,13 +16,6 @@ pub(super) struct Regions {
     chunks: u32,
 }
 
-/// A region's cells, and its heights where they differ from the layer's base.
-#[derive(Default)]
-pub(super) struct Taken {
-    cells: Vec<(LayerId, Cell, CellPaint, Option<f32>)>,
-    heights: Vec<(LayerId, Cell, f32)>,
-}
-
 impl Regions {
     pub fn new(cells: u32) -> Option<Self> {
         cells.is_multiple_of(REGION_CHUNK).then_some(Self { chunks: cells / REGION_CHUNK })
@@ -32,8 +25,13 @@ impl Regions {
         CellRect::of_chunk(region, self.chunks)
     }
 
-    fn cells(self, layer: &Layer, region: Cell) -> CellRect {
-        CellRect::of_chunk(region, self.chunks * layer.chunk_size())
+    /// The cells of a layer along a region's side.
+    pub fn side(self, layer: &Layer) -> u32 {
+        self.chunks * layer.chunk_size()
+    }
+
+    pub fn cells(self, layer: &Layer, region: Cell) -> CellRect {
+        CellRect::of_chunk(region, self.side(layer))
     }
 
     /// The regions that have this cell of some layer.
@@ -71,20 +69,13 @@ impl Regions {
         level.layers.iter().map(of_layer).sum()
     }
 
-    /// Empties a region. `taken` gets what was there.
-    fn empty(self, level: &mut HfLevel, region: Cell, mut taken: Option<&mut Taken>) {
-        for (id, layer) in level.layers.iter_mut() {
+    pub fn clear(self, level: &mut HfLevel, region: Cell) {
+        for (_, layer) in level.layers.iter_mut() {
             let cells = self.cells(layer, region);
             for chunk in
                 layer.chunks().into_iter().filter(|&chunk| self.chunks(region).contains(chunk))
             {
                 let part = CellRect::of_chunk(chunk, layer.chunk_size());
-                if let Some(taken) = &mut taken {
-                    let filled = part.cells().filter(|&cell| layer.cells().contains(cell));
-                    taken.cells.extend(
-                        filled.map(|cell| (id, cell, layer.paint(cell), layer.wall_height(cell))),
-                    );
-                }
                 _ = layer.fill_rect(part, false);
             }
             for (_, part) in cells.split(TILE) {
@@ -102,53 +93,20 @@ impl Regions {
             else {
                 continue;
             };
-            let (parts, mut own, mut plain) = (sculpted(layer, cells), Vec::new(), Vec::new());
+            let (parts, mut plain) = (sculpted(layer, cells), Vec::new());
             layer.edit_heightmap(|map| {
                 for part in parts {
-                    map.read(part, &mut own);
                     base.read(part, &mut plain);
-                    let differing =
-                        part.cells().zip(own.iter().zip(&plain)).filter(|(_, (a, b))| a != b);
-                    if let Some(taken) = &mut taken {
-                        taken.heights.extend(differing.map(|(at, (&height, _))| (id, at, height)));
-                    }
                     map.write(part, &plain).expect("they were read from a heightfield");
                 }
                 map.shrink(cells);
             });
         }
     }
-
-    pub fn clear(self, level: &mut HfLevel, region: Cell) {
-        self.empty(level, region, None);
-    }
-
-    pub fn take(self, level: &mut HfLevel, region: Cell) -> Taken {
-        let mut taken = Taken::default();
-        self.empty(level, region, Some(&mut taken));
-        taken
-    }
-}
-
-impl Taken {
-    /// Puts it back, over whatever is there now.
-    pub fn restore(self, level: &mut HfLevel) {
-        for (id, cell, paint, wall_height) in self.cells {
-            let layer = &mut level.layers[id];
-            _ = (
-                layer.fill(cell, true),
-                layer.set_paint(cell, paint),
-                layer.set_wall_height(cell, wall_height),
-            );
-        }
-        for (id, corner, height) in self.heights {
-            level.layers[id].edit_heightmap(|map| map.set(corner, height));
-        }
-    }
 }
 
 /// The parts of some corners whose heights take memory.
-fn sculpted(layer: &Layer, corners: CellRect) -> Vec<CellRect> {
+pub(super) fn sculpted(layer: &Layer, corners: CellRect) -> Vec<CellRect> {
     let Some(map) = layer.heightmap() else { return Vec::new() };
     let inside = |area: CellRect| area.intersection(corners)?.intersection(map.bounds());
     map.stored_areas().into_iter().filter_map(inside).collect()

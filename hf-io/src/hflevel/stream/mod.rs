@@ -2,19 +2,23 @@
 
 mod contents;
 mod storage;
+mod unseen;
 
 pub use storage::{DirectoryStorage, MemoryStorage, Storage, StoredFile};
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hasher};
 
-use hf_grid::{Cell, CellRect, LayerStack};
+use hf_grid::{Cell, CellRect, Layer, LayerStack};
 
+use super::pending::{self, Pending};
 use super::{Dialect, HfLevel, MISSING, write};
 use crate::Error;
 use contents::Regions;
+use unseen::Logs;
 
 const DEFAULT_REGION_SIZE: u32 = 512;
+const MAX_RADIUS: u32 = 32;
 
 /// What a move did.
 #[derive(Debug, Default)]
@@ -31,10 +35,13 @@ pub struct Streamed {
 
 /// Streams a level's cells, paint and heights, a region at a time, in and out of its layers.
 ///
-/// It finds changes itself, and writes a changed region before it lets it go. What is painted in a
-/// region that is not loaded goes on top of that region's file, but what is erased there does not,
-/// so clear any undo history once a region has been unloaded. Partitions, openings and holes are in
-/// the index, and always loaded. Keep each layer's chunk size, and don't reuse a removed layer's name.
+/// It finds changes itself, and saves before it lets a changed region go. Each save is whole, so whatever
+/// fails or is interrupted, the storage holds the level as it was at one moment.
+///
+/// Cells can be filled, erased and painted and heights set anywhere, loaded or not. A tool that reads
+/// what is there, such as a bucket, a sculpting brush or an undo, sees only what is loaded, so call
+/// [`Self::load_area`] first. Partitions, openings and holes are in the index, and always loaded. Keep
+/// each layer's chunk size, and don't reuse a removed layer's name.
 ///
 /// ```
 /// use hf_grid::{Layer, LayerStack};
@@ -66,6 +73,25 @@ pub struct RegionManager<S> {
     sizes: BTreeMap<Cell, u64>,
     /// The regions that the index lists but that have no file. They stay listed until they get one.
     missing: BTreeSet<Cell>,
+    /// The regions whose files may be out of date, since a save of them did not finish.
+    pending: Pending,
+    /// What the storage is known to hold as its index.
+    index: Option<Vec<u8>>,
+    /// Empty but during a call. Between calls the layers have them.
+    logs: Logs,
+}
+
+/// Why a region did not come in.
+enum NotLoaded {
+    Unreadable(Error),
+    Damaged(Error),
+}
+
+impl From<NotLoaded> for Error {
+    fn from(why: NotLoaded) -> Self {
+        let (NotLoaded::Unreadable(error) | NotLoaded::Damaged(error)) = why;
+        error
+    }
 }
 
 impl<S: Storage> RegionManager<S> {
@@ -77,21 +103,35 @@ impl<S: Storage> RegionManager<S> {
         let path = storage.path(StoredFile::Index);
         let bytes =
             storage.read(StoredFile::Index)?.ok_or_else(|| Error::new("there is no such file"));
-        let level = bytes
-            .and_then(|bytes| HfLevel::decode(&bytes))
-            .map_err(|error| error.in_file(&path))?;
-        let regions = level
-            .region_size
-            .and_then(Regions::new)
-            .filter(|regions| regions.occupied(&level).is_empty());
+        let index = bytes.map_err(|error| error.in_file(&path))?;
+        let (mut level, pending) =
+            HfLevel::decode_index(&index).map_err(|error| error.in_file(&path))?;
+        let is_bare = |(_, layer): (_, &Layer)| {
+            layer.cells().is_empty()
+                && layer.heightmap().is_none_or(|map| map.stored_areas().is_empty())
+        };
+        let regions = level.region_size.and_then(Regions::new);
+        let regions = regions.filter(|_| level.layers.iter().all(is_bare));
         let regions = regions.ok_or_else(|| {
             Error::new("to be streamed, its cells must all be in regions of a multiple of 32 cells")
                 .in_file(path)
         })?;
-        let (loaded, sizes) = Default::default();
         let listed = BTreeSet::from_iter(level.regions.iter().flatten().copied());
-        let missing = &listed - &BTreeSet::from_iter(storage.regions()?);
-        Ok(Self { level, storage, regions, radius: 2, budget: 256 << 20, loaded, sizes, missing })
+        let stored = storage.regions()?.into_iter().chain(pending.0.keys().copied()).collect();
+        Logs::default().attach(&mut level);
+        Ok(Self {
+            level,
+            storage,
+            regions,
+            radius: 2,
+            budget: 256 << 20,
+            loaded: BTreeMap::new(),
+            sizes: BTreeMap::new(),
+            missing: &listed - &stored,
+            pending,
+            index: Some(index),
+            logs: Logs::default(),
+        })
     }
 
     /// Replaces what the storage holds with a whole level, and opens that. Its regions have 512 cells a
@@ -100,20 +140,13 @@ impl<S: Storage> RegionManager<S> {
         level.region_size = Some(
             level.region_size.unwrap_or(DEFAULT_REGION_SIZE).next_multiple_of(write::REGION_CHUNK),
         );
-        let (encoded, mut stale) =
-            (level.encode(Dialect::Exact)?, BTreeSet::from_iter(storage.regions()?));
-        for (region, bytes) in encoded.regions {
-            stale.remove(&region);
-            storage.write(StoredFile::Region(region), bytes)?;
-        }
-        storage.write(StoredFile::Index, encoded.level)?;
-        stale.into_iter().try_for_each(|region| storage.delete(region))?;
+        pending::replace_all(level.encode(Dialect::Exact)?, &mut storage)?;
         Self::open(storage)
     }
 
     /// Sets how many regions to keep on each side of the centre's: 2 by default, and at most 32.
     pub fn with_radius(self, regions: u32) -> Self {
-        Self { radius: regions.min(32), ..self }
+        Self { radius: regions.min(MAX_RADIUS), ..self }
     }
 
     /// Sets the most bytes that loaded regions may take: 256 MiB by default. Past that the farthest are
@@ -149,8 +182,41 @@ impl<S: Storage> RegionManager<S> {
 
     /// Loads the regions round a cell, and lets the others go.
     pub fn move_to(&mut self, cell: Cell) -> Streamed {
-        let (mut streamed, before) = (Streamed::default(), BTreeSet::from_iter(self.loaded()));
+        self.unlogged(|this| this.keep_round(cell))
+    }
+
+    /// Loads every region that has any of these cells, until the next move. Fails if one cannot be read,
+    /// or if they are more than 65 by 65.
+    pub fn load_area(&mut self, cells: CellRect) -> Result<(), Error> {
+        let mut wanted = BTreeSet::new();
+        for (_, layer) in self.level.layers.iter() {
+            let regions = cells.chunks(self.regions.side(layer));
+            regions.check(u64::from(2 * MAX_RADIUS + 1).pow(2)).map_err(Error::new)?;
+            wanted.extend(regions.cells());
+        }
+        self.unlogged(|this| wanted.into_iter().try_for_each(|region| Ok(this.load(region)?)))
+    }
+
+    /// Writes the changed regions and the index, all or none. Only a region whose file is damaged is
+    /// left out, and gives an error. Nothing is written on drop.
+    pub fn save(&mut self) -> Result<(), Error> {
+        self.unlogged(Self::store_all)?.map_or(Ok(()), Err)
+    }
+
+    /// Runs work whose writes to the layers are not the user's.
+    fn unlogged<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
+        self.logs = Logs::detach(&mut self.level);
+        for &region in self.loaded.keys() {
+            self.logs.forget(self.regions, &self.level, region);
+        }
         write::pin_bases(&mut self.level);
+        let result = work(self);
+        std::mem::take(&mut self.logs).attach(&mut self.level);
+        result
+    }
+
+    fn keep_round(&mut self, cell: Cell) -> Streamed {
+        let (mut streamed, before) = (Streamed::default(), BTreeSet::from_iter(self.loaded()));
         let centres = self.regions.under(&self.level, cell);
         let mut near = BTreeSet::new();
         for &centre @ [x, z] in &centres {
@@ -173,7 +239,7 @@ impl<S: Storage> RegionManager<S> {
                 (fits(bytes, self.sizes.get(&region).copied().unwrap_or(0)), self.budget);
             if is_worth_loading || held.contains(&region) {
                 if let Err(error) = self.load(region) {
-                    streamed.errors.push(error);
+                    streamed.errors.push(error.into());
                     continue;
                 }
                 self.sizes.insert(region, self.regions.bytes(&self.level, region));
@@ -196,20 +262,16 @@ impl<S: Storage> RegionManager<S> {
         streamed
     }
 
-    /// Writes each changed region, and then the index. If any fails, the rest are still written, and
-    /// the first error is returned. Nothing is written on drop.
-    pub fn save(&mut self) -> Result<(), Error> {
-        write::pin_bases(&mut self.level);
-        let results: Vec<_> = self.held().into_iter().map(|region| self.store(region)).collect();
-        let listed = Vec::from_iter(&BTreeSet::from_iter(self.storage.regions()?) | &self.missing);
-        let index = write::index(&self.level, &listed).and_then(|json| write::packed(&json));
-        self.storage.write(StoredFile::Index, index?)?;
-        results.into_iter().collect()
+    /// The regions that are loaded, or have been written to though they are not.
+    fn held(&mut self) -> BTreeSet<Cell> {
+        let written = self.logs.regions(self.regions, &self.level);
+        self.regions.occupied(&self.level).into_iter().chain(written).chain(self.loaded()).collect()
     }
 
-    /// The regions that are loaded, or have been painted in though they are not.
-    fn held(&self) -> BTreeSet<Cell> {
-        self.regions.occupied(&self.level).into_iter().chain(self.loaded()).collect()
+    /// False for one that is held only for a partition, or since a neighbour's heights share its memory.
+    fn is_in_use(&self, region: Cell) -> bool {
+        self.loaded.contains_key(&region)
+            || !self.logs.edits(self.regions, &self.level, region).is_empty()
     }
 
     /// What the layers hold of a region, as JSON, and its hash.
@@ -221,47 +283,86 @@ impl<S: Storage> RegionManager<S> {
     }
 
     /// A failure changes nothing.
-    fn load(&mut self, region: Cell) -> Result<(), Error> {
+    fn load(&mut self, region: Cell) -> Result<(), NotLoaded> {
         if self.loaded.contains_key(&region) {
             return Ok(());
         }
-        let file = StoredFile::Region(region);
-        let Some(bytes) = self.storage.read(file)? else {
-            self.loaded.insert(region, None);
-            return Ok(());
-        };
-        let painted_meanwhile = self.regions.take(&mut self.level, region);
-        let stored =
-            self.level.add_region_at(Some(region), &bytes).and_then(|()| self.contents(region));
-        match &stored {
-            Ok((_, hash)) => _ = self.loaded.insert(region, *hash),
-            Err(_) => self.forget(region),
-        }
-        painted_meanwhile.restore(&mut self.level);
-        stored.map(drop).map_err(|error| error.in_file(self.storage.path(file)))
-    }
-
-    fn store(&mut self, region: Cell) -> Result<(), Error> {
-        if !self.loaded.contains_key(&region) && self.contents(region)?.0.is_none() {
-            return Ok(());
-        }
-        self.load(region)?;
-        let (json, hash) = self.contents(region)?;
-        match json {
-            _ if self.loaded[&region] == hash => {}
-            Some(json) => {
-                self.storage.write(StoredFile::Region(region), write::packed(&json)?)?;
-                self.missing.remove(&region);
+        let (file, mut hash) = (StoredFile::Region(region), None);
+        let path = self.storage.path(file);
+        let bytes =
+            self.pending.0.get(&region).cloned().map_or_else(|| self.storage.read(file), Ok);
+        if let Some(bytes) = bytes.map_err(|error| NotLoaded::Unreadable(error.in_file(&path)))? {
+            let edits = self.logs.edits(self.regions, &self.level, region);
+            self.regions.clear(&mut self.level, region);
+            let stored =
+                self.level.add_region_at(Some(region), &bytes).and_then(|()| self.contents(region));
+            if stored.is_err() {
+                self.forget(region);
             }
-            None => self.storage.delete(region)?,
+            edits.apply(&mut self.level);
+            hash = stored.map_err(|error| NotLoaded::Damaged(error.in_file(&path)))?.1;
         }
         self.loaded.insert(region, hash);
+        self.logs.forget(self.regions, &self.level, region);
         Ok(())
     }
 
+    /// Returns the error of a damaged region that had to be left out, if there is one.
+    fn store_all(&mut self) -> Result<Option<Error>, Error> {
+        let (mut hashes, mut damage) = (Vec::new(), None);
+        let mut held = self.held();
+        held.retain(|&region| self.is_in_use(region));
+        for region in held {
+            match self.load(region) {
+                Err(NotLoaded::Unreadable(error)) => return Err(error),
+                Err(NotLoaded::Damaged(error)) => damage = damage.or(Some(error)),
+                Ok(()) => {
+                    let (json, hash) = self.contents(region)?;
+                    if self.loaded[&region] != hash || self.pending.0.contains_key(&region) {
+                        self.pending
+                            .0
+                            .insert(region, json.map(|json| write::packed(&json)).transpose()?);
+                        hashes.push((region, hash));
+                    }
+                }
+            }
+        }
+        let pending = &self.pending;
+        let mut listed = &BTreeSet::from_iter(self.storage.regions()?) | &self.missing;
+        listed.retain(|region| !pending.0.contains_key(region));
+        listed
+            .extend(pending.0.iter().filter(|(_, file)| file.is_some()).map(|(region, _)| region));
+        let index = write::packed(&write::index(&self.level, &Vec::from_iter(listed))?)?;
+
+        // A write that fails may have happened or not, so until all have succeeded no index is known.
+        let is_same_index = self.index.take().is_some_and(|old| old == index);
+        let is_one_write = usize::from(!is_same_index) + pending.0.len() <= 1;
+        if !is_one_write {
+            pending.commit(&index, &mut self.storage)?;
+        }
+        pending.write_regions(&mut self.storage)?;
+        if !(is_one_write && is_same_index) {
+            self.storage.write(StoredFile::Index, index.clone())?;
+        }
+        self.missing.retain(|region| !self.pending.0.contains_key(region));
+        self.loaded.extend(hashes);
+        (self.pending, self.index) = (Pending::default(), Some(index));
+        Ok(damage)
+    }
+
     fn let_go(&mut self, region: Cell) -> Result<(), Error> {
-        let path = self.storage.path(StoredFile::Region(region));
-        self.store(region).map(|()| self.forget(region)).map_err(|error| error.in_file(path))
+        if !self.is_in_use(region) {
+            self.forget(region);
+            return Ok(());
+        }
+        self.load(region)?;
+        if self.loaded[&region] != self.contents(region)?.1 || self.pending.0.contains_key(&region)
+        {
+            let path = self.storage.path(StoredFile::Region(region));
+            self.store_all().map_err(|error| error.in_file(path))?;
+        }
+        self.forget(region);
+        Ok(())
     }
 
     fn forget(&mut self, region: Cell) {

@@ -63,13 +63,10 @@ impl Storage for DirectoryStorage {
     }
 
     fn delete(&mut self, region: Cell) -> Result<(), Error> {
-        let path = self.path(StoredFile::Region(region));
-        match std::fs::remove_file(&path) {
-            Err(error) if error.kind() != std::io::ErrorKind::NotFound => {
-                Err(Error::new(error).in_file(path))
-            }
-            _ => Ok(()),
-        }
+        // Its name may be in any letter case.
+        let files = region_files(&self.0.with_extension("hfregions"))?;
+        let mut own = files.iter().filter(|file| region_of(file) == Some(region));
+        own.try_for_each(|file| std::fs::remove_file(file).map_err(|e| Error::new(e).in_file(file)))
     }
 
     fn regions(&mut self) -> Result<Vec<Cell>, Error> {

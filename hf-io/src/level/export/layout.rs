@@ -1,12 +1,10 @@
-//! A scene's nodes, buildings and objects as meshes and their places, for any format.
+//! A scene's nodes and buildings as meshes and their places, for any format.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::sync::Arc;
 
 use hf_level::Node;
-use hf_level::document::Property;
 use hf_synth::{Lod, Material, Mesh};
 
 use super::Export;
@@ -19,19 +17,18 @@ pub(super) struct NamedMesh<'a> {
     pub materials: Vec<Material>,
 }
 
-pub(super) struct Placed<'a> {
+pub(super) struct Placed {
     pub group: String,
     pub name: String,
     pub pose: Pose,
-    /// Its place in the layout's meshes. A marker has none.
-    pub mesh: Option<usize>,
-    pub props: Option<&'a BTreeMap<String, Property>>,
+    /// Its place in the layout's meshes.
+    pub mesh: usize,
 }
 
 #[derive(Default)]
 pub(super) struct Layout<'a> {
     pub meshes: Vec<NamedMesh<'a>>,
-    pub placed: Vec<Placed<'a>>,
+    pub placed: Vec<Placed>,
 }
 
 impl<'a> Layout<'a> {
@@ -43,25 +40,6 @@ impl<'a> Layout<'a> {
         if !as_given {
             layout.add_buildings(export, Lod::Near)?;
         }
-        let mut models = BTreeMap::new();
-        for object in
-            export.scene.objects.iter().filter(|one| (export.selection)("objects", &one.id))
-        {
-            let mesh = object.model.as_ref().map(|model| {
-                let add =
-                    || layout.add_mesh(&object.id, Cow::Borrowed(&model.mesh), &model.materials);
-                *models.entry(Arc::as_ptr(model)).or_insert_with(add)
-            });
-            let pose = Pose::new(object.position, object.rotation, object.scale);
-            let props = Some(&object.props).filter(|props| !props.is_empty());
-            layout.placed.push(Placed {
-                group: "objects".into(),
-                name: object.id.clone(),
-                pose,
-                mesh,
-                props,
-            });
-        }
         Ok(layout)
     }
 
@@ -71,15 +49,9 @@ impl<'a> Layout<'a> {
     }
 
     fn add_node(&mut self, node: &Node, mesh: Cow<'a, Mesh>) {
-        let mesh = Some(self.add_mesh(&node.name, mesh, &node.materials));
+        let mesh = self.add_mesh(&node.name, mesh, &node.materials);
         let (group, name) = (node.group.clone(), node.name.clone());
-        self.placed.push(Placed {
-            group,
-            name,
-            pose: node.part.transform.into(),
-            mesh,
-            props: None,
-        });
+        self.placed.push(Placed { group, name, pose: node.part.transform.into(), mesh });
     }
 
     pub fn add_buildings(&mut self, export: &Export, lod: Lod) -> Result<(), Error> {
@@ -128,13 +100,7 @@ impl<'a> Layout<'a> {
                 };
                 let (name, pose) =
                     (format!("{id}:{index}:{piece}"), placed.transform(&house.transform).into());
-                self.placed.push(Placed {
-                    group: group.clone(),
-                    name,
-                    pose,
-                    mesh: Some(mesh),
-                    props: None,
-                });
+                self.placed.push(Placed { group: group.clone(), name, pose, mesh });
             }
         }
         Ok(())

@@ -2,25 +2,28 @@
 
 mod colliders;
 mod layout;
+mod models;
 mod unreal;
 
 use hf_grid::InvalidValue;
-use hf_level::{Node, Scattered, Scene};
-use hf_synth::Lod;
-use serde_json::{Value, json};
+use hf_level::{Node, Object, Scattered, Scene};
+use hf_synth::{Lod, Model, Original};
+use serde_json::Value;
 
 use crate::gltf::Glb;
 use crate::obj::Obj;
 use crate::pose::{Pose, check_scale};
 use crate::{Error, Files};
 use layout::Layout;
+use models::Models;
 
 type Selection<'a> = &'a (dyn Fn(&str, &str) -> bool + Sync);
 
 /// Writes a scene with its [`nodes`](Scene::nodes), under their own names and groups.
 ///
 /// Each object is a node in the group `objects`, with its properties as `extras`. Each instance is a
-/// node `SCATTER:ID` in the group `scatter:SCATTER:X,Z` of its chunk, and all of a scatter share a mesh.
+/// node `SCATTER:ID` in the group `scatter:SCATTER:X,Z` of its chunk, and all of a scatter share their meshes.
+/// A user's model goes under that node as it is, and the node's `extras.hf_model` names it.
 ///
 /// ```
 /// use hf_io::level::{Export, LevelFile};
@@ -90,21 +93,24 @@ impl<'a> Export<'a> {
 
     /// What is seen of the scene, as binary glTF. Like each of these, it fails past 4 GiB.
     pub fn level_glb(&self) -> Result<Vec<u8>, Error> {
-        self.visible()?.finish()
+        self.visible(self.blank()?)?.finish()
     }
 
     /// The colliders, one node each, grouped under the name of the node that they belong to. Each has
-    /// `extras.shape`: `box`, `convex` or `mesh`. All boxes are one cube, scaled.
+    /// `extras.shape`: `box`, `convex` or `mesh`. All boxes are one cube, scaled. Those that a
+    /// user's model has are in the group `model_colliders`.
     pub fn collision_glb(&self) -> Result<Vec<u8>, Error> {
         let mut glb = self.blank()?;
-        colliders::add_plain(self.selected_nodes(), &mut glb)?;
+        colliders::add_plain(self, &mut glb)?;
         glb.finish()
     }
 
     /// What is seen, and a group `colliders` whose nodes Godot turns into static bodies on import.
+    /// A name that Godot would take for an import hint, such as `water_wheel`, gets a `-` at its end,
+    /// and such an object has its true ID as `extras.hf_id`.
     pub fn godot_glb(&self) -> Result<Vec<u8>, Error> {
-        let mut glb = self.visible()?;
-        colliders::add_for_godot(self.selected_nodes(), &mut glb)?;
+        let mut glb = self.visible(self.blank()?.for_godot())?;
+        colliders::add_for_godot(self, &mut glb)?;
         glb.finish()
     }
 
@@ -112,28 +118,25 @@ impl<'a> Export<'a> {
     pub fn buildings_glb(&self, lod: Lod) -> Result<Vec<u8>, Error> {
         let mut layout = Layout::default();
         layout.add_buildings(self, lod)?;
-        self.glb_of(layout)?.finish()
+        let mut glb = self.blank()?;
+        add_layout(layout, &mut glb)?;
+        glb.finish()
     }
 
-    /// What is seen, as [`Obj`] writes it. Each instance is a copy of its mesh. Fails if a mesh is not
+    /// What is seen, as [`Obj`] writes it. Each object and instance is a copy of its model's
+    /// mesh, and references are left out. Fails if a mesh is not
     /// valid.
     pub fn obj(&self, stem: &str) -> Result<Files, Error> {
         let mut obj = Obj::new(stem).with_scale(self.scale).map_err(Error::new)?;
         let layout = Layout::of(self)?;
-        for (placed, mesh) in
-            layout.placed.iter().filter_map(|one| Some((one, &layout.meshes[one.mesh?])))
-        {
+        for placed in &layout.placed {
+            let mesh = &layout.meshes[placed.mesh];
             obj.add_posed(&placed.name, &mesh.mesh, &mesh.materials, placed.pose)?;
         }
-        for Scattered { id, model, instances, .. } in self.selected_scatter() {
-            for one in instances.iter() {
-                obj.add_posed(
-                    &instance_name(id, one.id()),
-                    &model.mesh,
-                    &model.materials,
-                    Pose::new(one.position(), one.rotation(), one.scale()),
-                )?;
-            }
+        let has_mesh =
+            |model: &Model| model.original != Original::Reference && !model.mesh.is_empty();
+        for (name, model, pose) in self.copies(has_mesh) {
+            obj.add_posed(&name, &model.mesh, &model.materials, pose)?;
         }
         Ok(obj.finish())
     }
@@ -146,6 +149,10 @@ impl<'a> Export<'a> {
         self.nodes.iter().copied().filter(|node| (self.selection)(&node.group, &node.name))
     }
 
+    fn selected_objects(&self) -> impl Iterator<Item = &'a Object> {
+        self.scene.objects.iter().filter(|one| (self.selection)("objects", &one.id))
+    }
+
     fn selected_scatter(&self) -> impl Iterator<Item = &'a Scattered> {
         self.scene
             .scatter
@@ -153,55 +160,53 @@ impl<'a> Export<'a> {
             .filter(|one| !one.instances.is_empty() && (self.selection)("scatter", &one.id))
     }
 
-    fn glb_of(&self, layout: Layout) -> Result<Glb, Error> {
-        let mut glb = self.blank()?;
-        let meshes =
-            layout.meshes.into_iter().map(|one| glb.mesh(&one.name, &one.mesh, &one.materials));
-        let meshes = meshes.collect::<Result<Vec<_>, _>>()?;
-        for placed in layout.placed {
-            let keys = placed.props.map_or(Value::Null, |props| json!({"extras": props}));
-            glb.node_with(
-                &placed.group,
-                &placed.name,
-                placed.pose,
-                placed.mesh.map(|at| meshes[at]),
-                keys,
-            );
-        }
-        Ok(glb)
+    /// The name, the model and the place of each object and instance whose model is `wanted`.
+    fn copies(
+        &self,
+        wanted: fn(&Model) -> bool,
+    ) -> impl Iterator<Item = (String, &'a Model, Pose)> {
+        let objects = self.selected_objects().filter_map(move |one| {
+            let model = one.model.as_deref().filter(|model| wanted(model))?;
+            Some((one.id.clone(), model, Pose::new(one.position, one.rotation, one.scale)))
+        });
+        let scatters = self.selected_scatter().filter(move |scatter| wanted(&scatter.model));
+        objects.chain(scatters.flat_map(|Scattered { id, model, instances, .. }| {
+            let poses = instances
+                .iter()
+                .map(|one| (one.id(), Pose::new(one.position(), one.rotation(), one.scale())));
+            poses.map(|(own, pose)| (instance_name(id, own), &**model, pose))
+        }))
     }
 
-    fn visible(&self) -> Result<Glb, Error> {
-        let mut glb = self.glb_of(Layout::of(self)?)?;
-        for Scattered { id, model, instances, .. } in self.selected_scatter() {
-            let mesh = glb.mesh(id, &model.mesh, &model.materials)?;
-            for ([x, z], instances) in instances.chunks() {
-                let poses = instances
-                    .iter()
-                    .map(|one| Pose::new(one.position(), one.rotation(), one.scale()));
-                if self.instancing {
-                    glb.instanced(
-                        &format!("scatter:{id}"),
-                        &format!("{id}:{x},{z}"),
-                        &poses.collect::<Vec<_>>(),
-                        mesh,
-                    );
-                    continue;
-                }
-                let group = format!("scatter:{id}:{x},{z}");
-                for (one, pose) in instances.iter().zip(poses) {
-                    glb.node_with(
-                        &group,
-                        &instance_name(id, one.id()),
-                        pose,
-                        Some(mesh),
-                        Value::Null,
-                    );
-                }
-            }
+    fn visible(&self, mut glb: Glb) -> Result<Glb, Error> {
+        add_layout(Layout::of(self)?, &mut glb)?;
+        let mut models = Models::default();
+        for object in self.selected_objects() {
+            let added = models.add_object(object, &mut glb);
+            added.map_err(|error| error.within(format_args!("object {:?}", object.id)))?;
+        }
+        for scatter in self.selected_scatter() {
+            let added = models.add_scatter(scatter, self.instancing, &mut glb);
+            added.map_err(|error| error.within(format_args!("scatter {:?}", scatter.id)))?;
         }
         Ok(glb)
     }
+}
+
+fn add_layout(layout: Layout, glb: &mut Glb) -> Result<(), Error> {
+    let meshes =
+        layout.meshes.into_iter().map(|one| glb.mesh(&one.name, &one.mesh, &one.materials));
+    let meshes = meshes.collect::<Result<Vec<_>, _>>()?;
+    for placed in layout.placed {
+        glb.node_with(
+            &placed.group,
+            &placed.name,
+            placed.pose,
+            Some(meshes[placed.mesh]),
+            Value::Null,
+        );
+    }
+    Ok(())
 }
 
 fn instance_name(scatter: &str, id: u64) -> String {

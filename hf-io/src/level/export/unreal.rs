@@ -2,14 +2,18 @@
 
 use hf_grid::Transform;
 use hf_level::Scattered;
+use hf_synth::Original;
+use serde_json::Value;
 
 use super::Export;
+use super::models::Models;
 use crate::gltf::Glb;
 use crate::names::PlainNames;
 use crate::{Error, Files};
 
 impl Export<'_> {
-    /// For each scatter, `instances_ID.csv` and its model as `model_ID.glb`. The columns are `Name`, then
+    /// For each scatter, `instances_ID.csv` and its model as `model_ID.glb` unless that is a reference.
+    /// The columns are `Name`, then
     /// `X`, `Y` and `Z` in centimetres with Z up, `Pitch`, `Yaw` and `Roll` in degrees, and `Scale`.
     /// Fails if a model's mesh is not valid.
     pub fn unreal_instances(&self) -> Result<Files, Error> {
@@ -25,11 +29,12 @@ impl Export<'_> {
                     "i{id:016x},{x:.2},{y:.2},{z:.2},{pitch:.3},{yaw:.3},{roll:.3},{scale}\n"
                 );
             }
-            let mut glb = Glb::new();
-            let mesh = glb.mesh(id, &model.mesh, &model.materials)?;
-            glb.node("model", id, Transform::IDENTITY, mesh);
             files.push((format!("instances_{stem}.csv"), table.into()));
-            files.push((format!("model_{stem}.glb"), glb.finish()?));
+            if model.original != Original::Reference {
+                let (mut glb, pose) = (Glb::new(), Transform::IDENTITY.into());
+                Models::default().add_one("model", id, pose, model, Value::Null, &mut glb)?;
+                files.push((format!("model_{stem}.glb"), glb.finish()?));
+            }
         }
         Ok(files)
     }

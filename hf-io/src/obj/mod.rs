@@ -1,5 +1,7 @@
 //! Wavefront OBJ, with its materials and their textures.
 
+mod colors;
+
 use std::io::Write;
 use std::sync::Arc;
 
@@ -7,12 +9,14 @@ use glam::DVec3;
 use hf_grid::{InvalidValue, Transform};
 use hf_synth::{Alpha, Material, Mesh};
 
+use crate::mesh::Primitive;
 use crate::names::PlainNames;
 use crate::pose::{Pose, check_scale};
 use crate::{Error, Files};
+use colors::srgb;
 
 /// An OBJ file in the making. Positions are in the world, V runs upwards, and vertex colours follow
-/// the positions. Characters of a name that OBJ cannot hold become `_`.
+/// the positions. `Kd` is linear and vertex colours are sRGB, as Blender has them. Characters of a name that OBJ cannot hold become `_`.
 ///
 /// ```
 /// use hf_synth::Model;
@@ -72,15 +76,24 @@ impl Obj {
         let word =
             name.replace(|c: char| c.is_whitespace() || c.is_control() || "#\\".contains(c), "_");
         writeln!(self.text, "o {word}").map_err(Error::new)?;
-        primitives.iter().try_for_each(|one| self.primitive(mesh, one, pose)).map_err(Error::new)
+        for primitive in &primitives {
+            if mesh.colors.is_empty() || primitive.material.texture.is_some() {
+                self.primitive(mesh, primitive, pose).map_err(Error::new)?;
+                continue;
+            }
+            for (part, material) in &colors::by_color(mesh, primitive) {
+                let all = Primitive {
+                    indices: &part.indices,
+                    vertices: 0..part.positions.len(),
+                    material,
+                };
+                self.primitive(part, &all, pose).map_err(Error::new)?;
+            }
+        }
+        Ok(())
     }
 
-    fn primitive(
-        &mut self,
-        mesh: &Mesh,
-        primitive: &crate::mesh::Primitive,
-        pose: Pose,
-    ) -> std::io::Result<()> {
+    fn primitive(&mut self, mesh: &Mesh, primitive: &Primitive, pose: Pose) -> std::io::Result<()> {
         let (vertices, material, affine) =
             (primitive.vertices.clone(), primitive.material, pose.affine());
         let (name, out) = (self.material_name(material), &mut self.text);
@@ -136,19 +149,27 @@ impl Obj {
     pub fn finish(self) -> Files {
         let (mut library, mut textures) = (String::new(), Vec::<(String, Arc<[u8]>)>::new());
         for (material, name) in &self.materials {
-            let [r, g, b] = [0, 1, 2].map(|channel| srgb(material.color[channel]));
+            let tinted = colors::tinted_texture(material);
+            let [r, g, b, _] = if tinted.is_some() { [1.0; 4] } else { material.color };
             let alpha = if material.alpha == Alpha::Blend { material.color[3] } else { 1.0 };
             library +=
                 &format!("newmtl {name}\nKd {r:.4} {g:.4} {b:.4}\nKs 0 0 0\nd {alpha}\nillum 1\n");
-            if let Some(image) = &material.texture {
+            if let Some(image) = tinted.as_ref().or(material.texture.as_ref()) {
                 let known =
                     textures.iter().position(|known| known.1 == *image).unwrap_or_else(|| {
-                        let extension = if image.starts_with(b"\x89PNG") { "png" } else { "jpg" };
+                        let extension = match image[..] {
+                            [0x89, ..] => "png",
+                            [b'R', ..] => "webp",
+                            _ => "jpg",
+                        };
                         textures
                             .push((format!("{}_{name}.{extension}", self.stem), Arc::clone(image)));
                         textures.len() - 1
                     });
                 library += &format!("map_Kd {}\n", textures[known].0);
+                if material.alpha != Alpha::Opaque {
+                    library += &format!("map_d {}\n", textures[known].0);
+                }
             }
         }
         let own = [
@@ -158,13 +179,5 @@ impl Obj {
         own.into_iter()
             .chain(textures.into_iter().map(|(name, image)| (name, image.to_vec())))
             .collect()
-    }
-}
-
-fn srgb(linear: f32) -> f32 {
-    if linear <= 0.003_130_8 {
-        linear * 12.92
-    } else {
-        1.055 * libm::powf(linear, 1.0 / 2.4) - 0.055
     }
 }

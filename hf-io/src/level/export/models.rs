@@ -1,0 +1,148 @@
+//! Objects and instances as glTF nodes, with their models.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+
+use glam::DVec3;
+use hf_level::{Object, Scattered};
+use hf_synth::{Model, Original};
+use serde_json::{Value, json};
+
+use super::instance_name;
+use crate::Error;
+use crate::gltf::{Glb, GlbMesh, Graft};
+use crate::pose::Pose;
+
+/// The keys of a node's `extras` that are ours.
+const MODEL_KEY: &str = "hf_model";
+const ID_KEY: &str = "hf_id";
+
+/// What the copies of a model share.
+enum Shared {
+    Nothing,
+    Mesh(GlbMesh),
+    Tree(Graft),
+}
+
+/// The models that a file has so far, by their addresses.
+#[derive(Default)]
+pub(super) struct Models(BTreeMap<*const Model, Shared>);
+
+impl Models {
+    /// `name` is for the mesh, if the model has none of its own.
+    fn shared(&mut self, model: &Model, name: &str, glb: &mut Glb) -> Result<&Shared, Error> {
+        Ok(match self.0.entry(model) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(match &model.original {
+                Original::Gltf(whole) => Shared::Tree(glb.graft(whole)?),
+                Original::Reference => Shared::Nothing,
+                _ => Shared::Mesh(glb.mesh(name, &model.mesh, &model.materials)?),
+            }),
+        })
+    }
+
+    pub fn add_object(&mut self, object: &Object, glb: &mut Glb) -> Result<(), Error> {
+        let (id, pose) = (&object.id, Pose::new(object.position, object.rotation, object.scale));
+        let mut extras = if object.props.is_empty() { Value::Null } else { json!(object.props) };
+        if glb.own_name(id) != *id {
+            extras[ID_KEY] = id.as_str().into();
+        }
+        match &object.model {
+            Some(model) => self.add_one("objects", id, pose, model, extras, glb),
+            None => {
+                glb.node_with("objects", id, pose, None, keys(&extras, Vec::new()));
+                Ok(())
+            }
+        }
+    }
+
+    pub fn add_one(
+        &mut self,
+        group: &str,
+        name: &str,
+        pose: Pose,
+        model: &Model,
+        mut extras: Value,
+        glb: &mut Glb,
+    ) -> Result<(), Error> {
+        extras[MODEL_KEY] = model.name.as_str().into();
+        let (mesh, children) = match self.shared(model, name, glb)? {
+            Shared::Nothing => (None, Vec::new()),
+            Shared::Mesh(mesh) => (Some(*mesh), Vec::new()),
+            Shared::Tree(graft) => (None, glb.copies(graft, 1, name)?.concat()),
+        };
+        glb.node_with(group, name, pose, mesh, keys(&extras, children));
+        Ok(())
+    }
+
+    pub fn add_scatter(
+        &mut self,
+        scatter: &Scattered,
+        instancing: bool,
+        glb: &mut Glb,
+    ) -> Result<(), Error> {
+        let Scattered { id, model, instances, .. } = scatter;
+        let (shared, extras) = (self.shared(model, id, glb)?, json!({MODEL_KEY: model.name}));
+        let chunks = instances.chunks().map(|([x, z], instances)| {
+            let poses = instances
+                .iter()
+                .map(|one| (one.id(), Pose::new(one.position(), one.rotation(), one.scale())));
+            (format!("{id}:{x},{z}"), poses)
+        });
+        if let Some(parts) = rigid_parts(shared, glb.units()).filter(|_| instancing) {
+            for (chunk, poses) in chunks {
+                for (number, (mesh, own)) in parts.iter().enumerate() {
+                    let poses: Vec<_> = poses.clone().map(|(_, pose)| pose.of(own)).collect();
+                    let name =
+                        if number == 0 { chunk.clone() } else { format!("{chunk}:{number}") };
+                    glb.instanced(&format!("scatter:{id}"), &name, &poses, *mesh, &extras);
+                }
+            }
+            return Ok(());
+        }
+        let (mesh, trees) = match shared {
+            Shared::Nothing => (None, Vec::new()),
+            Shared::Mesh(mesh) => (Some(*mesh), Vec::new()),
+            // There may be millions, so a model of one mesh does not get a second node for each.
+            Shared::Tree(graft) => match graft.sole_mesh().filter(|_| glb.units() == 1.0) {
+                Some(mesh) => (Some(mesh), Vec::new()),
+                None => (None, glb.copies(graft, instances.len(), id)?),
+            },
+        };
+        let mut trees = trees.into_iter();
+        for (chunk, poses) in chunks {
+            let group = format!("scatter:{chunk}");
+            for (own, pose) in poses {
+                let keys = keys(&extras, trees.next().unwrap_or_default());
+                glb.node_with(&group, &instance_name(id, own), pose, mesh, keys);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The meshes and their places in the model, if a list of instances can show it.
+fn rigid_parts(shared: &Shared, units: f64) -> Option<Vec<(GlbMesh, Pose)>> {
+    match shared {
+        Shared::Nothing => None,
+        Shared::Mesh(mesh) => Some(vec![(*mesh, hf_grid::Transform::IDENTITY.into())]),
+        Shared::Tree(graft) => {
+            // A user's vertices are not scaled to the file's units, as ours are.
+            let in_units = |&(mesh, pose): &(_, Pose)| {
+                (mesh, Pose { scale: pose.scale * DVec3::splat(units), ..pose })
+            };
+            Some(graft.rigid_parts.as_ref()?.iter().map(in_units).collect())
+        }
+    }
+}
+
+fn keys(extras: &Value, children: Vec<usize>) -> Value {
+    let mut keys = Value::Null;
+    if !extras.is_null() {
+        keys["extras"] = extras.clone();
+    }
+    if !children.is_empty() {
+        keys["children"] = children.into();
+    }
+    keys
+}
