@@ -32,9 +32,14 @@ pub enum BrushError {
         /// The most that is allowed.
         limit: u64,
     },
-    /// A stroke has this many stamps, which is past [`hf_grid::Limit::Stamps`].
-    #[error("{0} stamps are past the limit of {limit}", limit = hf_grid::Limit::Stamps)]
-    TooManyStamps(u64),
+    /// A stroke is past [`hf_grid::Limit::Stamps`].
+    #[error("{count} stamps are past the limit of {limit} (`stamps`)")]
+    TooManyStamps {
+        /// How many it has.
+        count: u64,
+        /// How many it may have.
+        limit: u64,
+    },
 }
 
 pub(crate) fn report(

@@ -1,6 +1,6 @@
 use std::f32::consts::TAU;
 
-use hf_grid::{InvalidValue, Limit};
+use hf_grid::{InvalidValue, Limit, Limits};
 
 use crate::error::{check_angle, check_fraction, check_point};
 use crate::{Brush, BrushError, Rotation};
@@ -64,10 +64,7 @@ pub struct Stroke {
     travelled: f64,
     count: u64,
     latest: Vec<Stamp>,
-}
-
-fn check_stamps(count: u64) -> Result<(), BrushError> {
-    if Limit::Stamps.is_passed_by(count) { Err(BrushError::TooManyStamps(count)) } else { Ok(()) }
+    most_stamps: u64,
 }
 
 impl Stroke {
@@ -80,7 +77,18 @@ impl Stroke {
             travelled: 0.0,
             count: 0,
             latest: Vec::new(),
+            most_stamps: Limits::default().get(Limit::Stamps),
         }
+    }
+
+    /// Takes the most stamps of one move from these limits.
+    pub fn with_limits(self, limits: Limits) -> Self {
+        Self { most_stamps: limits.get(Limit::Stamps), ..self }
+    }
+
+    fn check_stamps(&self, count: u64) -> Result<(), BrushError> {
+        let limit = self.most_stamps;
+        if count > limit { Err(BrushError::TooManyStamps { count, limit }) } else { Ok(()) }
     }
 
     /// All the stamps of a path drawn at full pressure. Fails at a point beyond 10,000 km, or past
@@ -89,7 +97,7 @@ impl Stroke {
         let (mut stroke, mut stamps) = (Self::new(brush), Vec::new());
         for &point in path {
             stamps.extend_from_slice(stroke.move_to(point, 1.0)?);
-            check_stamps(stamps.len() as u64)?;
+            stroke.check_stamps(stamps.len() as u64)?;
         }
         Ok(stamps)
     }
@@ -109,7 +117,7 @@ impl Stroke {
         let length = (dx * dx + dz * dz).sqrt();
         // The slack keeps a last stamp that rounding would put just past the end of the path.
         let total = ((self.travelled + length) / self.step + 1e-4) as u64 + 1;
-        check_stamps(total - self.count)?;
+        self.check_stamps(total - self.count)?;
 
         self.latest.clear();
         for index in self.count..total {

@@ -36,7 +36,7 @@ pub use history::{History, Undoable};
 pub use layer::{
     Axis, CellPaint, Dirty, Edge, EdgeState, Layer, LayerPatch, Opening, Slot, Structure, WriteLog,
 };
-pub use limit::Limit;
+pub use limit::{Limit, Limits};
 pub use names::nearest_name;
 pub use noise::{Noise, NoiseKind};
 pub use paint_grid::PaintGrid;

@@ -99,3 +99,47 @@ impl fmt::Display for Limit {
         write!(f, "{} (`{}`)", self.get(), self.name())
     }
 }
+
+/// A value for each [`Limit`]. The default has those that their descriptions give.
+///
+/// ```
+/// use hf_grid::{Limit, Limits};
+///
+/// let limits = Limits::default().raised(Limit::Layers, 5000)?;
+/// assert!(!limits.is_passed(Limit::Layers, 2000));
+/// assert_eq!(limits.describe(Limit::Layers), "5000 (`layers`)");
+/// # Ok::<(), hf_grid::InvalidValue>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits([u64; Limit::ALL.len()]);
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self(std::array::from_fn(|index| Limit::ALL[index].get()))
+    }
+}
+
+impl Limits {
+    /// The same with one limit raised, unless it is that high already. Fails past its
+    /// [`ceiling`](Limit::ceiling).
+    pub fn raised(mut self, limit: Limit, value: u64) -> Result<Self, InvalidValue> {
+        InvalidValue::check(limit.name(), value as f32, 0.0..=limit.ceiling() as f32, "")?;
+        self.0[limit as usize] = value.clamp(self.get(limit), limit.ceiling());
+        Ok(self)
+    }
+
+    /// One limit's value.
+    pub fn get(&self, limit: Limit) -> u64 {
+        self.0[limit as usize]
+    }
+
+    /// Whether a count is past a limit.
+    pub fn is_passed(&self, limit: Limit, count: impl TryInto<u64>) -> bool {
+        count.try_into().map_or(true, |count| count > self.get(limit))
+    }
+
+    /// A limit's value and its name, for a message.
+    pub fn describe(&self, limit: Limit) -> String {
+        format!("{} (`{}`)", self.get(limit), limit.name())
+    }
+}

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use hf_grid::{FloorPlan, Raster, RasterHints};
+use hf_grid::{FloorPlan, Limits, Raster, RasterHints};
 use hf_synth::{Kit, Material, Model};
 
 use crate::{FileError, Level, NoFiles};
@@ -9,6 +9,11 @@ use crate::{FileError, Level, NoFiles};
 ///
 /// A name is as the level gives it. Those in an included level have that level's folder in front.
 pub trait Resolver {
+    /// The sizes past which the level is refused.
+    fn limits(&self) -> Limits {
+        Limits::default()
+    }
+
     /// An image's heights.
     fn heightmap(&mut self, file: &str, _hints: &RasterHints) -> Result<Arc<Raster>, FileError> {
         Err(refusal(file))

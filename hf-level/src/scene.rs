@@ -163,6 +163,7 @@ pub struct Scene {
     pub warnings: Vec<Problem>,
     /// For a region, its share of the floors, connectors and water, which are meshed across regions.
     pub(crate) shared_nodes: Option<Vec<Node>>,
+    pub(crate) limits: hf_grid::Limits,
     pub(crate) max_error: Option<f32>,
     pub(crate) palette: Palette,
     /// The materials that the level gives to a layer's surfaces.
@@ -173,6 +174,11 @@ impl Scene {
     /// A scene of layers that were painted by other means than a level's edits.
     pub fn from_layers(layers: LayerStack, connectors: Vec<Connector>) -> Self {
         Self { layers, connectors, ..Self::default() }
+    }
+
+    /// The limits that it was built within.
+    pub fn limits(&self) -> hf_grid::Limits {
+        self.limits
     }
 
     /// Whether any floor, wall or ceiling looks otherwise than it would in [`Self::from_layers`].

@@ -48,7 +48,7 @@ impl Raster {
     ) -> Result<Self, GridError> {
         let is_whole = !values.is_empty()
             && values.len().is_multiple_of(width)
-            && !crate::Limit::Pixels.is_passed_by(values.len());
+            && values.len() as u64 <= crate::Limit::Pixels.ceiling();
         let last = is_whole.then(|| [width, values.len() / width].map(|count| count as i32 - 1));
         let voids = last.map(|last| voids::fill(&mut values, CellRect::new([0, 0], last)));
         Ok(Self { voids: voids.unwrap_or_default(), ..Self::new(width, values, full_scale)? })

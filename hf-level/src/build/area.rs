@@ -1,7 +1,7 @@
 //! Turns the keys that say where a tool acts into an [`Area`].
 
 use hf_brush::{Area, Brush, Filter, ImageMask, Mask, Rotation, Stamp, Stroke};
-use hf_grid::{InvalidValue, Limit, Seed, Transform};
+use hf_grid::{InvalidValue, Limit, Limits, Seed, Transform};
 
 use super::Builder;
 use crate::document::{self, AreaDef, BrushDef, FilterDef, PathPoint, Reach};
@@ -54,16 +54,17 @@ pub(super) fn stamps(
     stroke: &mut Stroke,
     path: &[PathPoint],
     first: usize,
+    limits: Limits,
     place: &Place,
 ) -> Result<Vec<Stamp>, Problem> {
     let mut stamps = Vec::new();
     for (index, point) in path.iter().enumerate().skip(first) {
         let blame = |why: &dyn std::fmt::Display| place.key("path").index(index).problem(why);
         stamps.extend(stroke.move_to(point.at, point.pressure).map_err(|error| blame(&error))?);
-        if Limit::Stamps.is_passed_by(stamps.len()) {
+        if limits.is_passed(Limit::Stamps, stamps.len()) {
             return Err(blame(&format_args!(
                 "the stroke's stamps are past the limit of {}",
-                Limit::Stamps
+                limits.describe(Limit::Stamps)
             )));
         }
     }
@@ -99,8 +100,11 @@ impl Builder<'_> {
             (Some(path), None) => {
                 let brush =
                     self.brush(reach.brush.unwrap_or(&BrushDef::default()), &place.key("brush"))?;
-                let mut stroke = Stroke::new(&brush);
-                Ok((Outline::Stroke(brush, stamps(&mut stroke, path, 0, place)?), Some(stroke)))
+                let mut stroke = Stroke::new(&brush).with_limits(self.scene.limits);
+                Ok((
+                    Outline::Stroke(brush, stamps(&mut stroke, path, 0, self.scene.limits, place)?),
+                    Some(stroke),
+                ))
             }
             (None, _) if reach.brush.is_some() => {
                 Err(place.key("brush").problem("a brush needs a `path`"))

@@ -72,10 +72,10 @@ impl Builder<'_> {
             };
             squares +=
                 blueprint.design.plans().iter().map(|plan| plan.squares().len()).sum::<usize>();
-            if Limit::Squares.is_passed_by(squares) {
+            if self.scene.limits.is_passed(Limit::Squares, squares) {
                 return Err(place.problem(format!(
                     "with this one the buildings have {squares} squares, past the limit of {}",
-                    Limit::Squares
+                    self.scene.limits.describe(Limit::Squares)
                 )));
             }
             blueprints.push((blueprint, place));

@@ -1,4 +1,4 @@
-use hf_grid::{Heightfield, Layer, LayerId, Limit, PaintGrid, Slot, Structure, Transform};
+use hf_grid::{Heightfield, Layer, LayerId, Limit, Limits, PaintGrid, Slot, Structure, Transform};
 use hf_synth::Surface;
 
 use super::Builder;
@@ -10,14 +10,18 @@ use crate::include::Parts;
 use crate::problem::{Place, unknown};
 
 /// The layers that are switched on.
-pub(crate) fn layers_of(parts: Parts<'_>) -> Result<Vec<(&FloorDef, Place)>, Problem> {
+pub(crate) fn layers_of(
+    parts: Parts<'_>,
+    limits: Limits,
+) -> Result<Vec<(&FloorDef, Place)>, Problem> {
     let (mut names, mut layers) = (Names::default(), Vec::new());
     for (index, (def, place, _)) in parts.items("floors", |level| &level.floors).enumerate() {
         names.claim(def, || place.clone())?;
-        if Limit::Layers.is_passed_by(index + 1) {
-            return Err(
-                place.problem(format!("the layers are past the limit of {}", Limit::Layers))
-            );
+        if limits.is_passed(Limit::Layers, index + 1) {
+            return Err(place.problem(format!(
+                "the layers are past the limit of {}",
+                limits.describe(Limit::Layers)
+            )));
         }
         layers.extend(def.is_enabled().then_some((def, place)));
     }
@@ -28,16 +32,20 @@ pub(crate) fn layers_of(parts: Parts<'_>) -> Result<Vec<(&FloorDef, Place)>, Pro
 pub(crate) fn count_chunks(
     layer: &Layer,
     chunks: &mut usize,
+    limits: Limits,
     place: &Place,
 ) -> Result<(), Problem> {
     // The first count is quick, and spares listing the chunks of a huge layer.
     let fewest = layer.cells().len() / u64::from(layer.chunk_size().pow(2));
-    *chunks +=
-        if Limit::Chunks.is_passed_by(fewest) { fewest as usize } else { layer.chunks().len() };
-    if Limit::Chunks.is_passed_by(*chunks) {
+    *chunks += if limits.is_passed(Limit::Chunks, fewest) {
+        fewest as usize
+    } else {
+        layer.chunks().len()
+    };
+    if limits.is_passed(Limit::Chunks, *chunks) {
         return Err(place.problem(format!(
             "the floors have {chunks} chunks, past the limit of {}",
-            Limit::Chunks
+            limits.describe(Limit::Chunks)
         )));
     }
     Ok(())
@@ -46,9 +54,9 @@ pub(crate) fn count_chunks(
 impl Builder<'_> {
     pub fn floors(&mut self, parts: Parts) -> Result<(), Problem> {
         let mut chunks = 0;
-        for (def, place) in layers_of(parts)? {
+        for (def, place) in layers_of(parts, self.scene.limits)? {
             let layer = self.painted_layer(def, &place)?;
-            count_chunks(&layer, &mut chunks, &place)?;
+            count_chunks(&layer, &mut chunks, self.scene.limits, &place)?;
             let id = place.check(self.scene.layers.add(layer))?;
             self.dress(id, def, &place)?;
             self.warn_if_hiding(id, &place);

@@ -102,7 +102,7 @@ impl Level {
         &self,
         files: &mut dyn Resolver,
     ) -> Result<(Self, Vec<Included>), Problem> {
-        check_ids(self, &Place::root(""))?;
+        check_ids(self, &Place::root(""), files.limits())?;
         let mut own = self.clone();
         own.fill_ids();
         read_includes(&own, files).map(|included| (own, included))
@@ -119,6 +119,7 @@ impl Scene {
 
 impl<'a> Builder<'a> {
     pub fn new(files: &'a mut dyn Resolver, assets: &'a mut Assets, scene: &'a mut Scene) -> Self {
+        scene.limits = files.limits();
         Self { files, assets, scene, work: 0, shares: 1, progress: None, steps: [0; 2] }
     }
 
@@ -147,11 +148,11 @@ impl<'a> Builder<'a> {
     /// Counts an edit's work before it is done.
     pub fn spend(&mut self, place: &Place, work: u64) -> Result<(), Problem> {
         self.work = self.work.saturating_add(work);
-        if Limit::Work.is_passed_by(self.work / self.shares) {
+        if self.scene.limits.is_passed(Limit::Work, self.work / self.shares) {
             return Err(place.problem(format!(
                 "with this edit the level visits {} cells or samples, past the limit of {}",
                 self.work / self.shares,
-                Limit::Work
+                self.scene.limits.describe(Limit::Work)
             )));
         }
         Ok(())

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use hf_brush::Scatter;
-use hf_grid::{HeightSource, InvalidValue, LayerId, Limit, Seed};
+use hf_grid::{HeightSource, InvalidValue, LayerId, Limit, Limits, Seed};
 use hf_synth::Surface;
 
 use super::Builder;
@@ -18,11 +18,12 @@ use crate::{Problem, Scattered};
 /// What an instance costs, in the unit of [`Builder::spend`].
 const INSTANCE: u64 = 256;
 
-pub(crate) fn check_instances(count: usize, place: &Place) -> Result<(), Problem> {
-    if Limit::Instances.is_passed_by(count) {
-        return Err(
-            place.problem(format!("{count} instances are past the limit of {}", Limit::Instances))
-        );
+pub(crate) fn check_instances(count: usize, limits: Limits, place: &Place) -> Result<(), Problem> {
+    if limits.is_passed(Limit::Instances, count) {
+        return Err(place.problem(format!(
+            "{count} instances are past the limit of {}",
+            limits.describe(Limit::Instances)
+        )));
     }
     Ok(())
 }
@@ -66,7 +67,7 @@ impl Builder<'_> {
                 &mut super::watch(&mut self.progress, self.steps),
             )?;
             count += instances.len();
-            check_instances(count, place)?;
+            check_instances(count, self.scene.limits, place)?;
             for id in erased {
                 self.warn(&place.key("erase"), format!("there is no instance {id:016x} to erase"));
             }

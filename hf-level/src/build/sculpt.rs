@@ -139,8 +139,10 @@ impl Builder<'_> {
         };
         let (path, mut stroke): (&[PathPoint], _) =
             (reach.path.unwrap_or_default(), stroke.clone());
-        let outline =
-            Outline::Stroke(brush.clone(), stamps(&mut stroke, path, path.len() - count, place)?);
+        let outline = Outline::Stroke(
+            brush.clone(),
+            stamps(&mut stroke, path, path.len() - count, self.scene.limits, place)?,
+        );
         let tool = self.tool(terrain, edit, place)?;
         Ok(Some((self.tool_step(terrain, tool, outline, (*rules, reach.filter), place)?, stroke)))
     }

@@ -28,12 +28,12 @@ impl Builder<'_> {
     pub fn blank_terrain(&mut self, parts: Parts) -> Result<Option<Terrain>, Problem> {
         let terrain = self.blank_world(parts)?;
         if let Some((terrain, (_, place))) = terrain.as_ref().zip(terrain_settings(parts))
-            && Limit::Samples.is_passed_by(terrain.samples().area())
+            && self.scene.limits.is_passed(Limit::Samples, terrain.samples().area())
         {
             let [width, depth] = terrain.samples().size();
             return Err(place.key("bounds").problem(format!(
                 "{width} by {depth} samples are past the limit of {} for a terrain that is built whole; build it in regions, or use a greater spacing",
-                Limit::Samples
+                self.scene.limits.describe(Limit::Samples)
             )));
         }
         Ok(terrain)

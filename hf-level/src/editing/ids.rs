@@ -1,6 +1,6 @@
 //! IDs: that none is repeated, and those that are made for items that have none.
 
-use hf_grid::Limit;
+use hf_grid::{Limit, Limits};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::hash::content_hash;
@@ -9,8 +9,8 @@ use crate::problem::Place;
 use crate::{Level, Problem};
 
 /// Groups within groups.
-pub(super) fn max_depth() -> usize {
-    Limit::Nesting.get() as usize / 5
+pub(super) fn max_depth(limits: Limits) -> usize {
+    limits.get(Limit::Nesting) as usize / 5
 }
 
 /// The names in one list.
@@ -36,18 +36,19 @@ impl<'a> Names<'a> {
         items: &'a [T],
         list: &Place,
         depth: usize,
+        limits: Limits,
     ) -> Result<(), Problem> {
         for (index, item) in items.iter().enumerate() {
             let place = || item.place(list, index);
             self.claim(item, place)?;
             if let Some((members, _)) = item.members() {
-                if depth >= max_depth() {
+                if depth >= max_depth(limits) {
                     return Err(place().problem(format!(
                         "groups nest past the limit of {depth}, a fifth of {}",
-                        Limit::Nesting
+                        limits.describe(Limit::Nesting)
                     )));
                 }
-                self.claim_all(members, &place().key("edits"), depth + 1)?;
+                self.claim_all(members, &place().key("edits"), depth + 1, limits)?;
             }
         }
         Ok(())
@@ -55,8 +56,13 @@ impl<'a> Names<'a> {
 }
 
 /// `file` is where the level's keys are.
-pub(crate) fn check_ids(level: &Level, file: &Place) -> Result<(), Problem> {
-    each_list!(level, |list, place| Names::default().claim_all(list, &file.key(&place.path), 0)?);
+pub(crate) fn check_ids(level: &Level, file: &Place, limits: Limits) -> Result<(), Problem> {
+    each_list!(level, |list, place| Names::default().claim_all(
+        list,
+        &file.key(&place.path),
+        0,
+        limits
+    )?);
     Ok(())
 }
 

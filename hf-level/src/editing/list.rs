@@ -54,6 +54,7 @@ pub(super) struct List<'a, T> {
     pub items: &'a mut Vec<T>,
     pub index: &'a mut Index,
     /// How many items at the start of the list and at its end are as they were.
+    pub limits: hf_grid::Limits,
     pub untouched: [usize; 2],
 }
 
@@ -231,8 +232,11 @@ impl<T: Item> List<'_, T> {
 
     /// Gives a newcomer its IDs, and checks them against the list's.
     fn admit(&self, item: &mut T, route: &[usize]) -> Result<(), String> {
-        let (alone, depth) = (std::slice::from_ref(&*item), (route.len() - 1).min(max_depth()));
-        Names::default().claim_all(alone, &Place::root(""), depth).map_err(|e| e.message)?;
+        let (alone, depth) =
+            (std::slice::from_ref(&*item), (route.len() - 1).min(max_depth(self.limits)));
+        Names::default()
+            .claim_all(alone, &Place::root(""), depth, self.limits)
+            .map_err(|e| e.message)?;
         fill(std::slice::from_mut(item), |id| self.index.0.contains_key(id));
         match family(item).into_iter().find(|item| self.index.0.contains_key(item.name())) {
             Some(twin) => Err(format!("the id {:?} is already used in this list", twin.name())),

@@ -12,6 +12,7 @@ pub(crate) use ids::{Names, check_ids, fill, is_made, visit};
 pub(crate) use item::{Header, Item, Named, added_points, each_list};
 pub(crate) use journal::{Revision, Touched};
 
+use hf_grid::Limits;
 use rustc_hash::FxHashMap;
 
 use crate::document::{FloorDef, TerrainDef, TerrainEdit};
@@ -45,6 +46,7 @@ use list::{Index, List};
 #[derive(Clone, Debug)]
 pub struct Document {
     level: Level,
+    limits: Limits,
     /// By the list's key, and the layer's name for its edits. Each is made when it is first needed.
     indices: FxHashMap<(&'static str, String), Index>,
     /// What undoes each step and what redoes it, both with the last to apply first.
@@ -55,11 +57,23 @@ pub struct Document {
 
 impl Document {
     /// Fails if an ID is repeated, or if groups nest more than 6 deep.
-    pub fn new(mut level: Level) -> Result<Self, Problem> {
-        check_ids(&level, &Place::root(""))?;
+    pub fn new(level: Level) -> Result<Self, Problem> {
+        Self::with_limits(level, Limits::default())
+    }
+
+    /// Like [`Self::new`], for groups that nest a fifth as deep as these limits allow.
+    pub fn with_limits(mut level: Level, limits: Limits) -> Result<Self, Problem> {
+        check_ids(&level, &Place::root(""), limits)?;
         level.fill_ids();
         let (done, undone) = Default::default();
-        Ok(Self { level, indices: FxHashMap::default(), done, undone, journal: Journal::new() })
+        Ok(Self {
+            level,
+            limits,
+            indices: FxHashMap::default(),
+            done,
+            undone,
+            journal: Journal::new(),
+        })
     }
 
     /// The level as it is now.
@@ -173,7 +187,7 @@ impl Document {
         touched: &mut Touched,
     ) -> Result<(), Problem> {
         let Self { level, indices, .. } = self;
-        let mut lists = Lists { indices, undo };
+        let mut lists = Lists { indices, undo, limits: self.limits };
         let mut now = Touched { rest: true, ..Touched::default() };
         match change {
             Change::Batch(changes) => {
@@ -187,7 +201,12 @@ impl Document {
             }
             Change::Floors(mut action) => {
                 if let Action::Insert { item, .. } | Action::Replace { item } = &mut action {
-                    Names::default().claim_all(&item.edits, &Place::root("edits"), 0)?;
+                    Names::default().claim_all(
+                        &item.edits,
+                        &Place::root("edits"),
+                        0,
+                        lists.limits,
+                    )?;
                     fill(&mut item.edits, |_| false);
                     lists.indices.remove(&("floors.edits", item.name().to_owned()));
                 }
@@ -249,6 +268,7 @@ impl Document {
 struct Lists<'a> {
     indices: &'a mut FxHashMap<(&'static str, String), Index>,
     undo: &'a mut Vec<Change>,
+    limits: Limits,
 }
 
 impl Lists<'_> {
@@ -262,7 +282,7 @@ impl Lists<'_> {
     ) -> Result<[usize; 2], Problem> {
         let index =
             self.indices.entry((key, layer.to_owned())).or_insert_with(|| Index::new(items));
-        let mut list = List { items, index, untouched: [usize::MAX; 2] };
+        let mut list = List { items, index, limits: self.limits, untouched: [usize::MAX; 2] };
         let undo = Place::root(key).check(list.apply(action))?;
         self.undo.extend(undo.into_iter().rev().map(wrap));
         Ok(list.untouched)

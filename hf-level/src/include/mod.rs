@@ -100,7 +100,7 @@ impl Reader<'_> {
             self.check_room(&file, &place.key("file"))?;
             let original = place.key("file").check(self.files.level(&file))?;
             let root = Place { file: Some(Arc::clone(&file)), path: String::new() };
-            check_ids(&original, &root)?;
+            check_ids(&original, &root, self.files.limits())?;
             let mut level = Level::clone(&original);
             level.fill_ids();
             self.bytes += serde_json::to_vec(&level).map_or(0, |text| text.len());
@@ -117,20 +117,24 @@ impl Reader<'_> {
     }
 
     fn check_room(&self, file: &str, place: &Place) -> Result<(), Problem> {
+        let limits = self.files.limits();
         let chain = self.open.iter().map(|(name, _)| &**name).skip_while(|&name| name != file);
         let cycle: Vec<_> = chain.chain([file]).map(|name| format!("{name:?}")).collect();
         Err(place.problem(if cycle.len() > 1 {
             format!("the includes make a cycle: {}", cycle.join(" includes "))
-        } else if Limit::Nesting.is_passed_by(2 * (self.open.len() + 1)) {
+        } else if limits.is_passed(Limit::Nesting, 2 * (self.open.len() + 1)) {
             format!(
                 "includes nest past the limit of {}, half of {}",
                 self.open.len(),
-                Limit::Nesting
+                limits.describe(Limit::Nesting)
             )
-        } else if Limit::Includes.is_passed_by(self.found.len() + 1) {
-            format!("the includes are past the limit of {}", Limit::Includes)
-        } else if Limit::TextBytes.is_passed_by(self.bytes / 2) {
-            format!("the includes' bytes are past the limit of twice {}", Limit::TextBytes)
+        } else if limits.is_passed(Limit::Includes, self.found.len() + 1) {
+            format!("the includes are past the limit of {}", limits.describe(Limit::Includes))
+        } else if limits.is_passed(Limit::TextBytes, self.bytes / 2) {
+            format!(
+                "the includes' bytes are past the limit of twice {}",
+                limits.describe(Limit::TextBytes)
+            )
         } else {
             return Ok(());
         }))

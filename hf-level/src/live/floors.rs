@@ -52,7 +52,7 @@ impl Floors {
     }
 
     pub fn follow(&mut self, builder: &mut Builder, parts: Parts) -> Result<(), Problem> {
-        let (defs, mut chunks) = (layers_of(parts)?, 0);
+        let (defs, mut chunks) = (layers_of(parts, builder.scene.limits)?, 0);
         // A stack only grows at its end, and its order settles which of two equal faces shows. So the
         // layers from the first that is new or out of order on are added again.
         let mut kept: Vec<LayerId> = Vec::new();
@@ -82,7 +82,7 @@ impl Floors {
             }
             let (layer, known) =
                 (builder.painted_layer(def, place)?, Known::new(builder, def, place)?);
-            count_chunks(&layer, &mut chunks, place)?;
+            count_chunks(&layer, &mut chunks, builder.scene.limits, place)?;
             self.changes.extend(layer.cells().bounds().map(|cells| extent_of_cells(&layer, cells)));
             let id = match id {
                 Some(id) => {

@@ -168,11 +168,11 @@ impl Scatters {
         let count = self.count + new.len()
             - held.iter().map(|&chunk| old.chunk(chunk).len()).sum::<usize>();
         // What is still to be done may be about to lose its instances.
-        if Limit::Instances.is_passed_by(count / 2) {
-            return Err(plot
-                .sowing
-                .place
-                .problem(format!("{count} instances are past the limit of {}", Limit::Instances)));
+        if scene.limits.is_passed(Limit::Instances, count / 2) {
+            return Err(plot.sowing.place.problem(format!(
+                "{count} instances are past the limit of {}",
+                scene.limits.describe(Limit::Instances)
+            )));
         }
         for chunk in held.into_iter().chain(new.chunks().map(|(chunk, _)| chunk)) {
             self.replace(&mut scene.scatter[at], chunk, new.chunk(chunk), news);

@@ -90,7 +90,7 @@ impl RegionPlan<'_> {
             let instances =
                 sowing.sow(scene, Some(chunks), &mut |_| (), &mut |_| ControlFlow::Continue(()))?;
             count += instances.len();
-            check_instances(count, &sowing.place)?;
+            check_instances(count, self.world.common.limits, &sowing.place)?;
             let (id, model) = (sowing.def.name().to_owned(), sowing.model.clone());
             scene.scatter.push(Scattered { id, model, instances });
         }
