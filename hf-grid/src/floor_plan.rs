@@ -16,6 +16,29 @@ pub struct FloorPlan {
     pub cells: CellSet,
     /// All that the drawing covers, floor or not.
     pub bounds: CellRect,
+    /// How its cells lie among those of the file's other layers.
+    pub grid: PlanGrid,
+    /// How many storeys up it stands when the whole file is built.
+    pub storey: i32,
+    /// The name of a floor that it is one part of. The parts have the same grid and storey.
+    pub floor: Option<String>,
+    /// Whether its editor hides it.
+    pub is_hidden: bool,
+}
+
+/// The size and the place of a plan's cells, where one file has several grids.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PlanGrid {
+    /// The side of a cell, where that of the file's usual cell is 1.
+    pub cell: f32,
+    /// Where the least corner of cell `[0, 0]` is, in cells.
+    pub shift: [f32; 2],
+}
+
+impl Default for PlanGrid {
+    fn default() -> Self {
+        Self { cell: 1.0, shift: [0.0; 2] }
+    }
 }
 
 /// A character that has no meaning in a plan.
@@ -29,7 +52,30 @@ pub struct PlanError {
 impl FloorPlan {
     /// A plan with no floor yet.
     pub fn new(name: impl Into<String>, bounds: CellRect) -> Self {
-        Self { name: name.into(), cells: CellSet::new(), bounds }
+        Self {
+            name: name.into(),
+            cells: CellSet::new(),
+            bounds,
+            grid: PlanGrid::default(),
+            storey: 0,
+            floor: None,
+            is_hidden: false,
+        }
+    }
+
+    /// The floors that a file's editor shows, each as the layers that are its parts.
+    pub fn floors(layers: &[Self]) -> Vec<Vec<&Self>> {
+        let mut floors: Vec<Vec<&Self>> = Vec::new();
+        for layer in layers.iter().filter(|layer| !layer.is_hidden) {
+            match floors
+                .iter_mut()
+                .find(|parts| layer.floor.is_some() && parts[0].floor == layer.floor)
+            {
+                Some(parts) => parts.push(layer),
+                None => floors.push(vec![layer]),
+            }
+        }
+        floors
     }
 
     /// Takes the pixels below half of the full scale as floor.

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::text::excerpt;
 use crate::{Error, read_file};
 
 const MAX_TEXT_BYTES: usize = 4 << 20;
@@ -81,15 +82,15 @@ fn by_lines(
             file.len()
         )));
     }
-    let (text, mut colors) = (encoding_rs::UTF_8.decode(file).0.replace("\r\n", "\n"), Vec::new());
-    for (number, line) in (1..).zip(text.split(['\n', '\r']).map(str::trim)) {
-        let blame = |why| {
-            let start: String = line.chars().take(40).collect();
-            Error::new(format!("{why}, got {start:?}")).at_position(number, 1)
-        };
-        if !line.is_empty() {
-            colors.extend(read(line).map_err(blame)?);
+    crate::text::parse_ignoring_names(file, |text| {
+        let (text, mut colors) = (text.replace("\r\n", "\n"), Vec::new());
+        for (number, line) in (1..).zip(text.split(['\n', '\r']).map(str::trim)) {
+            let blame =
+                |why| Error::new(format!("{why}, got {}", excerpt(line))).at_position(number, 1);
+            if !line.is_empty() {
+                colors.extend(read(line).map_err(blame)?);
+            }
         }
-    }
-    if colors.is_empty() { Err(Error::new("there are no colours in it")) } else { Ok(colors) }
+        if colors.is_empty() { Err(Error::new("there are no colours in it")) } else { Ok(colors) }
+    })
 }

@@ -28,6 +28,11 @@ impl Error {
         Self { position: Some([line, column]), ..self }
     }
 
+    /// For a position in some text within the file, which would be taken for one in the file.
+    pub(crate) fn without_position(self) -> Self {
+        Self { position: None, ..self }
+    }
+
     /// Says where in the file it is, by key or by byte. A place that is set already lies within it.
     pub fn within(self, outer: impl fmt::Display) -> Self {
         let place =

@@ -32,6 +32,7 @@ pub mod png;
 mod pose;
 #[cfg(feature = "save")]
 pub mod save;
+mod text;
 #[cfg(feature = "yaml")]
 pub mod yaml;
 

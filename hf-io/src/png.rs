@@ -21,11 +21,12 @@ pub(crate) fn height_samples(
 ) -> Result<Samples, Error> {
     let image = Pixels::decode(bytes)?;
     let Some(encoding) = encoding else {
-        return Ok(Samples::new(
-            image.width,
-            image.rgba().map(|[red, ..]| red).collect(),
-            Some(image.full_scale),
-        ));
+        // An alpha channel that is 0 throughout was never filled in, and marks nothing.
+        let has_alpha = image.rgba().any(|[.., alpha]| alpha > 0.0);
+        let value =
+            |[red, .., alpha]: [f32; 4]| if has_alpha && alpha == 0.0 { f32::NAN } else { red };
+        let values = image.rgba().map(value).collect();
+        return Ok(Samples::new(image.width, values, Some(image.full_scale)));
     };
     if image.channels < 3 || image.full_scale != 255.0 {
         return Err(Error::new(

@@ -1,6 +1,8 @@
+mod doubt;
 mod hints;
 mod voids;
 
+pub use doubt::RasterDoubt;
 pub use hints::{HeightEncoding, RasterHints, SampleType};
 
 use crate::{CellRect, CellSet, GridError, Heightfield, InvalidValue, SampleGrid};
@@ -22,6 +24,7 @@ pub struct Raster {
     full_scale: Option<f32>,
     spacing: Option<[f32; 2]>,
     voids: CellSet,
+    doubts: Vec<RasterDoubt>,
 }
 
 impl Raster {
@@ -36,6 +39,7 @@ impl Raster {
             full_scale: full_scale.map(check).transpose()?,
             spacing: None,
             voids: CellSet::new(),
+            doubts: Vec::new(),
         })
     }
 
@@ -63,6 +67,16 @@ impl Raster {
     /// The metres between pixels, if the file has a true scale.
     pub fn spacing(&self) -> Option<[f32; 2]> {
         self.spacing
+    }
+
+    /// Records what the file left open, and how it was taken.
+    pub fn with_doubts(self, doubts: Vec<RasterDoubt>) -> Self {
+        Self { doubts, ..self }
+    }
+
+    /// What the file left open, for the user to be told.
+    pub fn doubts(&self) -> &[RasterDoubt] {
+        &self.doubts
     }
 
     /// The image as ground, with its first pixel at the origin and its own spacing, or else 1 m.
@@ -97,7 +111,7 @@ impl Raster {
 
     /// A value in it that files often use for no data without saying so: -32768, -32767 or -9999.
     pub fn likely_nodata(&self) -> Option<f32> {
-        [-32768.0, -32767.0, -9999.0].into_iter().find(|odd| self.values.contains(odd))
+        RasterDoubt::likely_nodata(&self.values)
     }
 
     /// The number of columns and of rows.

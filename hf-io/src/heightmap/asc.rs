@@ -3,8 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::Samples;
+use super::geo::Transform;
+use super::metadata::{Metadata, number};
 use crate::Error;
 use crate::image::check_size;
+use crate::text::{error_at_word, excerpt};
 
 const KEYS: [&str; 10] = [
     "ncols",
@@ -18,49 +21,50 @@ const KEYS: [&str; 10] = [
     "dy",
     "nodata_value",
 ];
-/// The file has no unit. Cells smaller than this, at what could be a longitude and latitude, are degrees.
-const DEGREES_BELOW: f64 = 0.01;
+
+type Header = BTreeMap<&'static str, f64>;
 
 pub(super) fn decode(bytes: &[u8]) -> Result<Samples, Error> {
-    let text = encoding_rs::UTF_8.decode(bytes).0;
-    let blame = |word: &str, message: String| {
-        let before = &text[..word.as_ptr() as usize - text.as_ptr() as usize];
-        let column = before.chars().rev().take_while(|&c| c != '\n').count();
-        Error::new(message).at_position(before.matches('\n').count() as u64 + 1, column as u64 + 1)
-    };
-    let no_number = |word: &str| {
-        let start: String = word.chars().take(40).collect();
-        blame(word, format!("expected a number, with a point for decimals, got {start:?}"))
-    };
-    let (mut words, mut header) = (text.split_whitespace().peekable(), BTreeMap::new());
-    while let Some(word) =
-        words.next_if(|word| word.starts_with(char::is_alphabetic) && word.parse::<f32>().is_err())
-    {
+    let text = crate::text::decode(bytes)?;
+    let blame = |word: &str, message: String| error_at_word(&text, word, message);
+    let no_number = |word: &str| blame(word, format!("expected a number, got {}", excerpt(word)));
+    // DOS programs end a file with Ctrl-Z.
+    let mut words = text.trim_end().trim_end_matches('\x1a').split_whitespace().peekable();
+    // No data may be marked by a word, such as R's `NA`.
+    let (mut header, mut nodata_word) = (Header::new(), None);
+    while let Some(word) = words.next_if(|&word| {
+        word.starts_with(char::is_alphabetic) && number(word).is_none() && Some(word) != nodata_word
+    }) {
         let Some(&key) = KEYS.iter().find(|key| key.eq_ignore_ascii_case(word)) else {
-            let start: String = word.chars().take(40).collect();
+            let valid = KEYS.join(", ");
             return Err(blame(
                 word,
-                format!("unknown key {start:?}; the valid ones are {}", KEYS.join(", ")),
+                format!("unknown key {}; the valid ones are {valid}", excerpt(word)),
             ));
         };
         let value = words.next().ok_or_else(|| blame(word, "this key has no value".into()))?;
-        header.insert(key, value.parse::<f64>().map_err(|_| no_number(value))?);
-    }
-    let count = |key| match header.get(key) {
-        Some(&count) if count >= 1.0 && count.fract() == 0.0 => Ok(count as u64),
-        Some(other) => {
-            Err(Error::new(format!("`{key}` must be a whole number above 0, got {other}")))
+        match number(value) {
+            Some(figure) if header.insert(key, figure).is_some_and(|earlier| earlier != figure) => {
+                return Err(blame(word, format!("`{key}` has another value above")));
+            }
+            Some(_) => {}
+            None if key == "nodata_value" => nodata_word = Some(value),
+            None => return Err(no_number(value)),
         }
-        None => Err(Error::new(format!("the key `{key}` is missing")).at_position(1, 1)),
-    };
-    let (width, height) = (count("ncols")?, count("nrows")?);
+    }
+    let (width, height) = (count(&header, "ncols")?, count(&header, "nrows")?);
     check_size(width, height)?;
 
     // Only as much is set aside as the text can fill.
     let wanted = (width * height) as usize;
     let mut values = Vec::with_capacity(wanted.min(text.len() / 2));
     for word in words.by_ref().take(wanted) {
-        values.push(word.parse::<f32>().map_err(|_| no_number(word))?);
+        let value = word.parse().ok().or_else(|| number(word).map(|value| value as f32));
+        values.push(
+            value
+                .or((Some(word) == nodata_word).then_some(f32::NAN))
+                .ok_or_else(|| no_number(word))?,
+        );
     }
     if let Some(extra) = words.next() {
         return Err(blame(extra, format!("there are more than {width} by {height} values")));
@@ -70,20 +74,34 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Samples, Error> {
             values.len()
         )));
     }
+    let metadata = Metadata {
+        nodata: header.get("nodata_value").map(|&value| value as f32),
+        transform: transform(&header, height)?,
+        ..Metadata::default()
+    };
+    Ok(Samples { metadata, ..Samples::new(width as usize, values, None) })
+}
 
-    let either = |keys: [&str; 2]| keys.iter().find_map(|key| header.get(key)).copied();
-    let (west, south) = (either(["xllcorner", "xllcenter"]), either(["yllcorner", "yllcenter"]));
-    let spacing =
-        either(["dx", "cellsize"]).zip(either(["dy", "cellsize"])).map(|(dx, dy)| {
-            match (west, south) {
-                (Some(-180.0..=360.0), Some(south @ -90.0..=90.0))
-                    if dx.max(dy) < DEGREES_BELOW =>
-                {
-                    super::earth::metres([dx, dy], south + dy * height as f64 / 2.0)
-                }
-                _ => [dx, dy],
-            }
-        });
-    let nodata = header.get("nodata_value").map(|&value| value as f32);
-    Ok(Samples { nodata, spacing, ..Samples::new(width as usize, values, None) })
+fn count(header: &Header, key: &str) -> Result<u64, Error> {
+    match header.get(key) {
+        Some(&count) if count >= 1.0 && count.fract() == 0.0 => Ok(count as u64),
+        Some(other) => {
+            Err(Error::new(format!("`{key}` must be a whole number above 0, got {other}")))
+        }
+        None => Err(Error::new(format!("the key `{key}` is missing")).at_position(1, 1)),
+    }
+}
+
+/// `None` if the cells have no size.
+fn transform(header: &Header, rows: u64) -> Result<Option<Transform>, Error> {
+    let side = |key| header.get(key).or(header.get("cellsize")).copied();
+    let (Some(dx), Some(dy)) = (side("dx"), side("dy")) else { return Ok(None) };
+    if !(dx > 0.0 && dy > 0.0) {
+        return Err(Error::new(format!("the size of its cells must be above 0, got {dx} by {dy}")));
+    }
+    let edge = |corner, middle, step: f64| {
+        header.get(corner).copied().or(header.get(middle).map(|at| at - step / 2.0)).unwrap_or(0.0)
+    };
+    let (west, south) = (edge("xllcorner", "xllcenter", dx), edge("yllcorner", "yllcenter", dy));
+    Ok(Some(Transform::north_up([west, south + dy * rows as f64], [dx, dy])))
 }

@@ -9,86 +9,56 @@
 //! | `.tif`, `.tiff` | `tiff` | Metres, but of the full scale for 8 or 16 unsigned bits with no georeference |
 //! | `.asc` | `asc` | Metres |
 //!
-//! Samples with no data are [`Raster::voids`]. They are NaN, infinite or beyond ±10³⁰, or have the
-//! value that the file or [`RasterHints::nodata`] declares.
+//! Samples with no data are [`Raster::voids`]. They are NaN, infinite or beyond ±10³⁰, have the value
+//! that the file or [`RasterHints::nodata`] declares, or are transparent or masked out.
+//!
+//! A file's own scale, offset and units are applied, so that heights and spacing are in metres. What
+//! it leaves open is in [`Raster::doubts`].
 
 #[cfg(feature = "asc")]
 mod asc;
-#[cfg(any(feature = "asc", feature = "raw", feature = "tiff"))]
-mod earth;
 mod encode;
 mod engine;
+mod gdal_xml;
+mod geo;
 #[cfg(feature = "tiff")]
 mod geotiff;
+mod metadata;
+mod mosaic;
 #[cfg(feature = "raw")]
 mod raw;
+mod samples;
+mod sidecars;
 mod terrain3d;
 mod tiles;
 
 pub use encode::{Format, Heights, check_range};
 pub use engine::{Engine, Setting};
+pub(crate) use samples::Samples;
 pub(crate) use terrain3d::Terrain3d;
-pub use tiles::files_of;
 
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use hf_grid::{Raster, RasterHints};
 
 use crate::{Error, read_file};
 
-/// A file's values before their voids are found.
-pub(crate) struct Samples {
-    pub width: usize,
-    pub values: Vec<f32>,
-    pub full_scale: Option<f32>,
-    pub nodata: Option<f32>,
-    pub spacing: Option<[f64; 2]>,
-}
-
-impl Samples {
-    pub fn new(width: usize, values: Vec<f32>, full_scale: Option<f32>) -> Self {
-        Self { width, values, full_scale, nodata: None, spacing: None }
-    }
-
-    fn mark_voids(&mut self, hints: &RasterHints) {
-        let nodata = [self.nodata, hints.nodata].map(|value| value.unwrap_or(f32::NAN));
-        for value in
-            self.values.iter_mut().filter(|value| value.abs() > 1e30 || nodata.contains(value))
-        {
-            *value = f32::NAN;
-        }
-    }
-
-    pub fn into_raster(mut self, hints: &RasterHints) -> Result<Raster, Error> {
-        self.mark_voids(hints);
-        if self.values.iter().all(|value| value.is_nan()) {
-            return Err(Error::new("no sample has any data"));
-        }
-        let raster =
-            Raster::new_with_voids(self.width, self.values, self.full_scale).map_err(Error::new)?;
-        match self.spacing {
-            Some(metres) => raster.with_spacing(metres.map(|v| v as f32)).map_err(Error::new),
-            None => Ok(raster),
-        }
-    }
-}
-
-type Decoder = fn(&[u8], &Path, &RasterHints) -> Result<Samples, Error>;
+type Decoder = fn(Vec<u8>, &Path, &RasterHints) -> Result<Samples, Error>;
 
 const FORMATS: &[(&[&str], Decoder)] = &[
     #[cfg(feature = "png")]
-    (&["png"], |bytes, _, hints| crate::png::height_samples(bytes, hints.encoding)),
+    (&["png"], |bytes, _, hints| crate::png::height_samples(&bytes, hints.encoding)),
     #[cfg(feature = "exr")]
-    (&["exr"], |bytes, _, _| crate::exr::samples(bytes)),
+    (&["exr"], |bytes, _, _| crate::exr::samples(&bytes)),
     #[cfg(feature = "raw")]
-    (&["raw", "r16", "r32"], raw::decode),
+    (&["raw", "r16", "r32"], |bytes, name, hints| raw::decode(&bytes, name, hints)),
     #[cfg(feature = "raw")]
-    (&["hgt"], |bytes, name, _| raw::decode_hgt(bytes, name)),
+    (&["hgt"], |bytes, name, _| raw::decode_hgt(&bytes, name)),
     #[cfg(feature = "tiff")]
     (&["tif", "tiff"], |bytes, _, _| geotiff::decode(bytes)),
     #[cfg(feature = "asc")]
-    (&["asc"], |bytes, _, _| asc::decode(bytes)),
+    (&["asc"], |bytes, _, _| asc::decode(&bytes)),
 ];
 
 /// The extensions that can be read, in lower case.
@@ -96,18 +66,44 @@ pub fn extensions() -> impl Iterator<Item = &'static str> {
     FORMATS.iter().flat_map(|format| format.0).copied()
 }
 
-/// Reads a heightmap. If its name has `{x}`, `{y}` or `{-y}`, it reads every file that has whole
-/// numbers there, as a set of tiles. `{y}` counts southwards, and `{-y}` northwards.
+/// Reads a heightmap, with the `.prj`, world file, `.aux.xml` and `.msk` beside it.
 ///
-/// Tiles of an odd size whose neighbouring edges are all the same share those edges. A missing tile
-/// has no data. Fails if it cannot be read, is not valid or is past a limit.
+/// If its name has `{x}`, `{y}`, `{-y}` or `*`, it reads every file that fits, as a set of tiles.
+/// Georeferenced tiles go where they lie. Others go by the whole numbers in their names, where `{y}`
+/// counts southwards and `{-y}` northwards, and those of an odd size whose neighbouring edges are all
+/// the same share those edges. A missing tile has no data.
+///
+/// Fails if it cannot be read, is not valid or is past a limit.
 pub fn read(path: impl AsRef<Path>, hints: &RasterHints) -> Result<Raster, Error> {
     let path = path.as_ref();
-    let samples = tiles::read(path, hints, |path| samples(&read_file(path)?, path, hints));
-    samples.and_then(|samples| samples.into_raster(hints)).map_err(|error| error.in_file(path))
+    let read_one = |path: &Path| {
+        let mut samples = samples(read_file(path)?, path, hints)?;
+        sidecars::apply(path, &mut samples)?;
+        samples.into_grid(hints).map_err(|error| error.in_file(path))
+    };
+    tiles::read(path, read_one)
+        .and_then(samples::Grid::into_raster)
+        .map_err(|error| error.in_file(path))
+}
+
+/// The files that [`read`] would open for a path: itself or the tiles that fit it, and those beside
+/// them that describe them.
+pub fn files_of(path: impl AsRef<Path>) -> Vec<PathBuf> {
+    let mut files = tiles::files_of(path.as_ref());
+    let beside: Vec<_> = files.iter().flat_map(|file| sidecars::possible(file)).collect();
+    files.extend(beside.into_iter().filter(|file| file.is_file()));
+    files
+}
+
+/// The files that [`read`] looks for beside a heightmap and does not find. A program that watches
+/// for changes should watch these too.
+pub fn absent_sidecars_of(path: impl AsRef<Path>) -> Vec<PathBuf> {
+    let files = tiles::files_of(path.as_ref());
+    files.iter().flat_map(|file| sidecars::possible(file)).filter(|file| !file.is_file()).collect()
 }
 
 /// Reads a heightmap from bytes or any other reader. `name` gives the format, and names it in errors.
+/// No other file is opened.
 ///
 /// ```
 /// # #[cfg(feature = "asc")] {
@@ -124,22 +120,26 @@ pub fn decode(
     hints: &RasterHints,
 ) -> Result<Raster, Error> {
     let name = name.as_ref();
-    let samples = crate::read_all(reader).and_then(|bytes| samples(&bytes, name, hints));
+    let samples = crate::read_all(reader).and_then(|bytes| samples(bytes, name, hints));
     samples.and_then(|samples| samples.into_raster(hints)).map_err(|error| error.in_file(name))
 }
 
-/// Reads a brush's mask: a PNG's alpha if it has any, and otherwise what [`read`] would. It fails
-/// likewise.
+/// Reads a brush's mask: a PNG's alpha if it has any, and otherwise the values as they are stored.
+/// It fails as [`read`] does.
 pub fn read_mask(path: impl AsRef<Path>) -> Result<Raster, Error> {
     let path = path.as_ref();
     #[cfg(feature = "png")]
     if crate::extension(path) == "png" {
         return crate::png::decode_mask(&read_file(path)?).map_err(|error| error.in_file(path));
     }
-    read(path, &RasterHints::default())
+    let read_one =
+        |path: &Path| samples(read_file(path)?, path, &RasterHints::default())?.into_weights();
+    tiles::read(path, read_one)
+        .and_then(samples::Grid::into_raster)
+        .map_err(|error| error.in_file(path))
 }
 
-fn samples(bytes: &[u8], name: &Path, hints: &RasterHints) -> Result<Samples, Error> {
+fn samples(bytes: Vec<u8>, name: &Path, hints: &RasterHints) -> Result<Samples, Error> {
     let extension = crate::extension(name);
     let decode = || {
         let Some((names, decode)) = FORMATS.iter().find(|format| format.0.contains(&&*extension))

@@ -5,6 +5,8 @@ use std::path::Path;
 use hf_grid::{RasterHints, SampleType};
 
 use super::Samples;
+use super::geo::{System, Transform};
+use super::metadata::Metadata;
 use crate::Error;
 use crate::image::check_size;
 
@@ -89,14 +91,32 @@ pub(super) fn decode_hgt(bytes: &[u8], name: &Path) -> Result<Samples, Error> {
         }
     };
     check_size(width as u64, height as u64)?;
-    let name = name.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-    let corner = name.as_bytes().windows(4).find_map(|letters| match *letters {
-        [pole @ (b'n' | b's'), tens @ b'0'..=b'8', ones @ b'0'..=b'9', b'e' | b'w'] => Some(
-            f64::from((tens - b'0') * 10 + ones - b'0') * if pole == b'n' { 1.0 } else { -1.0 },
-        ),
-        _ => None,
+    let step = [width, height].map(|count| 1.0 / (count - 1) as f64);
+    // The outermost samples lie on the whole degrees, so their cells reach half a step beyond.
+    let transform = south_west_corner(name).map(|[west, south]| {
+        Transform::north_up([west - step[0] / 2.0, south + 1.0 + step[1] / 2.0], step)
     });
-    let degrees = [width, height].map(|count| 1.0 / (count - 1) as f64);
-    let spacing = corner.map(|south| super::earth::metres(degrees, south + 0.5));
-    Ok(Samples { nodata: Some(-32768.0), spacing, ..read(bytes, width, SampleType::I16, true) })
+    let metadata = Metadata {
+        nodata: Some(-32768.0),
+        transform,
+        system: Some(System::degrees()),
+        ..Metadata::default()
+    };
+    Ok(Samples { metadata, ..read(bytes, width, SampleType::I16, true) })
+}
+
+/// The longitude and latitude in a name such as `N57E011.hgt`.
+fn south_west_corner(name: &Path) -> Option<[f64; 2]> {
+    let name = name.file_name()?.to_string_lossy().to_ascii_lowercase();
+    name.match_indices(['n', 's']).find_map(|(at, pole)| {
+        let (latitude, rest) = name[at + 1..].split_at_checked(2)?;
+        let digits = rest.strip_prefix(['e', 'w'])?;
+        let longitude = digits.split(|c: char| !c.is_ascii_digit()).next()?;
+        let latitude = f64::from(latitude.parse::<u8>().ok().filter(|&degrees| degrees <= 90)?);
+        let longitude = f64::from(longitude.parse::<u16>().unwrap_or(0));
+        Some([
+            if rest.starts_with('w') { -longitude } else { longitude },
+            if pole == "s" { -latitude } else { latitude },
+        ])
+    })
 }

@@ -23,13 +23,23 @@ pub struct Folder {
     textures: BTreeMap<PathBuf, Material>,
     presets: BTreeMap<String, Option<Material>>,
     used: BTreeSet<PathBuf>,
+    absent: BTreeSet<PathBuf>,
 }
 
 impl Folder {
     /// Paths start from `base`.
     pub fn new(base: impl Into<PathBuf>) -> Self {
         let (images, plans, levels, textures, presets, used) = Default::default();
-        Self { base: base.into(), images, plans, levels, textures, presets, used }
+        Self {
+            base: base.into(),
+            images,
+            plans,
+            levels,
+            textures,
+            presets,
+            used,
+            absent: BTreeSet::new(),
+        }
     }
 
     /// The files that have been asked for.
@@ -37,7 +47,12 @@ impl Folder {
         self.used.iter().map(PathBuf::as_path)
     }
 
-    /// A hash of the contents of those that are not levels. With a
+    /// The files that were not there, and would be read if they were, such as a heightmap's `.prj`.
+    pub fn absent(&self) -> impl Iterator<Item = &Path> {
+        self.absent.iter().map(PathBuf::as_path)
+    }
+
+    /// A hash of the contents of the used files that are not levels. With a
     /// [`RegionPlan::hash`](hf_level::RegionPlan::hash) it covers all that a region depends on. Fails
     /// if one cannot be read.
     pub fn content_hash(&self) -> Result<u128, Error> {
@@ -116,6 +131,7 @@ impl Resolver for Folder {
         let key = (self.path(file), format!("{hints:?}"));
         crate::confine::check(&key.0)?;
         self.used.extend(heightmap::files_of(&key.0));
+        self.absent.extend(heightmap::absent_sidecars_of(&key.0));
         once(&mut self.images, key, |path| heightmap::read(path, hints).map(Arc::new))
     }
 
@@ -150,7 +166,12 @@ impl Resolver for Folder {
 
     fn plan(&mut self, file: &str) -> Result<Arc<[FloorPlan]>, FileError> {
         let key = (self.path(file), String::new());
-        once(&mut self.plans, key, |path| crate::plan::read(path).map(Arc::from))
+        once(&mut self.plans, key, |path| {
+            let mut others = Vec::new();
+            let layers = crate::plan::read_listing_files(path, &mut others);
+            self.used.extend(others);
+            layers.map(Arc::from)
+        })
     }
 
     fn texture(&mut self, file: &str) -> Result<Material, FileError> {

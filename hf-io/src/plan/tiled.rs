@@ -4,11 +4,13 @@ use std::io::Read;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use hf_grid::{CellRect, FloorPlan, Limit};
-use roxmltree::{Document, Node, ParsingOptions};
+use roxmltree::Node;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
-use super::{Budget, add_block};
+use super::blocks::{Budget, add_block, json};
 use crate::Error;
+use crate::text::{error_at_element, excerpt};
 
 /// The rest of a tile's number is its flips and turns.
 const TILE_ID: u32 = 0x0fff_ffff;
@@ -16,11 +18,20 @@ const TILE_ID: u32 = 0x0fff_ffff;
 /// A map, a group, a layer or a chunk, under the keys of the JSON form.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Part {
+struct Part {
     #[serde(rename = "type")]
     kind: String,
     name: String,
     orientation: String,
+    tilewidth: f64,
+    tileheight: f64,
+    /// The pixels by which an oblique map moves each row along x, and each column along y.
+    skewx: f64,
+    skewy: f64,
+    visible: Option<bool>,
+    /// In pixels on the screen.
+    offsetx: f64,
+    offsety: f64,
     x: i32,
     y: i32,
     width: u32,
@@ -38,49 +49,113 @@ enum Data {
     Base64(String),
 }
 
-pub(super) fn decode_json(map: Part) -> Result<Vec<FloorPlan>, Error> {
-    // An isometric map is the same square grid, drawn at a slant.
-    if matches!(&*map.orientation, "staggered" | "hexagonal") {
+/// What a layer takes from the groups that it is in.
+#[derive(Default)]
+struct Inherited {
+    /// With a `/` after each name.
+    path: String,
+    offset: [f64; 2],
+    is_hidden: bool,
+}
+
+/// Whether a `.json` file is a map of Tiled's, and not some other document.
+pub fn is_tiled_json(bytes: &[u8]) -> bool {
+    #[derive(Deserialize)]
+    struct Keys {
+        layers: Option<IgnoredAny>,
+        tilewidth: Option<IgnoredAny>,
+    }
+    json::<Keys>(bytes).is_ok_and(|keys| keys.layers.is_some() && keys.tilewidth.is_some())
+}
+
+pub(super) fn decode_json(bytes: &[u8]) -> Result<Vec<FloorPlan>, Error> {
+    plans(&json(bytes)?)
+}
+
+fn plans(map: &Part) -> Result<Vec<FloorPlan>, Error> {
+    // An isometric or an oblique map is the same square grid, drawn at a slant.
+    if !matches!(&*map.orientation, "" | "orthogonal" | "isometric" | "oblique") {
         return Err(Error::new(format!("a {} map is no grid of squares", map.orientation)));
     }
     let mut plans = Vec::new();
-    read_layers(&map, "", &mut Budget::default(), &mut plans).map(|()| plans)
+    read_layers(map, map, &Inherited::default(), &mut Budget::default(), &mut plans)?;
+    let mut storey = 0;
+    for plan in &mut plans {
+        plan.storey = storey;
+        storey += i32::from(!plan.is_hidden);
+    }
+    Ok(plans)
 }
 
 fn read_layers(
+    map: &Part,
     group: &Part,
-    prefix: &str,
+    outer: &Inherited,
     budget: &mut Budget,
     plans: &mut Vec<FloorPlan>,
 ) -> Result<(), Error> {
     for layer in &group.layers {
-        let name = format!("{prefix}{}", layer.name);
-        read_layers(layer, &format!("{name}/"), budget, plans)?;
-        if layer.kind != "tilelayer" {
-            continue;
+        let name = format!("{}{}", outer.path, layer.name);
+        let own = Inherited {
+            path: format!("{name}/"),
+            offset: [outer.offset[0] + layer.offsetx, outer.offset[1] + layer.offsety],
+            is_hidden: outer.is_hidden || layer.visible == Some(false),
+        };
+        read_layers(map, layer, &own, budget, plans)?;
+        if layer.kind == "tilelayer" {
+            Budget::check_layers(plans)?;
+            let plan = in_cells(map, own.offset)
+                .and_then(|offset| tile_layer(layer, &name, offset, budget));
+            let mut plan = plan.map_err(|error| error.within(format_args!("layer {name:?}")))?;
+            plan.is_hidden = own.is_hidden;
+            plans.push(plan);
         }
-        Budget::check_layers(plans)?;
-        let mut plan = None;
-        for block in [layer].into_iter().chain(&layer.chunks) {
-            let Some(data) = &block.data else { continue };
-            let mut add = || {
-                let cells = budget.block([block.x, block.y], [block.width, block.height])?;
-                let tiles = match data {
-                    Data::Numbers(numbers) => numbers.clone(),
-                    Data::Base64(text) => unpack(text, &layer.compression, cells.area())?,
-                };
-                add_block(
-                    &mut plan,
-                    &name,
-                    cells,
-                    &tiles.into_iter().map(|tile| tile & TILE_ID).collect::<Vec<_>>(),
-                )
-            };
-            add().map_err(|error| error.within(format_args!("layer {name:?}")))?;
-        }
-        plans.push(plan.unwrap_or_else(|| FloorPlan::new(name, CellRect::from([0, 0]))));
     }
     Ok(())
+}
+
+/// The columns and rows that so many pixels on the screen come to.
+fn in_cells(map: &Part, [x, y]: [f64; 2]) -> Result<[f64; 2], Error> {
+    let (width, height) = (map.tilewidth, map.tileheight);
+    let cells = match &*map.orientation {
+        _ if [x, y] == [0.0; 2] => [0.0; 2],
+        "isometric" => [y / height + x / width, y / height - x / width],
+        "oblique" => {
+            let area = width * height - map.skewx * map.skewy;
+            [(x * height - y * map.skewx) / area, (y * width - x * map.skewy) / area]
+        }
+        _ => [x / width, y / height],
+    };
+    let no_size = || {
+        Error::new(format!(
+            "an offset of {x}, {y} has no meaning with tiles of {width} by {height}"
+        ))
+    };
+    cells.iter().all(|count| count.is_finite()).then_some(cells).ok_or_else(no_size)
+}
+
+fn tile_layer(
+    layer: &Part,
+    name: &str,
+    offset: [f64; 2],
+    budget: &mut Budget,
+) -> Result<FloorPlan, Error> {
+    let (whole, mut plan) = (offset.map(f64::round), None);
+    for block in [layer].into_iter().chain(&layer.chunks) {
+        let Some(data) = &block.data else { continue };
+        let corner =
+            [block.x.saturating_add(whole[0] as i32), block.y.saturating_add(whole[1] as i32)];
+        let cells = budget.block(corner, [block.width, block.height])?;
+        let mut tiles = match data {
+            Data::Numbers(numbers) => numbers.clone(),
+            Data::Base64(text) => unpack(text, &layer.compression, cells.area())?,
+        };
+        tiles.iter_mut().for_each(|tile| *tile &= TILE_ID);
+        add_block(&mut plan, name, cells, &tiles)?;
+    }
+    let mut plan = plan.unwrap_or_else(|| FloorPlan::new(name, CellRect::from([0, 0])));
+    plan.grid.shift = [0, 1].map(|axis| (offset[axis] - whole[axis]) as f32);
+    Ok(plan)
 }
 
 fn unpack(text: &str, compression: &str, count: u64) -> Result<Vec<u32>, Error> {
@@ -104,43 +179,49 @@ fn unpack(text: &str, compression: &str, count: u64) -> Result<Vec<u32>, Error> 
     Ok(bytes.as_chunks().0.iter().map(|&tile| u32::from_le_bytes(tile)).collect())
 }
 
-pub(super) fn decode_xml(text: &str) -> Result<Vec<FloorPlan>, Error> {
-    // Old maps name a DTD.
-    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
-    let xml = Document::parse_with_options(text, options).map_err(|error| {
-        Error::new(format!("not valid XML: {error}"))
-            .at_position(error.pos().row.into(), error.pos().col.into())
-    })?;
-    match xml.root_element() {
-        map if map.has_tag_name("map") => decode_json(part(map, None, 0)?),
-        other => Err(blame(other, "expected <map>".into())),
+pub(super) fn decode_xml(bytes: &[u8]) -> Result<Vec<FloorPlan>, Error> {
+    match crate::text::xml(&crate::text::decode(bytes)?)?.root_element() {
+        map if map.has_tag_name("map") => plans(&part(map, None, 0)?),
+        other => Err(error_at_element(other, "expected <map>")),
     }
 }
 
-fn blame(node: Node, message: String) -> Error {
-    let at = node.document().text_pos_at(node.range().start);
-    Error::new(message).at_position(at.row.into(), at.col.into())
+/// A missing one is 0.
+fn whole_number<T: std::str::FromStr + Default>(
+    node: Node,
+    text: Option<&str>,
+) -> Result<T, Error> {
+    let wrong =
+        |text| error_at_element(node, format!("expected a whole number, got {}", excerpt(text)));
+    text.map_or(Ok(T::default()), |text| text.trim().parse().map_err(|_| wrong(text.trim())))
 }
 
-fn number<T: std::str::FromStr + Default>(node: Node, text: Option<&str>) -> Result<T, Error> {
-    let wrong = |text: &str| {
-        blame(
-            node,
-            format!("expected a whole number, got {:?}", text.chars().take(40).collect::<String>()),
-        )
-    };
-    text.map_or(Ok(T::default()), |text| text.trim().parse().map_err(|_| wrong(text.trim())))
+/// A missing one is 0.
+fn pixels(node: Node, key: &str) -> Result<f64, Error> {
+    let wrong =
+        |text| error_at_element(node, format!("`{key}` must be a number, got {}", excerpt(text)));
+    node.attribute(key).map_or(Ok(0.0), |text| text.trim().parse().map_err(|_| wrong(text)))
 }
 
 /// `encoding` is that of the `<data>` that a chunk is in.
 fn part(node: Node, encoding: Option<&str>, depth: usize) -> Result<Part, Error> {
     if Limit::Nesting.is_passed_by(depth) {
-        return Err(blame(node, format!("groups nest past the limit of {}", Limit::Nesting)));
+        return Err(error_at_element(
+            node,
+            format!("groups nest past the limit of {}", Limit::Nesting),
+        ));
     }
     let text = |node: Node, key| node.attribute(key).unwrap_or_default().to_owned();
     let mut part = Part {
         name: text(node, "name"),
         orientation: text(node, "orientation"),
+        tilewidth: pixels(node, "tilewidth")?,
+        tileheight: pixels(node, "tileheight")?,
+        skewx: pixels(node, "skewx")?,
+        skewy: pixels(node, "skewy")?,
+        visible: node.attribute("visible").map(|shown| !matches!(shown.trim(), "0" | "false")),
+        offsetx: pixels(node, "offsetx")?,
+        offsety: pixels(node, "offsety")?,
         ..Part::default()
     };
     let inner =
@@ -151,9 +232,12 @@ fn part(node: Node, encoding: Option<&str>, depth: usize) -> Result<Part, Error>
     let Some(holder) = data.or(node.has_tag_name("chunk").then_some(node)) else { return Ok(part) };
 
     (part.kind, part.compression) = ("tilelayer".into(), text(holder, "compression"));
-    (part.x, part.y) = (number(node, node.attribute("x"))?, number(node, node.attribute("y"))?);
-    (part.width, part.height) =
-        (number(node, node.attribute("width"))?, number(node, node.attribute("height"))?);
+    (part.x, part.y) =
+        (whole_number(node, node.attribute("x"))?, whole_number(node, node.attribute("y"))?);
+    (part.width, part.height) = (
+        whole_number(node, node.attribute("width"))?,
+        whole_number(node, node.attribute("height"))?,
+    );
     let (encoding, content) =
         (holder.attribute("encoding").or(encoding), holder.text().unwrap_or_default().trim());
     let chunks = holder.children().filter(|child| child.has_tag_name("chunk"));
@@ -161,9 +245,9 @@ fn part(node: Node, encoding: Option<&str>, depth: usize) -> Result<Part, Error>
         chunks.map(|chunk| self::part(chunk, encoding, depth + 1)).collect::<Result<_, _>>()?;
     let tiles = holder.children().filter(|child| child.has_tag_name("tile"));
     let numbers: Result<Vec<u32>, _> = match encoding {
-        None => tiles.map(|tile| number(tile, tile.attribute("gid"))).collect(),
+        None => tiles.map(|tile| whole_number(tile, tile.attribute("gid"))).collect(),
         Some("csv") => {
-            content.split_terminator(',').map(|text| number(holder, Some(text))).collect()
+            content.split_terminator(',').map(|text| whole_number(holder, Some(text))).collect()
         }
         Some("base64") => {
             return Ok(Part {
@@ -171,7 +255,7 @@ fn part(node: Node, encoding: Option<&str>, depth: usize) -> Result<Part, Error>
                 ..part
             });
         }
-        Some(other) => Err(blame(holder, format!("unknown encoding {other:?}"))),
+        Some(other) => Err(error_at_element(holder, format!("unknown encoding {other:?}"))),
     };
     Ok(Part { data: Some(numbers?).filter(|all| !all.is_empty()).map(Data::Numbers), ..part })
 }

@@ -144,7 +144,7 @@ fn an_ascii_grid_reads_as_it_is_really_saved_or_says_why_not() {
         assert_eq!(plain(text, "a.asc"), Ok(clean.clone()));
     }
     for (from, to, message) in [
-        ("6.5", "6,5", "a.asc:8:9: expected a number, with a point for decimals, got \"6,5\""),
+        ("6.5", "6.5m", "a.asc:8:9: expected a number, got \"6.5m\""),
         (" 6.5", "", "a.asc: it is cut short: 5 values are not 3 by 2"),
         ("6.5", "6.5 7", "a.asc:8:13: there are more than 3 by 2 values"),
         (

@@ -1,5 +1,6 @@
 //! Heightmaps and floor plans from other tools.
 
+mod elevation;
 mod heightmaps;
 mod mutations;
 mod plans;

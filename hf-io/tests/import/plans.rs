@@ -69,6 +69,13 @@ fn every_form_of_a_tiled_map_gives_the_same_cells() {
 }
 
 #[test]
+fn rows_of_text_may_end_in_any_way() {
+    for end in ["\n", "\r\n", "\r"] {
+        assert_eq!(layers(format!("#.{end}.#{end}"), "a.txt").unwrap()[0].1, [[0, 0], [1, 1]]);
+    }
+}
+
+#[test]
 fn chunks_keep_their_places_and_groups_their_names() {
     let layer = r#"<layer name="l" width="9" height="9"><data encoding="csv"><chunk x="-2" y="-1" width="2" height="1">0,4</chunk><chunk x="4" y="0" width="1" height="1">1</chunk></data></layer>"#;
     let found = layers(

@@ -72,6 +72,7 @@ impl Builder<'_> {
             self.finish_edit(&place, changed)?;
         }
         painter.warn_of_idle_walls(self);
+        self.warn_of_other_grids(def, place);
         Ok(layer)
     }
 
@@ -111,7 +112,19 @@ impl Builder<'_> {
             Transform::turned([def.at[0], 0.0, def.at[1]], (def.angle % 360.0).to_radians());
         let grid = PaintGrid::default().with_transform(place.key("at").check(turned)?);
         let grid = place.set("y", grid, Some(def.y), PaintGrid::with_y)?;
-        let grid = place.set("cell", grid, def.cell, PaintGrid::with_cell_size)?;
+        let plan = self.plan_grid(def, place).unwrap_or_default();
+        let cell = def.cell.unwrap_or(plan.cell);
+        let mut grid = place.set("cell", grid, Some(cell), PaintGrid::with_cell_size)?;
+        if plan.shift != [0.0; 2] {
+            place.check(hf_grid::InvalidValue::check_all(
+                "a grid's shift",
+                &plan.shift,
+                -2.0..=2.0,
+                "cells",
+            ))?;
+            let [x, z] = plan.shift.map(|cells| f64::from(cells) * grid.pitch());
+            grid = grid.with_transform(grid.transform().shifted([x, 0.0, z]));
+        }
 
         let follows = def.heightmap.as_ref().is_some_and(|map| map.walls_follow != Some(false));
         let built =

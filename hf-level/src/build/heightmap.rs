@@ -1,7 +1,8 @@
 use std::sync::Arc;
 
 use hf_grid::{
-    CellRect, HeightSource, Heightfield, InvalidValue, Raster, RasterHints, Transform, WORLD_LIMIT,
+    CellRect, HeightSource, Heightfield, InvalidValue, Raster, RasterDoubt, RasterHints, Transform,
+    WORLD_LIMIT,
 };
 
 use super::Builder;
@@ -57,7 +58,7 @@ impl Builder<'_> {
             );
         }
         if let Some(odd) = image.likely_nodata() {
-            self.warn(place, format!("some heights are {odd}, which often stands for no data; if so, give it as `nodata`"));
+            self.warn(place, RasterDoubt::NoData(odd).to_string());
         }
         Ok((image, Metres { zero: low.into(), per_unit }))
     }
@@ -69,6 +70,9 @@ impl Builder<'_> {
         place: &Place,
     ) -> Result<Vec<Step>, Problem> {
         let (raster, metres) = self.read_heights((&edit.file, &edit.hints()), edit.range, place)?;
+        for doubt in raster.doubts().iter().filter(|&&doubt| !edit.settles(doubt)) {
+            self.warn(place, doubt.to_string());
+        }
         let voids = raster.voids().len();
         if voids > 0 && edit.voids.is_none() {
             self.warn(

@@ -10,7 +10,7 @@ edit! {
     FloorDef {
         /// The height of its underside.
         y: f32,
-        /// The side of a cell. 1 m by default.
+        /// The side of a cell. 1 m by default, or as its first plan has it among a file's several grids.
         cell: Option<f32>,
         /// Where the least corner of cell `[0, 0]` is.
         at: [f32; 2],
@@ -164,7 +164,7 @@ edit! {
     Plan {
         /// An image whose dark pixels are floor, a text file, or a map of Tiled or LDtk.
         file: Option<String>,
-        /// Which of the file's layers, if it has several.
+        /// Which of the file's layers, if it shows several. An IntGrid's name alone takes it from all levels.
         layer: Option<String>,
         /// Lines of `#` for floor, and `.` or a space for none.
         rows: Option<String>,

@@ -3,7 +3,7 @@
 pub use hf_grid::HeightEncoding;
 pub use hf_grid::SampleType;
 
-use hf_grid::RasterHints;
+use hf_grid::{RasterDoubt, RasterHints};
 
 use super::PerAxis;
 use super::lenient::whole;
@@ -56,6 +56,18 @@ impl Heightmap {
         (hints.encoding, hints.sample) = (self.encoding, self.sample);
         (hints.size, hints.big_endian, hints.nodata) = (self.pixels, self.big_endian, self.nodata);
         hints
+    }
+
+    /// Whether this edit's keys answer a question that its file left open.
+    pub fn settles(&self, doubt: RasterDoubt) -> bool {
+        match doubt {
+            RasterDoubt::TakenAsDegrees | RasterDoubt::TakenAsMetres => {
+                self.spacing.is_some() || self.size.is_some()
+            }
+            RasterDoubt::HeightUnit => self.range.is_some(),
+            RasterDoubt::Turned(_) => self.angle != 0.0,
+            _ => false,
+        }
     }
 }
 

@@ -43,6 +43,8 @@ edit! {
         /// The materials that its tiles count by, from 1.
         #[serde(deserialize_with = "blank")]
         materials: Vec<String>,
+        /// The size of a cell and its shift along x and z, if the floor took its grid from a plan in it.
+        grid: Option<[f32; 3]>,
         /// Packed cells, paint, wall heights and edges.
         #[serde(deserialize_with = "blank")]
         tiles: Vec<String>,

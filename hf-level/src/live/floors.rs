@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use hf_grid::{Cell, CellRect, Layer, LayerId};
+use hf_grid::{Cell, CellRect, Layer, LayerId, PlanGrid};
 
 use super::align::{align, dropped};
 use crate::Problem;
@@ -31,6 +31,7 @@ struct Footprint {
 
 struct Known {
     settings: FloorDef,
+    plan_grid: Option<PlanGrid>,
     materials: Vec<String>,
     edits: Vec<FloorEdit>,
     footprints: Vec<Footprint>,
@@ -71,6 +72,7 @@ impl Floors {
             // Material IDs that shift would have to be changed in every cell.
             let known = id.and_then(|id| self.known.get_mut(&id)).filter(|known| {
                 known.settings == settings(def)
+                    && known.plan_grid == builder.plan_grid(def, place)
                     && known.materials.iter().zip(&names).all(|(a, b)| a == b)
             });
             if let Some((id, known)) = id.zip(known) {
@@ -110,10 +112,11 @@ impl Floors {
 
 impl Known {
     fn new(builder: &mut Builder, def: &FloorDef, place: &Place) -> Result<Self, Problem> {
-        let lines = floor_lines(&def.edits, place);
+        let (lines, plan_grid) = (floor_lines(&def.edits, place), builder.plan_grid(def, place));
         let footprints = lines.iter().map(|(edit, place)| footprint(builder, edit, 0, place));
         Ok(Self {
             settings: settings(def),
+            plan_grid,
             materials: materials_of(def).into_iter().map(str::to_owned).collect(),
             footprints: footprints.collect::<Result<_, Problem>>()?,
             edits: lines.into_iter().map(|(edit, _)| edit.clone()).collect(),

@@ -79,11 +79,13 @@ impl Document {
             |old| {
                 let def = FloorDef { edits: old.to_vec(), ..def.clone() };
                 let place = Place::root("floors").index(index);
-                let painted =
-                    self.with_builder(files, |builder, _| builder.painted_layer(&def, &place))?;
+                let (painted, grid) = self.with_builder(files, |builder, _| {
+                    Ok((builder.painted_layer(&def, &place)?, builder.plan_grid(&def, &place)))
+                })?;
+                let grid = grid.map(|grid| [grid.cell, grid.shift[0], grid.shift[1]]);
                 let names: Vec<_> =
                     materials_of(&def)[1..].iter().map(|&name| name.to_owned()).collect();
-                Ok(FloorEdit::Snapshot(FloorSnapshot::of(&painted, names)))
+                Ok(FloorEdit::Snapshot(FloorSnapshot::of(&painted, names).grid(grid)))
             },
         )
     }

@@ -91,11 +91,7 @@ fn way(from: &Path, to: &Path) -> std::io::Result<PathBuf> {
 
 fn of_plan(options: &Options) -> Result<Level, Error> {
     let input = &options.input;
-    let layers = hf_io::plan::read(&input.path)?;
-    let storey = |(at, layer): (usize, &FloorPlan)| {
-        input.storey(&layer.name, layers[..at].iter().map(|layer| &*layer.name), drawn(layer))
-    };
-    let floors: Vec<_> = layers.iter().enumerate().map(storey).collect();
+    let floors = input.floors(&hf_io::plan::read(&input.path)?, drawn)?;
     Ok(Level::new().version(Version::V1).floors(floors))
 }
 

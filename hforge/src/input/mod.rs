@@ -9,9 +9,11 @@ use std::str::FromStr;
 
 use clap::CommandFactory;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use hf_grid::{InvalidValue, Raster};
+use hf_grid::{FloorPlan, InvalidValue, Raster, RasterDoubt};
 use hf_io::Error;
-use hf_level::document::{FloorDef, FloorEdit, HeightEncoding, Heightmap, Plan, SampleType, Voids};
+use hf_level::document::{
+    FloorDef, FloorEdit, HeightEncoding, Heightmap, PerAxis, Plan, SampleType, Voids,
+};
 
 /// The metres between a plan's layers.
 const STOREY: f32 = 3.0;
@@ -20,7 +22,7 @@ const STOREY: f32 = 3.0;
 #[derive(clap::Args)]
 pub struct Input {
     /// A level (.yaml, .json, .hflevel), a heightmap (.png, .exr, .tif, .hgt, .asc, .raw, .r16, .r32)
-    /// or a floor plan (.tmx, .tmj, .ldtk, .txt). A heightmap's name may have {x} and {y}, for tiles
+    /// or a floor plan (.tmx, .tmj, Tiled's .json, .ldtk, .txt). A heightmap's name may have {x} and {y}, or *, for tiles
     #[arg(value_name = "INPUT")]
     pub path: PathBuf,
     /// Read a PNG as a floor plan, whose dark pixels are floor, and not as a heightmap
@@ -86,6 +88,12 @@ pub fn bad_usage(message: &str) -> ! {
     own.error(clap::error::ErrorKind::ArgumentConflict, message).exit()
 }
 
+/// Rewords a message about the `heightmap` edit for a user who gave flags.
+fn keys_as_flags(message: &str) -> String {
+    let as_flag = |text: String, key| text.replace(&format!("`{key}`"), &format!("--{key}"));
+    ["nodata", "range", "spacing", "voids"].into_iter().fold(message.to_owned(), as_flag)
+}
+
 /// In lower case.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
@@ -108,6 +116,12 @@ impl Input {
             );
         }
         let kind = match &*extension {
+            "json"
+                if hf_io::read_file(&self.path)
+                    .is_ok_and(|json| hf_io::plan::is_tiled_json(&json)) =>
+            {
+                Kind::Plan
+            }
             "yaml" | "yml" | "json" if !is_plan => Kind::Level,
             "hflevel" if !is_plan => Kind::HfLevel,
             name if !is_plan && hf_io::heightmap::extensions().any(|known| known == name) => {
@@ -116,9 +130,13 @@ impl Input {
             name if hf_io::plan::extensions().any(|known| known == name) => Kind::Plan,
             _ if is_plan => bad_usage("--as plan is for PNG images"),
             _ => {
-                let others =
-                    hf_io::heightmap::extensions().chain(hf_io::plan::extensions().skip(1));
-                let all: Vec<_> = ["yaml", "json", "hflevel"].into_iter().chain(others).collect();
+                let others = hf_io::heightmap::extensions().chain(hf_io::plan::extensions());
+                let mut all = vec!["yaml", "json", "hflevel"];
+                for other in others {
+                    if !all.contains(&other) {
+                        all.push(other);
+                    }
+                }
                 return Err(
                     Error::new(format!("expected one of .{}", all.join(", ."))).in_file(&self.path)
                 );
@@ -141,14 +159,19 @@ impl Input {
         edit.sample(sample).big_endian(big_endian).nodata(nodata).voids(voids)
     }
 
-    /// Reads it as a heightmap, in its own units, and warns of values that look like no data.
+    /// Reads it as a heightmap, and warns of what the file leaves open.
     pub fn read_heightmap(&self) -> Result<Raster, Error> {
-        let image = hf_io::heightmap::read(&self.path, &self.heightmap().hints())?;
-        if let Some(odd) = image.likely_nodata() {
-            eprintln!(
-                "warning: {}: some heights are {odd}, which often stands for no data; if so, give it as --nodata",
-                self.path.display()
-            );
+        let edit = self.heightmap().spacing(self.spacing.map(PerAxis::Both));
+        let image = hf_io::heightmap::read(&self.path, &edit.hints())?;
+        let doubts = image.doubts().iter().copied();
+        for doubt in doubts.chain(image.likely_nodata().map(RasterDoubt::NoData)) {
+            if !edit.settles(doubt) {
+                eprintln!(
+                    "warning: {}: {}",
+                    self.path.display(),
+                    keys_as_flags(&doubt.to_string())
+                );
+            }
         }
         Ok(image)
     }
@@ -157,21 +180,37 @@ impl Input {
         self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    /// A layer for one of a plan's, with the edit that draws it. `below` are the names of those before it.
-    pub fn storey<'a>(
+    /// The floors that a plan's editor shows. `draw` gives the edit for each layer.
+    pub fn floors(
         &self,
-        name: &str,
-        below: impl Iterator<Item = &'a str>,
-        plan: Plan,
-    ) -> FloorDef {
-        // LDtk's levels lie side by side, each with layers of its own.
-        let level = |name: &'a str| name.split('/').next();
-        let own = name.split('/').next().filter(|_| extension(&self.path) == "ldtk");
-        let count = below.filter(|&other| own.is_none() || level(other) == own).count();
-        FloorDef::new()
-            .id(name)
-            .y(count as f32 * STOREY)
-            .cell(self.spacing)
-            .edits([FloorEdit::Plan(plan)])
+        layers: &[FloorPlan],
+        draw: impl Fn(&FloorPlan) -> Plan,
+    ) -> Result<Vec<FloorDef>, Error> {
+        let floor = |parts: &Vec<&FloorPlan>| {
+            let first = parts[0];
+            let id = first.floor.as_ref().filter(|_| parts.len() > 1).unwrap_or(&first.name);
+            // A level in which this layer is empty is no mistake, unless it is so in all.
+            let drawn = parts.iter().filter(|part| !part.cells.is_empty());
+            let mut plans: Vec<_> = drawn.map(|part| draw(part)).collect();
+            if plans.is_empty() {
+                plans.push(draw(first));
+            }
+            let cell = self.spacing.unwrap_or(1.0) * first.grid.cell;
+            // An edit that reads the file shifts its floor itself.
+            let shift = if plans[0].file.is_some() { [0.0; 2] } else { first.grid.shift };
+            FloorDef::new()
+                .id(&**id)
+                .y(first.storey as f32 * STOREY)
+                .cell(Some(cell).filter(|&cell| cell != 1.0 || self.spacing.is_some()))
+                .at(shift.map(|cells| cells * cell))
+                .edits(plans.into_iter().map(FloorEdit::Plan).collect::<Vec<_>>())
+        };
+        let floors: Vec<_> = FloorPlan::floors(layers).iter().map(floor).collect();
+        if floors.is_empty() {
+            let message =
+                "all of its layers are hidden; show one, or name it in a level's `plan` edit";
+            return Err(Error::new(message).in_file(&self.path));
+        }
+        Ok(floors)
     }
 }

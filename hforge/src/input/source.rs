@@ -8,7 +8,7 @@ use hf_io::level::{Folder, LevelFile};
 use hf_level::document::{Plan, TerrainDef, TerrainEdit};
 use hf_level::{Level, Problem, Progress, Resolver, Scene, World};
 
-use super::{Input, Kind};
+use super::{Input, Kind, keys_as_flags};
 
 pub struct Opened {
     pub scene: Scene,
@@ -28,6 +28,8 @@ enum Content {
 pub struct Source {
     path: PathBuf,
     content: Content,
+    /// Warnings about the file that the level made for it would not give.
+    warnings: Vec<Problem>,
     pub folder: Folder,
 }
 
@@ -35,13 +37,17 @@ impl Input {
     pub fn source(&self, files: &mut Vec<PathBuf>) -> Result<Source, Error> {
         files.extend(hf_io::heightmap::files_of(&self.path));
         let mut folder = Folder::new(self.path.parent().unwrap_or(Path::new("")));
+        let mut warnings = Vec::new();
         let content = match self.kind()? {
             Kind::Level => Content::File(LevelFile::read(&self.path)?),
             Kind::HfLevel => Content::HfLevel,
-            Kind::Plan => Content::Made(self.level_of_plan(&mut folder)?, Kind::Plan),
-            kind => Content::Made(self.level_of_heightmap(&mut folder)?, kind),
+            Kind::Plan => Content::Made(self.level_of_plan(&mut folder, files)?, Kind::Plan),
+            kind => {
+                files.extend(hf_io::heightmap::absent_sidecars_of(&self.path));
+                Content::Made(self.level_of_heightmap(&mut folder, &mut warnings)?, kind)
+            }
         };
-        Ok(Source { path: self.path.clone(), content, folder })
+        Ok(Source { path: self.path.clone(), content, warnings, folder })
     }
 
     /// Builds the scene, and prints its warnings.
@@ -49,17 +55,20 @@ impl Input {
         self.source(files)?.build(files, crate::progress::watcher("Applying edits"))
     }
 
-    fn level_of_plan(&self, folder: &mut Folder) -> Result<Level, Error> {
-        let layers = folder.plan(&self.name()).map_err(Error::new)?;
-        let storey = |(at, layer): (usize, &hf_grid::FloorPlan)| {
-            let plan = Plan::new().file(self.name()).layer(&*layer.name);
-            self.storey(&layer.name, layers[..at].iter().map(|layer| &*layer.name), plan)
-        };
-        Ok(Level::new().floors(layers.iter().enumerate().map(storey).collect::<Vec<_>>()))
+    fn level_of_plan(&self, folder: &mut Folder, files: &mut Vec<PathBuf>) -> Result<Level, Error> {
+        let layers = folder.plan(&self.name()).map_err(Error::new);
+        files.extend(folder.used().map(Path::to_owned));
+        let floors =
+            self.floors(&layers?, |layer| Plan::new().file(self.name()).layer(&*layer.name))?;
+        Ok(Level::new().floors(floors))
     }
 
     /// Its first pixel is at the origin.
-    fn level_of_heightmap(&self, folder: &mut Folder) -> Result<Level, Error> {
+    fn level_of_heightmap(
+        &self,
+        folder: &mut Folder,
+        warnings: &mut Vec<Problem>,
+    ) -> Result<Level, Error> {
         let edit = self.heightmap();
         let image = folder.heightmap(&edit.file, &edit.hints()).map_err(Error::new)?;
         if image.size().contains(&1) {
@@ -68,7 +77,12 @@ impl Input {
         let spacing =
             self.spacing.map(|metres| [metres; 2]).or(image.spacing()).unwrap_or([1.0; 2]);
         let [width, depth] = [0, 1].map(|axis| (image.size()[axis] - 1) as f32 * spacing[axis]);
-        let edit = TerrainEdit::Heightmap(edit.size([width, depth]));
+        let sized = edit.clone().size([width, depth]);
+        // Unless the user gave the spacing, this size is no more certain than the file.
+        let is_silenced =
+            |&doubt: &_| self.spacing.is_none() && sized.settles(doubt) && !edit.settles(doubt);
+        warnings.extend(image.doubts().iter().copied().filter(is_silenced).map(Problem::new));
+        let edit = TerrainEdit::Heightmap(sized);
         Ok(Level::new().terrain(
             TerrainDef::new().bounds([0.0, 0.0, width, depth]).spacing(spacing).edits([edit]),
         ))
@@ -87,7 +101,7 @@ impl Source {
             Content::Made(level, _) => work(level, &mut self.folder),
             Content::HfLevel => return Ok(None),
         };
-        files.extend(self.folder.used().map(Path::to_owned));
+        files.extend(self.folder.used().chain(self.folder.absent()).map(Path::to_owned));
         result.map(Some).map_err(|problem| self.locate(problem))
     }
 
@@ -102,7 +116,7 @@ impl Source {
             World::new(level, folder)
         })?;
         let world = world.ok_or_else(|| Error::new("it has no terrain").in_file(&self.path))?;
-        warn(&self.locate_all(world.warnings()));
+        warn(&self.locate_all(&[&self.warnings, world.warnings()].concat()));
         Ok(world)
     }
 
@@ -117,7 +131,8 @@ impl Source {
             level.build_watched(folder, progress)
         };
         if let Some(scene) = self.with_level(files, build)? {
-            return Ok(Opened { warnings: warn(&self.locate_all(&scene.warnings)), scene });
+            let warnings = self.locate_all(&[&self.warnings[..], &scene.warnings].concat());
+            return Ok(Opened { warnings: warn(&warnings), scene });
         }
         let level = HfLevel::read(&self.path)?;
         let connectors = level.connectors();
@@ -141,7 +156,7 @@ impl Source {
                 "a layer of it has no floor: no dark pixel, # or tile".to_owned()
             }
             (true, _) => "all its heights are 0; if it is a floor plan, add --as plan".to_owned(),
-            (false, _) => message.replace("`nodata`", "--nodata").replace("`voids`", "--voids"),
+            (false, _) => keys_as_flags(message),
         };
         match &self.content {
             Content::File(file) => file.locate(problems),

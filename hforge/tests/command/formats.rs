@@ -81,7 +81,12 @@ fn real_heightmaps_and_plans_have_their_true_values_and_bake() {
             let found = info(&data, &arguments);
             let cells =
                 found["layers"].as_array().unwrap().iter().map(|layer| layer["cells"].clone());
-            assert!(cells.eq(layers.as_array().unwrap().iter().map(true_cells)), "{name}");
+            let mut right: Vec<_> = layers.as_array().unwrap().iter().map(true_cells).collect();
+            // The levels of this project are one floor.
+            if name.ends_with(".ldtk") {
+                right = vec![right.iter().filter_map(Value::as_u64).sum::<u64>().into()];
+            }
+            assert!(cells.eq(right), "{name}");
         } else if let Some(samples) =
             truth["samples"].as_array().filter(|_| !name.ends_with("patch_rgba8.png"))
         {

@@ -7,6 +7,7 @@ mod formats;
 mod kit;
 mod leftovers;
 mod manual;
+mod plans;
 mod regions;
 mod support;
 mod tile;
