@@ -11,10 +11,9 @@ use crate::Error;
 type Position = [u64; 2];
 
 /// The error for the first of them, up to `stop`.
-pub(super) fn find(text: &[u8], stop: Position) -> Option<Error> {
-    let text = encoding_rs::UTF_8.decode(text).0;
+pub(super) fn find(text: &str, stop: Position) -> Option<Error> {
     // Most texts have no suspect, and are not parsed again.
-    let scalars = LazyCell::new(|| scalars(&text, stop));
+    let scalars = LazyCell::new(|| scalars(text, stop));
     let is_text = |at: Position| {
         let next = scalars.partition_point(|scalar| scalar.end <= at);
         scalars.get(next).is_some_and(|scalar| scalar.contains(&at))

@@ -2,8 +2,10 @@
 //!
 //! A text may have 64 MiB, 4 million values and 32 levels of nesting.
 
+mod data;
 mod false_comments;
 mod positions;
+mod props;
 mod rewrite;
 mod syntax;
 mod write;

@@ -32,15 +32,17 @@ impl Positions {
 
 /// A document's keys and items, each with the step that leads to it and its position.
 #[derive(Debug, Default)]
-pub(super) struct Tree {
-    pub keys: Vec<(Spanned<String>, Tree)>,
-    pub items: Vec<Spanned<Tree>>,
+struct Tree {
+    keys: Vec<(Spanned<String>, Tree)>,
+    items: Vec<Spanned<Tree>>,
 }
 
 impl Tree {
-    pub fn of(text: &[u8]) -> Result<Self, crate::Error> {
+    fn of(text: &[u8]) -> Result<Self, crate::Error> {
+        super::syntax::check_length(text)?;
         // With no type to go by, a colour such as 12e345 is an infinite number.
-        super::syntax::read(text, NonFiniteFloatPolicy::PassThrough).map(Option::unwrap_or_default)
+        super::syntax::read(&crate::text::decode(text)?, NonFiniteFloatPolicy::PassThrough)
+            .map(Option::unwrap_or_default)
     }
 
     /// The position of as much of the place as the text has, since a key may be left to its default.

@@ -7,6 +7,7 @@ use serde_saphyr::{
     UserMessageFormatter,
 };
 
+use super::props::Quoted;
 use crate::Error;
 
 /// Reads a document in UTF-8 or UTF-16. `kind`, such as "level", names it in errors.
@@ -16,10 +17,14 @@ use crate::Error;
 /// assert_eq!(error.to_string(), "line 2, column 3: expected true or false");
 /// ```
 pub fn parse<T: DeserializeOwned>(text: &[u8], kind: &str) -> Result<T, Error> {
-    let parsed = read(text, NonFiniteFloatPolicy::RejectAlways);
+    check_length(text)?;
+    let text = crate::text::decode(text)?;
+    let quoted = Quoted::of(&text);
+    let parsed = read(&quoted.text, NonFiniteFloatPolicy::RejectAlways)
+        .map_err(|error| quoted.relocate(error));
     // An error with no position is one of the whole text.
     let stop = parsed.as_ref().map_or_else(Error::position, |_| Some([u64::MAX; 2]));
-    if let Some(error) = stop.and_then(|stop| super::false_comments::find(text, stop)) {
+    if let Some(error) = stop.and_then(|stop| super::false_comments::find(&text, stop)) {
         return Err(error);
     }
     parsed?.ok_or_else(|| {
@@ -28,11 +33,7 @@ pub fn parse<T: DeserializeOwned>(text: &[u8], kind: &str) -> Result<T, Error> {
     })
 }
 
-/// `None` if the text has no document.
-pub(super) fn read<T: DeserializeOwned>(
-    text: &[u8],
-    non_finite: NonFiniteFloatPolicy,
-) -> Result<Option<T>, Error> {
+pub(super) fn check_length(text: &[u8]) -> Result<(), Error> {
     if Limit::TextBytes.is_passed_by(text.len()) {
         return Err(Error::new(format!(
             "{} bytes are past the limit of {}",
@@ -40,6 +41,14 @@ pub(super) fn read<T: DeserializeOwned>(
             Limit::TextBytes
         )));
     }
+    Ok(())
+}
+
+/// `None` if the text has no document.
+pub(super) fn read<T: DeserializeOwned>(
+    text: &str,
+    non_finite: NonFiniteFloatPolicy,
+) -> Result<Option<T>, Error> {
     let values = Limit::TextBytes.get() as usize / 16;
     let options = serde_saphyr::options! {
         strict_booleans: true,
@@ -54,8 +63,7 @@ pub(super) fn read<T: DeserializeOwned>(
             enforce_alias_anchor_ratio: false,
         },
     };
-    // Only the reader takes UTF-16, which Windows tools write.
-    serde_saphyr::from_reader_with_options(text, options).map_err(|error| {
+    serde_saphyr::from_reader_with_options(text.as_bytes(), options).map_err(|error| {
         let explained = Error::new(explain(error.original_error()));
         match error.location() {
             Some(at) => explained.at_position(at.line(), at.column()),
@@ -110,6 +118,9 @@ fn explain(error: &Yaml) -> String {
             "expected a list here: [x, z] for a point, [[x, z]] for a path, \
              or lines that start with `- `"
                 .into()
+        }
+        Yaml::Unexpected { expected: "string scalar", .. } => {
+            "expected a single value here, not a list or keys".into()
         }
         Yaml::Unexpected { expected: "mapping start", .. } => {
             "expected keys and values, as {key: value} or on lines indented further".into()

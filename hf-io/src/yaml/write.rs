@@ -1,10 +1,8 @@
 //! Lays a document out with one item of a list on each line, so that diffs are small.
 
-use std::fmt;
-
 use serde::Serialize;
-use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 
+use super::data::Data;
 use crate::Error;
 
 /// A way to write a document.
@@ -27,41 +25,40 @@ pub enum Syntax {
 /// # Ok::<(), hf_io::Error>(())
 /// ```
 pub fn write(document: &impl Serialize, syntax: Syntax) -> Result<String, Error> {
-    let (data, mut text) = (Data::of(document)?, String::new());
-    match (&data, syntax) {
-        (Data::Map(pairs), Syntax::Yaml) if !pairs.is_empty() => {
-            pairs.iter().for_each(|(key, value)| value.under_key(key, 0, &mut text))
+    let data = Data::of(document)?;
+    let text = match syntax {
+        Syntax::Yaml if !data.pairs().is_empty() => {
+            key_lines(data.pairs(), 0, &NoText).split_off(1)
         }
-        (_, Syntax::Yaml) => text = data.inline(syntax) + "\n",
-        (_, Syntax::Json) => text = data.json(0) + "\n",
-    }
-    Ok(text)
+        Syntax::Yaml => data.inline(syntax),
+        Syntax::Json => data.json(0),
+    };
+    Ok(text + "\n")
 }
 
-/// Keys in the order in which the document gives them.
-#[derive(Debug, PartialEq, Eq, Hash)]
-pub(super) enum Data {
-    /// A number, `true`, `false` or `null`, as it is written.
-    Word(String),
-    Text(String),
-    List(Vec<Data>),
-    Map(Vec<(String, Data)>),
+/// The text, if any, that new lines of YAML are going into.
+pub(super) trait Source {
+    /// Whether a text of several lines may go under a `|`.
+    fn allows_block_text(&self) -> bool;
+
+    /// The lines of an item that is typed elsewhere in it, each after a line feed.
+    fn typed_item(&self, item: &Data, indent: usize) -> Option<String>;
+}
+
+struct NoText;
+
+impl Source for NoText {
+    fn allows_block_text(&self) -> bool {
+        true
+    }
+
+    fn typed_item(&self, _: &Data, _: usize) -> Option<String> {
+        None
+    }
 }
 
 impl Data {
-    pub fn of(document: &impl Serialize) -> Result<Self, Error> {
-        // Going through text gives each `f32` its own shortest digits, and not those of an `f64`.
-        serde_json::to_string(document)
-            .and_then(|text| serde_json::from_str(&text))
-            .map_err(Error::new)
-    }
-
-    pub fn get(&self, key: &str) -> Option<&Self> {
-        let Self::Map(pairs) = self else { return None };
-        pairs.iter().find(|pair| pair.0 == key).map(|pair| &pair.1)
-    }
-
-    fn needs_lines(&self) -> bool {
+    pub fn needs_lines(&self) -> bool {
         match self {
             Self::Word(_) => false,
             Self::Text(text) => is_block_text(text),
@@ -73,7 +70,7 @@ impl Data {
         }
     }
 
-    fn inline(&self, syntax: Syntax) -> String {
+    pub fn inline(&self, syntax: Syntax) -> String {
         let pair = |(key, value): &(String, Self)| {
             format!("{}: {}", quoted(key, syntax), value.inline(syntax))
         };
@@ -104,48 +101,88 @@ impl Data {
         let margin = " ".repeat(indent);
         format!("{open}\n{margin}  {}\n{margin}{close}", lines.join(&format!(",\n{margin}  ")))
     }
+}
 
-    pub fn under_key(&self, key: &str, indent: usize, out: &mut String) {
-        *out += &format!("{:indent$}{}:", "", quoted(key, Syntax::Yaml));
-        match self {
-            _ if !self.needs_lines() => *out += &format!(" {}\n", self.inline(Syntax::Yaml)),
-            Self::Text(text) => {
-                *out += " |\n";
-                text.lines().for_each(|line| *out += &format!("{:indent$}  {line}\n", ""));
-            }
-            Self::List(items) => {
-                out.push('\n');
-                items.iter().for_each(|item| item.as_item(indent + 2, out));
-            }
-            Self::Map(pairs) => {
-                out.push('\n');
-                pairs.iter().for_each(|(key, value)| value.under_key(key, indent + 2, out));
-            }
-            Self::Word(_) => {}
-        }
-    }
+/// Each line comes after a line feed.
+fn key_lines(pairs: &[(String, Data)], indent: usize, source: &impl Source) -> String {
+    let line = |(key, value): &(String, Data)| {
+        format!(
+            "\n{:indent$}{}:{}",
+            "",
+            quoted(key, Syntax::Yaml),
+            after_key(value, indent, source)
+        )
+    };
+    pairs.iter().map(line).collect()
+}
 
-    pub fn as_item(&self, indent: usize, out: &mut String) {
-        let start = out.len();
-        match self {
-            Self::Map(pairs) if self.needs_lines() || matches!(pairs[..], [(_, Self::Map(_))]) => {
-                pairs.iter().for_each(|(key, value)| value.under_key(key, indent + 2, out));
-                out.replace_range(start + indent..=start + indent, "-");
-            }
-            _ => *out += &format!("{:indent$}- {}\n", "", self.inline(Syntax::Yaml)),
+/// Each line comes after a line feed.
+pub(super) fn item_lines(item: &Data, indent: usize, source: &impl Source) -> String {
+    let fresh = || format!("\n{:indent$}-{}", "", after_dash(item, indent, source));
+    source.typed_item(item, indent).unwrap_or_else(fresh)
+}
+
+/// What follows the colon of a key at this indent.
+pub(super) fn after_key(value: &Data, indent: usize, source: &impl Source) -> String {
+    let lines = match value {
+        _ if !value.needs_lines() => None,
+        Data::Word(_) => None,
+        Data::Text(text) => block_text(text, indent, 2)
+            .filter(|_| source.allows_block_text())
+            .map(|block| format!(" {block}")),
+        Data::List(items) => {
+            Some(items.iter().map(|item| item_lines(item, indent + 2, source)).collect())
         }
+        Data::Map(pairs) => Some(key_lines(pairs, indent + 2, source)),
+    };
+    lines.unwrap_or_else(|| format!(" {}", value.inline(Syntax::Yaml)))
+}
+
+/// What follows a dash at this indent.
+pub(super) fn after_dash(item: &Data, indent: usize, source: &impl Source) -> String {
+    match item {
+        Data::Map(pairs) if item.needs_lines() || matches!(pairs[..], [(_, Data::Map(_))]) => {
+            format!(" {}", key_lines(pairs, indent + 2, source).trim_start())
+        }
+        _ => format!(" {}", item.inline(Syntax::Yaml)),
     }
 }
 
-/// Whether a text is whole lines that read back the same from under a `|`, such as a floor plan.
+/// Whether a text has lines, as a floor plan does, and reads back the same from under a `|` whatever
+/// follows it.
 fn is_block_text(text: &str) -> bool {
-    let is_plain =
-        |line: &str| !line.trim().is_empty() && line.bytes().all(|b| (b' '..=b'~').contains(&b));
-    text.strip_suffix('\n')
-        .is_some_and(|lines| !lines.starts_with(' ') && lines.split('\n').all(is_plain))
+    let has_only_spaces = |line: &str| !line.is_empty() && line.trim().is_empty();
+    text.contains('\n')
+        && !text.ends_with("\n\n")
+        && !text.lines().any(has_only_spaces)
+        && fits_in_block(text)
 }
 
-fn quoted(text: &str, syntax: Syntax) -> String {
+fn fits_in_block(text: &str) -> bool {
+    !text.trim().is_empty()
+        && text.chars().all(|c| matches!(c, '\n' | ' '..='~') || c.is_alphanumeric())
+}
+
+/// A `|` and a text's lines, `step` further in than the key that holds it.
+pub(super) fn block_text(text: &str, indent: usize, step: usize) -> Option<String> {
+    // A first line that starts with a space would be taken to set the indent.
+    let own_step = if text.trim_start_matches('\n').starts_with(' ') {
+        step.to_string()
+    } else {
+        String::new()
+    };
+    let last_feeds = match text.strip_suffix('\n') {
+        None => "-",
+        Some(rest) if rest.ends_with('\n') => "+",
+        Some(_) => "",
+    };
+    let line =
+        |line: &str| format!("\n{:1$}{line}", "", if line.is_empty() { 0 } else { indent + step });
+    fits_in_block(text)
+        .then(|| format!("|{own_step}{last_feeds}{}", text.lines().map(line).collect::<String>()))
+}
+
+pub(super) fn quoted(text: &str, syntax: Syntax) -> String {
     const WORDS: [&str; 10] =
         ["true", "false", "null", "yes", "no", "on", "off", "nan", "inf", "infinity"];
     let is_plain = text.starts_with(|c: char| c.is_ascii_alphabetic())
@@ -162,54 +199,4 @@ fn quoted(text: &str, syntax: Syntax) -> String {
         c => c.into(),
     };
     serde_json::Value::from(text).to_string().chars().map(escape).collect()
-}
-
-impl<'de> Deserialize<'de> for Data {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        from.deserialize_any(Reader)
-    }
-}
-
-struct Reader;
-
-macro_rules! words {
-    ($($method:ident($type:ty)),*) => {$(
-        fn $method<E>(self, value: $type) -> Result<Data, E> {
-            Ok(Data::Word(value.to_string()))
-        }
-    )*};
-}
-
-impl<'de> Visitor<'de> for Reader {
-    type Value = Data;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("JSON")
-    }
-
-    words!(visit_bool(bool), visit_i64(i64), visit_u64(u64));
-
-    fn visit_f64<E>(self, value: f64) -> Result<Data, E> {
-        Ok(Data::Word(if value.abs() < 1e15 { value.to_string() } else { format!("{value:e}") }))
-    }
-
-    fn visit_unit<E>(self) -> Result<Data, E> {
-        Ok(Data::Word("null".into()))
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Data, E> {
-        Ok(Data::Text(text.to_owned()))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Data, A::Error> {
-        std::iter::from_fn(|| items.next_element().transpose())
-            .collect::<Result<_, _>>()
-            .map(Data::List)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut keys: A) -> Result<Data, A::Error> {
-        std::iter::from_fn(|| keys.next_entry().transpose())
-            .collect::<Result<_, _>>()
-            .map(Data::Map)
-    }
 }

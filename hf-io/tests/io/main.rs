@@ -11,6 +11,8 @@ mod passing_through;
 mod plugin_levels;
 mod rewriting;
 mod saving;
+mod small_diffs;
+mod typed_values;
 
 /// A file of the outside test data. Tests that use it are ignored unless asked for.
 fn test_data(name: &str) -> std::path::PathBuf {

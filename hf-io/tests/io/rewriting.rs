@@ -48,11 +48,7 @@ fn a_change_to_one_edit_touches_only_its_lines() {
     let floor = |action| Change::Floor("yard".into(), action);
     let wall = FloorEdit::Wall(Wall::new([0, 0], [0, 1]));
     for (change, from, to) in [
-        (
-            Change::Terrain(Action::hide("hill", true)),
-            "{radius: 3, id: hill,",
-            "{id: hill, enabled: false, radius: 3,",
-        ),
+        (Change::Terrain(Action::hide("hill", true)), "id: hill,", "id: hill, enabled: false,"),
         (Change::Terrain(Action::remove("hill")), hill, ""),
         (
             Change::Terrain(Action::fade("extras", 0.25)),
@@ -101,11 +97,11 @@ fn json_stays_json_and_a_change_through_an_alias_leaves_the_others_alone() {
     let hide = |_: &Document| Change::Objects(Action::hide("a", true));
     assert_eq!(
         after(r#"{"objects": [{"id": "a", "at": [1, 2]}]}"#, hide),
-        "{\n  \"objects\": [\n    {\"id\": \"a\", \"enabled\": false, \"at\": [1, 2]}\n  ]\n}\n"
+        r#"{"objects": [{"id": "a", "enabled": false, "at": [1, 2]}]}"#
     );
     assert_eq!(
         after("objects:\n- {id: a, at: &p [1, 2]}\n- {id: b, at: *p}", hide),
-        "objects:\n  - {id: a, enabled: false, at: [1, 2]}\n  - {id: b, at: [1, 2]}\n"
+        "objects:\n- {id: a, enabled: false, at: &p [1, 2]}\n- {id: b, at: *p}"
     );
 }
 

@@ -1,5 +1,9 @@
 use std::collections::BTreeMap;
 
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+
+use super::Property;
 use super::lenient::blank;
 
 edit! {
@@ -14,7 +18,8 @@ edit! {
         layer: Option<String>,
         /// Its turn.
         angle: f32,
-        /// 1 by default.
+        /// One number for all three axes. 1 by default.
+        #[serde(deserialize_with = "one_scale")]
         scale: Option<f32>,
         /// A `.glb` or `.gltf` file, a reference for the engine such as `res://fir.tscn`, or a name such as `pine` that gets a stand-in. A marker has none.
         model: Option<String>,
@@ -24,23 +29,18 @@ edit! {
     }
 }
 
-/// A value of the user's, as in JSON.
-#[derive(Clone, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
-#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(untagged, expecting = "expected text, a number, true, false, a list or keys and values")]
-pub enum Property {
-    /// No value.
-    Null,
-    /// `true` or `false`.
-    Bool(bool),
-    /// A whole number.
-    Integer(i64),
-    /// Any other number.
-    Number(f64),
-    /// Text.
-    Text(String),
-    /// A list.
-    List(Vec<Property>),
-    /// Keys and values.
-    Map(BTreeMap<String, Property>),
+/// Other tools give a scale for each axis, so say that ours is not that.
+fn one_scale<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f32>, D::Error> {
+    match Property::deserialize(from)? {
+        Property::Null => Ok(None),
+        Property::Integer(whole) => Ok(Some(whole as f32)),
+        Property::Number(number) => Ok(Some(number as f32)),
+        Property::Text(text) => text
+            .parse()
+            .map(Some)
+            .map_err(|_| Error::custom("expected a number, without quotes or a unit")),
+        Property::Bool(_) | Property::List(_) | Property::Map(_) => Err(Error::custom(
+            "an object's `scale` is one number for all three axes, such as `scale: 2`",
+        )),
+    }
 }
