@@ -117,6 +117,9 @@ fn split(bytes: &[u8]) -> Result<(Value, Option<Vec<u8>>), Error> {
         })
     };
     if !bytes.starts_with(b"glTF") {
+        if bytes.trim_ascii_start().starts_with(b"{") {
+            crate::text::decode(bytes)?;
+        }
         return Ok((parse(bytes)?, None));
     }
     // The parser takes the header's own size from this length without a check.

@@ -29,7 +29,12 @@ pub(super) fn parse<T: DeserializeOwned>(file: &[u8]) -> Result<(T, Object), Err
     let explain = |error: serde_json::Error| {
         let (line, column, text) = (error.line() as u64, error.column() as u64, error.to_string());
         let cause = text.rsplit_once(" at line ").map_or(text.as_str(), |(cause, _)| cause);
-        let cause = Error::new(if error.is_eof() { "the file is cut short" } else { cause });
+        let is_at_fault = |fault: &Error| fault.position().is_some_and(|at| at[0] == line);
+        let cause = match crate::text::decode(&body).err().filter(is_at_fault) {
+            _ if error.is_eof() => Error::new("the file is cut short"),
+            Some(encoding) => encoding.without_position(),
+            None => Error::new(cause),
+        };
         match body {
             Cow::Borrowed(_) => cause.at_position(line + 1, column.max(1)),
             Cow::Owned(_) => {

@@ -67,6 +67,9 @@ fn a_text_that_is_not_utf_8_says_so_with_its_line() {
             hf_io::heightmap::decode(&text[..], "a.asc", &RasterHints::default()).unwrap_err();
         assert_eq!(error.to_string(), wrong("a.asc:3:2"));
     }
+    let model =
+        hf_io::gltf::decode_model(b"{\n\"T\xfcr\": 1}", |_| unreachable!("it names no file"));
+    assert_eq!(model.unwrap_err().to_string(), wrong("line 2, column 3"));
     // The names of colours are passed over, whatever their encoding.
     assert_eq!(hf_io::colors::decode_gpl(b"GIMP Palette\n1 2 3 Gr\xfcn").unwrap(), [[1, 2, 3]]);
 }
