@@ -140,8 +140,8 @@ def test_heights_are_scaled_as_gdal_says():
         write_geotiff("a.tif", GROUND.astype("uint16"), crs=system, geotiff_version=version, then=describe)
         with rasterio.open("a.tif") as image:
             right = (image.read(1) * image.scales[0] + image.offsets[0]) * metres[image.units[0]]
-        # GDAL loses the scale when it copies a GeoTIFF 1.0 that has a vertical system.
-        for name in in_each_format("a.tif") if version == "1.1" else ["a.tif"]:
+        # GDAL loses the scale when it copies a GeoTIFF that has a vertical system to another format.
+        for name in in_each_format("a.tif") if system == "EPSG:32633" else ["a.tif"]:
             assert np.allclose(as_we_read(name), right, rtol=1e-6), (system, unit, version, name)
 
 

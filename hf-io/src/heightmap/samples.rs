@@ -31,6 +31,13 @@ pub(super) struct Grid {
 }
 
 impl Samples {
+    #[cfg(any(
+        feature = "asc",
+        feature = "exr",
+        feature = "png",
+        feature = "raw",
+        feature = "tiff"
+    ))]
     pub fn new(width: usize, values: Vec<f32>, full_scale: Option<f32>) -> Self {
         let metadata = Metadata::default();
         Self {

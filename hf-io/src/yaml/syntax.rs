@@ -27,10 +27,21 @@ pub fn parse<T: DeserializeOwned>(text: &[u8], kind: &str) -> Result<T, Error> {
     if let Some(error) = stop.and_then(|stop| super::false_comments::find(&text, stop)) {
         return Err(error);
     }
+    let parsed = parsed.map_err(|error| no_break_space(&text, &error).unwrap_or(error));
     parsed?.ok_or_else(|| {
         Error::new(format!("the file is empty; a {kind} starts with `version: 1`"))
             .at_position(1, 1)
     })
+}
+
+/// Text that was copied from a web page may have spaces that YAML takes for letters.
+fn no_break_space(text: &str, error: &Error) -> Option<Error> {
+    let [number, _] = error.position()?;
+    let line = text.lines().nth(usize::try_from(number).ok()?.checked_sub(1)?)?;
+    let (before, _) = line.split_once('\u{a0}')?;
+    let is_syntax = before.trim().is_empty() || before.ends_with([':', '-', ',']);
+    let message = "this is a no-break space; type an ordinary one in its place";
+    is_syntax.then(|| Error::new(message).at_position(number, before.chars().count() as u64 + 1))
 }
 
 pub(super) fn check_length(text: &[u8]) -> Result<(), Error> {

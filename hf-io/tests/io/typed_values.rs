@@ -48,6 +48,13 @@ fn a_list_where_one_value_goes_says_so() {
 }
 
 #[test]
+fn a_no_break_space_is_named() {
+    let message = "this is a no-break space; type an ordinary one in its place";
+    assert_eq!(error_of("version:\u{a0}1"), format!("a:1:9: {message}"));
+    assert_eq!(error_of("terrain:\n\u{a0} base: 1"), format!("a:2:1: {message}"));
+}
+
+#[test]
 fn a_text_that_is_not_utf_8_says_so_with_its_line() {
     let wrong = |place: &str| format!("{place}: this is not UTF-8 text; save the file as UTF-8");
     assert_eq!(error_of(*b"version: 1\n# Gr\xf6\xdfe\n"), wrong("a:2:5"));

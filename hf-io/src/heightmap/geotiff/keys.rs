@@ -124,7 +124,13 @@ impl<'a> Keys<'a> {
         ) {
             (Some(metres), ..) => metres,
             (None, Some(code), _) => return Err(unknown("unit of length", code)),
-            (None, None, Some(code)) => return Err(unknown("coordinate system", code)),
+            // The table leaves out withdrawn codes. GeoTIFF 1.0 gives the unit beside the code.
+            (None, None, Some(code)) => {
+                return Err(Error::new(format!(
+                    "its coordinate system, EPSG:{code}, is not known; have its unit written out with \
+                     `gdal_translate -co GEOTIFF_VERSION=1.0 IN.tif OUT.tif`"
+                )));
+            }
             (None, None, None) => 1.0,
         };
         let axes =
