@@ -22,7 +22,6 @@ impl Image {
     }
 
     /// Fails if an image of this width and height would be past [`Self::MAX_PIXELS`].
-    #[doc(hidden)]
     pub fn check_size([width, height]: [usize; 2]) -> Result<(), Problem> {
         match width.saturating_mul(height) {
             ..=Self::MAX_PIXELS => Ok(()),

@@ -155,14 +155,12 @@ impl CellRect {
 
     /// Fails unless a buffer of this length holds one value for each cell.
     #[inline]
-    #[doc(hidden)]
     pub fn check_length(&self, found: usize) -> Result<(), GridError> {
         let expected = self.area();
         if expected == found as u64 { Ok(()) } else { Err(GridError::Length { expected, found }) }
     }
 
     /// Fails if a corner is beyond [`CELL_LIMIT`], or if there are more than `limit` cells.
-    #[doc(hidden)]
     pub fn check(&self, limit: u64) -> Result<(), GridError> {
         if let Some(far) = [self.min, self.max].into_iter().find(|&c| !Self::WORLD.contains(c)) {
             return Err(GridError::FarCell(far));

@@ -20,7 +20,6 @@ impl InvalidValue {
     /// let error = hf_grid::InvalidValue::check("radius", -1.0, 0.5..=8.0, "m").unwrap_err();
     /// assert_eq!(error.to_string(), "radius must be from 0.5 to 8 m, got -1");
     /// ```
-    #[doc(hidden)]
     pub fn check(
         name: &'static str,
         value: f32,
@@ -32,7 +31,6 @@ impl InvalidValue {
     }
 
     /// Like [`Self::check`] for a whole slice, with vector instructions.
-    #[doc(hidden)]
     pub fn check_all(
         name: &'static str,
         values: &[f32],
@@ -55,7 +53,6 @@ impl InvalidValue {
     }
 
     /// Passes a coordinate or a height through if it is within [`crate::WORLD_LIMIT`].
-    #[doc(hidden)]
     pub fn check_place(name: &'static str, value: f32) -> Result<f32, Self> {
         Self::check(name, value, -crate::WORLD_LIMIT..=crate::WORLD_LIMIT, "m")
     }

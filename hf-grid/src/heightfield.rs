@@ -222,7 +222,6 @@ impl Heightfield {
     }
 
     /// Frees the memory round these samples wherever the heights are those of unwritten ground.
-    #[doc(hidden)]
     pub fn shrink(&mut self, samples: CellRect) {
         for key in self
             .tiles
@@ -241,8 +240,27 @@ impl Heightfield {
         self.tiles.keys().into_iter().map(tile_rect).collect()
     }
 
-    /// Replaces the contents of `out` with rectangles that cover all that changed since the last call.
+    /// Replaces the contents of `out` with rectangles of the quads to mesh again for what has changed
+    /// since the last call. As samples, the same rectangles cover every height that changed.
+    ///
+    /// ```
+    /// let (mut ground, mut quads) = (hf_grid::Heightfield::default(), Vec::new());
+    /// ground.set([64, 10], -1.0)?;
+    /// ground.take_changes(&mut quads);
+    /// assert_eq!(quads[0].chunks(64), hf_grid::CellRect::new([0, 0], [1, 0]));
+    /// # Ok::<(), hf_grid::GridError>(())
+    /// ```
     pub fn take_changes(&mut self, out: &mut Vec<CellRect>) {
+        self.take_written(out);
+        // A sample tilts its neighbours' normals, and each of those is a corner of four quads.
+        for rect in out {
+            let [min, max] = [rect.min().map(|c| c - 2), rect.max().map(|c| c + 1)];
+            *rect = CellRect::new(self.bounds.clamp_cell(min), self.bounds.clamp_cell(max));
+        }
+    }
+
+    /// Like [`Self::take_changes`], but gives only the samples that were written.
+    pub(crate) fn take_written(&mut self, out: &mut Vec<CellRect>) {
         self.changes.take(out);
     }
 }

@@ -88,7 +88,6 @@ impl Limit {
     }
 
     /// Whether a count is past it.
-    #[doc(hidden)]
     pub fn is_passed_by(self, count: impl TryInto<u64>) -> bool {
         count.try_into().map_or(true, |count| count > self.get())
     }

@@ -3,7 +3,6 @@
 /// ```
 /// assert_eq!(hf_grid::nearest_name("hieght", ["width", "height"]), Some("height"));
 /// ```
-#[doc(hidden)]
 pub fn nearest_name<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed: String = typed.chars().take(64).flat_map(char::to_lowercase).collect();
     let likeness = |name: &str| strsim::jaro_winkler(&typed, name);

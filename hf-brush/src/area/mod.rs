@@ -212,7 +212,6 @@ impl<'a> Area<'a> {
 
 impl Footprint {
     /// That of a tool whose result at a sample depends only on that sample and on `anchor`.
-    #[doc(hidden)]
     pub fn pointwise(writes: CellRect, anchor: Option<CellRect>) -> Self {
         Self { writes, reach: 0, anchor, reads: writes.union(anchor.unwrap_or(writes)) }
     }

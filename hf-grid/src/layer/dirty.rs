@@ -56,7 +56,7 @@ impl DirtyChunks {
 
     pub fn mark_heights(&mut self, heightmap: &mut Heightfield) {
         let mut changed = std::mem::take(&mut self.changed_heights);
-        heightmap.take_changes(&mut changed);
+        heightmap.take_written(&mut changed);
         // A sample tilts its neighbours' normals, and each of those is a corner of four cells.
         changed.iter().for_each(|samples| self.mark(samples.grown(2)));
         self.changed_heights = changed;

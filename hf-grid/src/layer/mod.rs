@@ -285,7 +285,6 @@ impl Layer {
 
     /// From how many cells away a change can alter a chunk's geometry. It is 1, so that only border
     /// cells dirty a neighbour, unless walls are half a cell thick or more.
-    #[doc(hidden)]
     pub fn reach(&self) -> u32 {
         // A chunk's walls stand up to one thickness outside it, where they meet walls from as far again.
         ((2.0 * self.structure.wall_thickness() + 0.001) / self.grid.cell_size()) as u32 + 1

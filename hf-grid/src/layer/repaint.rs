@@ -5,7 +5,6 @@ use crate::{Cell, CellPaint, CellRect, Layer};
 impl Layer {
     /// Passes the paint of each filled cell set in a strip (see [`crate::CellSet`]) through
     /// `repaint`, and returns whether any changed.
-    #[doc(hidden)]
     pub fn repaint_strip(
         &mut self,
         origin: Cell,

@@ -89,9 +89,12 @@ impl MaterialWeights {
         self.tiles.keys().into_iter().map(tile_rect).collect()
     }
 
-    /// Replaces the contents of `out` with rectangles that cover all that changed since the last call.
+    /// Replaces the contents of `out` with rectangles of the quads whose paint has changed since the last
+    /// call. As samples, the same rectangles cover every weight that changed.
     pub fn take_changes(&mut self, out: &mut Vec<CellRect>) {
         self.changes.take(out);
+        out.iter_mut()
+            .for_each(|rect| *rect = CellRect::new(rect.min().map(|c| c - 1), rect.max()));
     }
 
     /// Fills `out`, which covers `samples`, with one material's weights.

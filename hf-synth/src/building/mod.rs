@@ -115,7 +115,6 @@ impl Building {
     }
 
     /// Whether both have the same pieces of one kit in the same places, and so the same meshes.
-    #[doc(hidden)]
     pub fn has_same_pieces(&self, other: &Self) -> bool {
         self.kit == other.kit && self.placements == other.placements
     }

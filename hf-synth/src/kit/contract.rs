@@ -33,7 +33,6 @@ pub(crate) fn check_budget(lod: Lod, triangles: usize, near_triangles: usize) ->
 ///
 /// The middle level may have 345 triangles if the near level has no more. [`crate::check_meshes`]
 /// checks the geometry.
-#[doc(hidden)]
 pub fn check_piece_mesh(mesh: &Mesh, lod: Lod, near_triangles: usize) -> Vec<String> {
     let budget = check_budget(lod, mesh.triangle_count(), near_triangles);
     // The lightmap of a mesh far past its budget could take very long to check.
@@ -95,7 +94,6 @@ fn check_lightmap(mesh: &Mesh) -> Option<String> {
 /// Says, a sentence each, how a piece's colliders and its counts of points break the contract.
 ///
 /// Gaps are measured between the boxes round the colliders, along x and z.
-#[doc(hidden)]
 pub fn check_piece_fittings(
     colliders: &[Collider],
     cable_points: usize,

@@ -197,3 +197,12 @@ fn the_contract_finds_each_breach() {
             && fittings(&[], 5, 23).contains("23 growth")
     );
 }
+
+#[test]
+fn each_built_in_style_is_the_one_in_its_file() {
+    for name in hf_synth::Style::built_in_names() {
+        let file = format!("{}/styles/{name}.style.yaml", env!("CARGO_MANIFEST_DIR"));
+        let written = serde_saphyr::from_str(&std::fs::read_to_string(file).unwrap()).unwrap();
+        assert_eq!(hf_synth::Style::built_in(name), Some(written));
+    }
+}

@@ -6,6 +6,7 @@ mod clipmap;
 mod connectors;
 mod ground;
 mod reconcile;
+mod remeshing;
 mod sheet;
 mod shells;
 mod sparse;

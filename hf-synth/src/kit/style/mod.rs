@@ -1,5 +1,6 @@
 //! A style as its file gives it. Lengths are metres.
 
+mod built_in;
 mod check;
 mod palette;
 mod part;
@@ -9,16 +10,11 @@ use std::collections::BTreeMap;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
+use built_in::BUILT_IN;
 pub(crate) use palette::{Paint, Palette};
 pub(crate) use part::{Across, Around, Face, Form, Host, Part, Up};
 
 const VERSION: u32 = 1;
-
-const BUILT_IN: [(&str, &str); 3] = [
-    ("greybox", include_str!("../../../styles/greybox.style.yaml")),
-    ("steampunk", include_str!("../../../styles/steampunk.style.yaml")),
-    ("timber", include_str!("../../../styles/timber.style.yaml")),
-];
 
 /// The measurements, colours and trim of a building kit. Every key has a default.
 ///
@@ -67,8 +63,7 @@ impl Style {
 
     /// `greybox`, `steampunk` or `timber`.
     pub fn built_in(name: &str) -> Option<Self> {
-        let (_, text) = BUILT_IN.iter().find(|(known, _)| *known == name)?;
-        serde_saphyr::from_str(text).ok()
+        BUILT_IN.iter().find(|(known, _)| *known == name).map(|(_, make)| make())
     }
 }
 

@@ -43,6 +43,27 @@ pub(crate) struct Part {
     pub until: Lod,
 }
 
+impl Part {
+    /// What a file gets that gives only these keys.
+    pub(super) fn new(name: &str, row: &str, w: [f32; 2]) -> Self {
+        Self {
+            name: name.into(),
+            row: row.into(),
+            on: storeys(),
+            face: Face::default(),
+            around: None,
+            across: Across::default(),
+            up: Up::default(),
+            u: [0.0; 2],
+            v: [0.0; 2],
+            w,
+            shape: Form::default(),
+            chamfer: 0.0,
+            until: middle(),
+        }
+    }
+}
+
 fn storeys() -> Vec<Host> {
     vec![Host::Ground, Host::Upper]
 }
