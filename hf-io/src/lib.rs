@@ -1,5 +1,7 @@
 #![doc = include_str!("../README.md")]
 
+#[cfg(feature = "level")]
+mod cache;
 #[cfg(feature = "colors")]
 pub mod colors;
 pub mod confine;
@@ -33,11 +35,17 @@ mod pose;
 #[cfg(feature = "save")]
 pub mod save;
 mod text;
+#[cfg(feature = "forge")]
+mod used_files;
 #[cfg(feature = "yaml")]
 pub mod yaml;
 
+#[cfg(feature = "level")]
+pub use cache::Cache;
 pub use error::Error;
 use hf_grid::Limit;
+#[cfg(feature = "forge")]
+pub use used_files::UsedFiles;
 
 /// The names and the bytes of files that belong in one folder.
 pub type Files = Vec<(String, Vec<u8>)>;

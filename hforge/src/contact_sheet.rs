@@ -64,5 +64,5 @@ pub fn png(pieces: &[&Piece], material: &Material) -> Result<Vec<u8>, Error> {
     };
     let level = Level::new().objects((0..pieces.len()).map(object).collect::<Vec<_>>());
     let scene = level.build(&mut Models { pieces, material }).map_err(Error::new)?;
-    crate::preview::png(&scene, &[], 2000)
+    hf_bake::preview_png(&scene, &[], 2000)
 }

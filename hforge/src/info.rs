@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use crate::input::{Input, Kind, pair};
 use crate::palettes;
+use crate::words::typed;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -35,7 +36,7 @@ pub fn run(options: &Options) -> Result<String, Error> {
         Kind::Heightmap => heightmap(&options.input.read_heightmap()?, &options.at)
             .map_err(|error| error.in_file(path))?,
         _ => {
-            let scene = options.input.open(&mut Vec::new())?.scene;
+            let scene = options.input.build(&mut options.input.folder())?;
             let heights =
                 ground_heights(&scene, &options.at).map_err(|error| error.in_file(path))?;
             let (mut facts, mut text) = level(scene);
@@ -77,7 +78,7 @@ fn heightmap(image: &Raster, places: &[[f32; 2]]) -> Result<(Value, Vec<String>)
             sample.map_or("no data".into(), |value| value.to_string())
         ));
     }
-    let spacing = image.spacing().map(|metres| metres.map(crate::report::typed));
+    let spacing = image.spacing().map(|metres| metres.map(typed));
     let facts = json!({"width": width, "height": height, "min": min, "max": max, "mean": mean, "nodata": voids.len(), "spacing": spacing, "samples": samples});
     Ok((facts, text))
 }
@@ -95,9 +96,17 @@ fn ground_heights(scene: &Scene, places: &[[f32; 2]]) -> Result<Vec<Option<f64>>
                 "--at {x},{z} is outside the terrain, which goes from {x0},{z0} to {x1},{z1}"
             )));
         }
-        Ok(ground.surface_at([x, z]).map(|surface| crate::report::typed(surface.height())))
+        Ok(ground.surface_at([x, z]).map(|surface| typed(surface.height())))
     };
     places.iter().map(height).collect()
+}
+
+fn extent(terrain: &hf_level::Terrain) -> Value {
+    let (samples, grid) = (terrain.samples(), terrain.heights.grid());
+    let corners =
+        [samples.min(), samples.max()].map(|at| grid.position(at).map(|v| typed(v as f32)));
+    let [width, height] = samples.size();
+    json!({"width": width, "height": height, "bounds": corners.as_flattened(), "spacing": grid.spacing().map(typed)})
 }
 
 fn level(mut scene: Scene) -> (Value, Vec<String>) {
@@ -124,7 +133,7 @@ fn level(mut scene: Scene) -> (Value, Vec<String>) {
         ));
         layers.push(json!({"id": name, "cells": cells, "floor_ids": floors, "wall_ids": walls}));
     }
-    let terrain = scene.terrain.as_ref().map(crate::report::terrain_extent);
+    let terrain = scene.terrain.as_ref().map(extent);
     text.push(format!("{} layers, {} connectors", layers.len(), scene.connectors.len()));
     text.extend(
         terrain

@@ -2,11 +2,8 @@ use std::path::{Path, PathBuf};
 
 use hf_io::Error;
 use hf_io::kit::{piece_files, read_style};
-use hf_io::save::Output;
 use hf_synth::{Join, Kit, Piece, PieceId, Style};
 use rayon::prelude::*;
-
-use crate::output;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -56,13 +53,14 @@ pub fn run(options: &Options) -> Result<String, Error> {
     let straight: Vec<_> =
         pieces.iter().filter(|piece| piece.id.joins() == [Join::Straight; 2]).collect();
     files.push(("contact_sheet.png".into(), crate::contact_sheet::png(&straight, &material)?));
-    let files = Output::all("kit", files);
-    let mut folder = output::open(&options.output, std::slice::from_ref(&options.style))?;
-    output::replace(&mut folder, &files, |kind| kind == "kit")?;
+    let (count, inputs) = (files.len(), std::slice::from_ref(&options.style));
+    for warning in crate::output::replace(&options.output, "kit", files, inputs)? {
+        eprintln!("warning: {warning}");
+    }
     Ok(format!(
         "{table}Wrote {} pieces in {} files to {}",
         pieces.len(),
-        files.len(),
+        count,
         options.output.display()
     ))
 }

@@ -2,32 +2,23 @@
 
 use std::path::{Path, PathBuf};
 
-use hf_io::save::{Output, OutputFolder, Replaced};
+use hf_io::save::{Output, OutputFolder};
 use hf_io::{Error, Files};
 
-pub fn waiting(folder: &Path) -> impl FnOnce() {
-    move || eprintln!("Waiting for another command that is writing to {}", folder.display())
+pub fn say_waiting(folder: &Path) {
+    eprintln!("Waiting for another command that is writing to {}", folder.display());
 }
 
-/// Waits until no other command is writing there.
-pub fn open(folder: &Path, inputs: &[PathBuf]) -> Result<OutputFolder, Error> {
-    Ok(OutputFolder::open(folder, waiting(folder))?.with_inputs(inputs))
-}
-
+/// Writes files of one kind, and deletes those of that kind that an earlier run wrote and this does not.
+/// Returns a warning for each of those that has been changed, and is kept.
 pub fn replace(
-    folder: &mut OutputFolder,
-    outputs: &[Output],
-    is_replaced: impl Fn(&str) -> bool,
-) -> Result<Replaced, Error> {
-    let replaced = folder.replace(outputs, is_replaced)?;
-    for name in &replaced.changed {
-        let file = folder.path().join(name);
-        eprintln!(
-            "warning: {}: this is no longer an output, but it was kept since it has been changed",
-            file.display()
-        );
-    }
-    Ok(replaced)
+    folder: &Path,
+    kind: &str,
+    files: Files,
+    inputs: &[PathBuf],
+) -> Result<Vec<Error>, Error> {
+    let mut open = OutputFolder::open(folder, || say_waiting(folder))?.with_inputs(inputs);
+    Ok(open.replace(&Output::all(kind, files), |earlier| earlier == kind)?.warnings)
 }
 
 /// For a command whose files the user names, and which keeps no record of them.

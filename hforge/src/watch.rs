@@ -1,42 +1,76 @@
-//! Waits for a save. It looks at the files themselves, which works alike for editors that replace a
-//! file, for files and folders that don't exist yet, and on network drives.
+//! Waits for a save.
+//!
+//! File events only say when to look. What counts is whether a file differs from what the work read, so
+//! no save is missed: not one during the work, nor one that keeps the date and the length, nor one on a
+//! network drive that sends no events.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
 
-const PAUSE: Duration = Duration::from_millis(100);
+use hf_io::UsedFiles;
+use notify::{RecursiveMode, Watcher};
 
-/// When a file was written and how long it is, if it is there.
-type Stamp = Option<(SystemTime, u64)>;
+/// Between looks, if no event comes.
+const PAUSE: Duration = Duration::from_millis(500);
+/// A save may come in several writes, so it counts once there has been none for this long.
+const QUIET: Duration = Duration::from_millis(100);
+/// More than a tick of any file system's clock. A save after this long gets a new date.
+const TICK: Duration = Duration::from_secs(3);
 
-fn stamp(path: &Path) -> Stamp {
-    let file = path.metadata().ok()?;
-    Some((file.modified().ok()?, file.len()))
+/// Runs `work` again whenever one of the files that it used is saved, for ever.
+pub fn repeat(mut work: impl FnMut() -> UsedFiles) -> ! {
+    loop {
+        let files = work();
+        wait_for_change(&files);
+        wait_until_quiet(&files);
+    }
 }
 
-/// Runs `work` again whenever one of the files that it lists is saved, for ever.
-pub fn repeat(mut work: impl FnMut() -> Vec<PathBuf>) -> ! {
-    let mut seen = BTreeMap::<PathBuf, Stamp>::new();
+fn wait_for_change(files: &UsedFiles) {
+    let (sender, events) = mpsc::channel();
+    // Editors replace a file rather than write to it, and it may not be there yet, so its folder is watched.
+    let folders: BTreeSet<_> =
+        files.paths().filter_map(|path| Some(Path::new(".").join(path.parent()?))).collect();
+    // The sender itself stays here, so that waiting goes on even without a watcher.
+    let wake = sender.clone();
+    let mut watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+        // Our own reads are events too.
+        if !event.is_ok_and(|event| event.kind.is_access()) {
+            _ = wake.send(());
+        }
+    });
+    if let Ok(watcher) = &mut watcher {
+        // A folder that cannot be watched is still looked at.
+        folders.iter().for_each(|folder| _ = watcher.watch(folder, RecursiveMode::NonRecursive));
+    }
+    let (start, mut has_settled, mut is_woken) = (Instant::now(), false, true);
     loop {
-        let started = SystemTime::now();
-        // A save during the work must count, so files keep the stamps that they had before it.
-        let before_work = |path: PathBuf| {
-            let first_sight =
-                || stamp(&path).filter(|&(at, _)| at < started || at > SystemTime::now());
-            let stamp = seen.get(&path).copied().unwrap_or_else(first_sight);
-            (path, stamp)
-        };
-        seen = work().into_iter().map(before_work).collect();
-        let mut has_changed = false;
-        // A save may come in several writes, so wait until they have stopped.
-        loop {
-            std::thread::sleep(PAUSE);
-            let now = seen.keys().map(|path| (path.clone(), stamp(path))).collect();
-            match std::mem::replace(&mut seen, now) == seen {
-                true if has_changed => break,
-                is_same => has_changed |= !is_same,
-            }
+        let is_settling = !has_settled && start.elapsed() > TICK;
+        if files.look_changed() || ((is_woken || is_settling) && files.have_changed()) {
+            return;
+        }
+        has_settled |= is_settling;
+        is_woken = events.recv_timeout(PAUSE).is_ok();
+        if is_woken {
+            std::thread::sleep(QUIET);
+            events.try_iter().for_each(drop);
+        }
+    }
+}
+
+fn wait_until_quiet(files: &UsedFiles) {
+    let outsides = || {
+        let about =
+            |path: &Path| path.metadata().ok().map(|file| (file.modified().ok(), file.len()));
+        Vec::from_iter(files.paths().map(about))
+    };
+    let mut before = outsides();
+    loop {
+        std::thread::sleep(QUIET);
+        if std::mem::replace(&mut before, outsides()) == before {
+            return;
         }
     }
 }

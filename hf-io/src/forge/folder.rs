@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hf_forge::{Color, FileError, Image, Palette, Resolver};
 use hf_grid::nearest_name;
 
-use crate::{Error, read_file};
+use crate::{Error, UsedFiles, read_file};
 
 const PALETTE: &str = ".palette.yaml";
 
@@ -14,13 +14,13 @@ const PALETTE: &str = ".palette.yaml";
 pub struct Folder {
     base: PathBuf,
     images: BTreeMap<PathBuf, Arc<Image>>,
-    used: BTreeSet<PathBuf>,
+    used: UsedFiles,
 }
 
 impl Folder {
     /// Paths start from `base`.
     pub fn new(base: impl Into<PathBuf>) -> Self {
-        Self { base: base.into(), images: BTreeMap::new(), used: BTreeSet::new() }
+        Self { base: base.into(), images: BTreeMap::new(), used: UsedFiles::default() }
     }
 
     pub(super) fn beside(file: &Path) -> Self {
@@ -29,7 +29,12 @@ impl Folder {
 
     /// The files that have been asked for.
     pub fn used(&self) -> impl Iterator<Item = &Path> {
-        self.used.iter().map(PathBuf::as_path)
+        self.used.paths()
+    }
+
+    /// The same, as they were then.
+    pub fn files(&self) -> &UsedFiles {
+        &self.used
     }
 
     /// The path of a file that is there, or else the name most like it that has one of `endings`.
@@ -37,7 +42,7 @@ impl Folder {
         // A recipe typed on Windows has to open everywhere.
         let path = self.base.join(file.replace('\\', "/"));
         crate::confine::check(&path)?;
-        self.used.insert(path.clone());
+        self.used.note(&path);
         if path.try_exists().unwrap_or(true) {
             return Ok(path);
         }
@@ -75,7 +80,7 @@ impl Resolver for Folder {
         let path = self.find("palette", &file, &[PALETTE])?;
         let mut own = Self::beside(&path);
         let palette = super::palette_with(&path, &mut own);
-        self.used.append(&mut own.used);
+        self.used.include(&own.used);
         Ok(palette?)
     }
 

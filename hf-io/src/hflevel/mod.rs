@@ -83,6 +83,16 @@ impl HfLevel {
         Ok(level)
     }
 
+    /// The files that [`Self::read`] reads or looks for, and the folder of the regions.
+    pub fn files_of(path: impl AsRef<Path>) -> Vec<PathBuf> {
+        let (path, folder) = (path.as_ref(), path.as_ref().with_extension("hfregions"));
+        let regions = region_files(&folder).unwrap_or_default();
+        [path.to_owned(), path.with_added_extension("previous"), folder]
+            .into_iter()
+            .chain(regions)
+            .collect()
+    }
+
     /// Reads the bytes of an `.hflevel`. If it keeps its cells in regions, pass those to
     /// [`Self::add_region`]. Fails if it is damaged or past a limit.
     ///

@@ -1,32 +1,45 @@
 //! Makes a level's materials from presets, recipes and images.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use hf_forge::recipe::{Preset, Style};
 use hf_forge::{Image, Map, NoFiles, Recipe};
 use hf_synth::Material;
+use twox_hash::XxHash3_128;
 
 use crate::forge::{RecipeFile, decode_image, encode_image};
-use crate::{Error, read_file};
+use crate::{Cache, Error, UsedFiles, read_file};
 
-pub(super) fn of_preset(name: &str) -> Option<Material> {
+pub(super) fn of_preset(name: &str, cache: Option<&Cache>) -> Option<Material> {
     let preset = Preset::ALL.iter().find(|preset| preset.name() == name)?;
-    let image = Recipe::from(*preset).render(&mut NoFiles).ok()?.image(Map::Color);
-    Some(material(&image, encode_image(&image).ok()?))
+    let render = |_: &mut UsedFiles| {
+        let image =
+            Recipe::from(*preset).render(&mut NoFiles).map_err(Error::new)?.image(Map::Color);
+        Ok(material(&image, encode_image(&image)?))
+    };
+    cached(cache, &format!("preset {name}"), &mut UsedFiles::default(), render).ok()
 }
 
-/// The files that a recipe names are added to `used`.
-pub(super) fn of_file(path: &Path, used: &mut BTreeSet<PathBuf>) -> Result<Material, Error> {
+/// `used` has the file already, and gets those that a recipe names.
+pub(super) fn of_file(
+    path: &Path,
+    used: &mut UsedFiles,
+    cache: Option<&Cache>,
+) -> Result<Material, Error> {
     if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
         let png = read_file(path)?;
         return Ok(material(&decode_image(&png).map_err(|error| error.in_file(path))?, png));
     }
+    let name = format!("recipe {path:?} {:?}", std::path::absolute(path).ok());
+    cached(cache, &name, used, |used| of_recipe(path, used))
+}
+
+fn of_recipe(path: &Path, used: &mut UsedFiles) -> Result<Material, Error> {
     let mut file = RecipeFile::read(path)?;
     let mut folder = file.folder();
     file.recipe_mut().variants = 1;
     let texture = file.render(&mut folder);
-    used.extend(folder.used().map(Path::to_owned));
+    used.include(folder.files());
     let texture = texture?;
     if texture.set_kind().is_some() {
         return Err(Error::new("a material is one tile, and this recipe makes a set").in_file(path));
@@ -34,6 +47,32 @@ pub(super) fn of_file(path: &Path, used: &mut BTreeSet<PathBuf>) -> Result<Mater
     let image = texture.tiles()[0].image(Map::Color);
     let mut material = material(&image, encode_image(&image)?);
     material.is_pixel_art = file.recipe().style == Style::Pixel;
+    Ok(material)
+}
+
+/// The cache has a material as its mean colour, whether it is pixel art, and its PNG.
+fn cached(
+    cache: Option<&Cache>,
+    name: &str,
+    used: &mut UsedFiles,
+    render: impl FnOnce(&mut UsedFiles) -> Result<Material, Error>,
+) -> Result<Material, Error> {
+    let Some(cache) = cache else { return render(used) };
+    let (key, mut material) = (XxHash3_128::oneshot(name.as_bytes()), Material::new("", [255; 3]));
+    let known = cache.get_made_from(key, used).unwrap_or_default();
+    if let Some((mean, [is_pixel_art, png @ ..])) = known.split_first_chunk::<12>() {
+        (material.texture_mean, material.is_pixel_art) =
+            (bytemuck::cast(*mean), *is_pixel_art != 0);
+        material.texture = Some(png.into());
+        return Ok(material);
+    }
+    material = render(used)?;
+    let (mean, png) = (bytemuck::bytes_of(&material.texture_mean), material.texture.as_deref());
+    cache.put_made_from(
+        key,
+        used,
+        &[mean, &[material.is_pixel_art.into()], png.unwrap_or_default()].concat(),
+    );
     Ok(material)
 }
 

@@ -1,7 +1,7 @@
 //! The IntGrids of an LDtk project, each level in its place in the world.
 
 use std::num::NonZeroU16;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use hf_grid::{FloorPlan, PlanGrid};
 use serde::Deserialize;
@@ -70,7 +70,7 @@ struct Origin {
 pub(super) fn decode(
     bytes: &[u8],
     path: &Path,
-    files: &mut Vec<PathBuf>,
+    files: super::Asked,
 ) -> Result<Vec<FloorPlan>, Error> {
     let project: World = json(bytes)?;
     let worlds: Vec<_> = [&project]
@@ -120,16 +120,12 @@ impl World {
 }
 
 impl Level {
-    fn read_separate(
-        &self,
-        project: &Path,
-        files: &mut Vec<PathBuf>,
-    ) -> Result<Option<Self>, Error> {
+    fn read_separate(&self, project: &Path, files: super::Asked) -> Result<Option<Self>, Error> {
         let (None, Some(file)) = (&self.layer_instances, &self.external_rel_path) else {
             return Ok(None);
         };
         let path = project.with_file_name(file);
-        files.push(path.clone());
+        files(&path);
         json(&read_file(&path)?).map(Some).map_err(|error| error.in_file(path))
     }
 }

@@ -21,14 +21,14 @@ mod tiled;
 pub use tiled::is_tiled_json;
 
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use hf_grid::FloorPlan;
 
 use crate::{Error, read_file};
 
 /// Takes a file's bytes and its path, and adds any other file that it asks for to the list.
-type Decoder = fn(&[u8], &Path, &mut Vec<PathBuf>) -> Result<Vec<FloorPlan>, Error>;
+type Decoder = fn(&[u8], &Path, Asked) -> Result<Vec<FloorPlan>, Error>;
 
 const FORMATS: &[(&str, Decoder)] = &[
     #[cfg(feature = "png")]
@@ -57,14 +57,14 @@ pub fn extensions() -> impl Iterator<Item = &'static str> {
 /// Reads a plan's layers, from the bottom up. Their names all differ: a repeated one gets ` 2` and so
 /// on. Fails if it cannot be read, is not valid or is past a limit.
 pub fn read(path: impl AsRef<Path>) -> Result<Vec<FloorPlan>, Error> {
-    read_listing_files(path.as_ref(), &mut Vec::new())
+    read_listing_files(path.as_ref(), &mut |_| ())
 }
 
-/// Like [`read`], and adds the other files that it asks for to `files`, even if it fails.
-pub(crate) fn read_listing_files(
-    path: &Path,
-    files: &mut Vec<PathBuf>,
-) -> Result<Vec<FloorPlan>, Error> {
+/// Hears of each other file just before it is read.
+type Asked<'a> = &'a mut dyn FnMut(&Path);
+
+/// Like [`read`], and tells `files` of the others that it needs.
+pub(crate) fn read_listing_files(path: &Path, files: Asked) -> Result<Vec<FloorPlan>, Error> {
     layers(&read_file(path)?, path, files).map_err(|error| error.in_file(path))
 }
 
@@ -78,11 +78,11 @@ pub(crate) fn read_listing_files(
 /// ```
 pub fn decode(reader: impl Read, name: impl AsRef<Path>) -> Result<Vec<FloorPlan>, Error> {
     let layers =
-        crate::read_all(reader).and_then(|bytes| layers(&bytes, name.as_ref(), &mut Vec::new()));
+        crate::read_all(reader).and_then(|bytes| layers(&bytes, name.as_ref(), &mut |_| ()));
     layers.map_err(|error| error.in_file(name))
 }
 
-fn layers(bytes: &[u8], name: &Path, files: &mut Vec<PathBuf>) -> Result<Vec<FloorPlan>, Error> {
+fn layers(bytes: &[u8], name: &Path, files: Asked) -> Result<Vec<FloorPlan>, Error> {
     let extension = crate::extension(name);
     let Some((_, decode)) = FORMATS.iter().find(|format| format.0 == extension) else {
         return Err(Error::new(format!(

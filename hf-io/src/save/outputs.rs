@@ -13,9 +13,9 @@ use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_128;
 
 use super::cannot_write;
-use super::flush::{flush, is_unsupported};
-use super::staging::{Staging, is_plain_name, tidy};
-use crate::{Error, read_file};
+use super::flush::{flush, flush_folder, is_unsupported};
+use super::staging::{Staging, is_plain_name, permissions_to_keep, tidy};
+use crate::Error;
 
 const RECORD: &str = ".hforge-outputs";
 
@@ -44,21 +44,28 @@ struct Entry {
     hash: String,
 }
 
+/// What replacing some outputs comes to.
+struct Change {
+    /// The names of the files to write.
+    fresh: BTreeSet<String>,
+    stale: BTreeSet<Entry>,
+    /// The record afterwards.
+    entries: BTreeSet<Entry>,
+}
+
 fn hash_of(bytes: &[u8]) -> String {
     format!("{:032x}", XxHash3_128::oneshot(bytes))
 }
 
 /// What [`OutputFolder::replace`] did.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Replaced {
-    /// How many files it wrote.
+    /// How many files it wrote. The others had the right bytes already.
     pub written: usize,
-    /// The earlier outputs that it deleted.
-    pub deleted: Vec<String>,
-    /// The earlier outputs that it left alone, since someone has changed them. They are no longer
-    /// counted as outputs.
-    pub changed: Vec<String>,
+    /// One for each stale output that it left alone, since someone has changed it. That is no longer
+    /// counted as an output.
+    pub warnings: Vec<Error>,
 }
 
 /// A folder that one writer at a time fills with generated files, leaving none that are out of date.
@@ -82,7 +89,6 @@ pub struct OutputFolder {
     record: File,
     entries: BTreeSet<Entry>,
     inputs: BTreeSet<PathBuf>,
-    skips_same: bool,
 }
 
 /// Keeps [`OutputFolder::open`] waiting until it is dropped. Any number can be held at once.
@@ -104,7 +110,7 @@ impl OutputFolder {
         let entries = entries.filter(|entry| is_plain_name(&entry.name)).collect();
         tidy(folder);
         let inputs = BTreeSet::new();
-        Ok(Self { folder: folder.to_owned(), record, entries, inputs, skips_same: false })
+        Ok(Self { folder: folder.to_owned(), record, entries, inputs })
     }
 
     /// For jobs that run side by side, each in an output folder of its own below this one.
@@ -124,12 +130,6 @@ impl OutputFolder {
         Self { inputs: inputs.collect(), ..self }
     }
 
-    /// Sets whether a file that has the right bytes already is left with its date, so that an engine does
-    /// not import it again.
-    pub fn with_same_skipped(self, skips_same: bool) -> Self {
-        Self { skips_same, ..self }
-    }
-
     /// Where it is.
     pub fn path(&self) -> &Path {
         &self.folder
@@ -140,7 +140,18 @@ impl OutputFolder {
         self.entries.iter().map(|entry| entry.kind.as_str())
     }
 
-    /// Writes the outputs as [`all`](super::all) does. Of the earlier ones whose kinds `is_replaced`
+    /// A hash of all its outputs, or `None` if one is missing or has been changed.
+    pub fn fingerprint(&self) -> Option<u128> {
+        let mut hasher = XxHash3_128::new();
+        for entry in &self.entries {
+            self.holds(entry).then_some(())?;
+            hasher.write(format!("{entry:?}").as_bytes());
+        }
+        Some(hasher.finish_128())
+    }
+
+    /// Writes the outputs as [`all`](super::all) does. One that has the right bytes already keeps its
+    /// date, so that an engine does not import it again. Of the earlier outputs whose kinds `is_replaced`
     /// holds for, it deletes the rest, unless someone has changed them. Fails, with every file as it
     /// was, if an output cannot be written or is one of the inputs.
     pub fn replace(
@@ -148,37 +159,112 @@ impl OutputFolder {
         outputs: &[Output],
         is_replaced: impl Fn(&str) -> bool,
     ) -> Result<Replaced, Error> {
-        if let Some(output) = outputs.iter().find(|output| self.is_input(&output.name)) {
-            let cause = "the command reads this file, and would overwrite it; write somewhere else";
-            return Err(Error::new(cause).in_file(self.folder.join(&output.name)));
-        }
-        let names: BTreeSet<_> = outputs.iter().map(|output| output.name.as_str()).collect();
-        let others = self.entries.iter().filter(|entry| !names.contains(&*entry.name)).cloned();
-        let (stale, mut entries): (BTreeSet<_>, BTreeSet<_>) =
-            others.partition(|entry| is_replaced(&entry.kind) && !self.is_input(&entry.name));
-        entries.extend(outputs.iter().map(|Output { kind, name, bytes }| Entry {
+        self.replace_sealed(outputs, "", is_replaced)
+    }
+
+    /// Like [`Self::replace`], where the output named `seal` vouches for the others. It is there only
+    /// while they are all old or all new.
+    pub fn replace_sealed(
+        &mut self,
+        outputs: &[Output],
+        seal: &str,
+        is_replaced: impl Fn(&str) -> bool,
+    ) -> Result<Replaced, Error> {
+        let entry = |Output { kind, name, bytes }: &Output| Entry {
             name: name.clone(),
             kind: kind.clone(),
             hash: hash_of(bytes),
-        }));
+        };
+        let change = self.plan(outputs.iter().map(entry).collect(), seal, is_replaced)?;
+        let fresh = outputs.iter().filter(|output| change.fresh.contains(&output.name));
+        let fresh: Vec<_> = fresh.map(|output| (&*output.name, &*output.bytes)).collect();
+        let folder = self.folder.clone();
+        let staging = Staging::write(&folder, &fresh)?;
+        self.carry_out(change, staging.path(), seal)
+    }
 
+    /// Fails if [`Self::take_from`] would, because a file must not be replaced.
+    pub fn check_room_for(&self, other: &Self) -> Result<(), Error> {
+        self.plan(other.entries.clone(), "", |_| false).map(drop)
+    }
+
+    /// Like [`Self::replace_sealed`], with outputs that it moves from another folder on the same disk.
+    /// That is then deleted.
+    pub fn take_from(
+        &mut self,
+        mut other: Self,
+        seal: &str,
+        is_replaced: impl Fn(&str) -> bool,
+    ) -> Result<Replaced, Error> {
+        let change = self.plan(other.entries.clone(), seal, is_replaced)?;
+        for name in &change.fresh {
+            if let Some(permissions) = permissions_to_keep(&self.folder, name)? {
+                // Some file systems have no permissions to set.
+                _ = fs::set_permissions(other.folder.join(name), permissions);
+            }
+        }
+        let replaced = self.carry_out(change, &other.folder, seal)?;
+        other.replace(&[], |_| true)?;
+        other.delete_if_unused();
+        Ok(replaced)
+    }
+
+    fn plan(
+        &self,
+        new: BTreeSet<Entry>,
+        seal: &str,
+        is_replaced: impl Fn(&str) -> bool,
+    ) -> Result<Change, Error> {
+        let names: BTreeSet<_> = new.iter().map(|entry| entry.name.as_str()).collect();
+        if let Some(name) = names.iter().find(|name| self.is_input(name)) {
+            let cause = "the command reads this file, and would overwrite it; write somewhere else";
+            return Err(Error::new(cause).in_file(self.folder.join(name)));
+        }
+        let others = self.entries.iter().filter(|entry| !names.contains(&*entry.name)).cloned();
+        let (stale, kept): (BTreeSet<_>, BTreeSet<_>) =
+            others.partition(|entry| is_replaced(&entry.kind) && !self.is_input(&entry.name));
         // Where letter case does not count, deleting a stale name would take a skipped file with it.
         let stale_names: BTreeSet<_> = stale.iter().map(|old| old.name.to_lowercase()).collect();
-        let is_same = |output: &Output| {
-            !stale_names.contains(&output.name.to_lowercase())
-                && fs::read(self.folder.join(&output.name)).is_ok_and(|old| old == output.bytes)
+        let is_fresh = |entry: &&Entry| {
+            entry.name == seal
+                || stale_names.contains(&entry.name.to_lowercase())
+                || !self.holds(entry)
         };
-        let fresh = outputs.iter().filter(|output| !(self.skips_same && is_same(output)));
-        let fresh: Vec<_> = fresh.map(|output| (&*output.name, &*output.bytes)).collect();
-        let staging = Staging::write(&self.folder, &fresh)?;
+        let fresh: BTreeSet<_> =
+            new.iter().filter(is_fresh).map(|entry| entry.name.clone()).collect();
+        fresh.iter().try_for_each(|name| permissions_to_keep(&self.folder, name).map(drop))?;
+        Ok(Change { fresh, stale, entries: &kept | &new })
+    }
 
+    /// The fresh files are ready in the folder `from`.
+    fn carry_out(
+        &mut self,
+        Change { fresh, stale, entries }: Change,
+        from: &Path,
+        seal: &str,
+    ) -> Result<Replaced, Error> {
         // Old and new are both on record meanwhile, so a run that is killed forgets no file.
         self.write_record(&(&self.entries | &entries))?;
-        let replaced = Replaced { written: fresh.len(), ..self.delete(&stale)? };
-        staging.move_in()?;
+        if fresh.contains(seal) {
+            // There may be none yet.
+            _ = fs::remove_file(self.folder.join(seal));
+        }
+        let warnings = self.delete(&stale)?;
+        for name in fresh.iter().filter(|name| *name != seal).chain(fresh.get(seal)) {
+            let path = self.folder.join(name);
+            fs::rename(from.join(name), &path).map_err(|error| cannot_write(&path, error))?;
+        }
+        flush_folder(&self.folder).map_err(|error| cannot_write(&self.folder, error))?;
         self.write_record(&entries)?;
         self.entries = entries;
-        Ok(replaced)
+        Ok(Replaced { written: fresh.len(), warnings })
+    }
+
+    /// Whether the file is there as the entry describes it.
+    fn holds(&self, entry: &Entry) -> bool {
+        let path = self.folder.join(&entry.name);
+        path.symlink_metadata().is_ok_and(|about| about.is_file())
+            && fs::read(path).is_ok_and(|bytes| hash_of(&bytes) == entry.hash)
     }
 
     /// If no output is left, deletes the record, and then the folder if that is empty. Nobody may be
@@ -197,23 +283,22 @@ impl OutputFolder {
             && self.folder.join(name).canonicalize().is_ok_and(|path| self.inputs.contains(&path))
     }
 
-    fn delete(&self, stale: &BTreeSet<Entry>) -> Result<Replaced, Error> {
-        let mut replaced = Replaced::default();
-        let known: BTreeSet<_> = stale.iter().map(|entry| (&entry.name, &entry.hash)).collect();
-        for name in stale.iter().map(|entry| &entry.name).collect::<BTreeSet<_>>() {
-            let path = self.folder.join(name);
+    /// Returns a warning for each that is kept.
+    fn delete(&self, stale: &BTreeSet<Entry>) -> Result<Vec<Error>, Error> {
+        let (stale, mut warnings) = (Vec::from_iter(stale), Vec::new());
+        // A run that was killed leaves two versions of a file on record.
+        for versions in stale.chunk_by(|a, b| a.name == b.name) {
+            let path = self.folder.join(&versions[0].name);
             let Ok(about) = path.symlink_metadata() else { continue };
-            let is_as_written = about.is_file()
-                && !about.permissions().readonly()
-                && read_file(&path).is_ok_and(|bytes| known.contains(&(name, &hash_of(&bytes))));
-            if is_as_written {
+            if !about.permissions().readonly() && versions.iter().any(|entry| self.holds(entry)) {
                 fs::remove_file(&path).map_err(|error| cannot_write(&path, error))?;
-                replaced.deleted.push(name.clone());
             } else {
-                replaced.changed.push(name.clone());
+                let cause =
+                    "this is no longer an output, but it was kept since it has been changed";
+                warnings.push(Error::new(cause).in_file(path));
             }
         }
-        Ok(replaced)
+        Ok(warnings)
     }
 
     fn write_record(&self, entries: &BTreeSet<Entry>) -> Result<(), Error> {

@@ -46,6 +46,10 @@ impl<'a> Staging<'a> {
         Ok(Self { folder, names, hidden, _under_way: under_way })
     }
 
+    pub fn path(&self) -> &Path {
+        self.hidden.path()
+    }
+
     pub fn move_in(self) -> Result<(), Error> {
         for name in &self.names {
             let path = self.folder.join(name);
@@ -61,7 +65,10 @@ pub(super) fn is_plain_name(name: &str) -> bool {
 }
 
 /// Those of the file that has this name now, if there is one. Fails if it must not be replaced.
-fn permissions_to_keep(folder: &Path, name: &str) -> Result<Option<fs::Permissions>, Error> {
+pub(super) fn permissions_to_keep(
+    folder: &Path,
+    name: &str,
+) -> Result<Option<fs::Permissions>, Error> {
     if !is_plain_name(name) {
         return Err(Error::new(format!("{name:?} is not a plain file name")).in_file(folder));
     }

@@ -2,12 +2,10 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use hf_grid::{Cell, InvalidValue};
-use hf_io::heightmap::Engine;
-use hf_io::save::Output;
 
-use crate::input::{Input, pair};
+use crate::input::{Input, bad_usage, pair};
 
-#[derive(clap::Parser)]
+#[derive(clap::Args)]
 pub struct Options {
     /// The folder to write to
     #[arg(short, long, value_name = "DIR", required_unless_present = "list_regions")]
@@ -26,8 +24,7 @@ pub struct Options {
     pub regions: RegionFlags,
 }
 
-/// Every flag that has a say in the bytes of a scene's files.
-#[derive(clap::Args, Debug)]
+#[derive(clap::Args)]
 pub struct Form {
     /// Write what this engine imports
     #[arg(long = "for", value_name = "ENGINE")]
@@ -39,10 +36,10 @@ pub struct Form {
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     pub select: Vec<String>,
     /// The units in a metre of the glTF and OBJ files, such as 100 for centimetres
-    #[arg(long, value_name = "UNITS", default_value_t = 1.0, value_parser = scale)]
+    #[arg(long, value_name = "UNITS", default_value_t = 1.0)]
     pub scale: f32,
     /// Mesh the terrain with as few triangles as keep it within this of every sample
-    #[arg(long, value_name = "METRES", value_parser = max_error, allow_negative_numbers = true)]
+    #[arg(long, value_name = "METRES", allow_negative_numbers = true)]
     pub max_error: Option<f32>,
     /// The metres of a 16-bit heightmap's 0 and 65535 [default: the level's]
     #[arg(long, value_name = "MIN,MAX", value_parser = height_range, allow_hyphen_values = true)]
@@ -57,8 +54,8 @@ pub struct Form {
     #[arg(long)]
     pub channels: bool,
     /// The width of preview.png [default: 1600, and 512 for a region]
-    #[arg(long, value_name = "PIXELS",  value_parser = clap::value_parser!(u16).range(64..=4096))]
-    pub preview_width: Option<u16>,
+    #[arg(long, value_name = "PIXELS")]
+    pub preview_width: Option<u32>,
 }
 
 #[derive(clap::Args)]
@@ -85,14 +82,13 @@ pub enum Target {
     Terrain3d,
 }
 
-impl Target {
-    /// The engine whose own terrain takes the heights, in place of our meshes of them.
-    pub fn engine(self) -> Option<Engine> {
-        match self {
-            Self::Godot => None,
-            Self::Unreal => Some(Engine::Unreal),
-            Self::Unity => Some(Engine::Unity),
-            Self::Terrain3d => Some(Engine::Terrain3d),
+impl From<Target> for hf_bake::Target {
+    fn from(target: Target) -> Self {
+        match target {
+            Target::Godot => Self::Godot,
+            Target::Unreal => Self::Unreal,
+            Target::Unity => Self::Unity,
+            Target::Terrain3d => Self::Terrain3d,
         }
     }
 }
@@ -124,58 +120,63 @@ pub enum Kind {
     Report,
 }
 
-impl Kind {
-    /// Marks files as being of this kind.
-    pub fn of(self, files: impl IntoIterator<Item = (String, Vec<u8>)>) -> Vec<Output> {
-        Output::all(self.to_possible_value().expect("no kind is hidden").get_name(), files)
+impl Options {
+    /// Ends the program if they don't go together.
+    pub fn settings(&self) -> hf_bake::Options {
+        let (form, regions, target) = (&self.form, &self.regions, self.form.target.map(Into::into));
+        if form.instancing
+            && target.is_some_and(|target: hf_bake::Target| !target.reads_instancing())
+        {
+            bad_usage("Godot cannot read what --instancing writes");
+        }
+        let mut all = hf_bake::Options::default()
+            .with_only(form.only.iter().map(|&kind| kind.into()))
+            .with_selection(&form.select)
+            .with_instancing(form.instancing)
+            .with_pieces(form.pieces)
+            .with_channels(form.channels)
+            .with_memory(u64::from(regions.memory) << 20);
+        all = target.into_iter().fold(all, hf_bake::Options::with_target);
+        all = regions.region.into_iter().fold(all, hf_bake::Options::with_region);
+        all = super::cache_folder().into_iter().fold(all, hf_bake::Options::with_cache);
+        all = set(all, "--scale", Some(form.scale), hf_bake::Options::with_scale);
+        all = set(all, "--max-error", form.max_error, hf_bake::Options::with_max_error);
+        all = set(all, "--height-range", form.height_range, hf_bake::Options::with_height_range);
+        all = set(all, "--preview-width", form.preview_width, hf_bake::Options::with_preview_width);
+        set(all, "--region-size", regions.region_size, hf_bake::Options::with_region_size)
     }
 }
 
-impl Form {
-    pub fn engine(&self) -> Option<Engine> {
-        self.target?.engine()
-    }
+fn set<T>(
+    all: hf_bake::Options,
+    flag: &str,
+    value: Option<T>,
+    setter: fn(hf_bake::Options, T) -> Result<hf_bake::Options, InvalidValue>,
+) -> hf_bake::Options {
+    value
+        .into_iter()
+        .try_fold(all, setter)
+        .unwrap_or_else(|error| bad_usage(&format!("{flag}: {error}")))
+}
 
-    pub fn wants(&self, kind: Kind) -> bool {
-        use Kind::*;
-        match self.target {
-            _ if !self.only.is_empty() => self.only.contains(&kind),
-            None => ![Obj, Instances].contains(&kind),
-            Some(Target::Godot) => kind == Level,
-            Some(Target::Unreal) => {
-                [Level, Collision, Height, Materials, Instances, Report].contains(&kind)
-            }
-            Some(Target::Unity) => [Level, Collision, Height, Materials, Report].contains(&kind),
-            Some(Target::Terrain3d) => [Level, Height, Materials, Report].contains(&kind),
+impl From<Kind> for hf_bake::Kind {
+    fn from(kind: Kind) -> Self {
+        match kind {
+            Kind::Level => Self::Level,
+            Kind::Collision => Self::Collision,
+            Kind::Lods => Self::Lods,
+            Kind::Obj => Self::Obj,
+            Kind::Height => Self::Height,
+            Kind::Materials => Self::Materials,
+            Kind::Instances => Self::Instances,
+            Kind::Shapes => Self::Shapes,
+            Kind::Preview => Self::Preview,
+            Kind::Report => Self::Report,
         }
-    }
-
-    /// Whether this bake answers for the files that an earlier one wrote as this kind.
-    pub fn replaces(&self, kind: &str) -> bool {
-        Kind::from_str(kind, false)
-            .is_ok_and(|kind| self.only.is_empty() || self.only.contains(&kind))
-    }
-
-    /// Whether Godot imports `level.glb`, and makes bodies of the colliders in it.
-    pub fn is_for_godot(&self) -> bool {
-        matches!(self.target, Some(Target::Godot | Target::Terrain3d))
-    }
-
-    /// Whether any height is written in 16 bits.
-    pub fn needs_range(&self) -> bool {
-        self.wants(Kind::Height) && self.target != Some(Target::Terrain3d)
     }
 }
 
 type Parsed<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
-
-fn scale(text: &str) -> Parsed<f32> {
-    Ok(InvalidValue::check("the scale", text.parse()?, 1e-4..=1e4, "units a metre")?)
-}
-
-fn max_error(text: &str) -> Parsed<f32> {
-    Ok(InvalidValue::check("the error", text.parse()?, 0.0..=1e6, "m")?)
-}
 
 pub fn height_range(text: &str) -> Parsed<[f32; 2]> {
     let [low, high] = pair::<f32, ','>(text)?.map(|end| InvalidValue::check_place("a height", end));

@@ -2,22 +2,21 @@
 
 use std::path::PathBuf;
 
+use hf_bake::EngineImport;
 use hf_grid::SampleGrid;
 use hf_io::heightmap::{Engine, Format, Heights};
-use hf_io::save::Output;
 use hf_io::{Error, Files};
 
 use super::Options;
 use crate::bake::Target;
 use crate::input::{Input, Kind, bad_usage};
-use crate::report::typed;
-use crate::{engines, output};
+use crate::words::{counted, typed};
 
 const MAX_TILES: usize = 16_384;
 
 /// Checks that the engine can read what is to be written.
 fn engine(target: Target, encoding: Format) -> Engine {
-    match (target.engine(), encoding) {
+    match (hf_bake::Target::from(target).engine(), encoding) {
         (Some(engine @ Engine::Unreal), Format::Png16 | Format::Raw16)
         | (Some(engine @ Engine::Unity), Format::Raw16)
         | (Some(engine @ Engine::Terrain3d), Format::Exr16 | Format::Exr32) => engine,
@@ -44,7 +43,9 @@ pub fn convert(options: &Options, encoding: Format) -> Result<String, Error> {
             engine.is_some() || !matches!(encoding, Format::Png16 | Format::Raw16),
         )?,
         _ => {
-            let terrain = input.open(&mut inputs)?.scene.terrain;
+            let mut folder = input.folder();
+            let terrain = input.build(&mut folder)?.terrain;
+            inputs.extend(folder.used().map(PathBuf::from));
             let terrain =
                 terrain.ok_or_else(|| Error::new("it has no terrain").in_file(&input.path))?;
             let heights = Heights::of(&terrain.heights)?;
@@ -77,10 +78,11 @@ pub fn convert(options: &Options, encoding: Format) -> Result<String, Error> {
         for (_, part) in &mut parts {
             *part = engine.fit(part).map_err(|error| error.in_file(&input.path))?;
         }
-        for warning in engines::warnings(engine, size, &parts[0].1) {
+        let import = EngineImport::new(engine, size, &parts[0].1);
+        for warning in import.warnings() {
             eprintln!("warning: {}: {warning}", input.path.display());
         }
-        settings = engines::lines(&engines::settings(engine.settings(&parts[0].1)));
+        settings = import.to_string();
     }
     let ([width, depth], [low, high]) = (parts[0].1.size(), parts[0].1.range().map(typed));
     let [dx, dz] = parts[0].1.spacing().map(|metres| typed(metres as f32));
@@ -106,16 +108,17 @@ fn write_tiles(
     let (name, kind) = (options.output_name(), format!("tile of {}", options.output_name()));
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
     let named = |([x, y], bytes): ([i32; 2], _)| (format!("{stem}_x{x}_y{y}.{extension}"), bytes);
-    let tiles = Output::all(&kind, tiles.into_iter().map(named));
-    let mut folder = output::open(&options.output_folder(), inputs)?;
-    folder.replace(&tiles, |earlier| earlier == kind)?;
+    let (tiles, folder) = (Files::from_iter(tiles.into_iter().map(named)), options.output_folder());
+    let names: Vec<_> = tiles.iter().map(|(name, _)| name.clone()).collect();
+    // The tiles that it keeps get a warning below, along with any that it does not know.
+    crate::output::replace(&folder, &kind, tiles, inputs)?;
 
-    let pattern = folder.path().join(format!("{stem}_x{{x}}_y{{y}}.{extension}"));
+    let pattern = folder.join(format!("{stem}_x{{x}}_y{{y}}.{extension}"));
     let is_stray = |path: &PathBuf| {
-        let has_name = |tile: &Output| path.file_name().is_some_and(|own| *own == *tile.name);
+        let has_name = |name: &String| path.file_name().is_some_and(|own| *own == **name);
         path.is_file()
             && crate::input::extension(path) == extension.to_lowercase()
-            && !tiles.iter().any(has_name)
+            && !names.iter().any(has_name)
     };
     for stray in hf_io::heightmap::files_of(&pattern).into_iter().filter(is_stray) {
         eprintln!(
@@ -123,7 +126,7 @@ fn write_tiles(
             stray.display()
         );
     }
-    Ok(tiles.len())
+    Ok(names.len())
 }
 
 /// An integer image keeps its full scale, so that its levels stay as they are.
@@ -137,7 +140,7 @@ fn read_heights(input: &Input, gives_metres: bool) -> Result<Heights, Error> {
         eprintln!(
             "warning: {}: filled {} with no data",
             input.path.display(),
-            crate::bake::counted(image.voids().len(), "sample")
+            counted(image.voids().len(), "sample")
         );
     }
     let [low, high] =

@@ -11,8 +11,8 @@ use hf_level::document::{Plan, Version};
 use hf_level::{Level, Scene};
 
 use super::{Options, OutputFlags, folder_of};
-use crate::bake::counted;
 use crate::input::{Kind, bad_usage, extension};
+use crate::words::counted;
 
 fn kind_of_input(options: &Options) -> Result<Kind, Error> {
     if options.heights != OutputFlags::default() {
@@ -110,7 +110,7 @@ pub fn to_hflevel(options: &Options) -> Result<String, Error> {
         Kind::Heightmap => refuse_heightmap(),
         Kind::HfLevel => HfLevel::read(&options.input.path)?,
         Kind::Level | Kind::Plan => {
-            let scene = options.input.open(&mut Vec::new())?.scene;
+            let scene = options.input.build(&mut options.input.folder())?;
             accept(options, "an .hflevel", &beyond_floors(&scene))?;
             HfLevel::new(scene.layers)
         }

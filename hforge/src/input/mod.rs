@@ -2,8 +2,6 @@
 
 mod source;
 
-pub use source::{Opened, Source};
-
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 

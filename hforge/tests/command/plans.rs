@@ -239,5 +239,5 @@ fn a_level_counts_the_files_beside_its_plan_and_its_heightmap() {
     for name in ["A.ldtkl", "a.prj"] {
         assert!(files.used().any(|path| path.ends_with(name)), "{name}");
     }
-    assert!(files.absent().any(|path| path.ends_with("a.asc.aux.xml")));
+    assert!(files.files().paths().any(|path| path.ends_with("a.asc.aux.xml")));
 }

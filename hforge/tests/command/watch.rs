@@ -1,7 +1,7 @@
 //! `hforge bake --watch`, with files saved under it.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command};
 use std::sync::mpsc;
 use std::time::Duration;
@@ -55,6 +55,12 @@ fn it_follows_every_file_writes_only_what_changed_and_outlasts_errors() {
     save("b.yaml", "objects: [{id: a, at: [1, 1], props: {team: blue}}]");
     expect("Wrote 1 file to");
     assert!(date("height.exr") == heights && fs::read(path("out/level.glb")).unwrap() != level);
+
+    // In place, and with the date and the length that it had.
+    let before = fs::metadata(path("b.yaml")).unwrap().modified().unwrap();
+    let mut file = fs::File::options().write(true).open(path("b.yaml")).unwrap();
+    file.write_all(b"objects: [{id: b").and_then(|()| file.set_modified(before)).unwrap();
+    expect("Wrote 1 file to");
 
     save("a.yaml", "version: 1");
     expect("Wrote 4 files");

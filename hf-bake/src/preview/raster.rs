@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
-use rayon::prelude::*;
 
 use super::stage::{Object, Pass, Stage, is_built};
 use super::texture::Look;
@@ -33,7 +32,7 @@ impl Camera {
                 .map(|vertex| (turn * object.point(vertex)).xy());
             points.map(|point| [point; 2]).fold([Vec2::MAX, Vec2::MIN], join)
         };
-        let extents: Vec<_> = stage.objects.par_iter().map(extent).collect();
+        let extents = crate::threads::map(stage.objects.iter().collect(), extent);
         let [low, high] = extents.iter().copied().reduce(join).unwrap_or([Vec2::ZERO, Vec2::ONE]);
         let picture = Vec2::new(size[0] as f32, size[1] as f32);
         let scale = (picture / (high - low).max(Vec2::splat(1e-3))).min_element() * fill;

@@ -8,11 +8,12 @@ mod texture;
 
 use glam::Vec3;
 use hf_level::{Node, Scene};
-use rayon::prelude::*;
 
+use crate::threads;
 use light::Lights;
 use raster::{BAND, Camera, Picture};
-use stage::{Pass, Stage};
+use stage::Pass;
+pub(crate) use stage::Stage;
 use surface::{Hit, Surfaces};
 
 /// Samples per pixel, along each axis.
@@ -20,29 +21,40 @@ const SAMPLES: usize = 2;
 /// From the scene towards the eye: from the south-east, and high enough to see over walls.
 const EYE: Vec3 = Vec3::new(0.42, 0.92, 0.72);
 
-pub fn png(scene: &Scene, nodes: &[Node], width: usize) -> Result<Vec<u8>, hf_io::Error> {
-    let stage = Stage::new(scene, nodes);
+/// A lit view of a scene and its [`nodes`](Scene::nodes) from the south-east, as a PNG. Fails unless
+/// its width is from 64 to 4,096 pixels.
+pub fn preview_png(scene: &Scene, nodes: &[Node], width: u32) -> Result<Vec<u8>, hf_io::Error> {
+    check_width(width).map_err(hf_io::Error::new)?;
+    png(&Stage::new(scene, nodes), width as usize)
+}
+
+pub(crate) fn check_width(pixels: u32) -> Result<u32, hf_grid::InvalidValue> {
+    hf_grid::InvalidValue::check("the preview's width", pixels as f32, 64.0..=4096.0, "pixels")
+        .map(|_| pixels)
+}
+
+pub(crate) fn png(stage: &Stage, width: usize) -> Result<Vec<u8>, hf_io::Error> {
     let height = width * 5 / 8;
     let size = [width, height].map(|pixels| pixels * SAMPLES);
-    let camera = Camera::framing(&stage, EYE, size, 0.93);
-    let (lights, has_glass) = (Lights::new(&stage, width * 8 / 5), stage.has(Pass::Glass));
+    let camera = Camera::framing(stage, EYE, size, 0.93);
+    let (lights, has_glass) = (Lights::new(stage, width * 8 / 5), stage.has(Pass::Glass));
     let srgb: Vec<u8> = (0..=4095).map(|level| to_srgb(level as f32 / 4095.0)).collect();
 
     let mut pixels = vec![[255; 4]; width * height];
-    let bands = pixels.par_chunks_mut(width * BAND / SAMPLES).with_max_len(1);
-    bands.enumerate().for_each(|(band, pixels)| {
-        let draw = |pass| Picture::draw(&stage, &camera, pass, band);
+    let bands = pixels.chunks_mut(width * BAND / SAMPLES).enumerate();
+    threads::map(bands.collect(), |(band, pixels)| {
+        let draw = |pass| Picture::draw(stage, &camera, pass, band);
         let (solid, glass) = (draw(Pass::Solid), has_glass.then(|| draw(Pass::Glass)));
-        let mut surfaces = Surfaces::new(&stage, &camera, &solid);
-        let mut glass = glass.as_ref().map(|glass| (glass, Surfaces::new(&stage, &camera, glass)));
+        let mut surfaces = Surfaces::new(stage, &camera, &solid);
+        let mut glass = glass.as_ref().map(|glass| (glass, Surfaces::new(stage, &camera, glass)));
         let mut sample = |at: [usize; 2]| {
             let hit = surfaces.at(at);
             let color = hit
                 .as_ref()
                 .map_or_else(|| backdrop(at[1] as f32 / size[1] as f32), |hit| lights.shade(hit));
-            let color = if solid.is_edge(&stage, at) { color * 0.45 } else { color };
+            let color = if solid.is_edge(stage, at) { color * 0.45 } else { color };
             match glass.as_mut().filter(|(glass, _)| glass.depth(at) > solid.depth(at)) {
-                Some((glass, _)) if glass.is_edge(&stage, at) => color * 0.5,
+                Some((glass, _)) if glass.is_edge(stage, at) => color * 0.5,
                 Some((_, panes)) => {
                     panes.at(at).map_or(color, |pane| through(&pane, hit, color, &lights))
                 }

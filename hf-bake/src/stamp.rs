@@ -2,17 +2,14 @@
 //! region whose bake was interrupted has none.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use hf_io::Error;
 use hf_io::save::Output;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::options::Form;
-use crate::output;
-
-const NAME: &str = "stamp.json";
+pub const NAME: &str = "stamp.json";
 /// Its kind, among the region's outputs.
 pub const KIND: &str = "stamp";
 
@@ -20,12 +17,13 @@ pub const KIND: &str = "stamp";
 pub struct Stamp {
     /// A hash of what the region's scene depends on.
     pub scene: String,
-    /// A hash of the flags and the range of heights.
+    /// A hash of the code, the options and the range of heights.
     pub form: String,
     /// The size of each file.
     pub files: BTreeMap<String, u64>,
     /// The names of `--select` that match nothing here.
     pub idle: Vec<String>,
+    pub warnings: Vec<String>,
     pub report: Value,
 }
 
@@ -41,23 +39,8 @@ impl Stamp {
             .all(|(name, &size)| folder.join(name).metadata().is_ok_and(|file| file.len() == size))
     }
 
-    /// Replaces the region's files and its stamp.
-    pub fn save(
-        &self,
-        folder: &Path,
-        mut files: Vec<Output>,
-        inputs: &[PathBuf],
-        form: &Form,
-    ) -> Result<(), Error> {
-        let text = serde_json::to_vec_pretty(self).map_err(Error::new)?;
-        files.extend(Output::all(KIND, [(NAME.into(), text)]));
-        let mut region = output::open(folder, inputs)?;
-        if let Some(old) = Self::read(folder) {
-            // The old stamp must not vouch for new files, should this be interrupted.
-            let void =
-                serde_json::to_vec(&Self { scene: String::new(), ..old }).map_err(Error::new)?;
-            region.replace(&Output::all(KIND, [(NAME.into(), void)]), |_| false)?;
-        }
-        output::replace(&mut region, &files, |kind| form.replaces(kind)).map(drop)
+    pub fn to_output(&self) -> Result<Output, Error> {
+        let bytes = serde_json::to_vec_pretty(self).map_err(Error::new)?;
+        Ok(Output { kind: KIND.into(), name: NAME.into(), bytes })
     }
 }

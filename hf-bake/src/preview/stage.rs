@@ -1,6 +1,7 @@
 //! What there is to draw, in metres from the scene's first node.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use glam::{DMat3, DQuat, DVec3, Mat3, Vec2, Vec3};
 use hf_grid::{CellRect, HeightSource, Heightfield, Seed, Transform};
@@ -8,6 +9,7 @@ use hf_level::{Node, Scene};
 use hf_synth::{MaterialRange, Mesh, Surface};
 
 use super::texture::{Look, Looks};
+use crate::key::Key;
 
 const SEA: Vec3 = Vec3::new(0.03, 0.12, 0.2);
 const SOIL: Vec3 = Vec3::new(0.16, 0.115, 0.08);
@@ -131,6 +133,34 @@ impl<'a> Stage<'a> {
             }
         }
         Self { objects, ground }
+    }
+
+    /// Adds all that its picture depends on.
+    pub fn keyed(&self, key: Key) -> Key {
+        // Instances share their meshes, which are hashed once.
+        let mut meshes = BTreeMap::new();
+        self.objects.iter().fold(
+            key.with_numbers(&self.ground),
+            |key, Object { mesh, axes, origin, looks }| {
+                let mesh = meshes.entry(std::ptr::from_ref::<Mesh>(mesh)).or_insert_with(|| {
+                    let key =
+                        Key::new("mesh").with_numbers(&mesh.positions).with_numbers(&mesh.normals);
+                    let key = key
+                        .with_numbers(&mesh.uvs)
+                        .with_numbers(&mesh.colors)
+                        .with_numbers(&mesh.indices);
+                    mesh.ranges
+                        .iter()
+                        .fold(key, |key, range| key.with((range.surface, &range.indices)))
+                        .value()
+                });
+                let key = key
+                    .with((mesh, looks.len()))
+                    .with_numbers(&axes.to_cols_array())
+                    .with_numbers(&origin.to_array());
+                looks.iter().fold(key, |key, look| look.keyed(key))
+            },
+        )
     }
 
     pub fn has(&self, pass: Pass) -> bool {

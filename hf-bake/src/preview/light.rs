@@ -1,5 +1,4 @@
 use glam::Vec3;
-use rayon::prelude::*;
 
 use super::raster::{BAND, Camera, Picture};
 use super::stage::{Pass, Stage};
@@ -24,10 +23,13 @@ impl Lights {
     pub fn new(stage: &Stage, side: usize) -> Self {
         let camera = Camera::framing(stage, SUN, [side; 2], 0.98);
         let mut depths = vec![0.0; side * side];
-        depths.par_chunks_mut(side * BAND).enumerate().for_each(|(band, depths)| {
-            let seen = Picture::draw(stage, &camera, Pass::Solid, band);
-            depths.iter_mut().zip(seen.depths()).for_each(|(depth, seen)| *depth = seen);
-        });
+        crate::threads::map(
+            depths.chunks_mut(side * BAND).enumerate().collect(),
+            |(band, depths)| {
+                let seen = Picture::draw(stage, &camera, Pass::Solid, band);
+                depths.iter_mut().zip(seen.depths()).for_each(|(depth, seen)| *depth = seen);
+            },
+        );
         Self { camera, side, depths }
     }
 

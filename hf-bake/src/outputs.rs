@@ -8,8 +8,12 @@ use hf_level::{Node, Progress, Scene, Terrain};
 use hf_synth::Lod;
 use serde_json::{Value, json};
 
-use super::options::{Form, Kind};
-use crate::{engines, preview, report};
+use crate::bake::Run;
+use crate::key::Key;
+use crate::observer::cancelled;
+use crate::options::{Form, Kind};
+use crate::preview::{self, Stage};
+use crate::{engines, report, threads};
 
 pub struct Baked {
     pub files: Vec<Output>,
@@ -24,7 +28,7 @@ pub fn mesh(scene: &mut Scene, form: &Form, progress: impl Progress) -> Result<V
         return Ok(Vec::new());
     }
     scene.set_max_error(form.max_error).map_err(Error::new)?;
-    Ok(scene.nodes_watched(progress).unwrap_or_default())
+    scene.nodes_watched(progress).ok_or_else(cancelled)
 }
 
 /// What a scene is part of.
@@ -34,28 +38,35 @@ pub struct Context {
     pub range: Option<[f32; 2]>,
     /// The quads along its side, for a region.
     pub region_size: Option<u32>,
-    /// Unless a flag gives another.
-    pub preview_width: u16,
-    /// How many have been printed.
+    /// Unless the options give another.
+    pub preview_width: u32,
+    /// How many there have been.
     pub warnings: usize,
 }
 
 pub fn encode(
+    run: &Run,
     scene: &Scene,
     nodes: &[Node],
-    form: &Form,
     context @ Context { preview_width, warnings, .. }: Context,
 ) -> Result<Baked, Error> {
+    let form = &run.options.form;
     let shown: Vec<_> = nodes.iter().filter(|node| form.shows(&node.group, &node.name)).collect();
     let report = report::of_scene(scene, &shown, |group, id| form.selects(group, id));
     let mut baked = Baked { files: Vec::new(), report, warnings: Vec::new() };
     let draw = || {
-        form.wants(Kind::Preview)
-            .then(|| preview::png(scene, nodes, form.preview_width.unwrap_or(preview_width).into()))
+        form.wants(Kind::Preview).then(|| {
+            let (stage, width) =
+                (Stage::new(scene, nodes), form.preview_width.unwrap_or(preview_width));
+            run.cached(
+                || stage.keyed(Key::new("preview").with(width)),
+                || preview::png(&stage, width as usize),
+            )
+        })
     };
-    let (meshes, (picture, maps)) = rayon::join(
+    let (meshes, (picture, maps)) = threads::join(
         || meshes(scene, nodes, form),
-        || rayon::join(draw, || baked.add_maps(scene, nodes, form, context)),
+        || threads::join(draw, || baked.add_maps(run, scene, nodes, context)),
     );
     maps?;
     let picture = picture.transpose()?.map(|png| ("preview.png".to_owned(), png));
@@ -81,9 +92,9 @@ fn meshes(scene: &Scene, nodes: &[Node], form: &Form) -> Result<Vec<Output>, Err
     };
     let export = Export::new(scene, nodes).with_selection(&shows).with_instancing(form.instancing);
     let export = export.with_pieces(form.pieces).with_channels(form.channels);
-    let export = export.with_scale(form.scale).map_err(Error::new)?;
+    let export = export.with_scale(form.scale.unwrap_or(1.0)).map_err(Error::new)?;
     let level = || if form.is_for_godot() { export.godot_glb() } else { export.level_glb() };
-    let (level, collision) = rayon::join(
+    let (level, collision) = threads::join(
         || form.wants(Kind::Level).then(level).transpose(),
         || {
             form.wants(Kind::Collision)
@@ -116,13 +127,14 @@ impl Baked {
 
     fn add_maps(
         &mut self,
+        run: &Run,
         scene: &Scene,
         nodes: &[Node],
-        form: &Form,
         context: Context,
     ) -> Result<(), Error> {
+        let form = &run.options.form;
         if let Some(terrain) = &scene.terrain {
-            self.add_terrain(terrain, form, context)?;
+            self.add_terrain(run, terrain, context)?;
             if form.wants(Kind::Shapes) {
                 self.add_shapes(terrain)?;
             }
@@ -144,12 +156,8 @@ impl Baked {
         Ok(())
     }
 
-    fn add_terrain(
-        &mut self,
-        terrain: &Terrain,
-        form: &Form,
-        context: Context,
-    ) -> Result<(), Error> {
+    fn add_terrain(&mut self, run: &Run, terrain: &Terrain, context: Context) -> Result<(), Error> {
+        let form = &run.options.form;
         let heights = Heights::of_part(&terrain.heights, terrain.samples())?;
         let extremes = heights.range();
         let range = form.height_range.or(terrain.range).or(context.range).unwrap_or(extremes);
@@ -165,7 +173,7 @@ impl Baked {
             self.report["terrain"]["import"] = engines::settings(fitted.settings());
         }
         if form.wants(Kind::Height) {
-            self.add_heights(fitted.as_ref().map_or(&heights, EngineTerrain::heights), form)?;
+            self.add_heights(run, fitted.as_ref().map_or(&heights, EngineTerrain::heights))?;
         }
         if form.wants(Kind::Materials) {
             self.add_materials(terrain, form, fitted.as_ref())?;
@@ -173,7 +181,8 @@ impl Baked {
         Ok(())
     }
 
-    fn add_heights(&mut self, heights: &Heights, form: &Form) -> Result<(), Error> {
+    fn add_heights(&mut self, run: &Run, heights: &Heights) -> Result<(), Error> {
+        let form = &run.options.form;
         if form.needs_range() {
             self.report["terrain"]["range"] = json!(heights.range().map(report::typed));
         }
@@ -185,7 +194,13 @@ impl Baked {
             Some(_) => &[png],
         };
         for &(name, encoding) in wanted {
-            self.add(Kind::Height, name, heights.encode(encoding)?);
+            let key = || {
+                Key::new(name)
+                    .with(heights.size())
+                    .with_numbers(&heights.range())
+                    .with_numbers(heights.values())
+            };
+            self.add(Kind::Height, name, run.cached(key, || heights.encode(encoding))?);
         }
         Ok(())
     }

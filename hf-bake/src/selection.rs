@@ -3,7 +3,7 @@
 use hf_io::Error;
 use hf_level::{Node, Scene};
 
-use super::options::{Form, Target};
+use crate::options::{Form, Target};
 
 /// A name is matched whole, and without a prefix such as `floor:` or `building:`.
 fn matches(pattern: &str, group: &str, name: &str) -> bool {

@@ -11,6 +11,8 @@ use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
+use crate::key::Key;
+
 /// A preview never shows more of a texture than this many pixels a side.
 const MAX_SIDE: usize = 1024;
 
@@ -25,6 +27,8 @@ pub struct Look {
 }
 
 struct Texture {
+    /// Of its file.
+    hash: u128,
     /// Ever smaller copies.
     levels: Vec<Level>,
     /// Kept only if it has pixels to see through.
@@ -40,6 +44,11 @@ impl From<Vec3> for Look {
 impl Look {
     pub fn shaded(self, shade: f32) -> Self {
         Self { color: self.color * shade, ..self }
+    }
+
+    pub fn keyed(&self, key: Key) -> Key {
+        let texture = self.texture.as_ref().map(|(texture, scale)| (texture.hash, scale.to_bits()));
+        key.with_numbers(&self.color.to_array()).with((texture, self.cutoff.map(f32::to_bits)))
     }
 
     /// Tells whether there is any surface at some UVs. `None` if there is everywhere.
@@ -95,7 +104,11 @@ fn decode(file: &[u8]) -> Option<Arc<Texture>> {
         .or_else(|| decode_jpeg(file))
         .or_else(|| decode_webp(file))?;
     let has_alpha = image.pixels().iter().any(|pixel| pixel[3] < 255);
-    Some(Arc::new(Texture { levels: levels(&image), with_alpha: has_alpha.then_some(image) }))
+    Some(Arc::new(Texture {
+        hash: Key::new("texture").with(file).value(),
+        levels: levels(&image),
+        with_alpha: has_alpha.then_some(image),
+    }))
 }
 
 fn decode_jpeg(file: &[u8]) -> Option<Image> {

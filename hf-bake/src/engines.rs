@@ -1,10 +1,40 @@
 //! Heights for an engine's own terrain, and the numbers to type into it.
 
+use std::fmt;
+
 use hf_io::heightmap::{Engine, Heights, Setting};
 use serde_json::{Value, json};
 
 /// What Terrain3D's importer lets one type as a position.
 const TERRAIN3D_POSITIONS: f64 = 8192.0;
+
+/// What to type into an engine's importer for one heightmap. It prints with each field on a new line.
+#[derive(Clone, Debug)]
+pub struct EngineImport {
+    settings: Value,
+    warnings: Vec<String>,
+}
+
+impl EngineImport {
+    /// For heights that [`Engine::fit`] made from some of the size `before`.
+    pub fn new(engine: Engine, before: [usize; 2], fitted: &Heights) -> Self {
+        Self {
+            settings: settings(engine.settings(fitted)),
+            warnings: warnings(engine, before, fitted),
+        }
+    }
+
+    /// What to know before importing them.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}
+
+impl fmt::Display for EngineImport {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&lines(&self.settings))
+    }
+}
 
 /// What to know before importing `fitted`, which was made from heights of the size `before`.
 pub fn warnings(engine: Engine, before: [usize; 2], fitted: &Heights) -> Vec<String> {

@@ -1,0 +1,26 @@
+#![doc = include_str!("../README.md")]
+
+mod bake;
+mod engines;
+mod key;
+mod leftovers;
+mod observer;
+mod options;
+mod outputs;
+mod preview;
+mod regions;
+mod report;
+mod selection;
+mod source;
+mod stamp;
+mod summary;
+mod threads;
+mod whole;
+
+pub use bake::{Bake, bake};
+pub use engines::EngineImport;
+pub use observer::{Observer, Stage};
+pub use options::{Kind, Options, Target};
+pub use preview::preview_png;
+pub use source::Source;
+pub use summary::Summary;

@@ -1,0 +1,162 @@
+//! What a second bake redoes, and what a failed one leaves.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::Mutex;
+
+use hf_bake::{Bake, Kind, Observer, Options, Source, Stage, Summary};
+use hf_io::level::Folder;
+
+const LEVEL: &str = "
+materials: {moss: {texture: moss.forge.yaml}}
+terrain:
+  bounds: [0, 0, 192, 64]
+  range: [-20, 20]
+  materials: [moss]
+  edits:
+    - noise: {amplitude: 3}
+    - raise: {by: 1, path: [[20, 20]]}
+    - raise: {by: 2, path: [[170, 20]]}
+    - raise: {by: 0, path: [[90, 20]]}
+objects: [{id: spawn, at: [5, 5], props: {team: red}}]
+";
+
+struct Project(tempfile::TempDir);
+
+/// Keeps the stages that it has heard of, and cancels at a share of one.
+#[derive(Default)]
+struct Listener {
+    stages: Mutex<Vec<Stage>>,
+    cancels_at: Option<(Stage, f32)>,
+}
+
+impl Observer for Listener {
+    fn progress(&self, stage: Stage, done: f32) -> ControlFlow<()> {
+        self.stages.lock().unwrap().push(stage);
+        match self.cancels_at.is_some_and(|(last, share)| stage == last && done >= share) {
+            true => ControlFlow::Break(()),
+            false => ControlFlow::Continue(()),
+        }
+    }
+}
+
+fn small() -> Options {
+    Options::default().with_preview_width(64).unwrap()
+}
+
+impl Project {
+    fn new() -> Self {
+        let project = Self(tempfile::tempdir().unwrap());
+        project.write("a.yaml", LEVEL);
+        project.write("moss.forge.yaml", "{preset: grass, size: 32, palette_ref: moss}");
+        project.write("moss.palette.yaml", "colors: ['203010', '608040']");
+        project
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.0.path().join(name), text).unwrap();
+    }
+
+    fn bake(
+        &self,
+        out: &str,
+        options: &Options,
+        listener: &Listener,
+    ) -> Result<Summary, hf_io::Error> {
+        let mut folder = Folder::new(self.0.path());
+        let source = Source::read(self.0.path().join("a.yaml"), &mut folder)?;
+        Bake::new(&source, options)
+            .with_observer(listener)
+            .to_folder(&mut folder, self.0.path().join(out))
+    }
+
+    /// Every file in a folder, hidden ones too.
+    fn files(&self, out: &str) -> BTreeMap<String, Vec<u8>> {
+        fn add(path: &Path, name: String, files: &mut BTreeMap<String, Vec<u8>>) {
+            files.insert(name.clone(), fs::read(path).unwrap_or_default());
+            for entry in fs::read_dir(path).into_iter().flatten().map(Result::unwrap) {
+                add(&entry.path(), format!("{name}/{}", entry.file_name().display()), files);
+            }
+        }
+        let mut files = BTreeMap::new();
+        add(&self.0.path().join(out), String::new(), &mut files);
+        files
+    }
+
+    fn fresh(&self, options: &Options) -> BTreeMap<String, Vec<u8>> {
+        _ = fs::remove_dir_all(self.0.path().join("fresh"));
+        self.bake("fresh", options, &Listener::default()).unwrap();
+        self.files("fresh")
+    }
+}
+
+#[test]
+fn a_cached_bake_follows_every_file_and_gives_the_bytes_of_a_fresh_one() {
+    let project = Project::new();
+    let cached = small().with_cache(project.0.path().join("cache"));
+    // How many files it wrote, and whether it built the level.
+    let again = || {
+        let listener = Listener::default();
+        let summary = project.bake("out", &cached, &listener).unwrap();
+        assert!(project.files("out") == project.fresh(&small()));
+        assert!(
+            summary.warnings()[0].contains("terrain.edits[3].raise")
+                && summary.inputs().count() == 3
+        );
+        (summary.written(), listener.stages.into_inner().unwrap().contains(&Stage::Building))
+    };
+    assert_eq!([again(), again()], [(7, true), (0, false)]);
+
+    project.write("a.yaml", &LEVEL.replace("team: red", "team: tan"));
+    assert_eq!([again(), again()], [(1, true), (0, false)]);
+    project.write("moss.palette.yaml", "colors: ['203010', 'f08040']");
+    assert_eq!(again(), (2, true));
+    project.write("a.yaml", &LEVEL.replace("by: 1,", "by: 4,"));
+    assert_eq!(again(), (6, true));
+    project.write("out/height.png", "damaged");
+    assert_eq!([again(), again()], [(1, true), (0, false)]);
+}
+
+#[test]
+fn a_region_bake_that_fails_or_is_cancelled_leaves_the_last_good_output() {
+    let (project, regions) =
+        (Project::new(), small().with_region_size(64).unwrap().with_memory(40 << 20));
+    for first in [small(), regions.clone()] {
+        project.write("a.yaml", LEVEL);
+        project.bake("out", &first, &Listener::default()).unwrap();
+        let good = project.files("out");
+
+        // The first region is sound and has changed, and the last is beyond the range.
+        let changed = LEVEL.replace("by: 1,", "by: 4,");
+        project.write("a.yaml", &changed.replace("by: 2,", "by: 90,"));
+        let error = project.bake("out", &regions, &Listener::default()).unwrap_err();
+        assert!(
+            error.to_string().contains("holds them") && project.files("out") == good,
+            "{error}"
+        );
+
+        project.write("a.yaml", &changed);
+        let impatient = Listener { cancels_at: Some((Stage::Regions, 0.9)), ..Listener::default() };
+        assert!(project.bake("out", &regions, &impatient).is_err() && project.files("out") == good);
+
+        project.bake("out", &regions, &Listener::default()).unwrap();
+        assert!(project.files("out") == project.fresh(&regions));
+    }
+}
+
+#[test]
+fn a_file_that_cannot_be_replaced_in_the_last_region_stops_the_first_too() {
+    let (project, regions) =
+        (Project::new(), small().with_region_size(64).unwrap().with_only([Kind::Height]));
+    project.bake("out", &regions, &Listener::default()).unwrap();
+    let locked = project.0.path().join("out/regions/2_0/height.png");
+    let mut permissions = locked.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(locked, permissions).unwrap();
+    let good = project.files("out");
+    project.write("a.yaml", &LEVEL.replace("amplitude: 3", "amplitude: 4"));
+    let error = project.bake("out", &regions, &Listener::default()).unwrap_err();
+    assert!(error.to_string().contains("read-only") && project.files("out") == good, "{error}");
+}
