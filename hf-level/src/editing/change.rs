@@ -91,6 +91,13 @@ pub enum Action<T> {
         /// Its new state.
         item: T,
     },
+    /// Gives an item another `id`. Whatever names a layer, a scatter or an include follows it.
+    Rename {
+        /// The item.
+        id: String,
+        /// Its new `id`.
+        to: String,
+    },
     /// Switches an item off, or on again.
     Hide {
         /// The item.
@@ -169,6 +176,11 @@ impl<T> Action<T> {
     /// [`Action::Replace`].
     pub fn replace(item: T) -> Self {
         Self::Replace { item }
+    }
+
+    /// [`Action::Rename`].
+    pub fn rename(id: impl Into<String>, to: impl Into<String>) -> Self {
+        Self::Rename { id: id.into(), to: to.into() }
     }
 
     /// [`Action::Hide`].

@@ -76,6 +76,15 @@ impl<T: Item> List<'_, T> {
                 let route = self.find_unlocked(item.name())?;
                 self.replace(item, &route)?
             }
+            Action::Rename { id, to } => {
+                let route = self.find_unlocked(&id)?;
+                let (at, mut item) = (self.position_of(&route), self.at(&route).clone());
+                let old = item.clone();
+                *item.header_mut().0 = Some(to.clone());
+                self.replace(item, &route)?;
+                // Renaming it back would also redirect what named `to` before it was there.
+                vec![Action::remove(to), Action::Insert { item: old, at }]
+            }
             Action::Remove { id } => {
                 let route = self.find_unlocked(&id)?;
                 let at = self.position_of(&route);

@@ -6,6 +6,7 @@ mod ids;
 mod item;
 mod journal;
 mod list;
+mod references;
 
 pub use change::{Action, Change, Position};
 pub(crate) use ids::{Names, check_ids, fill, is_made, visit};
@@ -110,8 +111,32 @@ impl Document {
     /// a fade is out of range or a number is not finite. Other values are checked when the level is
     /// evaluated; if that fails, [`undo`](Self::undo) takes the change back.
     pub fn apply(&mut self, change: Change) -> Result<(), Problem> {
+        self.apply_if(change, |_| Ok(()))
+    }
+
+    /// Like [`Self::apply`], but keeps the change only if `check` accepts the document with it.
+    /// Otherwise the level and its history are as they were, and the error is that of `check`.
+    ///
+    /// ```
+    /// # use hf_level::{document::*, *};
+    /// let (mut document, mut live) = (Document::new(Level::new())?, LiveScene::new());
+    /// let bad = Change::Floors(Action::add(FloorDef::new().cell(-1.0)));
+    /// let refusal = document.apply_if(bad, |changed| live.update(changed, &mut NoFiles).map(drop));
+    /// assert_eq!(refusal.unwrap_err().place, "floors[0].cell");
+    /// assert!(document.level().floors.is_empty() && document.steps() == [0, 0]);
+    /// # Ok::<(), Problem>(())
+    /// ```
+    pub fn apply_if(
+        &mut self,
+        change: Change,
+        check: impl FnOnce(&Self) -> Result<(), Problem>,
+    ) -> Result<(), Problem> {
         change.check_finite()?;
         let undo = self.perform_all(vec![change])?;
+        if let Err(problem) = check(self) {
+            self.replay(undo);
+            return Err(problem);
+        }
         self.done.push(undo);
         self.undone.clear();
         Ok(())
@@ -125,7 +150,16 @@ impl Document {
 
     /// Like [`Self::apply`], but joins the latest step, so that a whole drag is undone at once.
     pub fn amend(&mut self, change: Change) -> Result<(), Problem> {
-        self.apply(change)?;
+        self.amend_if(change, |_| Ok(()))
+    }
+
+    /// Like [`Self::amend`], with the check of [`Self::apply_if`].
+    pub fn amend_if(
+        &mut self,
+        change: Change,
+        check: impl FnOnce(&Self) -> Result<(), Problem>,
+    ) -> Result<(), Problem> {
+        self.apply_if(change, check)?;
         if let [.., step, latest] = &mut self.done[..] {
             step.append(latest);
             self.done.pop();
@@ -186,6 +220,10 @@ impl Document {
         undo: &mut Vec<Change>,
         touched: &mut Touched,
     ) -> Result<(), Problem> {
+        // Those that name an item go first, while each can still be found by its own old name.
+        for follower in references::following(&self.level, &change) {
+            self.perform(follower, undo, touched)?;
+        }
         let Self { level, indices, .. } = self;
         let mut lists = Lists { indices, undo, limits: self.limits };
         let mut now = Touched { rest: true, ..Touched::default() };
@@ -209,6 +247,8 @@ impl Document {
                     )?;
                     fill(&mut item.edits, |_| false);
                     lists.indices.remove(&("floors.edits", item.name().to_owned()));
+                } else if let Action::Rename { to, .. } = &action {
+                    lists.indices.remove(&("floors.edits", to.clone()));
                 }
                 lists.apply(("floors", ""), &mut level.floors, action, Change::Floors)?;
             }

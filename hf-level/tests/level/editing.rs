@@ -190,3 +190,51 @@ fn setters_take_borrowed_values_and_required_keys() {
     let borrowed = Lift::new(1.0).by(2.0).id(&name).path(&points[..]);
     assert_eq!(borrowed, Lift::new(2.0).id("ridge").path(points));
 }
+
+#[test]
+fn what_names_an_item_follows_its_renaming_and_the_undoing_of_that() {
+    let named = |[layer, scatter, include]: [&str; 3]| {
+        let (barn, cell) = (format!("{include}/barn"), [0, 0]);
+        json!({
+            "floors": [{"id": layer}, {"id": "other"}],
+            "connectors": [{"id": "way", "from": {"layer": layer, "cell": cell}, "to": {"layer": barn, "cell": cell}}],
+            "objects": [{"id": "spawn", "at": [0, 0], "layer": layer}, {"id": "lost", "at": [0, 0], "layer": "hall"}],
+            "scatter": [
+                {"id": scatter, "model": "pine", "layer": layer},
+                {"model": "rock", "avoid": [{"scatter": scatter, "distance": 2}]},
+            ],
+            "include": [{"id": include, "file": "farm"}],
+        })
+    };
+    let mut ours = document(named(["yard", "pines", "farm"]));
+    let before = ours.level().clone();
+    assert!(ours.apply(Change::Floors(Action::rename("yard", "other"))).is_err());
+    assert_eq!(*ours.level(), before);
+
+    let renamings = vec![
+        Change::Floors(Action::rename("yard", "hall")),
+        Change::Scatter(Action::rename("pines", "wood")),
+        Change::Include(Action::rename("farm", "ranch")),
+    ];
+    ours.apply(Change::Batch(renamings)).unwrap();
+    assert_eq!(ours.level(), document(named(["hall", "wood", "ranch"])).level());
+    ours.undo();
+    assert_eq!(*ours.level(), before);
+}
+
+#[test]
+fn a_change_that_its_check_refuses_leaves_the_history_alone() {
+    let add = |id: &str| Change::Floors(Action::add(FloorDef::new().id(id)));
+    let mut ours = document(json!({}));
+    ours.apply(add("kept")).unwrap();
+    ours.apply(add("undone")).unwrap();
+    ours.undo();
+    let refuse = |changed: &Document| Err(hf_level::Problem::new(changed.level().floors.len()));
+    assert_eq!(ours.amend_if(add("refused"), refuse).unwrap_err().message, "2");
+    assert_eq!(ours.steps(), [1, 1]);
+    ours.redo();
+    assert_eq!(
+        ours.level(),
+        document(json!({"floors": [{"id": "kept"}, {"id": "undone"}]})).level()
+    );
+}
