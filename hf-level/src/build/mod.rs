@@ -2,6 +2,7 @@
 
 mod area;
 mod buildings;
+mod clearing;
 mod connectors;
 mod floor_edits;
 mod floors;

@@ -9,14 +9,17 @@ use hf_synth::Surface;
 use super::Builder;
 use super::area::filter;
 use super::sowing::{Soil, Sowing};
-use crate::document::{FilterDef, Reach, ScatterDef};
+use crate::document::{Avoid, FilterDef, Reach, ScatterDef};
 use crate::editing::{Item, Named, Names};
 use crate::include::{Part, Parts};
 use crate::problem::{Place, unknown};
+use crate::world::extent::{grown, meet};
 use crate::{Problem, Scattered};
 
 /// What an instance costs, in the unit of [`Builder::spend`].
 const INSTANCE: u64 = 256;
+/// The least distance that can be avoided, in metres.
+const LEAST_TO_AVOID: f32 = 0.05;
 
 pub(crate) fn check_instances(count: usize, limits: Limits, place: &Place) -> Result<(), Problem> {
     if limits.is_passed(Limit::Instances, count) {
@@ -92,16 +95,42 @@ impl Builder<'_> {
                     let message = unknown("earlier scatter", &avoid.scatter, earlier);
                     return Err(place.key("scatter").problem(message));
                 }
-                let distance =
-                    InvalidValue::check("distance to avoid", avoid.distance, 0.05..=1e5, "m");
+                let distance = InvalidValue::check(
+                    "distance to avoid",
+                    avoid.distance,
+                    LEAST_TO_AVOID..=1e5,
+                    "m",
+                );
                 place.key("distance").check(distance)?;
             }
             earlier.push(def.name());
-            if def.is_enabled() {
-                sowings.push(self.sowing(def, parts, part, place)?);
+            if !def.is_enabled() {
+                continue;
+            } else if def.clear {
+                self.clear(def, (parts, part), &place, &mut sowings)?;
+                continue;
             }
+            let mut sowing = self.sowing(def, parts, part, place)?;
+            if def.merge {
+                let neighbours = self.neighbours(&sowing, &sowings, part);
+                sowing.def.avoid.extend(neighbours);
+            }
+            sowings.push(sowing);
         }
         Ok(sowings)
+    }
+
+    /// The earlier scatters of its own level that a merging one could come too near to. Even with no
+    /// least distance it avoids them, since those of its model have the very same places.
+    fn neighbours(&self, own: &Sowing, earlier: &[Sowing], part: Part) -> Vec<Avoid> {
+        let distance = own.def.min_distance.max(LEAST_TO_AVOID);
+        let reach = own.extent(self.scene).map(|extent| grown(extent, distance.into()));
+        let is_near = |other: &&Sowing| {
+            other.def.layer == own.def.layer
+                && other.def.name().starts_with(part.prefix)
+                && reach.zip(other.extent(self.scene)).is_some_and(|(a, b)| meet(a, b))
+        };
+        earlier.iter().filter(is_near).map(|other| Avoid::new(other.def.name(), distance)).collect()
     }
 
     fn sowing(
@@ -112,7 +141,12 @@ impl Builder<'_> {
         place: Place,
     ) -> Result<Sowing, Problem> {
         let (rules, density) = (def.filter(), def.density.unwrap_or(0.01));
-        let tool = def.tool(&def.name()[part.prefix.len()..], &place)?;
+        let seed_name = match def.merge {
+            // An include puts its folder before a model's file.
+            true => def.model.rsplit(['/', '\\']).next().unwrap_or_default(),
+            false => &def.name()[part.prefix.len()..],
+        };
+        let tool = def.tool(seed_name, &place)?;
         let (soil, filter, places) = if let Some(name) = &def.layer {
             if def.path.is_some() || def.area.is_some() || def.brush.is_some() {
                 return Err(place.key("layer").problem(
@@ -182,6 +216,7 @@ impl Builder<'_> {
             clearance,
             erased,
             exclude,
+            clearings: Vec::new(),
             model,
         })
     }

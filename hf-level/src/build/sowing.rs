@@ -7,6 +7,7 @@ use hf_brush::{Filter, Instance, Instances, Scatter};
 use hf_grid::{Cell, CellRect, HeightSource, Heightfield, Layer, LayerId};
 use hf_synth::Model;
 
+use super::clearing::Clearing;
 use crate::document::ScatterDef;
 use crate::ground::{Outline, Watcher};
 use crate::problem::Place;
@@ -28,6 +29,7 @@ pub(crate) enum Soil {
 
 /// A scatter that has been checked.
 pub(crate) struct Sowing {
+    /// With `merge`, its `avoid` has the neighbouring scatters too.
     pub def: ScatterDef,
     pub place: Place,
     pub tool: Scatter,
@@ -36,6 +38,8 @@ pub(crate) struct Sowing {
     pub clearance: f32,
     pub erased: BTreeSet<u64>,
     pub exclude: Vec<Outline>,
+    /// The later items that take some of its instances away.
+    pub clearings: Vec<Arc<Clearing>>,
     pub model: Arc<Model>,
 }
 
@@ -128,7 +132,7 @@ impl Sowing {
         // Taking some away moves none of the rest.
         let mut instances = Instances::default();
         instances.extend(placed);
-        for outline in &self.exclude {
+        for outline in self.exclude.iter().chain(self.clearings.iter().map(|one| &one.outline)) {
             // Only a filter would read the ground.
             place.check(instances.erase(&Heightfield::default(), place.check(outline.area())?))?;
         }

@@ -14,6 +14,12 @@ edit! {
         seed: u32,
         /// The least distance between two instances.
         min_distance: f32,
+        /// Makes it one planting with the earlier scatters, as strokes of a brush should be: it keeps
+        /// `min_distance` from their instances too, and its model seeds it in place of its `id`.
+        merge: bool,
+        /// Places nothing, and takes away the instances that earlier scatters of this model have
+        /// under its path or in its area. With `model: any` it spares no model.
+        clear: bool,
         /// How far they stray from an even spread, from 0 to 1, which is the default.
         jitter: Option<f32>,
         /// The least and the greatest scale. 1 by default.

@@ -52,6 +52,13 @@ impl Plot {
             return self.touch(CellRect::WORLD);
         };
         let mut touched = Vec::new();
+        for [these, those] in [[&self.sowing, &old.sowing], [&old.sowing, &self.sowing]] {
+            for clearing in &these.clearings {
+                if those.clearings.iter().all(|other| other.def != clearing.def) {
+                    touched.push(clearing.extent.map_or(CellRect::WORLD, |e| chunks_near(e, 1.0)));
+                }
+            }
+        }
         if *erased != old.sowing.erased {
             let hit = instances
                 .chunks()

@@ -1,6 +1,6 @@
 //! A level that is evaluated a region at a time.
 
-mod extent;
+pub(crate) mod extent;
 mod floors;
 mod ground;
 mod plan;

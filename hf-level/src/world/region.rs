@@ -52,6 +52,7 @@ impl<'a> RegionPlan<'a> {
         for (sowing, &extent) in world.sowings.iter().zip(&this.sown) {
             let Some(extent) = extent else { continue };
             hashes.push(content_hash(&sowing.def));
+            hashes.extend(sowing.clearings.iter().map(|clearing| content_hash(&clearing.def)));
             near = union(near, grown(extent, 1.5 * f64::from(sowing.clearance) + 2.0));
             if let (Soil::Terrain(..), Some(terrain)) = (&sowing.soil, world.blank_terrain()) {
                 this.surveyed = this.surveyed.map(|known| known.union(samples_in(terrain, extent)));

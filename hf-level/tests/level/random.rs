@@ -149,6 +149,13 @@ impl Dice {
 
     fn scatter(&mut self, id: &str) -> Value {
         let mut keys = json!({"id": id, "model": self.pick(&["pine", "rock"]), "density": self.pick(&[0.001, 0.02])});
+        if id == "second" && self.chance(0.3) {
+            let (model, brush) = (self.pick(&["any", "pine"]), json!({"radius": 30}));
+            let path = self.path(2, 40.0);
+            return json!({"id": id, "model": model, "clear": true, "path": path, "brush": brush});
+        } else if self.chance(0.4) {
+            (keys["merge"], keys["min_distance"]) = (true.into(), self.pick(&[0, 4]).into());
+        }
         match self.below(5) {
             0 => keys["layer"] = "yard".into(),
             1 => keys["path"] = json!(self.path(2, 40.0)),
@@ -194,7 +201,8 @@ impl Dice {
             json!({"before": other}),
             json!({"in": other}),
         ]);
-        match self.below(14) {
+        match self.below(15) {
+            14 => json!({"rename": {"id": id, "to": self.pick(&[&*other, "named", "renamed"])}}),
             0..=2 => json!({"insert": {"item": item, "at": position}}),
             3 | 4 => {
                 let mut item = item;

@@ -127,3 +127,62 @@ fn nothing_is_scattered_in_a_connectors_way() {
         assert!((half_width..half_width + 0.3).contains(&nearest), "{nearest}");
     }
 }
+
+/// The places of all scatters' instances, seen from above.
+fn all_places(scatter: Value) -> Vec<[f32; 2]> {
+    let scene = build(level(scatter)).unwrap();
+    let instances = scene.scatter.iter().flat_map(|scatter| scatter.instances.iter());
+    instances.map(Instance::position).map(|[x, _, z]| [x, z]).collect()
+}
+
+fn distance(a: [f32; 2], b: [f32; 2]) -> f32 {
+    libm::hypotf(a[0] - b[0], a[1] - b[1])
+}
+
+fn stroke(id: &str, model: &str, z: f32) -> Value {
+    let path = json!([[40, z], [90, z]]);
+    pines(json!({"id": id, "model": model, "merge": true, "min_distance": 3, "path": path}))
+}
+
+#[test]
+fn strokes_that_merge_keep_their_distance_from_each_other() {
+    let once = all_places(json!([stroke("a", "pine", 60.0)]));
+    assert_eq!(all_places(json!([stroke("b", "pine", 60.0), stroke("c", "pine", 60.0)])), once);
+
+    let strokes = [stroke("a", "pine", 60.0), stroke("b", "pine", 64.0), stroke("c", "rock", 70.0)];
+    let places = all_places(json!(strokes));
+    assert!(places.len() > once.len() * 3 / 2);
+    for (index, &place) in places.iter().enumerate() {
+        assert!(places[..index].iter().all(|&other| distance(place, other) >= 3.0), "{place:?}");
+    }
+}
+
+#[test]
+fn a_clearing_takes_away_earlier_instances_of_its_model_and_no_others() {
+    let clearing = |model: &str| {
+        let brush = json!({"radius": 12, "falloff": 0});
+        json!({"id": "glade", "model": model, "clear": true, "path": [[60, 60]], "brush": brush})
+    };
+    let outside = |places: Vec<[f32; 2]>| -> Vec<_> {
+        places.into_iter().filter(|&place| distance(place, [60.0; 2]) >= 12.0).collect()
+    };
+    let (wood, rocks) = (pines(json!({})), pines(json!({"model": "rock"})));
+    let [trees, stones] = [&wood, &rocks].map(|one| all_places(json!([one])));
+    assert!(outside(trees.clone()).len() < trees.len() - 30);
+
+    let [no_trees, no_stones] = [&trees, &stones].map(|places| outside(places.clone()));
+    assert_eq!(
+        all_places(json!([wood, rocks, clearing("any")])),
+        [&no_trees[..], &no_stones].concat()
+    );
+    assert_eq!(
+        all_places(json!([wood, rocks, clearing("pine")])),
+        [&no_trees[..], &stones].concat()
+    );
+    assert_eq!(all_places(json!([clearing("any"), wood])), trees);
+
+    let idle = build(level(json!([clearing("any"), wood]))).unwrap();
+    assert_eq!(idle.warnings.iter().map(|one| &*one.place).collect::<Vec<_>>(), ["scatter[0]"]);
+    let dense = build(level(json!([pines(json!({"clear": true}))])));
+    assert_eq!(dense.unwrap_err().place, "scatter[0].clear");
+}

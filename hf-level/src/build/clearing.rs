@@ -1,0 +1,93 @@
+//! The items of `scatter` that take instances away, and place none.
+
+use std::sync::Arc;
+
+use super::Builder;
+use super::sowing::{Extent, Soil, Sowing};
+use crate::Problem;
+use crate::document::{FilterDef, Reach, ScatterDef};
+use crate::editing::Item;
+use crate::ground::Outline;
+use crate::include::{Part, Parts};
+use crate::problem::Place;
+use crate::world::extent::{grown, meet, union};
+
+/// The `model` of a clearing that spares none.
+const ANY_MODEL: &str = "any";
+
+/// A scatter with `clear: true`, checked.
+pub(crate) struct Clearing {
+    pub def: ScatterDef,
+    pub outline: Outline,
+    /// Round all that its brush can touch. One with no path may reach anywhere.
+    pub extent: Option<Extent>,
+}
+
+impl Builder<'_> {
+    /// Hands a clearing to each of the `earlier` scatters of its own level that it can reach.
+    pub(super) fn clear(
+        &mut self,
+        def: &ScatterDef,
+        (parts, part): (Parts, Part),
+        place: &Place,
+        earlier: &mut [Sowing],
+    ) -> Result<(), Problem> {
+        let ScatterDef { id, enabled, model, clear, path, brush, area, layer, .. } = def.clone();
+        let plain = ScatterDef {
+            id,
+            enabled,
+            model,
+            clear,
+            path,
+            brush,
+            area,
+            layer,
+            ..Default::default()
+        };
+        if plain != *def {
+            let rule =
+                "a scatter that clears takes only `model`, `path`, `brush`, `area` and `layer`";
+            return Err(place.key("clear").problem(rule));
+        }
+        if let Some(name) = &def.layer {
+            self.layer_named(name, parts, &place.key("layer"))?;
+        }
+        let reach = Reach {
+            path: def.path.as_deref(),
+            brush: def.brush.as_ref(),
+            area: def.area.as_ref(),
+            filter: &FilterDef::default(),
+        };
+        let (outline, _) = self.outline(reach, place)?;
+        let extent = extent_of(&outline);
+        let clearing = Arc::new(Clearing { def: plain, outline, extent });
+
+        let mut has_reached = false;
+        for sowing in earlier {
+            let is_meant = sowing.def.name().starts_with(part.prefix)
+                && sowing.def.layer == def.layer
+                && (def.model == ANY_MODEL || def.model == sowing.def.model);
+            let is_near = match (&sowing.soil, extent) {
+                (Soil::Terrain(..), Some(own)) => {
+                    sowing.extent(self.scene).is_some_and(|theirs| meet(own, theirs))
+                }
+                _ => true,
+            };
+            if is_meant && is_near {
+                sowing.clearings.push(Arc::clone(&clearing));
+                has_reached = true;
+            }
+        }
+        if !has_reached {
+            self.warn(place, "this edit changes nothing: it reaches no earlier scatter");
+        }
+        Ok(())
+    }
+}
+
+fn extent_of(outline: &Outline) -> Option<Extent> {
+    let Outline::Stroke(brush, stamps) = outline else { return None };
+    let centres = stamps.iter().map(|stamp| [stamp.centre().map(f64::from); 2]).reduce(union)?;
+    // A square brush that is turned reaches past its radius.
+    Some(grown(centres, 1.5 * f64::from(brush.radius())))
+}
