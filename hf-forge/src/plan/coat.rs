@@ -40,6 +40,10 @@ impl<R: Resolver> Planner<'_, R> {
         inherited: &Palette,
     ) -> Result<Coat, Problem> {
         let (own, root) = (self.palette(&layer.palette, &layer.palette_ref)?, self.seed);
+        let own = match &layer.tint {
+            Some(tint) => Some(tint.applied_to(own.unwrap_or_else(|| inherited.clone()))),
+            None => own,
+        };
         let chosen = |number: u32| root.mix(number.into());
         let seed =
             layer.seed.map_or_else(|| root.named(layer.id.as_deref().unwrap_or_default()), chosen);

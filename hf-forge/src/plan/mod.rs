@@ -73,8 +73,7 @@ impl Plan {
         let mut terrain = planner.own_terrain(mode, recipe.transparent && set.is_none())?;
         terrain.image =
             image.map(|image| (existing::tile_of(&image, tiling, from.heal), from.height));
-        let set =
-            set.map(|set| planner.ground(terrain.name).map(|ground| (set, ground))).transpose()?;
+        let set = set.map(|set| planner.ground(mode).map(|ground| (set, ground))).transpose()?;
         let snapper =
             recipe.snap.as_ref().map(|snap| snapper(snap, files).map_err(|p| p.within("snap")));
         Ok(Self { tiling, frames, terrain, set, snapper: snapper.transpose()? })
@@ -83,8 +82,8 @@ impl Plan {
 
 impl Recipe {
     /// The palette that the recipe paints with, and the preset's details as layers. Those are what
-    /// a `layer_stack` replaces, so an editor starts one from them. Fails at a key that is out of
-    /// range, or a palette that cannot be read.
+    /// a `layer_stack` replaces, so an editor starts one from them. They keep following the palette.
+    /// Fails at a key that is out of range, or a palette that cannot be read.
     ///
     /// ```
     /// use hf_forge::{NoFiles, Recipe, recipe::Preset};
@@ -109,6 +108,35 @@ impl Recipe {
         let details = preset.details(tiling, &self.layers, &palette).into_iter();
         Ok((palette, details.filter(|_| has_details && !self.keep_details).collect()))
     }
+
+    /// The ground that its set lies on as a recipe of its own, with the preset that it has by default
+    /// filled in. It has the same palette and the same details. Fails if the mode is not clear.
+    ///
+    /// ```
+    /// use hf_forge::recipe::{Mode, Preset, Recipe};
+    ///
+    /// let lawn = Recipe::from(Preset::Grass).mode(Some(Mode::Corner));
+    /// assert_eq!(lawn.ground_recipe()?.preset, Some(Preset::Dirt));
+    /// # Ok::<(), hf_forge::Problem>(())
+    /// ```
+    pub fn ground_recipe(&self) -> Result<Self, Problem> {
+        let preset = Some(self.ground_preset(self.chosen_mode()?));
+        let Ground { palette, palette_ref, fill, layers, layer_stack, keep_details, .. } =
+            self.ground.clone().unwrap_or_default();
+        let Self { size, seed, style, shades, .. } = *self;
+        let look = Self { size, seed, style, shades, ..Self::default() };
+        Ok(Self { preset, palette, palette_ref, fill, layers, layer_stack, keep_details, ..look })
+    }
+
+    fn own_preset(&self, mode: Mode) -> Preset {
+        self.preset.unwrap_or(if mode == Mode::Road { Preset::Road } else { Preset::Grass })
+    }
+
+    fn ground_preset(&self, mode: Mode) -> Preset {
+        let is_grass = Built::of(self, mode).is_none() && self.own_preset(mode) == Preset::Grass;
+        let usual = if is_grass { Preset::Dirt } else { Preset::Grass };
+        self.ground.as_ref().and_then(|ground| ground.preset).unwrap_or(usual)
+    }
 }
 
 impl<R: Resolver> Planner<'_, R> {
@@ -119,8 +147,7 @@ impl<R: Resolver> Planner<'_, R> {
         let has_details =
             built.is_none() && !is_clear && (mode != Mode::FromExisting || preset.is_some());
         let usual = built.filter(|_| preset.is_none()).map(|built| built.palette);
-        let preset =
-            preset.unwrap_or(if mode == Mode::Road { Preset::Road } else { Preset::Grass });
+        let preset = self.recipe.own_preset(mode);
         let palette = self.palette(palette, palette_ref)?.or(usual);
         Ok((preset, has_details, palette.unwrap_or_else(|| preset.palette())))
     }
@@ -152,18 +179,15 @@ impl<R: Resolver> Planner<'_, R> {
                 terrain.coats.iter().position(|coat| coat.place.starts_with("layer_stack"));
             let is_bare = keys.layer_stack.is_some() && !keep_details;
             let index = stacked.unwrap_or(if is_bare { 0 } else { terrain.coats.len() });
+            let index = if motif.on_top { terrain.coats.len() } else { index };
             terrain.coats.insert(index, self.plain_coat("motif", source, &palette));
         }
         Ok(terrain)
     }
 
-    fn ground(&mut self, under: &str) -> Result<Terrain, Problem> {
+    fn ground(&mut self, mode: Mode) -> Result<Terrain, Problem> {
         let keys = self.recipe.ground.clone().unwrap_or_default();
-        let preset = keys.preset.unwrap_or(if under == Preset::Grass.name() {
-            Preset::Dirt
-        } else {
-            Preset::Grass
-        });
+        let preset = self.recipe.ground_preset(mode);
         let mut terrain = self
             .palette(&keys.palette, &keys.palette_ref)
             .and_then(|own| {

@@ -5,17 +5,18 @@ use super::layers::Layers;
 use crate::Palette;
 use crate::paint::Tiling;
 use crate::recipe::{
-    BranchingCracks, Knobs, Layer, OrganicBlob, Speckle, Streaks, VoronoiCells, Waves,
+    BranchingCracks, Knobs, Layer, OrganicBlob, Speckle, Streaks, Tint, VoronoiCells, Waves,
 };
 
 impl Preset {
     /// Its scatter, veins and stones.
     pub(crate) fn details(self, tiling: Tiling, knobs: &Knobs, palette: &Palette) -> Vec<Layer> {
-        let colors = palette.clone().spread(knobs.hue_mul, knobs.val_mul);
+        let tint = Tint::default().hue_mul(knobs.hue_mul).val_mul(knobs.val_mul);
         let mut layers = Layers {
             tiling,
             name: self.name(),
-            colors,
+            colors: None,
+            tint: Some(tint),
             density: knobs.density_mul,
             list: Vec::new(),
         };
@@ -26,7 +27,7 @@ impl Preset {
             let (count, width) = (layers.count(6, 1.0), 0.007 * layers.zoom());
             layers
                 .add(BranchingCracks { count, width, length: 0.5, ..Default::default() }, -0.12)
-                .tint(1.0, 0.7);
+                .tinted(1.0, 0.7);
         }
         if knobs.stones.unwrap_or(stones > 0) {
             layers.density = knobs.stone_density;
@@ -45,7 +46,7 @@ impl Preset {
             };
             // They take some of the ground's brightness, or they would stand out and show the repeat.
             let value = 0.45 + palette.at(0.5).hsv()[2];
-            layers.add(stones, 0.28).paint(&[0x62594e, 0x877b69, 0xaa9e88]).tint(1.0, value);
+            layers.add(stones, 0.28).paint(&[0x62594e, 0x877b69, 0xaa9e88]).tinted(1.0, value);
         }
         layers.list
     }
@@ -54,18 +55,18 @@ impl Preset {
         let is_pixel = layers.tiling.is_pixel;
         match self {
             Self::Grass => {
-                layers.blades(800, 3, 0.06, 0.08).tint(1.0, if is_pixel { 0.82 } else { 0.93 });
-                layers.blades(150, 5, 0.095, 0.16).tint(1.0, if is_pixel { 1.15 } else { 1.03 });
+                layers.blades(800, 3, 0.06, 0.08).tinted(1.0, if is_pixel { 0.82 } else { 0.93 });
+                layers.blades(150, 5, 0.095, 0.16).tinted(1.0, if is_pixel { 1.15 } else { 1.03 });
             }
             Self::Hill => {
                 layers.blotches(30, 0.15, 0.02).paint(&[0x6d6238, 0x8f8048, 0xa89858]).faded(0.7);
-                layers.blades(900, 3, 0.04, 0.1).tint(1.0, 0.9);
-                layers.blades(100, 6, 0.065, 0.16).tint(0.9, 1.05);
+                layers.blades(900, 3, 0.04, 0.1).tinted(1.0, 0.9);
+                layers.blades(100, 6, 0.065, 0.16).tinted(0.9, 1.05);
             }
             Self::Dirt => {
                 layers.blotches(50, 0.15, 0.08);
                 layers.crumbs(260, 0.034, 0.12);
-                layers.crumbs(900, 0.013, 0.05).tint(1.0, 0.88);
+                layers.crumbs(900, 0.013, 0.05).tinted(1.0, 0.88);
             }
             Self::Tilled => {
                 let furrows = Waves {
@@ -88,7 +89,7 @@ impl Preset {
                     ..Default::default()
                 };
                 layers.add(dunes, 0.2).faded(0.6);
-                layers.crumbs(500, 0.006, 0.015).tint(1.1, 0.92).faded(0.6);
+                layers.crumbs(500, 0.006, 0.015).tinted(1.1, 0.92).faded(0.6);
             }
             Self::Beach => {
                 let count = layers.cells(12, 10);
@@ -99,8 +100,8 @@ impl Preset {
                     ..Default::default()
                 };
                 layers.add(ripples, 0.07).faded(0.35).patchy(0.7);
-                layers.crumbs(700, 0.007, 0.02).tint(1.2, 0.87).faded(0.6);
-                layers.crumbs(50, 0.018, 0.07).tint(0.4, 1.1);
+                layers.crumbs(700, 0.007, 0.02).tinted(1.2, 0.87).faded(0.6);
+                layers.crumbs(50, 0.018, 0.07).tinted(0.4, 1.1);
             }
             Self::Bog => {
                 layers.blades(750, 3, 0.035, 0.08);
@@ -117,16 +118,16 @@ impl Preset {
                 };
                 layers.add(pools, -0.06).paint(&[0x333f2a, 0x2a3e37, 0x36554e]).roughness =
                     Some(0.1);
-                layers.crumbs(260, 0.014, 0.02).tint(1.1, 1.25).patchy(0.35);
-                layers.blades(40, 6, 0.1, 0.22).tint(0.9, 1.25);
+                layers.crumbs(260, 0.014, 0.02).tinted(1.1, 1.25).patchy(0.35);
+                layers.blades(40, 6, 0.1, 0.22).tinted(0.9, 1.25);
             }
             Self::Trail => {
                 layers.blotches(40, 0.18, 0.05);
-                layers.crumbs(420, 0.018, 0.08).tint(0.8, 1.0).patchy(0.6);
-                layers.crumbs(900, 0.008, 0.03).tint(1.0, 0.92);
+                layers.crumbs(420, 0.018, 0.08).tinted(0.8, 1.0).patchy(0.6);
+                layers.crumbs(900, 0.008, 0.03).tinted(1.0, 0.92);
             }
             Self::Road => {
-                layers.bed().tint(1.9, 0.62);
+                layers.bed().tinted(1.9, 0.62);
                 let (cells, plain) = (layers.cells(9, 8), VoronoiCells::default());
                 let setts = VoronoiCells {
                     cells,
@@ -139,10 +140,10 @@ impl Preset {
                     ..plain
                 };
                 layers.add(setts, 0.2);
-                layers.crumbs(300, 0.009, 0.03).tint(1.4, 0.9).faded(0.5);
+                layers.crumbs(300, 0.009, 0.03).tinted(1.4, 0.9).faded(0.5);
             }
             Self::Rock => {
-                layers.bed().tint(1.0, 0.6);
+                layers.bed().tinted(1.0, 0.6);
                 let plain = VoronoiCells {
                     stretch: 1.6,
                     tilt: 1.0,
@@ -177,7 +178,7 @@ impl Preset {
                         )
                         .faded(0.25);
                 }
-                layers.crumbs(260, 0.009, -0.02).tint(1.0, 0.8).faded(0.5);
+                layers.crumbs(260, 0.009, -0.02).tinted(1.0, 0.8).faded(0.5);
             }
             Self::ShallowWater | Self::DeepWater => _ = layers.blotches(50, 0.14, 0.0).faded(0.25),
         }
@@ -194,7 +195,8 @@ impl Preset {
         let mut layers = Layers {
             tiling,
             name: "water",
-            colors,
+            colors: Some(colors),
+            tint: None,
             density: knobs.specular_density,
             list: Vec::new(),
         };
@@ -218,7 +220,7 @@ impl Preset {
         let level =
             Streaks { angle: 0.0, angle_jitter: 0.0, bend: 0.0, belly: 0.5, ..Default::default() };
         let glints = Streaks { count, length, width: length / 5.0, evenness: 0.8, ..level };
-        layers.add(glints, 0.0).tint(0.45, 1.3).faded(0.7);
+        layers.add(glints, 0.0).tinted(0.45, 1.3).faded(0.7);
         layers.list
     }
 }

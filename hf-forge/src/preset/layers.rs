@@ -2,13 +2,15 @@
 
 use crate::Palette;
 use crate::paint::Tiling;
-use crate::recipe::{Clouds, Layer, Mask, OrganicBlob, Pattern, Speckle, Streaks};
+use crate::recipe::{Clouds, Layer, Mask, OrganicBlob, Pattern, Speckle, Streaks, Tint};
 
 /// A preset's layers in the making.
 pub(super) struct Layers {
     pub tiling: Tiling,
     pub name: &'static str,
-    pub colors: Palette,
+    /// Colours of their own, or else a tint of the recipe's.
+    pub colors: Option<Palette>,
+    pub tint: Option<Tint>,
     pub density: f32,
     pub list: Vec<Layer>,
 }
@@ -35,7 +37,8 @@ impl Layers {
 
     pub fn add(&mut self, pattern: impl Into<Pattern>, height: f32) -> &mut Layer {
         let layer = Layer {
-            palette: Some(self.colors.clone().into()),
+            palette: self.colors.clone().map(Into::into),
+            tint: self.tint.clone(),
             height: Some(height),
             ..Layer::new(pattern)
         };
@@ -102,12 +105,15 @@ impl Layers {
 
 impl Layer {
     pub(super) fn paint(&mut self, colors: &[u32]) -> &mut Self {
-        self.palette = Some(Palette::hex(colors).into());
+        (self.palette, self.tint) = (Some(Palette::hex(colors).into()), None);
         self
     }
 
     /// Multiplies its saturation and its value.
-    pub(super) fn tint(&mut self, saturation: f32, value: f32) -> &mut Self {
+    pub(super) fn tinted(&mut self, saturation: f32, value: f32) -> &mut Self {
+        if let Some(tint) = &mut self.tint {
+            (tint.saturation, tint.value) = (tint.saturation * saturation, tint.value * value);
+        }
         for stop in self.palette.iter_mut().flat_map(|palette| palette.stops.iter_mut().flatten()) {
             *stop = stop.scaled(saturation, value);
         }

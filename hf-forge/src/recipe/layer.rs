@@ -6,12 +6,12 @@ use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::early::EarlyParams;
-use super::settings::{Read, Rule, Setting, check_fields, names};
+use super::settings::{Read, Rule, Setting, check_fields, names, settings};
 use super::{
     BranchingCracks, Clouds, CourseGrid, OrganicBlob, PaletteDef, PixelBrush, Speckle, Streaks,
     VoronoiCells, Waves,
 };
-use crate::Problem;
+use crate::{Palette, Problem};
 
 macro_rules! patterns {
     ($($(#[$doc:meta])* $kind:ident = $name:literal,)*) => {
@@ -185,6 +185,8 @@ patterned! {
         palette: Option<PaletteDef> = None;
         /// The name of a saved palette.
         palette_ref: Option<String> = None;
+        /// Alters its colours, which still follow the palette that they come from.
+        tint: Option<Tint> = None;
         /// How far it stands out, or sinks in, as a share of `relief`. The default suits its pattern.
         height: Option<f32> = None, -1..=1;
         /// Its value in the roughness map. Without one it leaves that map alone.
@@ -205,6 +207,26 @@ patterned! {
         seed: Option<u32> = None;
         /// Lets the layer through where the pattern is not.
         invert: bool = false;
+    }
+}
+
+settings! {
+    /// How a layer's colours differ from its palette's.
+    Tint {
+        /// Multiplies their saturation.
+        saturation: f32 = 1.0, 0..=4;
+        /// Multiplies their brightness.
+        value: f32 = 1.0, 0..=4;
+        /// Multiplies their spread of hue.
+        hue_mul: f32 = 1.0, 0..=4;
+        /// Multiplies their spread of brightness.
+        val_mul: f32 = 1.0, 0..=4;
+    }
+}
+
+impl Tint {
+    pub(crate) fn applied_to(&self, palette: Palette) -> Palette {
+        palette.spread(self.hue_mul, self.val_mul).scaled(self.saturation, self.value)
     }
 }
 

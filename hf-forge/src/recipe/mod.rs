@@ -12,7 +12,7 @@ pub(crate) mod schema;
 pub(crate) mod settings;
 mod version;
 
-pub use layer::{BlendMode, Layer, Mask, Pattern};
+pub use layer::{BlendMode, Layer, Mask, Pattern, Tint};
 pub use modes::{Corner, Edge, FromExisting, Mode, Motif, Road, Wall};
 pub use palette_def::PaletteDef;
 pub use version::Version;

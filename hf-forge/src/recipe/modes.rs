@@ -70,6 +70,8 @@ settings! {
         animation: Animation = Animation::Sway;
         /// How much it changes.
         amount: f32 = 0.5, 0..=1;
+        /// Draws the decals over the `layer_stack`, and not under it.
+        on_top: bool = false;
     }
 }
 

@@ -103,3 +103,21 @@ fn progress_rises_to_one_and_can_cancel() {
     assert_eq!(seen, [0.25, 0.5, 0.75, 1.0]);
     assert!(recipe.render_watched(&mut Drawn, |_| ControlFlow::Break(())).is_err());
 }
+
+#[test]
+fn details_as_layers_draw_the_same_under_any_palette_and_stay_below_a_motif() {
+    let reds = json!({"palette": {"colors": ["400000", "ff8080"]}});
+    for preset in hf_forge::recipe::Preset::ALL {
+        let motif = json!({"brush": {"decal": "disc"}, "on_top": true});
+        let plain = json!({"preset": preset, "size": 24, "layers": {"hue_mul": 2}, "motif": motif});
+        let recipe: Recipe = serde_json::from_value(plain.clone()).unwrap();
+        let (_, details) = recipe.palette_and_details(&mut Drawn).unwrap();
+        let stacked = with(plain.clone(), json!({"layer_stack": details}));
+        assert_eq!(color(&stacked), color(&plain), "{preset:?}");
+        // Stones take some of their brightness from the palette, once.
+        if details.iter().all(|layer| layer.palette.is_none()) {
+            let [stacked, plain] = [stacked, plain].map(|keys| with(keys, reds.clone()));
+            assert_eq!(color(&stacked), color(&plain), "{preset:?}");
+        }
+    }
+}
