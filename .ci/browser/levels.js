@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
+import { openFromAbove, picture, pull, use, view } from "./level-view.js";
 
 const FARM = `# A hand-written farm.
 materials:
@@ -12,46 +13,6 @@ terrain:
     # The only hill.
     - circle: {id: hill, at: [0, 0], radius: 5, height: 6, skirt: 6}
 `;
-
-const view = (studio) => studio.control("Level");
-
-async function use(studio, tool, points) {
-  await studio.button(tool, studio.page.locator(".tools")).click();
-  await studio.drag(view(studio), points);
-}
-
-async function press(studio, keys) {
-  await studio.page.keyboard.press(keys);
-  await studio.settled();
-}
-
-/** Drags a handle by some of its own widths. */
-function pull(studio, name, across, down) {
-  const handle = studio.button(name, studio.page.locator(".overlay"));
-  return studio.drag(handle, [
-    [0.5, 0.5],
-    [0.5 + across, 0.5 + down],
-  ]);
-}
-
-/** What the view shows once it has drawn all that it has been sent. */
-async function picture(studio) {
-  await studio.settled();
-  await studio.page.locator('.viewport[aria-busy="false"]').waitFor();
-  // Only the canvas counts, without what lies over it.
-  const over = studio.page.locator(".overlay, .toolbar, .status");
-  const fade = (opacity) =>
-    over.evaluateAll((all, to) => all.map((one) => (one.style.opacity = to)), opacity);
-  await fade("0");
-  const png = await studio.page.screenshot({ clip: await view(studio).boundingBox() });
-  await fade("");
-  return png.toString("base64");
-}
-
-async function openFromAbove(studio, file) {
-  await studio.open(file);
-  await studio.button("From above").click();
-}
 
 function filesIn(studio, folder) {
   const names = fs.readdirSync(path.join(studio.folder, folder));
@@ -82,7 +43,7 @@ export function levelTests(scenario) {
       const moved = await picture(studio);
       await pull(studio, "Raise", 0, -2);
       assert.ok((await picture(studio)) !== moved, "the view shows the higher hill");
-      await press(studio, "Control+z");
+      await studio.press("Control+z");
       assert.ok((await picture(studio)) === moved, "the view shows the undo");
       await studio.save();
 
@@ -90,7 +51,7 @@ export function levelTests(scenario) {
       assert.ok(text.startsWith(FARM.slice(0, FARM.indexOf("    - circle"))), text);
       assert.match(
         text,
-        /circle: {id: hill, radius: 5, at: \[[\d.]+, -[\d.]+\], height: 6, skirt: 6}\n +- raise/,
+        /circle: {id: hill, at: \[[\d.]+, -[\d.]+\], radius: 5, height: 6, skirt: 6}\n +- raise/,
       );
       assert.ok(
         JSON.parse(studio.hforge("info", "farm.level.yaml", "--json")).layers[0].cells > 20,
@@ -101,7 +62,7 @@ export function levelTests(scenario) {
         await studio.settled();
         await studio.button("Frame").click();
         await view(studio).hover();
-        await page.mouse.wheel(0, 1200);
+        await page.mouse.wheel(0, 300);
         return picture(studio);
       };
       const patched = await onTheRoom();
@@ -169,7 +130,7 @@ export function levelTests(scenario) {
       );
       assert.match(
         text,
-        /id: hill, enabled: false, radius: (1\d|[6-9])[\d.]*, angle: [1-8]\d, height: 6, skirt: 9/,
+        /id: hill, enabled: false, at: \[0, 0\], radius: (1\d|[6-9])[\d.]*, angle: [1-8]\d, height: 6, skirt: 9/,
       );
       assert.match(text, /plan: \|\n +#\.+\n(.*\n)* +##+\n/);
       assert.match(text, /model: pine/);
@@ -191,7 +152,7 @@ export function levelTests(scenario) {
       const whole = await picture(studio);
       await studio.button("Hide").click();
       assert.ok((await picture(studio)) !== whole, "the hill is gone");
-      await press(studio, "Control+z");
+      await studio.press("Control+z");
       assert.ok((await picture(studio)) === whole, "the hill is back");
     },
   );

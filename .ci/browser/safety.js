@@ -48,6 +48,7 @@ export function safetyTests(scenario) {
       fs.symlinkSync(path.join(outside, target), path.join(studio.folder, name));
     }
     studio.write("own.level.yaml", LEVEL);
+    studio.write("own.forge.yaml", RECIPE);
     studio.write("outer.level.yaml", `include: [{file: ${up}/a.level.yaml}]`);
     const render = (palette_ref) => ({
       path: "b.forge.yaml",
@@ -61,65 +62,30 @@ export function safetyTests(scenario) {
       "a.forge.yaml",
     ];
     for (const [route, request] of [
-      ...paths.map((path) => ["texture/open", { path }]),
-      ...[...paths, "out/deep/b.forge.yaml", "new.forge.yaml"].map((path) => [
-        "texture/save",
-        { path, content: {} },
+      ...paths.map((path) => ["file/state", { path }]),
+      ...paths.map((path) => ["texture/export", { path }]),
+      ...[`${up}/b`, `${outside}/b`, "out/deep/b", "new"].map((name) => [
+        "file/create",
+        { kind: "texture", name, content: {} },
       ]),
+      ["texture/export", { path: "own.forge.yaml" }],
       ...[`${up}/a`, "out/a"].map((name) => ["texture/render", render(name)]),
       ["level/bake", { path: "own.level.yaml" }],
     ]) {
       const { text } = await ask(studio, `/api/${route}`, request);
-      assert.match(text, /leads out of the folder|not a path inside/, JSON.stringify(request));
+      assert.match(
+        text,
+        /leads out of the folder|not a path inside|has to be inside/,
+        JSON.stringify(request),
+      );
     }
-    assert.doesNotMatch((await ask(studio, "/api/folder/list", null)).text, /forge\.yaml/);
+    assert.doesNotMatch((await ask(studio, "/api/folder/list", null)).text, /(a|new)\.forge\.yaml/);
     await studio.open("outer.level.yaml");
     await studio.page.getByRole("alert").getByText("leads out of the folder").waitFor();
     assert.equal(fs.readdirSync(outside).length, 3);
     assert.equal(fs.readFileSync(`${outside}/a.forge.yaml`, "utf8"), RECIPE);
     fs.rmSync(outside, { recursive: true });
   });
-
-  for (const [file, text, label, select] of [
-    ["a.forge.yaml", RECIPE, "Seed"],
-    ["a.level.yaml", LEVEL, "Y", "yard"],
-  ]) {
-    scenario(
-      `unsaved work on ${file} is kept, and so is another program's`,
-      { [file]: text },
-      async (studio) => {
-        const { page } = studio;
-        const box = async () => {
-          if (select) await studio.button(select).click();
-          return studio.control(label);
-        };
-        const warnings = [];
-        page.on("dialog", (dialog) => warnings.push(dialog.type()) && dialog.accept());
-        await studio.open(file);
-        await box();
-        await studio.enter(label, 7);
-        await page.reload();
-        assert.equal(await (await box()).inputValue(), "7");
-        assert.deepEqual(warnings, ["beforeunload"]);
-
-        const { port, hash } = new URL(page.url());
-        await studio.stopServer();
-        await page.goto((await studio.serve(port)) + hash);
-        assert.equal(await (await box()).inputValue(), "7");
-
-        const theirs = `# Theirs.\n${text}`;
-        studio.write(file, theirs);
-        await studio.button("Save").click();
-        await page.locator("dialog").getByText("has changed on disk").waitFor();
-        await studio.button("Cancel").click();
-        assert.equal(studio.read(file), theirs);
-        await studio.button("Save").click();
-        await studio.button("Replace it").click();
-        await studio.button("Saved").waitFor();
-        assert.match(studio.read(file), /^# Theirs.*(seed|y): 7/s);
-      },
-    );
-  }
 
   const name = "<img src=x onerror=alert(1)> & #?.forge.yaml";
   const odd = {

@@ -31,6 +31,10 @@ export function launch() {
 export class Studio {
   /** Whatever went wrong in the page without being caught. */
   errors = [];
+  /** The kinds of the browser's own dialogs that have been shown, and accepted. */
+  dialogs = [];
+  contexts = new Set();
+  server = {};
 
   /**
    * @param {import("playwright-core").Browser} browser
@@ -40,33 +44,83 @@ export class Studio {
     const studio = new Studio();
     studio.folder = fs.mkdtempSync(path.join(tmpdir(), "hforge-studio-"));
     for (const [name, content] of Object.entries(files)) studio.write(name, content);
-    const page = (studio.page = await browser.newPage(screen));
-    page.on("pageerror", (error) => studio.errors.push(error.stack));
-    page.on("request", (request) => {
-      if (!request.url().startsWith("http://127.0.0.1:")) studio.errors.push(request.url());
-    });
-    await page.goto(await studio.serve(0));
+    studio.screen = screen;
+    await studio.serve();
+    await studio.#openWindow(await browser.newContext(screen));
     return studio;
   }
 
-  /** Starts the server, and gives the address that it prints. */
-  async serve(port) {
-    const args = ["studio", this.folder, "--port", port];
-    this.server = spawn(HFORGE, args, { stdio: ["ignore", "pipe", "ignore"] });
-    const [address] = await once(createInterface(this.server.stdout), "line");
-    return address;
+  async #openWindow(context) {
+    const page = (this.page = await context.newPage());
+    this.contexts.add(context);
+    page.on("pageerror", (error) => this.errors.push(error.stack));
+    page.on("request", (request) => {
+      if (!request.url().startsWith("http://127.0.0.1:")) this.errors.push(request.url());
+    });
+    page.on("dialog", (dialog) => this.dialogs.push(dialog.type()) && dialog.accept());
+    await page.goto(this.server.address);
+    await page.locator(".home").waitFor();
   }
 
-  async stopServer() {
-    this.server.kill();
-    await once(this.server, "exit");
+  /** A second window on the same server, in a browser that shares no storage with the first. */
+  async otherWindow() {
+    const other = Object.assign(new Studio(), this);
+    await other.#openWindow(await this.page.context().browser().newContext(this.screen));
+    return other;
+  }
+
+  /** Starts the server. Every window shares the object that says which is running. */
+  async serve() {
+    const args = ["studio", this.folder, "--port", 0];
+    const process = spawn(HFORGE, args, { stdio: ["ignore", "pipe", "ignore"] });
+    const [address] = await once(createInterface(process.stdout), "line");
+    Object.assign(this.server, { process, address });
+  }
+
+  /** The server gets no chance to tidy up. */
+  async killServer() {
+    const { process } = this.server;
+    if (process.exitCode !== null || process.signalCode) return;
+    process.kill("SIGKILL");
+    await once(process, "exit");
+  }
+
+  /** Kills the server, starts another, and opens its address at the same file. */
+  async restart() {
+    await this.killServer();
+    await this.serve();
+    await this.page.goto(this.server.address + new URL(this.page.url()).hash);
+    await this.opened();
   }
 
   async stop() {
-    await this.page.close();
-    await this.stopServer();
+    for (const context of this.contexts) await context.close();
+    await this.killServer();
     fs.rmSync(this.folder, { recursive: true });
     assert.deepEqual(this.errors, []);
+  }
+
+  /** What the server holds of a file, asked for without the page. */
+  async state(path) {
+    const { origin, searchParams } = new URL(this.server.address);
+    const response = await fetch(`${origin}/api/file/state`, {
+      method: "POST",
+      headers: { authorization: `Bearer ${searchParams.get("token")}` },
+      body: JSON.stringify({ path }),
+    });
+    const body = Buffer.from(await response.arrayBuffer());
+    assert.ok(response.ok, body.toString());
+    return JSON.parse(body.subarray(0, -4));
+  }
+
+  /** The server's document, once the page has sent all that it has to. */
+  async document(path) {
+    await this.settled();
+    return (await this.state(path)).content;
+  }
+
+  exists(name) {
+    return fs.existsSync(path.join(this.folder, name));
   }
 
   /** Runs the command in the folder. */
@@ -106,8 +160,39 @@ export class Studio {
   async open(file) {
     await this.page.getByTitle("All files").click();
     await this.page.locator(".cards").getByTitle(file, { exact: true }).click();
+    await this.opened();
+  }
+
+  async opened() {
     await this.page.locator(".workspace, .failed").waitFor();
     await this.settled();
+  }
+
+  async press(keys) {
+    await this.page.keyboard.press(keys);
+    await this.settled();
+  }
+
+  /** Types into a box, and leaves the caret there. */
+  async type(label, value, within = this.page) {
+    await this.control(label, within).click();
+    await this.page.keyboard.press("Control+a");
+    await this.page.keyboard.press("Delete");
+    await this.page.keyboard.type(String(value));
+  }
+
+  /** Waits until a control shows a value. */
+  async shows(label, value, within = this.page) {
+    const control = await this.control(label, within).elementHandle();
+    await this.page.waitForFunction(([box, text]) => box.value === text, [control, String(value)]);
+  }
+
+  focused() {
+    return this.page.evaluate(() => document.activeElement.ariaLabel);
+  }
+
+  notice(text) {
+    return this.page.locator("#notice").getByText(text).waitFor();
   }
 
   /** @param {() => Promise<void>} choose Fills in the rest of the dialog. */
@@ -122,8 +207,7 @@ export class Studio {
   }
 
   async save() {
-    await this.settled();
-    await this.page.keyboard.press("Control+s");
+    await this.press("Control+s");
     await this.button("Saved").waitFor();
   }
 

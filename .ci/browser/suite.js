@@ -1,11 +1,15 @@
 // Runs the studio's tests and that of three.js, in one browser. Paths start from the repository's root.
 
 import { after, describe, it } from "node:test";
+import { formTests } from "./forms.js";
 import { levelTests } from "./levels.js";
+import { randomTests } from "./random.js";
 import { safetyTests } from "./safety.js";
 import { launch, Studio } from "./studio.js";
 import { textureTests } from "./textures.js";
 import { readWithThree } from "./three.js";
+import { toolTests } from "./tools.js";
+import { unsavedTests } from "./unsaved.js";
 
 const browser = await launch();
 
@@ -19,6 +23,15 @@ function scenario(name, files, steps) {
 
 describe("the studio", { concurrency: 2 }, () => {
   after(() => browser.close());
-  for (const tests of [levelTests, textureTests, safetyTests]) tests(scenario);
+  const suites = [
+    randomTests,
+    levelTests,
+    toolTests,
+    textureTests,
+    formTests,
+    unsavedTests,
+    safetyTests,
+  ];
+  for (const tests of suites) tests(scenario);
   it("three.js reads the baked village", (context) => readWithThree(browser, context));
 });

@@ -1,36 +1,7 @@
 import assert from "node:assert/strict";
-import { createHash } from "node:crypto";
+import { colorsOf, hashOf, pixels } from "./pictures.js";
 
 const SMALL = "preset: dirt\nsize: 48\nlayer_stack: []\n";
-
-/** The RGBA bytes of a canvas, or of a PNG in the folder as the browser decodes it. */
-async function pixels(studio, source) {
-  const isFile = typeof source === "string";
-  const base64 = await studio.page.evaluate(
-    async (picture) => {
-      if (typeof picture === "string") {
-        const bytes = Uint8Array.from(atob(picture), (letter) => letter.charCodeAt(0));
-        picture = await createImageBitmap(new Blob([bytes]), { colorSpaceConversion: "none" });
-      }
-      const pen = new OffscreenCanvas(picture.width, picture.height).getContext("2d");
-      pen.drawImage(picture, 0, 0);
-      const { data } = pen.getImageData(0, 0, picture.width, picture.height);
-      return btoa(Array.from(data, (byte) => String.fromCharCode(byte)).join(""));
-    },
-    isFile ? studio.read(source, "base64") : await source.elementHandle(),
-  );
-  return Buffer.from(base64, "base64");
-}
-
-function colorsOf(bytes) {
-  return bytes.toString("hex").match(/.{8}/g);
-}
-
-async function hashOf(studio, source) {
-  return createHash("sha256")
-    .update(await pixels(studio, source))
-    .digest("hex");
-}
 
 /** Saves, checks the preview against the command's picture, and gives their hash. */
 async function matchesCommand(studio, recipe, what) {
@@ -163,6 +134,59 @@ export function textureTests(scenario) {
         seen.add(await matchesCommand(studio, "a.forge.yaml", mode));
       }
       assert.equal(seen.size, $defs.Layer.oneOf.length + $defs.Mode.oneOf.length);
+    },
+  );
+
+  const motif = "size: 32\nmotif: {brush: {decal: brush_star.png}}\n";
+  scenario(
+    "Turn into layers changes nothing, and keeps the palette live",
+    { "a.forge.yaml": motif },
+    async (studio) => {
+      await addMotif(studio);
+      await studio.save();
+      await studio.open("a.forge.yaml");
+      const preview = async () => {
+        await studio.settled();
+        return hashOf(studio, studio.control("Preview"));
+      };
+      const recolor = () => studio.control("Stop colour", studio.place("palette")).fill("#ff0000");
+      const green = await preview();
+      await recolor();
+      const red = await preview();
+      await studio.press("Control+z");
+      await studio.button("Turn into layers").click();
+      assert.equal(await preview(), green);
+      await recolor();
+      assert.equal(await matchesCommand(studio, "a.forge.yaml"), red);
+      assert.match(studio.read("a.forge.yaml"), /colors: \["?ff0000"?, "?4e7c38/);
+    },
+  );
+
+  scenario(
+    "a set has the colours that it shows, and is exported",
+    { "a.forge.yaml": "preset: grass\nsize: 16\n" },
+    async (studio) => {
+      await studio.open("a.forge.yaml");
+      await studio.control("Mode").selectOption("corner");
+      await studio.control("Ground").check();
+      await studio.shows("Stop colour", "#4e3627", studio.place("ground.palette"));
+      for (const [mode, darkest] of [
+        ["wall", "#5e2f2a"],
+        ["road", "#55514e"],
+      ]) {
+        await studio.control("Mode").selectOption(mode);
+        await studio.shows("Stop colour", darkest, studio.place("palette"));
+      }
+
+      await studio.button("Export").click();
+      await studio.notice("16 tiles of 16 by 16 pixels");
+      studio.hforge("tile", "a.forge.yaml", "--maps", "-o", "out/a.png");
+      for (const ending of ["png", "height.png", "normal.png", "roughness.png", "tsx"]) {
+        assert.equal(
+          studio.read(`baked/a.${ending}`, "hex"),
+          studio.read(`out/a.${ending}`, "hex"),
+        );
+      }
     },
   );
 

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use hf_io::Error;
 
-/// The manual's illustrations, and a world that is too large to edit live.
-const LEFT_OUT: [&str; 2] = ["tools/", "world."];
+/// The manual's illustrations, a world that is too large to edit live, and a studio's unsaved work.
+const LEFT_OUT: [&str; 3] = ["tools/", "world.", "."];
 
 /// The folder is a link to the repository's examples, which `cargo package` follows.
 #[derive(rust_embed::Embed)]

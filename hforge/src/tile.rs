@@ -34,10 +34,9 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<String, Error> {
     let name = options.output.file_name().and_then(|name| name.to_str()).unwrap_or_default();
-    let Some((stem, _)) = name.rsplit_once('.').filter(|(_, end)| end.eq_ignore_ascii_case("png"))
-    else {
+    if !name.rsplit_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case("png")) {
         bad_usage("the output's name must end in .png");
-    };
+    }
     if options.recipe.to_string_lossy().to_lowercase().ends_with(".level.yaml") {
         return Err(Error::new("this is a level, for `hforge bake`").in_file(&options.recipe));
     }
@@ -49,30 +48,50 @@ pub fn run(options: &Options) -> Result<String, Error> {
     (recipe.size, recipe.seed) =
         (options.size.or(recipe.size), options.seed.unwrap_or(recipe.seed));
     let texture = file.render_watched(&mut folder, progress::watcher("Drawing"))?;
+    let inputs: Vec<_> = folder.used().chain([&*options.recipe]).map(Path::to_owned).collect();
+    let form = Form { maps: options.maps, tiled: options.tiled };
+    write(&texture, &form, &options.output, (&options.recipe, &inputs))
+}
 
+/// What is written of a texture.
+pub struct Form {
+    /// The height, normal and roughness maps too.
+    pub maps: bool,
+    /// A preview of this many tiles a side, in place of the tile or the atlas.
+    pub tiled: Option<u8>,
+}
+
+/// Writes the PNG `output` and what goes beside it, and says what that was. It replaces none of the
+/// `inputs`, which `recipe` is one of.
+pub fn write(
+    texture: &Texture,
+    form: &Form,
+    output: &Path,
+    (recipe, inputs): (&Path, &[PathBuf]),
+) -> Result<String, Error> {
+    let [name, stem] = [output.file_name(), output.file_stem()]
+        .map(|part| part.and_then(|part| part.to_str()).unwrap_or_default());
     let mut maps = vec![(name.to_owned(), Map::Color)];
-    if options.maps {
+    if form.maps {
         let others =
             [("height", Map::Height), ("normal", Map::Normal), ("roughness", Map::Roughness)];
         maps.extend(others.map(|(kind, map)| (format!("{stem}.{kind}.png"), map)));
     }
     let encoded =
-        maps.into_par_iter().map(|(name, map)| Ok((name, encode(&texture, map, options.tiled)?)));
-    let mut files = encoded
-        .collect::<Result<Vec<_>, Error>>()
-        .map_err(|error| error.in_file(&options.recipe))?;
+        maps.into_par_iter().map(|(name, map)| Ok((name, encode(texture, map, form.tiled)?)));
+    let mut files =
+        encoded.collect::<Result<Vec<_>, Error>>().map_err(|error| error.in_file(recipe))?;
     let (count, size) = (texture.tiles().len(), texture.tile_size());
-    if count > 1 && options.tiled.is_none() {
-        files.push((format!("{stem}.tsx"), tile_set(&texture, stem, name).into_bytes()));
+    if count > 1 && form.tiled.is_none() {
+        files.push((format!("{stem}.tsx"), tile_set(texture, stem, name).into_bytes()));
     }
 
-    let target = Path::new(".").join(options.output.parent().unwrap_or(Path::new("")));
-    let inputs: Vec<_> = folder.used().chain([&*options.recipe]).map(Path::to_owned).collect();
-    crate::output::protect_inputs(&target, &files, &inputs)?;
+    let target = Path::new(".").join(output.parent().unwrap_or(Path::new("")));
+    crate::output::protect_inputs(&target, &files, inputs)?;
     hf_io::save::all(&target, &files)?;
     let names: Vec<_> = files.iter().map(|(name, _)| name.as_str()).collect();
     let tiles = if count == 1 { "tile" } else { "tiles" };
-    let repeats = options.tiled.map_or(String::new(), |n| format!(", laid out {n} by {n}"));
+    let repeats = form.tiled.map_or(String::new(), |n| format!(", laid out {n} by {n}"));
     Ok(format!("Wrote {}: {count} {tiles} of {size} by {size} pixels{repeats}", names.join(", ")))
 }
 

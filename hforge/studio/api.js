@@ -14,7 +14,6 @@ export class Failure extends Error {
     super(message);
     this.place = place;
     this.isConflict = status === 409;
-    this.isGone = status === 410;
   }
 }
 
@@ -24,26 +23,41 @@ export class Failure extends Error {
  * @param {unknown} request
  * @returns {Promise<any>}
  */
-export async function call(route, request = null) {
+export function call(route, request = null) {
+  return whileBusy(callQuietly(route, request));
+}
+
+/**
+ * Marks the page as waiting until some work is done.
+ * @template T
+ * @param {Promise<T>} work
+ */
+export async function whileBusy(work) {
   document.body.ariaBusy = String(++unanswered > 0);
   try {
-    return await exchange(route, request);
+    return await work;
   } finally {
     document.body.ariaBusy = String(--unanswered > 0);
   }
 }
 
 /**
+ * A call that the user is not waiting for.
  * @param {string} route
  * @param {unknown} request
+ * @param {RequestInit} settings
+ * @returns {Promise<any>}
  */
-async function exchange(route, request) {
+export async function callQuietly(route, request, settings = {}) {
   const response = await fetch(`/api/${route}`, {
     method: "POST",
     headers: { authorization: `Bearer ${token}` },
     body: JSON.stringify(request),
+    ...settings,
   }).catch(() => {
-    throw new Failure("The server does not answer. Is `hforge studio` still running?");
+    throw new Failure(
+      "The server does not answer. Start `hforge studio` again, and open the address that it prints: the changes made so far are kept.",
+    );
   });
   if (!response.ok) {
     const { message, place } = await response.json();

@@ -1,9 +1,8 @@
-// The folder's files, and the unsaved drafts that the browser keeps of them.
+// The folder's files.
 
 import { call } from "./api.js";
 
 /** @typedef {"level" | "texture" | "brush" | "palette"} Kind */
-/** @typedef {{content?: any, stamp: string | null}} Draft `stamp` is that of the file it began as. */
 
 /** @type {[Kind, RegExp][]} */
 const KINDS = [
@@ -13,10 +12,19 @@ const KINDS = [
   ["brush", /(?:^|\/)brush_([^/]*)\.png$/],
 ];
 
-export const folder = { root: "", files: /** @type {string[]} */ ([]) };
+export const folder = {
+  root: "",
+  files: /** @type {string[]} */ ([]),
+  /** The files that the server has unsaved work on, from any window. */
+  unsaved: /** @type {string[]} */ ([]),
+};
 
 export async function listFolder() {
-  Object.assign(folder, await call("folder/list"));
+  const [{ root, files }, { unsaved }] = await Promise.all([
+    call("folder/list"),
+    call("file/status"),
+  ]);
+  Object.assign(folder, { root, files, unsaved });
 }
 
 /** @param {string} path */
@@ -55,32 +63,3 @@ export function filesFrom(from, pattern) {
   };
   return folder.files.filter((path) => pattern.test(path)).map(relative);
 }
-
-const prefix = () => `draft:${folder.root}\n`;
-
-export const drafts = {
-  paths: () =>
-    Object.keys(localStorage)
-      .filter((key) => key.startsWith(prefix()))
-      .map((key) => key.slice(prefix().length)),
-
-  /**
-   * @param {string} path
-   * @returns {Draft | null}
-   */
-  get: (path) => JSON.parse(localStorage.getItem(prefix() + path) ?? "null"),
-
-  /**
-   * @param {string} path
-   * @param {Draft | null} draft
-   */
-  set(path, draft) {
-    if (!draft) return localStorage.removeItem(prefix() + path);
-    try {
-      localStorage.setItem(prefix() + path, JSON.stringify(draft));
-    } catch {
-      // Only a level outgrows the browser's store, and the server holds that too.
-      localStorage.setItem(prefix() + path, JSON.stringify({ stamp: draft.stamp }));
-    }
-  },
-};

@@ -2,11 +2,11 @@
 
 import { call, imageOf } from "./api.js";
 import { linkTo } from "./bar.js";
-import { blankPixels, pixelsImage, sizeChooser } from "./brush/pixels.js";
-import { drafts, filesOf, folder, folderOf, kindOf, nameOf } from "./folder.js";
-import { row, selectControl } from "./ui/controls.js";
+import { blankPixels, MAX_SIDE, pixelsImage } from "./brush/pixels.js";
+import { filesOf, folder, folderOf, kindOf, nameOf } from "./folder.js";
+import { row } from "./ui/controls.js";
 import { askName } from "./ui/dialog.js";
-import { button, canvasOf, h, section } from "./ui/dom.js";
+import { button, canvasOf, h, section, segments } from "./ui/dom.js";
 import { icon } from "./ui/icons.js";
 
 /** @typedef {import("./folder.js").Kind} Kind */
@@ -25,7 +25,7 @@ let pictures = Promise.resolve();
  * @returns {import("./main.js").Editor}
  */
 export function home(refresh) {
-  const all = [...new Set([...drafts.paths(), ...folder.files])].filter(kindOf).sort();
+  const all = [...new Set([...folder.unsaved, ...folder.files])].filter(kindOf).sort();
   /**
    * @param {Kind} kind
    * @param {string} title
@@ -51,21 +51,21 @@ export function home(refresh) {
     shelf("brush", "Pixel brushes", newBrush),
     shelf("texture", "Textures", newTexture),
   ];
-  const listed = String(folder.files);
-  const onReturn = () => listed !== String(folder.files) && refresh();
-  return { element: h("div", "home", content), onReturn };
+  const listing = () => JSON.stringify([folder.files, folder.unsaved]);
+  const listed = listing();
+  return { element: h("div", "home", content), draw: () => listed !== listing() && refresh() };
 }
 
 /** @param {string} path */
 function card(path) {
   const kind = kindOf(path);
   const picture = h("div", `picture ${kind}`, icon(kind ?? ""));
-  const note = drafts.get(path) ? "not saved" : folderOf(path).slice(0, -1);
+  const note = folder.unsaved.includes(path) ? "not saved" : folderOf(path).slice(0, -1);
   const caption = [h("b", {}, nameOf(path)), h("small", {}, note)];
   const link = h("a", { className: "card", href: linkTo(path), title: path }, picture, caption);
   const paint = async () => {
     if (!link.isConnected || kind === "level" || !folder.files.includes(path)) return;
-    const reply = await call(kind === "brush" ? "brush/open" : "texture/thumbnail", { path });
+    const reply = await call(kind === "brush" ? "file/state" : "texture/thumbnail", { path });
     const image = kind === "brush" ? pixelsImage(reply.content) : imageOf(reply, reply);
     picture.replaceChildren(canvasOf(image));
     picture.classList.toggle("pixelated", image.width <= 64);
@@ -82,21 +82,14 @@ function card(path) {
 }
 
 /**
- * A new file is a draft until it is first saved.
+ * A new file is unsaved work until it is first saved.
  * @param {Kind} kind
- * @param {(name: string) => string} fileName
  * @param {() => unknown} content
  * @param {HTMLElement[]} extra
  */
-function create(kind, fileName, content, extra = []) {
+function create(kind, content, extra = []) {
   const start = async (/** @type {string} */ name) => {
-    const inner = folderOf(name);
-    const path = inner + fileName(name.slice(inner.length));
-    if (name === inner) throw new Error("Give the file a name.");
-    if ((await call("folder/stamp", { path })).stamp || drafts.get(path)) {
-      throw new Error(`${path} is there already.`);
-    }
-    drafts.set(path, { content: content(), stamp: null });
+    const { path } = await call("file/create", { kind, name, content: content() });
     location.hash = linkTo(path);
   };
   const beside = filesOf(kind === "level" ? kind : "texture")[0] ?? "";
@@ -108,22 +101,29 @@ function create(kind, fileName, content, extra = []) {
 }
 
 function newLevel() {
-  const starts = [
-    { const: "terrain", label: "Terrain, 128 m square" },
-    { const: "floors", label: "Floors only" },
-  ];
-  const start = selectControl("Start with", "terrain", starts, () => {});
-  const content = () => NEW_LEVELS[start.value];
-  create("level", (name) => `${name}.level.yaml`, content, [row("Start with", start)]);
+  const start = h(
+    "select",
+    { "aria-label": "Start with" },
+    h("option", { value: "terrain" }, "Terrain, 128 m square"),
+    h("option", { value: "floors" }, "Floors only"),
+  );
+  create("level", () => NEW_LEVELS[start.value], [row("Start with", start)]);
 }
 
+/** It names no preset, so that each mode starts in its own colours. */
 function newTexture() {
-  const content = () => ({ preset: "grass" });
-  create("texture", (name) => `${name}.forge.yaml`, content);
+  create("texture", () => ({}));
 }
 
 function newBrush() {
-  const { element, size } = sizeChooser([16, 16]);
-  const content = () => blankPixels(size());
-  create("brush", (name) => `brush_${name}.png`, content, [element]);
+  const limits = { type: "number", min: 1, max: MAX_SIDE, required: true, value: 16 };
+  const boxes = ["Width", "Height"].map((label) => h("input", { ...limits, "aria-label": label }));
+  const usual = segments({ 8: "8", 16: "16", 32: "32" }, "16", (side) => {
+    for (const box of boxes) box.value = side;
+  });
+  const content = () => blankPixels(boxes.map((box) => box.valueAsNumber));
+  create("brush", content, [
+    row("Size", usual),
+    row(`Or, up to ${MAX_SIDE}`, boxes[0], "×", boxes[1]),
+  ]);
 }

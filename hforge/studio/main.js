@@ -1,20 +1,24 @@
-// The shell: shows the file that the address names, and saves it.
+// The shell: shows the file that the address names, and hands it the keyboard.
 
-import { call, coalesced, Failure } from "./api.js";
+import { call, coalesced, Failure, whileBusy } from "./api.js";
 import { drawBar, tabs } from "./bar.js";
-import { PageDocument } from "./document.js";
-import { drafts, kindOf, listFolder } from "./folder.js";
+import { redo, save, undo } from "./commands.js";
+import { folder, kindOf, listFolder } from "./folder.js";
 import { home } from "./home.js";
-import { notify, replaceOrKeep } from "./notice.js";
+import { drawNotices, notify } from "./notice.js";
 import { choose } from "./ui/dialog.js";
 import { button, h } from "./ui/dom.js";
+import { drawWith, requestDraw } from "./ui/drawing.js";
+import { inputs } from "./ui/inputs.js";
+import { connection, watch } from "./watch.js";
 
 /**
  * @typedef {object} Editor
  * @property {HTMLElement} element
- * @property {import("./document.js").OpenFile} [file]
- * @property {HTMLElement[]} [actions] For the top bar.
- * @property {(event: KeyboardEvent) => void} [onKey]
+ * @property {import("./file.js").OpenFile} [file]
+ * @property {() => void} [draw] Brings all its controls up to date.
+ * @property {() => import("./ui/dom.js").Child[]} [actions] For the top bar.
+ * @property {(event: KeyboardEvent) => boolean} [onKey] Gives whether the key is one of its own.
  * @property {() => void} [onReturn] The user is back from elsewhere, and files may have changed.
  */
 
@@ -27,6 +31,7 @@ const OPENERS = new Map([
   ["brush", async () => (await import("./brush/editor.js")).openBrush],
   ["level", async () => (await import("./level/editor.js")).openLevel],
 ]);
+const TEXT_BOXES = "textarea, input:not([type=range], [type=checkbox], [type=color])";
 
 const stage = /** @type {HTMLElement} */ (document.getElementById("editor"));
 /** @type {Editor | undefined} */
@@ -34,19 +39,23 @@ let editor;
 let leaving = new AbortController();
 
 const shownPath = () => new URLSearchParams(location.hash.slice(1)).get("file") ?? "";
-const refreshBar = () => drawBar(shownPath(), editor, { save, close });
+const show = coalesced(() => whileBusy(openShown()));
 
-const show = coalesced(async () => {
-  const path = shownPath();
-  leaving.abort();
-  [editor, leaving] = [undefined, new AbortController()];
-  stage.replaceChildren(h("p", "waiting", "Opening…"));
+async function openShown() {
+  const [path, left] = [shownPath(), editor?.file];
   notify("");
+  editor = undefined;
+  stage.replaceChildren(h("p", "waiting", "Opening…"));
+  // What was done in the last file reaches the server before its view goes.
+  await inputs.commit();
+  await left?.run(undefined);
+  leaving.abort();
+  leaving = new AbortController();
   try {
     await listFolder();
     const open = await OPENERS.get(kindOf(path))?.();
     if (open) tabs.add(path);
-    refreshBar();
+    requestDraw();
     editor = open ? await open(path, leaving.signal) : home(show);
   } catch (error) {
     const problem = h("p", "problem", /** @type {Error} */ (error).message);
@@ -55,84 +64,125 @@ const show = coalesced(async () => {
     editor = { element, onReturn: show };
   }
   stage.replaceChildren(editor.element);
-  editor.file?.addEventListener("change", refreshBar, leaving);
-  refreshBar();
-  await checkDisk();
-});
-
-async function save() {
-  const file = editor?.file;
-  if (!file) return;
-  // A value that is still being typed counts.
-  if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-  const answer = await replaceOrKeep(file, ["Discard my changes"]);
-  if (answer === "Discard my changes") await revert(file);
-  else if (answer === "saved") notify("");
+  editor.file?.addEventListener("change", requestDraw, leaving);
+  requestDraw();
 }
 
-/** @param {import("./document.js").OpenFile} file */
-async function revert(file) {
-  await forget(file.path);
-  show();
+drawWith(() => {
+  const lost = inputs.drawing(() => editor?.draw?.());
+  if (lost.length) notify(lost.join(" · "));
+  drawBar(shownPath(), editor, { save: saveShown, close });
+  drawNotices(standingNotices());
+});
+
+/** @returns {import("./notice.js").Notice[]} */
+function standingNotices() {
+  if (connection.error) return [{ text: connection.error }];
+  if (!editor?.file) return [];
+  const { path, disk, journalError, recoveryNote } = editor.file;
+  const unreadable = disk.why && `${path} has changed on disk, and cannot be read: ${disk.why}`;
+  const changed = `${path} has changed on disk. Saving will ask before it replaces that.`;
+  const texts = [
+    disk.is === "deleted" && `${path} has been deleted on disk. Saving will write it again.`,
+    journalError && `Save soon: unsaved changes cannot be kept on disk (${journalError}).`,
+    recoveryNote,
+  ];
+  const load = button("Discard my changes", () => revert(path));
+  return [
+    ...(disk.is === "changed" ? [{ text: unreadable || changed, action: load }] : []),
+    ...texts.flatMap((text) => (text ? [{ text }] : [])),
+  ];
+}
+
+function saveShown() {
+  const file = editor?.file;
+  if (file) save(file, () => revert(file.path));
 }
 
 /**
- * Drops a file's unsaved changes and its history.
+ * Drops a file's unsaved changes and its history, in every window.
  * @param {string} path
  */
-async function forget(path) {
-  if (kindOf(path) === "level") await call("level/close", { path });
-  PageDocument.forget(path);
-  drafts.set(path, null);
+async function discard(path) {
+  if (path === editor?.file?.path) {
+    const { file } = editor;
+    editor = undefined;
+    inputs.drop("typed");
+    inputs.drop("refused");
+    await file.run(undefined);
+    leaving.abort();
+  }
+  await call("file/discard", { path });
+  folder.unsaved = folder.unsaved.filter((other) => other !== path);
+}
+
+/** @param {string} path */
+function revert(path) {
+  return discard(path).finally(show);
 }
 
 /** @param {string} path */
 async function close(path) {
-  const question = `${path} has changes that are not saved.`;
-  if (drafts.get(path) && !(await choose("Close this file?", question, ["Discard them"]))) return;
-  await forget(path);
+  await inputs.commit();
+  if (folder.unsaved.includes(path)) {
+    const question = `${path} has changes that are not saved.`;
+    if (!(await choose("Close this file?", question, ["Discard them"]))) return;
+    await discard(path).catch((error) => show().then(() => Promise.reject(error)));
+  }
   tabs.remove(path);
   if (path === shownPath()) location.hash = "";
-  refreshBar();
+  requestDraw();
 }
 
-/** Follows a file that another program has changed, unless that would lose work. */
-async function checkDisk() {
+/**
+ * Gives whether the key has been dealt with.
+ * @param {KeyboardEvent} event
+ */
+function onKey(event) {
+  const [key, target] = [event.key.toLowerCase(), /** @type {Element} */ (event.target)];
   const file = editor?.file;
-  if (!file?.stamp) return;
-  const [before, { stamp }] = [file.stamp, await call("folder/stamp", { path: file.path })];
-  if (!stamp || stamp === before || file.stamp !== before || file !== editor?.file) return;
-  if (!file.isDirty) return revert(file);
-  const load = button("Discard my changes", () => revert(file));
-  notify(`${file.path} has changed on disk. Saving will ask before it replaces that.`, load);
+  if (!file || target.closest("dialog")) return false;
+  if (event.ctrlKey || event.metaKey) {
+    if (key === "s") saveShown();
+    else if (key === "z" && !event.shiftKey) undo(file);
+    else if (key === "z" || key === "y") redo(file);
+    return ["s", "z", "y"].includes(key);
+  }
+  if (key === "escape" && file.cancelDrag()) return true;
+  // Alt and a letter opens a browser's menu, but some keyboards need Alt for a bracket.
+  const isMenu = event.altKey && /^[a-z]$/.test(key);
+  return !isMenu && !target.matches(TEXT_BOXES) && Boolean(editor?.onKey?.(event));
 }
 
-addEventListener("keydown", (event) => {
-  const [key, isCommand] = [event.key.toLowerCase(), event.ctrlKey || event.metaKey];
-  const target = /** @type {Element} */ (event.target);
-  const isTyping = target.matches(
-    "textarea, input:not([type=range], [type=checkbox], [type=color])",
-  );
-  if (target.closest("dialog")) return;
-  if (isCommand && key === "s") save();
-  else if (isTyping) return;
-  else if (isCommand && key === "z" && !event.shiftKey) editor?.file?.undo();
-  else if (isCommand && (key === "z" || key === "y")) editor?.file?.redo();
-  else return isCommand || target.matches("select") ? undefined : editor?.onKey?.(event);
-  event.preventDefault();
-});
+// A dropdown that has the focus would take a tool's letter as its own.
+addEventListener("keydown", (event) => onKey(event) && event.preventDefault());
+// The browser leaves a box only after the press, which is too late for a drag that reads its value.
+addEventListener(
+  "pointerdown",
+  ({ target }) => {
+    const isSameRow =
+      target instanceof HTMLInputElement &&
+      target.matches(TEXT_BOXES) &&
+      target.parentElement?.contains(document.activeElement);
+    if (!isSameRow && target !== document.activeElement) inputs.commit();
+  },
+  { capture: true },
+);
 addEventListener("beforeunload", (event) => {
-  if (editor?.file?.isDirty || drafts.paths().length) event.preventDefault();
+  const file = editor?.file;
+  if (inputs.isAhead || file?.isWaiting || file?.journalError) event.preventDefault();
 });
 addEventListener("focus", async () => {
   await listFolder();
-  await checkDisk();
+  await editor?.file?.run("refresh");
   editor?.onReturn?.();
+  requestDraw();
 });
 addEventListener("unhandledrejection", (event) => {
   const { reason } = event;
   if (reason instanceof Failure) event.preventDefault();
-  notify(reason?.message ?? String(reason), reason?.isGone && button("Open it here", show));
+  notify(reason?.message ?? String(reason));
 });
 addEventListener("hashchange", show);
 show();
+watch(() => editor?.file, show);

@@ -1,24 +1,26 @@
 //! The files of the folder that is being edited, which is the working directory.
 
 use std::collections::VecDeque;
-use std::hash::{DefaultHasher, Hasher};
+use std::fmt;
 use std::path::{Component, Path};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use axum::http::StatusCode;
-use hf_io::{Error, yaml};
-use serde::de::{DeserializeOwned, IgnoredAny};
+use hf_io::Error;
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
+use twox_hash::XxHash3_128;
 
 use super::Studio;
+use super::files::lock;
 use super::reply::{Failure, Reply, plain};
 
 const MAX_ENTRIES: usize = 50_000;
 const ENDINGS: [&str; 7] = ["yaml", "json", "png", "gpl", "hex", "glb", "gltf"];
 
 /// A path down from the folder, with `/` between its names.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 #[serde(try_from = "String")]
 pub struct FilePath(String);
 
@@ -27,7 +29,9 @@ impl TryFrom<String> for FilePath {
 
     fn try_from(path: String) -> Result<Self, String> {
         let is_name = |step| matches!(step, Component::Normal(_));
-        if path.is_empty() || !Path::new(&path).components().all(is_name) {
+        // One file must not have two spellings, or it would have two owners.
+        let is_plain = path.split('/').all(|name| !matches!(name, "" | "."));
+        if !is_plain || !Path::new(&path).components().all(is_name) {
             return Err(format!("{path:?} is not a path inside the studio's folder"));
         }
         Ok(Self(path))
@@ -40,7 +44,23 @@ impl AsRef<Path> for FilePath {
     }
 }
 
+impl fmt::Display for FilePath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
 impl FilePath {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The file's name without its two endings, such as `.level.yaml`.
+    pub fn stem(&self) -> &str {
+        let name = self.0.rsplit('/').next().unwrap_or_default();
+        name.rsplitn(3, '.').last().unwrap_or_default()
+    }
+
     pub fn folder(&self) -> &Path {
         self.as_ref().parent().unwrap_or(Path::new(""))
     }
@@ -64,15 +84,15 @@ impl FilePath {
         hf_io::confine::check(self.as_ref())?.exists().then(|| self.read()).transpose()
     }
 
-    /// Replaces the file with what `make` makes of its bytes, and gives the new stamp. Fails unless
-    /// it still has the stamp `seen`, or with `None` unless it is new.
+    /// Replaces the file with what `make` makes of its bytes, and gives that with its stamp. Fails
+    /// unless it still has the stamp `seen`, or with `None` unless it is new.
     pub fn write(
         &self,
         seen: Option<&str>,
         make: impl FnOnce(Option<Vec<u8>>) -> Result<Vec<u8>, Error>,
-    ) -> Result<String, Failure> {
+    ) -> Result<(Vec<u8>, String), Failure> {
         static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-        let _turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
+        let _turn = lock(&ONE_AT_A_TIME);
         let (old, stamp) = self.find()?.unzip();
         if stamp.is_some() && stamp.as_deref() != seen {
             let what = if seen.is_some() { "has changed on disk" } else { "is there already" };
@@ -80,51 +100,26 @@ impl FilePath {
         }
         let bytes = make(old).map_err(|error| error.in_file(self))?;
         // A link inside the folder stays a link.
-        let (real, stamp) = (hf_io::confine::check(self.as_ref())?, stamp_of(&bytes));
-        let name = real.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        hf_io::save::all(real.parent().unwrap_or(&real), &[(name, bytes)])?;
-        Ok(stamp)
-    }
-
-    /// Like [`Self::write`] for YAML or JSON, and keeps the text of all that is unchanged.
-    pub fn write_document<T: Serialize + DeserializeOwned>(
-        &self,
-        seen: Option<&str>,
-        document: &T,
-    ) -> Result<String, Failure> {
-        let blank = if self.0.ends_with(".json") { "{\"version\": 1}\n" } else { "version: 1\n" };
-        let rewritten =
-            |text: &[u8]| yaml::parse(text, "file").map(|old| yaml::rewrite(text, &old, document));
-        self.write(seen, |old| {
-            // A text that does not read is replaced only because the user has said so.
-            let kept = old.and_then(|text| rewritten(&text).ok());
-            Ok(kept.map_or_else(|| rewritten(blank.as_bytes()), Ok)??.into_bytes())
-        })
+        hf_io::save::one(hf_io::confine::check(self.as_ref())?, bytes.clone())?;
+        let stamp = stamp_of(&bytes);
+        Ok((bytes, stamp))
     }
 }
 
+/// It is stored in journals, so it has to be the same from one release to the next.
 fn stamp_of(bytes: &[u8]) -> String {
-    let mut hasher = DefaultHasher::new();
-    hasher.write(bytes);
-    format!("{:016x}", hasher.finish())
+    format!("{:032x}", XxHash3_128::oneshot(bytes))
+}
+
+/// Whether the list of files passes over an entry of this name.
+pub fn is_skipped(name: &str) -> bool {
+    name.starts_with('.') || matches!(name, "baked" | "target" | "node_modules")
 }
 
 /// A request that is about one file.
 #[derive(Deserialize)]
 pub struct About {
     pub path: FilePath,
-}
-
-/// A request that carries a file's content as the page has it.
-#[derive(Deserialize)]
-pub struct Save<T> {
-    pub path: FilePath,
-    pub stamp: Option<String>,
-    pub content: T,
-}
-
-pub fn stamp(_: &Studio, About { path }: About) -> Reply {
-    plain(json!({"stamp": path.find()?.map(|(_, stamp)| stamp)}))
 }
 
 pub fn add_examples(_: &Studio, _: IgnoredAny) -> Reply {
@@ -140,7 +135,7 @@ pub fn list(_: &Studio, _: IgnoredAny) -> Reply {
         for (entry, _) in entries.zip(&mut allowance) {
             let Ok(name) = entry.file_name().into_string() else { continue };
             let path = format!("{folder}{name}");
-            if name.starts_with('.') || matches!(&*name, "baked" | "target" | "node_modules") {
+            if is_skipped(&name) {
                 continue;
             } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 folders.push_back(path + "/");

@@ -1,9 +1,11 @@
 //! The server behind the studio's page. Its routes are private to that page, and change with it.
 
 mod brush;
+mod files;
 mod folder;
 mod guard;
 mod level;
+mod names;
 mod reply;
 mod texture;
 
@@ -27,7 +29,6 @@ use serde::de::DeserializeOwned;
 use guard::Guard;
 use reply::{Failure, Reply};
 
-/// A browser keeps drafts by port, so the same one is tried first each time.
 const USUAL_PORT: u16 = 7411;
 const MAX_REQUEST_MIB: usize = 16;
 
@@ -46,9 +47,9 @@ pub struct Options {
 struct Page;
 
 /// What outlasts a request.
-#[derive(Default)]
 struct Studio {
-    levels: level::Levels,
+    files: files::Files,
+    baking: level::bake::Baking,
 }
 
 pub fn run(options: &Options) -> Result<String, Error> {
@@ -60,7 +61,7 @@ pub fn run(options: &Options) -> Result<String, Error> {
     let guard = Guard::new(listener.local_addr().map_err(Error::new)?.port())?;
     // Nobody may be reading.
     _ = writeln!(std::io::stdout(), "{}", guard.address());
-    eprintln!("Open that address in a browser. Save your work before you stop this with Ctrl+C.");
+    eprintln!("Open that address in a browser. Ctrl+C stops the studio, and unsaved work is kept.");
 
     let serve = async {
         listener.set_nonblocking(true)?;
@@ -84,24 +85,21 @@ fn listen(port: Option<u16>) -> Result<TcpListener, Error> {
 fn routes(guard: Guard) -> Router {
     let calls = Router::new()
         .route("/folder/list", call(folder::list))
-        .route("/folder/stamp", call(folder::stamp))
         .route("/folder/add-examples", call(folder::add_examples))
+        .route("/file/status", call(files::status))
+        .route("/file/state", call(files::state))
+        .route("/file/create", call(files::create))
+        .route("/file/run", call(files::run))
+        .route("/file/discard", call(files::discard))
         .route("/texture/schema", call(texture::schema))
-        .route("/texture/open", call(texture::open))
         .route("/texture/render", call(texture::render))
         .route("/texture/thumbnail", call(texture::thumbnail))
-        .route("/texture/details", call(texture::details))
-        .route("/texture/save", call(texture::save))
-        .route("/palette/resolve", call(texture::palette))
-        .route("/palette/save", call(texture::save_palette))
-        .route("/brush/open", call(brush::open))
-        .route("/brush/paint", call(brush::paint))
-        .route("/brush/save", call(brush::save))
+        .route("/texture/export", call(texture::export))
+        .route("/palette/resolve", call(texture::palette::resolve))
+        .route("/palette/save", call(texture::palette::save))
         .route("/level/resources", call(level::resources))
-        .route("/level/open", call(level::open))
-        .route("/level/edit", call(level::edit))
-        .route("/level/save", call(level::save))
-        .route("/level/close", call(level::close))
+        .route("/level/leave", call(level::leave))
+        .route("/level/warnings", call(level::warnings::find))
         .route("/level/probe", call(level::pointer::probe))
         .route("/level/pick", call(level::pointer::pick))
         .route("/level/outline", call(level::pointer::outline))
@@ -109,12 +107,13 @@ fn routes(guard: Guard) -> Router {
         .route("/level/bake", call(level::bake::start))
         .route("/level/bake-progress", call(level::bake::progress));
     let guard = Arc::new(guard);
+    let studio = Studio { files: files::Files::resume(), baking: Default::default() };
     Router::new()
         .nest("/api", calls.layer(from_fn_with_state(Arc::clone(&guard), guard::need_token)))
         .fallback(get(page_file))
         .layer(DefaultBodyLimit::max(MAX_REQUEST_MIB << 20))
         .layer(from_fn_with_state(guard, guard::need_own_origin))
-        .with_state(Arc::default())
+        .with_state(Arc::new(studio))
 }
 
 /// A route that takes JSON, and does its work off the server's thread.

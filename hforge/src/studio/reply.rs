@@ -57,13 +57,17 @@ impl IntoResponse for Packet {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Failure {
-    #[serde(skip)]
+    #[serde(serialize_with = "as_number")]
     status: StatusCode,
-    message: String,
+    pub message: String,
     /// The keys that lead to the cause, so that the page can show the message beside it.
     place: String,
+}
+
+fn as_number<S: serde::Serializer>(status: &StatusCode, to: S) -> Result<S::Ok, S::Error> {
+    to.serialize_u16(status.as_u16())
 }
 
 impl Failure {

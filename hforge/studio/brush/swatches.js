@@ -2,7 +2,7 @@
 
 import { call } from "../api.js";
 import { filesOf, nameOf } from "../folder.js";
-import { colorControl, row } from "../ui/controls.js";
+import { row } from "../ui/controls.js";
 import { button, fill, h, section, words } from "../ui/dom.js";
 import { namesOf } from "../ui/schema.js";
 
@@ -27,7 +27,8 @@ export async function swatchPanel(onChoose) {
     h("optgroup", { label: "Recipes" }, files("texture")),
   );
   const [ramp, used] = [h("div", "swatches"), h("div", "swatches")];
-  const free = colorControl("Colour", undefined, (color) => choose(color));
+  const free = h("input", { type: "color", "aria-label": "Colour" });
+  free.oninput = () => choose(free.value.slice(1));
 
   /** @param {string} color */
   function choose(color) {

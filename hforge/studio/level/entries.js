@@ -1,4 +1,6 @@
-// The items of a level's lists in one form, and the changes that refer to them.
+// The items of a level's lists in one form, and the edits that refer to them.
+
+import { keyAt } from "../ui/form.js";
 
 /**
  * @typedef {object} Entry
@@ -89,7 +91,7 @@ export function schemaOf(root, { list, kind }) {
  * @param {unknown} action As `hf_level::Action` has it.
  */
 export function changeTo({ list, layer }, action) {
-  return { [list]: list === "floor" ? [layer, action] : action };
+  return { change: { [list]: list === "floor" ? [layer, action] : action } };
 }
 
 /**
@@ -102,6 +104,17 @@ export function insertion(entry, body, at = "end") {
 }
 
 /**
+ * Sets some of an item's keys, and leaves the others as the server has them.
+ * @param {{list: string, kind: string, layer?: string, id: string}} entry
+ * @param {object} values
+ */
+export function setting({ list, kind, layer, id }, values) {
+  const keys = Object.entries(values).map(([key, value]) => keyAt([key], value));
+  return { set: { item: { list, kind, layer, id }, keys } };
+}
+
+/**
+ * For an item that the current drag has made, and so knows whole.
  * @param {{list: string, kind: string, layer?: string, id: string}} entry
  * @param {object} body
  */

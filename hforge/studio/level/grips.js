@@ -10,6 +10,7 @@ import { angleOf, box, distance, extent, middle, minus, plus, tidy, turned } fro
  * @typedef {object} Grip
  * @property {"Move" | "Turn" | "Raise" | "Resize" | "Point"} name
  * @property {Point} at
+ * @property {boolean} [isOnGround] It slides over the ground, and not over a level plane.
  * @property {(way: Point, rise: number) => object} keys Those that change, after a drag this far.
  */
 
@@ -42,27 +43,30 @@ export function linesOf(entry) {
 /**
  * @param {Entry} entry
  * @param {Point[]} outline Points on its lines.
+ * @param {number} unit The level's scale.
  * @returns {Grip[]}
  */
-export function gripsOf(entry, outline) {
+export function gripsOf(entry, outline, unit) {
   const { list, body } = entry;
   if (list === "floor" || list === "connectors") return [];
   if (isShape(entry) || ["buildings", "objects", "floors", "include"].includes(list)) {
-    return placedGrips(entry, outline);
+    return placedGrips(entry, outline, isShape(entry) ? unit : 1);
   }
   if (!outline.length) return [];
   const shifted = (/** @type {Point} */ way) => (/** @type {Point} */ point) =>
     plus(point, [...way, 0]).map(tidy);
   const at = outline[outline.length >> 1];
-  return [{ name: "Move", at, keys: (way) => ({ path: body.path.map(shifted(way)) }) }];
+  const keys = (/** @type {Point} */ way) => ({ path: body.path.map(shifted(way)) });
+  return [{ name: "Move", at, isOnGround: true, keys }];
 }
 
 /**
  * For an item with an `at` and an `angle`. It turns and grows about its middle.
  * @param {Entry} entry
  * @param {Point[]} outline
+ * @param {number} unit
  */
-function placedGrips(entry, outline) {
+function placedGrips(entry, outline, unit) {
   const { list, kind, body } = entry;
   const { at = [0, 0], angle = 0 } = body;
   const local = outline.map((point) => turned(minus(point, at), -angle));
@@ -78,7 +82,7 @@ function placedGrips(entry, outline) {
   const pivot = isCentred ? at : plus(at, turned(middle(least, most), angle));
   const [halfX, halfZ] = minus(most, least).map((side) => Math.max(1, side / 2));
   const [arm, corner] = [
-    [0, -halfZ - 3],
+    [0, -halfZ - 3 * unit],
     [halfX, kind === "circle" ? 0 : halfZ],
   ];
   const reach = (/** @type {Point} */ offset) => plus(pivot, turned(offset, angle));
@@ -107,14 +111,15 @@ function placedGrips(entry, outline) {
   /** @type {Grip["keys"]} */
   const raise = (_, rise) => ({ [heightKey]: tidy((body[heightKey] ?? 0) + rise) });
 
-  /** @type {Grip[]} */
-  const grips = [
-    { name: "Move", at: pivot, keys: (way) => ({ at: plus(at, way).map(tidy) }) },
-    { name: "Turn", at: reach(arm), keys: turn },
-  ];
   // Without a height of its own, a route or a building follows the ground.
   const followsGround = (body.path && !body.heights) || list === "buildings" || list === "objects";
-  if (heightKey in body || !followsGround) grips.push({ name: "Raise", at: pivot, keys: raise });
+  const isOnGround = followsGround && !(heightKey in body);
+  /** @type {Grip[]} */
+  const grips = [
+    { name: "Move", at: pivot, isOnGround, keys: (way) => ({ at: plus(at, way).map(tidy) }) },
+    { name: "Turn", at: reach(arm), keys: turn },
+  ];
+  if (!isOnGround) grips.push({ name: "Raise", at: pivot, keys: raise });
   if (isShape(entry) || list === "objects")
     grips.push({ name: "Resize", at: reach(corner), keys: resize });
   return [...grips, ...pointGrips(body)];
@@ -132,6 +137,7 @@ function pointGrips(body) {
   const points = body[key] ?? [];
   return points.map((point, index) => ({
     name: "Point",
+    isOnGround: key === "path",
     at: plus(
       at,
       turned(

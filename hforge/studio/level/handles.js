@@ -3,10 +3,9 @@
 import { coalesced } from "../api.js";
 import { drag, iconButton } from "../ui/dom.js";
 import { placeOf } from "../ui/problems.js";
-import { Step } from "./document.js";
-import { keyOf, replacement } from "./entries.js";
+import { keyOf, setting } from "./entries.js";
 import { gripsOf, isShape, linesOf } from "./grips.js";
-import { box, distance, extent, flat, minus } from "./plane.js";
+import { box, distance, flat, minus } from "./plane.js";
 
 /** @typedef {import("./grips.js").Grip} Grip */
 
@@ -40,8 +39,10 @@ export class Handles {
     const lay = async (request) => {
       /** @type {{lines: number[][][]}} */
       const { lines } = await session.file.ask("outline", request);
-      // A layer is placed in metres, like what stands on the ground, but at its own height.
-      const y = entry?.list === "floors" ? (entry.body.y ?? 0) : undefined;
+      // Layers and objects are placed in metres, like what stands on the ground, but at their own heights.
+      const stand =
+        entry?.list === "objects" ? viewport.scene.items.get(`object ${entry.id}`) : undefined;
+      const y = entry?.list === "floors" ? (entry.body.y ?? 0) : stand?.origin[1];
       return lines.map((line) => line.map((point) => point.with(1, y ?? point[1])));
     };
     const shape = entry && isShape(entry) ? entry.id : undefined;
@@ -49,34 +50,32 @@ export class Handles {
       ? await lay({ shape, layer: entry.layer, lines: this.#linesOf(entry) })
       : [];
     this.outline = lines.flat();
-    const grips = entry && !this.#dragged ? gripsOf(entry, this.outline.map(flat)) : [];
+    const grips =
+      entry && !this.#dragged ? gripsOf(entry, this.outline.map(flat), session.unit) : [];
     const [points] = grips.length ? await lay({ lines: [grips.map(({ at }) => at)] }) : [[]];
     viewport.overlay.show("selection", lines);
-    // The handle that is being dragged has to stay, since it holds the pointer.
     if (this.#dragged) return;
     this.#grips = grips;
-    viewport.overlay.pin(grips.map((grip, index) => this.#handle(grip, points[index])));
+    viewport.overlay.pin(grips.map((grip, index) => this.#handle(grip, index, points[index])));
   });
 
   /** @param {import("./entries.js").Entry} entry */
   #linesOf(entry) {
     if (entry.list !== "floors") return linesOf(entry);
-    const parts = [...this.viewport.scene.items.values()];
-    const own = parts.filter(({ group }) => group === `floor:${entry.id}`);
-    const corners = own.flatMap((part) => part.corners.map(flat));
-    const [least, most] = corners.length ? extent(corners) : [];
-    return least ? [box(least, most)] : [];
+    const corners = this.viewport.scene.extentOf(`floor:${entry.id}`);
+    return corners ? [box(corners[0], corners[1])] : [];
   }
 
   /**
    * @param {Grip} grip
+   * @param {number} index
    * @param {number[]} point
    */
-  #handle(grip, point) {
+  #handle(grip, index, point) {
     const className = `handle ${grip.name.toLowerCase()}`;
     const element = iconButton(ICONS[grip.name], grip.name, () => {}, { className, tabIndex: -1 });
     element.onpointerdown = (down) => {
-      const mover = this.grab(down, point, grip);
+      const mover = this.grab(down, point, index);
       if (mover) drag(down, mover.move, mover.end);
     };
     return { element, point };
@@ -86,30 +85,71 @@ export class Handles {
    * Starts to drag the selection by a point.
    * @param {PointerEvent} down
    * @param {number[]} point
-   * @param {Grip | undefined} grip By default, the one that moves it.
+   * @param {number} index That of the grip. The first moves it.
    */
-  grab(down, point, grip = this.#grips[0]) {
+  grab(down, point, index = 0) {
     const { session, viewport } = this;
-    const [entry, step] = [session.selected, new Step(session.file)];
-    if (!entry || !grip) return undefined;
-    const level = (/** @type {PointerEvent} */ event) => viewport.atHeight(event, point[1]);
-    const refuse = (/** @type {unknown} */ error) =>
-      session.problems.show(error, placeOf(entry.path));
-    const start = level(down) ?? flat(point);
-    const move = (/** @type {PointerEvent} */ event) => {
-      const rise = (down.clientY - event.clientY) * viewport.camera.metresPerPixel(point);
-      const body = { ...entry.body, ...grip.keys(minus(level(event) ?? start, start), rise) };
-      this.#dragged = { ...entry, body };
+    const [key, name] = [session.selection, this.#grips[index]?.name];
+    if (!session.selected || !name) return undefined;
+    const place = placeOf(session.selected.path);
+    /** @type {PointerEvent | undefined} */
+    let latest;
+    /** @type {Awaited<ReturnType<Handles["follower"]>>} */
+    let follow;
+    const gesture = session.file.drag(async (send) => {
+      // The item is read only now, so that it has a value that was typed just before the press.
+      follow ??= await this.follower(key, { name, index }, down, point);
+      const moved = latest && (await follow?.(latest));
+      if (!moved) return;
       viewport.element.classList.add("dragging");
-      step.supersede(replacement(entry, body)).then(this.refresh, refuse);
+      await send(setting(moved.entry, moved.values), { typedAt: place });
+      this.#dragged = { ...moved.entry, body: { ...moved.entry.body, ...moved.values } };
+      this.refresh();
+    });
+    gesture.done
+      .catch((error) => session.problems.refuse(error, place))
+      .then(() => {
+        this.#dragged = undefined;
+        return this.refresh().finally(() => viewport.element.classList.remove("dragging"));
+      });
+    const move = (/** @type {PointerEvent} */ event) => {
+      latest = event;
+      gesture.advance();
     };
-    const end = async () => {
-      await step.end().catch(refuse);
-      this.#dragged = undefined;
-      await this.refresh();
-      viewport.element.classList.remove("dragging");
+    return { move, end: () => gesture.release() };
+  }
+
+  /**
+   * Gives a function from the pointer to the keys that a grip then sets.
+   * @param {string} key
+   * @param {{name: string, index: number}} which
+   * @param {PointerEvent} down
+   * @param {number[]} point
+   */
+  async follower(key, { name, index }, down, point) {
+    const { session, viewport } = this;
+    await this.refresh();
+    const [entry, grips] = [session.find(key), this.#grips];
+    // A grip may have come before it, as Raise does once a height has been typed.
+    const later = grips.slice(index).find((grip) => grip.name === name);
+    const grip =
+      (name === "Point" ? grips[index] : later) ?? grips.find((one) => one.name === name);
+    if (!entry || !grip) return undefined;
+    const target = entry.list === "objects" ? "standing" : "ground";
+    /** @type {(event: PointerEvent, moment: string) => Promise<{at?: number[], layer?: unknown}>} */
+    const locate = async (event, moment) =>
+      grip.isOnGround
+        ? ((await viewport.probe([viewport.ray(event)], { target, moment })).hits[0] ?? {})
+        : { at: viewport.atHeight(event, point[1]) };
+    const start = (await locate(down, "press")).at ?? flat(point);
+    return async (/** @type {PointerEvent} */ event) => {
+      const { at, layer } = await locate(event, "drag");
+      if (!at && name !== "Raise") return undefined;
+      const rise = (down.clientY - event.clientY) * viewport.camera.metresPerPixel(point);
+      const values = grip.keys(minus(at ?? start, start), rise);
+      const changesFloor = grip.isOnGround && entry.list === "objects";
+      return { entry, values: changesFloor ? { ...values, layer } : values };
     };
-    return { move, end };
   }
 
   /**

@@ -1,6 +1,6 @@
 // Paints a building's plan, one square at a time.
 
-import { changeTo, insertion, replacement } from "./entries.js";
+import { changeTo, insertion, setting } from "./entries.js";
 import { box, distance, extent, minus, plus, tidy, turned } from "./plane.js";
 
 /** @typedef {import("./plane.js").Point} Point */
@@ -45,7 +45,9 @@ function planOf(squares) {
  * @param {Point} point
  */
 function houseNear(session, point) {
-  const houses = session.entries.filter(({ list, body }) => list === "buildings" && body.plan);
+  const houses = session.entries.filter(
+    ({ list, body }) => list === "buildings" && body.plan && body.enabled !== false,
+  );
   const within = (/** @type {number} */ reach) =>
     houses.findLast(({ body }) =>
       squaresOf(body.plan).some(({ at }) => distance(at, squareAt(body, point)) <= reach),
@@ -79,15 +81,19 @@ export function houseCursor(session, point) {
  * @param {string | undefined} mark
  */
 function painted(house, square, mark) {
+  const known = squaresOf(house.plan).find(({ at }) => distance(at, square) === 0);
+  if (known?.mark === mark) return house;
   const shift = square.map((index) => (mark ? Math.max(0, -index) : 0));
   const shifted = (/** @type {ReturnType<typeof squaresOf>} */ squares) =>
     planOf(squares.map((one) => ({ ...one, at: plus(one.at, shift) })));
   const moved = (/** @type {any} */ part) => ({ ...part, square: plus(part.square, shift) });
   const others = squaresOf(house.plan).filter(({ at }) => distance(at, square) > 0);
+  const plan = shifted(mark ? [...others, { at: square, mark }] : others);
+  if (!shift.some(Boolean)) return { ...house, plan };
   return {
     ...house,
     at: placeOf(house, minus([0, 0], shift)).map(tidy),
-    plan: shifted(mark ? [...others, { at: square, mark }] : others),
+    plan,
     upper: house.upper?.map((/** @type {string} */ plan) => shifted(squaresOf(plan))),
     openings: house.openings?.map(moved),
     stairs: house.stairs?.map(moved),
@@ -107,7 +113,7 @@ export function paintHouse({ session, target, settings: { room, erase, ...keys }
       [target.id, exists] = [near?.id ?? target.id, Boolean(near)];
       house = near?.body ?? { id: target.id, ...keys, at: placeOf({}, squareAt({}, last)) };
     }
-    const before = house.plan;
+    const before = house;
     const paint = (/** @type {Point} */ point) =>
       (house = painted(house, squareAt(house, point), erase ? undefined : room));
     for (const { at } of hits) {
@@ -123,6 +129,8 @@ export function paintHouse({ session, target, settings: { room, erase, ...keys }
     exists = !isEmpty;
     if (isEmpty) return existed ? changeTo(target, { remove: { id: target.id } }) : undefined;
     if (!existed) return insertion(target, house);
-    return house.plan === before ? undefined : replacement(target, house);
+    const differs = (/** @type {[string, unknown]} */ [key, value]) =>
+      JSON.stringify(value) !== JSON.stringify(before[key]);
+    return setting(target, Object.fromEntries(Object.entries(house).filter(differs)));
   };
 }

@@ -1,9 +1,11 @@
 // The list of the level's edits, in the order in which they act.
 
 import { button, fill, h, section, words } from "../ui/dom.js";
-import { listRow } from "../ui/list.js";
-import { placeOf } from "../ui/problems.js";
+import { requestDraw } from "../ui/drawing.js";
+import { listRow, warningLine } from "../ui/list.js";
+import { isWithin, placeOf } from "../ui/problems.js";
 import { after, changeTo } from "./entries.js";
+import { shortName } from "./materials.js";
 
 /** @typedef {import("./entries.js").Entry} Entry */
 
@@ -25,31 +27,26 @@ export class EditList {
   /** @type {Record<string, number>} */
   #shown = {};
   #scrolledTo = "";
-  #content = "";
+  /** @type {unknown[]} What the rows were drawn from. */
+  #drawnFrom = [];
 
   /**
    * @param {import("./session.js").Session} session
+   * @param {import("./warnings.js").Warnings} warnings
    * @param {(entry: Entry) => void} choose For a click on a row.
    */
-  constructor(session, choose) {
+  constructor(session, warnings, choose) {
+    this.warnings = warnings;
     this.choose = choose;
     this.session = session;
   }
 
-  /** Rows that would look the same stay, so that a click which is under way still lands. */
-  build() {
+  draw() {
     const { session } = this;
-    const { content, problem } = session.file;
-    const rows = session.entries.map((e) => [e.key, e.depth, e.body.enabled, labelsOf(e)]);
-    const now = JSON.stringify([
-      rows,
-      this.#shown,
-      session.selection,
-      !content.terrain,
-      problem?.place,
-    ]);
-    if (now === this.#content) return;
-    this.#content = now;
+    // A long list is slow to draw, and most drawings are for a key press in another panel.
+    const from = [session.entries, session.selection, this.#shown, this.warnings.byEntry];
+    if (from.every((part, index) => part === this.#drawnFrom[index])) return;
+    this.#drawnFrom = from;
     const sections = Object.entries(TITLES).map(([list, title]) => {
       const entries = session.entries.filter((e) => (e.layer ? "floors" : e.list) === list);
       if (list === "terrain")
@@ -57,7 +54,13 @@ export class EditList {
       return entries.length > 0 && section(title, [], this.#rows(list, entries));
     });
     const hint = "Each stroke and shape will be listed here, and can be changed at any time.";
-    fill(this.element, sections, !session.entries.length && h("section", "hint", hint));
+    const general = this.warnings.byEntry.get("")?.map(warningLine);
+    fill(
+      this.element,
+      general && h("section", "general", general),
+      sections,
+      !session.entries.length && h("section", "hint", hint),
+    );
     const row = this.element.querySelector(".selected");
     if (!row || this.#scrolledTo === session.selection) return;
     this.#scrolledTo = session.selection;
@@ -68,7 +71,9 @@ export class EditList {
   #terrainButton() {
     const { session } = this;
     if (!session.file.content.terrain) {
-      return button("Add terrain", () => session.apply({ terrain_settings: NEW_TERRAIN }));
+      return button("Add terrain", () =>
+        session.apply({ change: { terrain_settings: NEW_TERRAIN } }),
+      );
     }
     const isSelected = session.selection === "terrain";
     return button("Size and sea", () => session.select("terrain"), { "aria-pressed": isSelected });
@@ -85,10 +90,11 @@ export class EditList {
       index >= first ||
       list === "floors" ||
       key === selection ||
-      file.problem?.place.startsWith(placeOf(path));
+      this.warnings.byEntry.has(key) ||
+      (file.problem && isWithin(file.problem.place, placeOf(path)));
     const showMore = () => {
-      this.#shown[list] = (this.#shown[list] ?? PAGE) + PAGE;
-      this.build();
+      this.#shown = { ...this.#shown, [list]: (this.#shown[list] ?? PAGE) + PAGE };
+      requestDraw();
     };
     const rows = entries.filter(isShown).map((entry) => this.#row(entry));
     return [first > 0 && button(`Show earlier (${first})`, showMore), h("ol", "list", rows)];
@@ -99,7 +105,8 @@ export class EditList {
     const { session } = this;
     const { id, key, kind, list, body, depth } = entry;
     const [place, isHidden] = [placeOf(entry.path), body.enabled === false];
-    const act = (/** @type {unknown} */ action) => session.apply(changeTo(entry, action), place);
+    /** @type {(actionOf: (now: Entry) => unknown) => unknown} */
+    const act = (actionOf) => session.act(entry, (now) => changeTo(now, actionOf(now)));
     return listRow({
       list: JSON.stringify([list, entry.layer]),
       key: id,
@@ -108,13 +115,14 @@ export class EditList {
       isSelected: key === session.selection,
       isHidden,
       depth,
+      warnings: this.warnings.byEntry.get(key),
       select: () => this.choose(entry),
-      hide: () => act({ hide: { id, hidden: !isHidden } }),
-      remove: () => act({ remove: { id } }),
+      hide: () => act((now) => ({ hide: { id: now.id, hidden: now.body.enabled !== false } })),
+      remove: () => act((now) => ({ remove: { id: now.id } })),
       receive(moved, isAbove) {
         const isGroup = kind === "group";
         const to = isAbove ? { before: id } : isGroup ? { in: id } : after(entry);
-        if (isAbove || isGroup || entry.next !== moved) act({ move: { id: moved, to } });
+        if (isAbove || isGroup || entry.next !== moved) act(() => ({ move: { id: moved, to } }));
       },
     });
   }
@@ -126,7 +134,8 @@ export class EditList {
  */
 function labelsOf({ id, kind, list, body }) {
   const stem = /^(.+)(_\d[0-9a-z]{5}|-[0-9a-f]{10}.*)$/.exec(id)?.[1];
-  const detail = body.model ?? body.material?.split("/").at(-1).split(".")[0] ?? body.style;
-  const note = body.erase === true ? "erase" : stem || kind === list ? detail : words(kind);
+  const detail = body.model ?? (body.material && shortName(body.material)) ?? body.style;
+  const note =
+    body.erase === true || body.clear ? "erase" : stem || kind === list ? detail : words(kind);
   return { name: stem ? words(stem) : id, note: note ?? "" };
 }

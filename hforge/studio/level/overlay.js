@@ -1,6 +1,6 @@
 // Lines and handles over the view. They are elements, so moving the cursor draws no frame.
 
-import { fill, h } from "../ui/dom.js";
+import { h } from "../ui/dom.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 
@@ -33,10 +33,7 @@ export class Overlay {
   /** @param {{element: HTMLElement, point: number[]}[]} pins Elements, and their places in the world. */
   pin(pins) {
     this.#pins = pins;
-    fill(
-      this.#handles,
-      pins.map(({ element }) => element),
-    );
+    this.#handles.replaceChildren(...pins.map(({ element }) => element));
     this.follow();
   }
 

@@ -1,23 +1,24 @@
 // Turns the left button into strokes and selections, and keeps the cursor on the ground.
 
-import { coalesced, Failure } from "../api.js";
+import { coalesced } from "../api.js";
 import { drag } from "../ui/dom.js";
-import { Step } from "./document.js";
 import { freshId, keyOf } from "./entries.js";
 import { houseCursor } from "./house.js";
 import { box, ring } from "./plane.js";
-import { newLayer } from "./strokes.js";
-import { brushOf } from "./tools.js";
+import { groundLayer } from "./strokes.js";
 
 /** @typedef {import("./strokes.js").Hit} Hit */
 /** @typedef {import("./tools.js").Tool} Tool */
+/** @typedef {{tool: Tool, settings: Record<string, any>, brush?: Record<string, any>}} Choice */
+
+/** The start of a place that leads to an item. What follows it is one of the tool's options. */
+const ITEM_PLACE = /^(.*edits\[\d+\]\.\w+|\w+\[\d+\])/;
+const NO_STAIRS = "Drag from this layer to a painted cell of a higher one, a few cells away.";
 
 export class Pointer {
   /** @type {PointerEvent | undefined} */
   #hovering;
   #isStroking = false;
-  /** A stroke starts from what the one before it left. */
-  #strokes = Promise.resolve();
 
   /**
    * @param {import("./session.js").Session} session
@@ -40,28 +41,29 @@ export class Pointer {
   }
 
   hover = coalesced(async () => {
-    const [event, { tool, layer }] = [this.#hovering, this.panel];
+    const [event, { tool, brush, layer }] = [this.#hovering, this.panel];
     const isWanted = event && tool.stroke && !event.buttons;
-    const hits = isWanted ? await this.#probe([event], tool, layer?.id).catch(() => []) : [];
+    const aim = { target: targetOf(tool, layer?.id), moment: "hover" };
+    const hits = isWanted ? await this.#probe([event], { tool, brush }, aim).catch(() => []) : [];
     if (!hits.length) this.viewport.overlay.show("cursor", []);
   });
 
   /**
    * Finds what the pointer was over at each event, and moves the cursor to the last.
    * @param {PointerEvent[]} events
-   * @param {Tool} tool
-   * @param {string | undefined} layer
+   * @param {Omit<Choice, "settings">} choice
+   * @param {{target: unknown, moment: string}} aim
    * @returns {Promise<Hit[]>}
    */
-  async #probe(events, tool, layer) {
-    const rays = events.map((event) => this.viewport.ray(event));
-    const request = { rays, layer: tool.snap && layer, snap: tool.snap, cursor: cursorOf(tool) };
-    /** @type {{hits: Hit[], cursor: number[][][]}} */
-    const { hits, cursor } = await this.session.file.ask("probe", request);
+  async #probe(events, { tool, brush }, aim) {
+    const { session, viewport } = this;
+    const rays = events.map((event) => viewport.ray(event));
+    const lines = cursorOf(tool, brush, tool.list === "terrain" ? session.unit : 1);
+    const { hits, cursor } = await viewport.probe(rays, { ...aim, snap: tool.snap, cursor: lines });
     const last = hits.at(-1);
-    const squares = last && tool.list === "buildings" && houseCursor(this.session, last.at);
+    const squares = last && tool.list === "buildings" && houseCursor(session, last.at);
     const lifted = squares && squares.map((line) => line.map(([x, z]) => [x, last.point[1], z]));
-    this.viewport.overlay.show("cursor", lifted || cursor);
+    viewport.overlay.show("cursor", lifted || cursor);
     const { pointerType, pressure } = events[events.length - 1];
     return pointerType === "pen" ? hits.map((hit) => ({ ...hit, pressure })) : hits;
   }
@@ -69,73 +71,80 @@ export class Pointer {
   /** @param {PointerEvent} down */
   #stroke(down) {
     const { session, panel } = this;
-    const [{ tool }, step, waiting] = [panel, new Step(session.file), [down]];
-    const begun = this.#strokes.then(() => this.#begin(down, tool, step));
-    /** @type {unknown} */
-    let refusal;
-    const send = coalesced(async () => {
+    if (panel.revealFault()) return;
+    const choice = { tool: panel.tool, settings: panel.settings, brush: panel.brush };
+    /** @type {PointerEvent[]} */
+    const waiting = [];
+    /** @type {{target: import("./strokes.js").Drag["target"], next: (hits: Hit[]) => unknown}} */
+    let begun;
+    let hasPressed = false;
+    const gesture = session.file.drag(async (send) => {
       const start = performance.now();
-      const { next, target } = await begun;
-      const events = waiting.splice(0);
-      const hits = events.length ? await this.#probe(events, tool, target.layer) : [];
-      const change = hits.length && next(hits);
-      if (!change) return;
-      await step.add(change);
+      begun ??= await this.#begin(down, choice, send);
+      const { target, next } = begun;
+      const own = targetOf(choice.tool, target.layer);
+      /** @type {Hit[]} */
+      const hits = [];
+      if (!hasPressed) {
+        hasPressed = true;
+        hits.push(...(await this.#probe([down], choice, { target: own, moment: "press" })));
+      }
+      if (waiting.length) {
+        const isStairs = target.list === "connectors";
+        const aim = { target: isStairs ? { above: target.layer } : own, moment: "drag" };
+        hits.push(...(await this.#probe(waiting.splice(0), choice, aim)));
+      }
+      const edit = hits.length > 0 && next(hits);
+      if (!edit) return;
+      await send(edit);
       // The benchmark reads this, and so can a browser's own profiler.
       performance.clearMeasures("move to patch");
       performance.measure("move to patch", { start });
-    });
+    }, true);
+    gesture.done.then(
+      () => !gesture.isCancelled && this.#selectMade(begun.target),
+      (error) => session.problems.refuse(error, (error.place ?? "").replace(ITEM_PLACE, "tool")),
+    );
     const move = (/** @type {PointerEvent} */ event) => {
       waiting.push(event);
-      send().catch((error) => (refusal ??= error));
-    };
-    const finish = async () => {
-      const { target, wasSound } = await begun;
-      await send().finally(() => step.end());
-      if (refusal) throw refusal;
-      const problem = wasSound && session.file.problem;
-      if (problem) {
-        await session.file.undo();
-        throw problem;
-      }
-      session.select(
-        keyOf(target.list, target.id, target.list === "floor" ? target.layer : undefined),
-      );
+      gesture.advance();
     };
     this.#isStroking = true;
     drag(down, move, () => {
       this.#isStroking = false;
-      this.#strokes = finish().catch((error) => session.problems.show(new Failure(error.message)));
+      gesture.release();
     });
-    send().catch((error) => (refusal ??= error));
+  }
+
+  /** @param {import("./strokes.js").Drag["target"]} target */
+  #selectMade({ list, id, layer }) {
+    const { session } = this;
+    const made = session.find(keyOf(list, id, list === "floor" ? layer : undefined));
+    if (!made && list === "connectors") session.problems.refuse(new Error(NO_STAIRS));
+    session.select(made?.key ?? "");
   }
 
   /**
    * @param {PointerEvent} down
-   * @param {Tool} tool
-   * @param {Step} step
+   * @param {Choice} choice
+   * @param {import("../file.js").Send} send
    */
-  async #begin(down, tool, step) {
-    const { session } = this;
-    const wasSound = !session.file.problem;
+  async #begin(down, choice, send) {
+    const [{ session }, { tool, settings, brush }] = [this, choice];
     let layer = tool.snap && this.panel.layer?.id;
+    if (tool.list === "connectors" && !layer) throw new Error(NO_STAIRS);
     if (tool.list === "floor" && !layer) {
-      const [hit] = await this.#probe([down], tool, undefined);
-      const made = newLayer(session, hit?.point[1] ?? 0);
-      await step.add(made.change);
+      const [hit] = await this.#probe([down], choice, { target: "ground", moment: "hover" });
+      const made = groundLayer(session, hit?.point[1] ?? 0);
+      await send(made.edit);
       layer = made.id;
     }
-    const settings = { ...tool.settings };
     if (down.shiftKey && "erase" in settings) settings.erase = !settings.erase;
     const kind = (down.shiftKey && tool.reverse) || tool.kind;
     const id = freshId(kind === tool.kind ? tool.name.toLowerCase() : kind);
     const target = { list: tool.list, kind, layer, id };
     const stroke = /** @type {import("./strokes.js").Stroke} */ (tool.stroke);
-    return {
-      target,
-      wasSound,
-      next: stroke({ session, target, settings, brush: { ...brushOf(tool) } }),
-    };
+    return { target, next: stroke({ session, target, settings, brush }) };
   }
 
   /**
@@ -146,19 +155,21 @@ export class Pointer {
     const { session, viewport, handles } = this;
     const picked = session.file.ask("pick", viewport.ray(down)).then(({ item, point }) => {
       const key = handles.objectAt(down) ?? (item ? this.#keyOfPicked(item[0], item[1]) : "");
-      const isHeld = key && key === session.selection && point;
-      return { key, mover: isHeld ? handles.grab(down, point) : undefined };
+      return { key, held: key && key === session.selection && point };
     });
-    const orbit = viewport.orbiter(down);
-    let hasMoved = false;
-    const move = async (/** @type {PointerEvent} */ event) => {
-      hasMoved ||= Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > 3;
-      if (hasMoved) ((await picked).mover?.move ?? orbit)(event);
+    /** @type {Promise<{move(event: PointerEvent): void, end?(): void}> | undefined} */
+    let mover;
+    const move = (/** @type {PointerEvent} */ event) => {
+      if (!mover && Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) <= 3)
+        return;
+      mover ??= picked.then(
+        ({ held }) => (held && handles.grab(down, held)) || { move: viewport.orbiter(down) },
+      );
+      mover.then((one) => one.move(event));
     };
-    drag(down, move, async () => {
-      const { key, mover } = await picked;
-      if (hasMoved) mover?.end();
-      else session.select(key);
+    drag(down, move, () => {
+      if (mover) mover.then((one) => one.end?.());
+      else picked.then(({ key }) => session.select(key));
     });
   }
 
@@ -178,17 +189,28 @@ export class Pointer {
 }
 
 /**
+ * What a tool points at.
+ * @param {Tool} tool
+ * @param {string | undefined} layer
+ */
+function targetOf(tool, layer) {
+  if (tool.snap && layer) return { layer };
+  return tool.list === "objects" ? "standing" : "ground";
+}
+
+/**
  * The lines of a tool's cursor, round the point or the cell's corner that it is at.
  * @param {Tool} tool
+ * @param {Choice["brush"]} brush
+ * @param {number} unit
  */
-function cursorOf(tool) {
-  const brush = brushOf(tool);
+function cursorOf(tool, brush, unit) {
   /** @type {(radius: number, centre?: number) => number[][]} */
   const outline = (radius, centre = 0) =>
     brush?.shape === "square" || (tool.snap === "cell" && radius < 1)
       ? box([centre - radius, centre - radius], [centre + radius, centre + radius])
       : ring(radius, [centre, centre]);
   if (tool.snap === "cell") return [outline((brush?.radius ?? 1) - 0.5, 0.5)];
-  if (!brush) return [ring(tool.snap ? 0.2 : 0.7)];
+  if (!brush) return [ring(tool.snap ? 0.2 : 0.7 * unit)];
   return [outline(brush.radius), outline(brush.radius * (1 - (brush.falloff ?? 0.5)))];
 }

@@ -1,11 +1,11 @@
-// What a drag with each kind of tool does. A stroke turns the pointer's hits into changes.
+// What a drag with each kind of tool does. A stroke turns the pointer's hits into edits.
 
 import { changeTo, freshId, insertion, replacement } from "./entries.js";
+import { paintFor } from "./materials.js";
 import { distance, flat, middle, minus, tidy } from "./plane.js";
 
 /** @typedef {import("./plane.js").Point} Point */
-/** @typedef {import("./document.js").Change} Change */
-/** @typedef {{point: Point, at: Point, pressure?: number}} Hit */
+/** @typedef {{point: Point, at: Point, layer: string | null, pressure?: number}} Hit */
 
 /**
  * @typedef {object} Drag
@@ -15,33 +15,66 @@ import { distance, flat, middle, minus, tidy } from "./plane.js";
  * @property {any} brush
  */
 
-/** @typedef {(drag: Drag) => (hits: Hit[]) => Change | undefined} Stroke */
+/** @typedef {(drag: Drag) => (hits: Hit[]) => unknown} Stroke */
+
+/** The keys that a new storey takes from the one below, so that their cells and walls line up. */
+const STOREY_KEYS = `at angle cell floor_thickness wall_height wall_thickness material
+  wall_material`.split(/\s+/);
+const USUAL_WALL_HEIGHT = 3;
+
+/**
+ * Inserts the stroke's item, after whatever it takes for the terrain to have its material.
+ * @param {Drag} drag
+ * @param {any} body It gets the name that the level has for that.
+ */
+function firstEdit({ session, target }, body) {
+  if (target.list !== "terrain") return insertion(target, body);
+  const { name, edits } = paintFor(session.file.content, body.material);
+  body.material = name;
+  return { all: [...edits, insertion(target, body)] };
+}
 
 /**
  * An item whose keys follow from where the drag began and where it is now.
- * @param {(from: Hit, to: Hit, drag: Drag) => object | undefined} keysOf
+ * @param {(from: Hit, to: Hit, unit: number) => object | undefined} keysOf
  * @returns {Stroke}
  */
 function spanning(keysOf) {
   return (drag) => {
     const { target, settings, session } = drag;
+    const body = { id: target.id, ...settings };
     /** @type {Hit} */
     let first;
     let made = "";
     return (hits) => {
       first ??= hits[0];
-      const keys = keysOf(first, hits[hits.length - 1], drag);
-      const [body, before] = [{ id: target.id, ...settings, ...keys }, made];
-      if (!keys || (made = JSON.stringify(body)) === before) return undefined;
-      if (before) return replacement(target, body);
-      const paint = target.list === "terrain" ? settings.material : undefined;
-      return session.withPaint(paint, insertion(target, body));
+      const [keys, before] = [keysOf(first, hits[hits.length - 1], session.unit), made];
+      if (!keys || (made = JSON.stringify(keys)) === before) return undefined;
+      Object.assign(body, keys);
+      return before ? replacement(target, body) : firstEdit(drag, body);
     };
   };
 }
 
+/**
+ * A shape ends at the terrain's edge, however far beyond it the pointer goes.
+ * @param {Stroke} stroke
+ * @returns {Stroke}
+ */
+function onTerrain(stroke) {
+  return (drag) => {
+    const follow = stroke(drag);
+    const kept = (/** @type {Hit} */ hit) => ({
+      ...hit,
+      at: drag.session.scene.ground?.nearest(hit.at) ?? hit.at,
+    });
+    return (hits) => follow(hits.map(kept));
+  };
+}
+
 /** @type {Stroke} A brush's path, which only ever grows. */
-export function brushing({ session, target, settings, brush }) {
+export function brushing(drag) {
+  const { target, settings, brush } = drag;
   const isCells = target.list === "floor";
   const least = isCells ? 1 : brush.radius / 16;
   /** @type {Point | undefined} */
@@ -53,30 +86,55 @@ export function brushing({ session, target, settings, brush }) {
       last = at;
       return [(isCells || pressure === undefined ? at : [...at, pressure]).map(tidy)];
     });
-    if (!isNew)
-      return points.length ? changeTo(target, { extend: { id: target.id, points } }) : undefined;
-    const body = { id: target.id, ...settings, path: points, ...(isCells ? brush : { brush }) };
-    return session.withPaint(
-      target.kind === "paint" ? settings.material : "",
-      insertion(target, body),
-    );
+    if (!isNew) return points.length > 0 && changeTo(target, { extend: { id: target.id, points } });
+    return firstEdit(drag, {
+      id: target.id,
+      ...settings,
+      path: points,
+      ...(isCells ? brush : { brush }),
+    });
   };
 }
 
+/** @type {Stroke} Erasing takes off every material, by painting what unpainted ground has. */
+export function painting(drag) {
+  const { erase, ...settings } = drag.settings;
+  if (!erase) return brushing({ ...drag, settings });
+  const material = drag.session.file.content.terrain.materials?.[0];
+  drag.target.id = freshId("unpaint");
+  return material ? brushing({ ...drag, settings: { ...settings, material } }) : () => undefined;
+}
+
+/** @type {Stroke} Strokes are one planting. Erasing takes away every model inside the cursor. */
+export function scattering(drag) {
+  const { erase, ...settings } = drag.settings;
+  if (!erase) return brushing({ ...drag, settings: { ...settings, merge: true } });
+  drag.target.id = freshId("clearing");
+  const brush = { ...drag.brush, falloff: 0, curve: undefined };
+  return brushing({ ...drag, settings: { model: "any", clear: true }, brush });
+}
+
 /** A click makes one of a handy size. */
-export const hill = spanning(({ at }, to) => ({
+export const hill = onTerrain(
+  spanning(({ at }, to, unit) => ({
+    at: at.map(tidy),
+    radius: tidy(distance(at, to.at) > unit / 2 ? distance(at, to.at) / 2 : 4 * unit),
+    relative: true,
+  })),
+);
+
+export const plateau = onTerrain(
+  spanning(({ at }, to, unit) => ({
+    at: middle(at, to.at).map(tidy),
+    size: minus(to.at, at).map((side) => tidy(Math.max(2 * unit, Math.abs(side)))),
+    relative: true,
+  })),
+);
+
+export const object = spanning((_, { at, layer }) => ({
   at: at.map(tidy),
-  radius: distance(at, to.at) > 0.5 ? tidy(distance(at, to.at) / 2) : 4,
-  relative: true,
+  layer: layer ?? undefined,
 }));
-
-export const plateau = spanning(({ at }, to) => ({
-  at: middle(at, to.at).map(tidy),
-  size: minus(to.at, at).map((side) => Math.max(2, tidy(Math.abs(side)))),
-  relative: true,
-}));
-
-export const object = spanning((_, { at }) => ({ at: at.map(tidy) }));
 
 export const cellSpan = spanning((from, to) => ({ from: from.at, to: to.at }));
 
@@ -91,7 +149,8 @@ export const gridLine = spanning(({ at: from }, { at }) => {
 
 /** @type {Stroke} A road or a river, through a point every so often and up to the pointer. */
 export function route(drag) {
-  const gap = Math.max(8, 2.5 * drag.settings.width);
+  const { unit, scene } = drag.session;
+  const gap = Math.max(8 * unit, 2.5 * drag.settings.width);
   /** @type {Point[]} */
   const fixed = [];
   const follow = spanning((_, { at }) => {
@@ -99,41 +158,51 @@ export function route(drag) {
     const path = [...fixed, ...(isApart ? [at] : [])].map((point) => point.map(tidy));
     return path.length > 1 ? { path } : undefined;
   })(drag);
+  let wasOutside = false;
   return (hits) => {
-    for (const { at } of hits) {
+    // It ends where the pointer leaves the terrain, and does not run along the edge.
+    const kept = hits.flatMap((hit) => {
+      const at = scene.ground?.nearest(hit.at) ?? hit.at;
+      const isOutside = distance(at, hit.at) > 0;
+      if (isOutside && wasOutside && fixed.length === 1) fixed[0] = at;
+      const isSkipped = isOutside && wasOutside;
+      wasOutside = isOutside;
+      return isSkipped ? [] : [{ ...hit, at }];
+    });
+    for (const { at } of kept) {
       if (!fixed.length || distance(at, fixed[fixed.length - 1]) >= gap) fixed.push(at);
     }
-    return follow(hits);
+    return kept.length > 0 && follow(kept);
   };
 }
 
-/** @type {Stroke} From a cell of the active layer, to one of the next layer up. */
-export function stairs(drag) {
-  const { session, target } = drag;
-  const height = (/** @type {{body: any}} */ layer) => layer.body.y ?? 0;
-  const layers = session.layers.toSorted((a, b) => height(a) - height(b));
-  const own = layers.find(({ id }) => id === target.layer);
-  const above = own && layers.find((layer) => height(layer) > height(own));
-  if (!own || !above)
-    throw new Error("Stairs need a layer above this one. Add and paint that first.");
-  const follow = spanning((from, to) => {
-    const ends = { from: { layer: own.id, cell: from.at }, to: { layer: above.id, cell: to.at } };
-    return distance(flat(from.point), flat(to.point)) > 1.5 ? ends : undefined;
-  })(drag);
-  return (hits) => {
-    const isFirst = target.layer === own.id;
-    // From here on, the pointer is looked for on the upper layer.
-    target.layer = above.id;
-    return follow(isFirst ? hits.slice(0, 1) : hits);
-  };
+/** From a cell of the active layer, to one of the next floor that is over it there. */
+export const stairs = spanning((from, to) => {
+  const isApart = from.layer !== to.layer && distance(flat(from.point), flat(to.point)) > 1.5;
+  const ends = { from: { layer: from.layer, cell: from.at }, to: { layer: to.layer, cell: to.at } };
+  return isApart ? ends : undefined;
+});
+
+/**
+ * @param {string} id
+ * @param {object} keys
+ */
+function layerCalled(id, keys) {
+  return { id, edit: insertion({ list: "floors", kind: "floors" }, { id, ...keys }) };
 }
 
 /**
- * A layer for a level that has none, or one more.
+ * A layer for a level that has none to paint on.
  * @param {import("./session.js").Session} session
  * @param {number} y
  */
-export function newLayer(session, y) {
-  const id = session.layers.length ? freshId("storey") : "ground";
-  return { id, change: insertion({ list: "floors", kind: "floors" }, { id, y: tidy(y) }) };
+export function groundLayer(session, y) {
+  return layerCalled(session.layers.length ? freshId("ground") : "ground", { y: tidy(y) });
+}
+
+/** @param {any} below A layer's keys. */
+export function storeyAbove(below) {
+  const shared = Object.fromEntries(STOREY_KEYS.map((key) => [key, below[key]]));
+  const y = Number(((below.y ?? 0) + (below.wall_height || USUAL_WALL_HEIGHT)).toFixed(4));
+  return layerCalled(freshId("storey"), { ...shared, y });
 }

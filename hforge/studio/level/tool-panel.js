@@ -2,88 +2,143 @@
 
 import { checkbox, row, selectControl, verbatim } from "../ui/controls.js";
 import { button, fill, h, iconButton, section } from "../ui/dom.js";
+import { requestDraw } from "../ui/drawing.js";
 import { fields } from "../ui/form.js";
+import { inputs, local } from "../ui/inputs.js";
 import { valueAt, withValue } from "../ui/schema.js";
 import { schemaOf } from "./entries.js";
-import { newLayer } from "./strokes.js";
+import { scaled } from "./scale.js";
+import { storeyAbove } from "./strokes.js";
 import { brushOf, FAMILIES, SELECT } from "./tools.js";
+
+/** @typedef {import("./tools.js").Tool} Tool */
+/** @typedef {Record<string, any>} Values */
 
 const ROOMS = [
   { const: "#", label: "Main" },
   ...["a", "b", "c", "d"].map((mark) => ({ const: mark })),
 ];
 const NO_TERRAIN = "The dimmed tools need a terrain. Add one at the top right.";
-const FLOOR_RANGES = { radius: [1, 16], height: [0.5, 4], width: [1, 6] };
+
+/** @type {Map<string, Map<Values, Values>>} What the user has set, by level and by first values. */
+const chosenByLevel = new Map();
 
 export class ToolPanel extends EventTarget {
   element = h("aside", "panel");
-  tool = SELECT;
+  #tool = SELECT;
+  /** The key of its entry. */
   #layer = "";
-  #shown = "";
+  /** @type {Map<Values, Values>} */
+  #chosen;
 
   /** @param {import("./session.js").Session} session */
   constructor(session) {
     super();
     this.session = session;
+    this.#chosen = chosenByLevel.get(session.file.path) ?? new Map();
+    chosenByLevel.set(session.file.path, this.#chosen);
+    session.addEventListener("select", () => {
+      const { selected, layers } = session;
+      const id = selected?.list === "floors" ? selected.id : selected?.layer;
+      this.#layer = layers.find((layer) => layer.id === id)?.key ?? this.#layer;
+    });
+  }
+
+  get tool() {
+    return this.#isUsable(this.#tool) ? this.#tool : SELECT;
+  }
+
+  /** The tool's options. */
+  get settings() {
+    return this.#valuesOf(this.tool.settings);
+  }
+
+  get brush() {
+    const first = brushOf(this.tool);
+    return first && this.#valuesOf(first);
+  }
+
+  /** A hidden layer cannot be seen, and so is not painted. */
+  get #layers() {
+    return this.session.layers.filter(({ body }) => body.enabled !== false);
   }
 
   /** The layer that floor tools work on. */
   get layer() {
-    const { layers } = this.session;
-    return layers.find(({ id }) => id === this.#layer) ?? layers[0];
+    const key = this.session.find(this.#layer)?.key;
+    return this.#layers.find((layer) => layer.key === key) ?? this.#layers[0];
   }
 
-  /** @param {string} id */
-  chooseLayer(id) {
-    this.#layer = id;
-    this.#build();
-  }
-
-  /** @param {import("./tools.js").Tool} tool */
+  /** @param {Tool} tool */
   choose(tool) {
-    this.tool = tool;
-    this.#build();
+    this.#tool = tool;
+    this.#announce();
   }
 
-  /** Follows the level, and leaves the controls alone if nothing that they show has changed. */
-  update() {
-    const { layers, file, selected } = this.session;
-    const selectedLayer = selected?.list === "floors" ? selected.id : selected?.layer;
-    this.#layer = selectedLayer ?? this.#layer;
-    const { terrain } = file.content;
-    const shown = JSON.stringify([
-      layers.map(({ id }) => id),
-      this.#layer,
-      terrain?.materials,
-      !terrain,
-    ]);
-    if (shown !== this.#shown) this.#build();
-    this.#shown = shown;
-  }
-
-  /** @param {KeyboardEvent} event */
-  onKey({ key }) {
-    const brush = brushOf(this.tool);
+  /**
+   * Gives whether the key is a tool's.
+   * @param {KeyboardEvent} event
+   */
+  onKey(event) {
+    const [key, first] = [event.key.toLowerCase(), brushOf(this.tool)];
     const tool = Object.values(FAMILIES)
       .flat()
-      .find((one) => one.key === key && this.#isUsable(one));
-    if (tool || key === "Escape") return this.choose(tool ?? SELECT);
-    if (!brush || !["[", "]"].includes(key)) return;
-    const sign = key === "]" ? 1 : -1;
-    const radius = this.tool.snap ? brush.radius + sign : brush.radius * 1.2 ** sign;
-    brush.radius = Math.max(1, Number(radius.toPrecision(3)));
-    this.#build();
+      .find((one) => one.key === key);
+    if (tool || key === "escape") {
+      if (!tool || this.#isUsable(tool)) this.choose(tool ?? SELECT);
+      return true;
+    } else if (!first || !["[", "]"].includes(key)) {
+      return false;
+    }
+    const [sign, old] = [key === "]" ? 1 : -1, this.#valuesOf(first).radius];
+    const [radius, least] = this.tool.snap
+      ? [old + sign, 1]
+      : [old * 1.2 ** sign, this.session.unit];
+    this.#set(first, "radius", Math.max(least, Number(radius.toPrecision(3))));
+    return true;
   }
 
-  /** @param {import("./tools.js").Tool} tool */
+  /** @param {Tool} tool */
   #isUsable({ list }) {
     return Boolean(this.session.file.content.terrain) || !["terrain", "scatter"].includes(list);
   }
 
-  #build() {
-    if (!this.#isUsable(this.tool)) this.tool = SELECT;
+  /**
+   * Those that the user has not set follow the level's scale.
+   * @param {Values} first
+   * @returns {Values}
+   */
+  #valuesOf(first) {
+    const use = { list: this.tool.list, unit: this.session.unit };
+    const usual = Object.entries(first).map(([key, value]) => [
+      key,
+      scaled(value, { ...use, key }),
+    ]);
+    return { ...Object.fromEntries(usual), ...this.#chosen.get(first) };
+  }
+
+  /**
+   * @param {Values} first
+   * @param {string} key
+   * @param {unknown} value
+   * @param {boolean} isDefault
+   */
+  #set(first, key, value, isDefault = false) {
+    const chosen = { ...this.#chosen.get(first), [key]: value };
+    if (isDefault) delete chosen[key];
+    this.#chosen.set(first, chosen);
+    this.#announce();
+  }
+
+  #announce() {
+    this.session.problems.dismiss();
+    this.dispatchEvent(new Event("change"));
+    requestDraw();
+  }
+
+  draw() {
     const { tool, session } = this;
-    const toolButton = (/** @type {typeof tool} */ one) =>
+    const toolButton = (/** @type {Tool} */ one) =>
       button(one.name, () => this.choose(one), {
         icon: one.icon,
         title: one.key ? `${one.name} (${one.key.toUpperCase()})` : one.name,
@@ -96,63 +151,81 @@ export class ToolPanel extends EventTarget {
     ]);
     const [brush, type] = [brushOf(tool), tool.stroke && schemaOf(session.schema, tool)];
     const brushType = tool.snap ? type : session.schema.$defs.BrushDef;
+    const brushPath = tool.snap ? ["tool"] : ["tool", "brush"];
     fill(
       this.element,
       h("section", {}, families, !session.file.content.terrain && h("p", "hint", NO_TERRAIN)),
       section(tool.name, [], h("p", "hint", tool.hint), [
         tool.snap && this.#layerRow(),
-        ...(type ? this.#options(type, tool.settings, "tool") : []),
-        ...("room" in tool.settings ? this.#roomRows() : []),
+        ...(type ? this.#options(type, tool.settings, ["tool"]) : []),
+        "room" in tool.settings && this.#roomRow(),
+        "erase" in tool.settings && this.#eraseRow(),
       ]),
-      brush && brushType && section("Brush", [], this.#options(brushType, brush, "brush")),
+      brush && brushType && section("Brush", [], this.#options(brushType, brush, brushPath)),
     );
-    this.dispatchEvent(new Event("change"));
   }
 
   /**
    * @param {import("../ui/schema.js").Schema} type
-   * @param {Record<string, unknown>} values Those of its keys that are here get a control.
-   * @param {string} name
+   * @param {Values} first Those of the type's keys that are here get a control.
+   * @param {string[]} start
    */
-  #options(type, values, name) {
-    const form = this.session.form(
-      (path) => valueAt(values, path.slice(1)),
-      ([, key, ...inner], value, how) => {
-        values[key] = withValue(values[key], inner, value ?? (key === "radius" ? 1 : undefined));
-        if (how === "reshape") this.#build();
-        else this.dispatchEvent(new Event("change"));
-      },
-    );
-    if (this.tool.snap) form.ranges = { ...form.ranges, ...FLOOR_RANGES };
-    return fields(form, type, [name], (key) => key in values);
+  #options(type, first, start) {
+    const { tool } = this;
+    const values = this.#valuesOf(first);
+    const form = this.session.form(tool.list, {
+      keyOf: (path) => JSON.stringify([tool.name, path]),
+      get: (path) => valueAt(values, path.slice(start.length)),
+      target: (path) => ({
+        isLocal: true,
+        set: (value, isTyped) => {
+          const [key, ...inner] = path.slice(start.length);
+          const isEmptied = isTyped && value === undefined && !inner.length;
+          const whole = withValue(this.#chosen.get(first)?.[key] ?? values[key], inner, value);
+          this.#set(first, String(key), whole, isEmptied);
+        },
+      }),
+    });
+    return fields(form, type, start, (key) => key in first && key !== "erase");
   }
 
-  #roomRows() {
+  #roomRow() {
     const { settings } = this.tool;
-    const room = selectControl(
-      "Room",
-      String(settings.room),
-      ROOMS,
-      (mark) => (settings.room = mark),
-    );
-    const erase = checkbox("Erase", Boolean(settings.erase), (isOn) => (settings.erase = isOn));
-    return [row("Room", room), row("Erase", erase)];
+    const room = local("Room", this.settings.room, (mark) => this.#set(settings, "room", mark));
+    return row("Room", selectControl(room, ROOMS));
+  }
+
+  #eraseRow() {
+    const { settings } = this.tool;
+    const erase = local("Erase", this.settings.erase, (isOn) => this.#set(settings, "erase", isOn));
+    return row("Erase", checkbox(erase));
   }
 
   #layerRow() {
     const { session, layer } = this;
     if (!layer) return row("Layer", h("span", "hint", "A new one, on the ground"));
-    const choose = (/** @type {string} */ id = "") => {
+    const choose = (/** @type {string} */ id) => {
       session.select("");
-      this.chooseLayer(id);
+      this.#layer = session.layers.find((one) => one.id === id)?.key ?? this.#layer;
+      this.#announce();
     };
     const addAbove = async () => {
-      const { id, change } = newLayer(session, (layer.body.y ?? 0) + (layer.body.wall_height ?? 3));
-      await session.apply(change);
+      let id = "";
+      await session.act(layer, (below) => {
+        const storey = storeyAbove(below.body);
+        id = storey.id;
+        return storey.edit;
+      });
       choose(id);
     };
-    const names = verbatim(session.layers.map(({ id }) => id));
-    const select = selectControl("Layer", layer.id, names, choose);
+    const names = verbatim(this.#layers.map(({ id }) => id));
+    const select = selectControl(local("Layer", layer.id, choose), names);
     return row("Layer", select, iconButton("add", "Add a layer above", addAbove));
+  }
+
+  /** Gives whether an option has an error, so that a stroke would not be what the panel shows. */
+  revealFault() {
+    this.element.querySelector("[aria-invalid]")?.scrollIntoView({ block: "center" });
+    return Boolean(inputs.refusedLabel(true));
   }
 }

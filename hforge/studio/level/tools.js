@@ -1,4 +1,5 @@
-// The tools. Each one's options are the keys of the edit that it makes, with these first values.
+// The tools. Each one's options are the keys of the edit that it makes, with these first values,
+// which suit a level with a sample every metre.
 
 import { paintHouse } from "./house.js";
 import * as strokes from "./strokes.js";
@@ -82,7 +83,7 @@ const PLACE = family({ list: "terrain" }, [
     name: "Object",
     list: "objects",
     kind: "objects",
-    hint: "Click to place a model, or a marker if it has none.",
+    hint: "Click the ground or a floor to place a model, or a marker if it has none.",
     stroke: strokes.object,
     settings: { model: undefined },
   },
@@ -106,15 +107,17 @@ const BRUSHES = family({ list: "terrain", stroke: strokes.brushing }, [
     name: "Paint",
     icon: "brush",
     key: "p",
-    hint: `Paints a preset or one of your textures. ${ERASES}`,
+    hint: "Paints a preset or one of your textures. Shift takes all paint off.",
+    stroke: strokes.painting,
     settings: { material: "dirt", erase: false, filter: undefined },
   },
   {
     name: "Scatter",
     list: "scatter",
     key: "c",
-    hint: "Strews a model. It keeps off roads, water and buildings.",
-    settings: { model: "pine", density: 0.06, min_distance: 2, scale: [0.7, 1.2] },
+    hint: "Strews a model. It keeps off roads, water and buildings. Shift clears all models.",
+    stroke: strokes.scattering,
+    settings: { model: "pine", density: 0.06, min_distance: 2, scale: [0.7, 1.2], erase: false },
   },
 ]);
 
@@ -165,7 +168,7 @@ const FLOORS = family({ list: "floor", snap: "cell", settings: cells }, [
     icon: "terrace",
     list: "connectors",
     kind: "connectors",
-    hint: "Drag from a cell of this layer to one of the next layer up.",
+    hint: "Drag from a cell of this layer to one of the floor above.",
     stroke: strokes.stairs,
     settings: { kind: "stairs", width: 1 },
   },
@@ -174,7 +177,7 @@ const FLOORS = family({ list: "floor", snap: "cell", settings: cells }, [
 export const FAMILIES = { Place: [SELECT, ...PLACE], "Sculpt and paint": BRUSHES, Floors: FLOORS };
 
 /** One brush serves every tool. On a floor it counts in cells, and has a hard edge. */
-export const BRUSH = {
+const BRUSH = {
   ground: {
     radius: 8,
     strength: 1,
@@ -191,5 +194,6 @@ export const BRUSH = {
  * @returns {Record<string, any> | undefined}
  */
 export function brushOf(tool) {
-  return tool.stroke === strokes.brushing ? BRUSH[tool.snap ? "floor" : "ground"] : undefined;
+  if (BRUSHES.includes(tool)) return BRUSH.ground;
+  return tool.stroke === strokes.brushing ? BRUSH.floor : undefined;
 }

@@ -4,10 +4,13 @@ import { coalesced } from "../api.js";
 import { notify } from "../notice.js";
 import { drag, h } from "../ui/dom.js";
 import { Overlay } from "./overlay.js";
-import { flat, plus } from "./plane.js";
+import { distance, flat, plus } from "./plane.js";
 import { Camera } from "./view/camera.js";
 import { Renderer } from "./view/renderer.js";
 import { Scene } from "./view/scene.js";
+
+/** How far away a level plane can be pointed at, in distances from the camera to its target. */
+const REACH = 4;
 
 export class Viewport {
   canvas = h("canvas", { "aria-label": "Level" });
@@ -16,6 +19,8 @@ export class Viewport {
   element = h("div", "viewport", this.canvas, this.overlay.element);
   /** @type {(down: PointerEvent) => void} For the left button. */
   onPress = () => {};
+  /** Whether the terrain has got bounds that the camera has not been fitted to. */
+  #isUnframed = false;
 
   /**
    * @param {Record<string, string>} shaders
@@ -25,6 +30,7 @@ export class Viewport {
   constructor(shaders, ask, signal) {
     const gl = this.canvas.getContext("webgl2", { alpha: false });
     if (!gl) throw new Error("The level view needs WebGL2, which this browser does not offer.");
+    this.ask = ask;
     this.scene = new Scene(gl);
     this.renderer = new Renderer(gl, shaders, this.scene);
     this.followViewer = coalesced(async () => {
@@ -37,7 +43,7 @@ export class Viewport {
     this.settle = coalesced(async () => {
       const { camera } = this;
       const [before, rays] = [String(camera.eye), [camera.ray(plus([0, 0], camera.size, 0.5))]];
-      const [hit] = (await ask("probe", { rays, cursor: [] })).hits;
+      const [hit] = (await this.probe(rays, { target: "ground", moment: "hover" })).hits;
       if (!hit || !this.scene.ground || before !== String(camera.eye)) return;
       camera.refocus(hit.point);
       this.cameraMoved();
@@ -65,9 +71,25 @@ export class Viewport {
    * @param {ArrayBuffer} buffer
    */
   async patch(patch, buffer) {
+    const before = this.scene.ground?.extent;
     await this.scene.patch(patch, buffer);
+    this.#isUnframed ||=
+      Boolean(patch.ground?.layout) && !isAlike(before, this.scene.ground?.extent);
+    if (this.#isUnframed && !patch.ground?.hasMore) this.frame();
     if (patch.ground?.layout) this.followViewer();
     this.redraw();
+  }
+
+  /**
+   * What rays meet.
+   * @param {unknown[]} rays
+   * @param {{target: unknown, moment: string, snap?: string, cursor?: number[][][]}} aim
+   * @returns {Promise<{hits: import("./strokes.js").Hit[], cursor: number[][][]}>}
+   */
+  probe(rays, aim) {
+    const { camera } = this;
+    const level = this.scene.ground ? camera.target[1] : 0;
+    return this.ask("probe", { rays, cursor: [], level, reach: REACH * camera.distance, ...aim });
   }
 
   /** A frame waits for the one before it, so that a slow GPU skips some and never lags behind. */
@@ -84,6 +106,7 @@ export class Viewport {
 
   /** @param {number[][]} points All of the level, if there are none. */
   frame(points = []) {
+    this.#isUnframed = false;
     this.camera.frame(points.length ? points : this.scene.corners());
     this.cameraMoved();
   }
@@ -122,7 +145,7 @@ export class Viewport {
   atHeight(event, y) {
     const { origin, direction } = this.ray(event);
     const far = (y - origin[1]) / direction[1];
-    return far > 0 && far < 20 * this.camera.distance
+    return far > 0 && far < REACH * this.camera.distance
       ? flat(plus(origin, direction, far))
       : undefined;
   }
@@ -131,6 +154,7 @@ export class Viewport {
   #zoom(event) {
     event.preventDefault();
     const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
+    this.camera.fitTo(this.scene.corners());
     this.camera.zoom(Math.exp(pixels / 700), this.atHeight(event, this.camera.target[1]));
     this.cameraMoved();
     this.settle();
@@ -142,4 +166,15 @@ export class Viewport {
     [canvas.width, canvas.height] = camera.size.map((side) => Math.round(side * devicePixelRatio));
     this.cameraMoved();
   }
+}
+
+/**
+ * Whether a camera that showed one terrain well shows another too.
+ * @param {number[][] | undefined} before
+ * @param {number[][] | undefined} after
+ */
+function isAlike(before, after) {
+  if (!before || !after) return false;
+  const size = distance(before[0], before[1]);
+  return before.every((corner, end) => distance(corner, after[end]) < size / 2);
 }

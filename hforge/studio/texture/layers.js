@@ -1,35 +1,43 @@
 // The layer panel. The list shows the top layer first, as a paint program does.
 
-import { call } from "../api.js";
 import { selectControl } from "../ui/controls.js";
 import { button, fill, h, iconButton, section, segments, words } from "../ui/dom.js";
+import { requestDraw } from "../ui/drawing.js";
 import { fields, fold } from "../ui/form.js";
-import { freeName, listRow } from "../ui/list.js";
+import { local } from "../ui/inputs.js";
+import { listRow } from "../ui/list.js";
 import { placeOf } from "../ui/problems.js";
 import { typesOf, withValue } from "../ui/schema.js";
+import { isSet } from "./settings.js";
 
-const MAIN_KEYS = ["type", "params", "opacity", "blend_mode", "palette", "mask"];
+const MAIN_KEYS = ["type", "params", "opacity", "blend_mode", "palette", "tint", "mask"];
 
 /** @param {{id?: string, type: string}} layer */
 const nameOf = ({ type, id = type }) => (id.startsWith(type) ? words(id) : id);
 
 export class LayerPanel {
   element = h("aside", "panel");
-  /** @type {string[]} The keys of what has the stack: the recipe, or a set's ground. */
-  #owner = [];
+  #wantsGround = false;
   #selected = Infinity;
-  /** @type {number | undefined} */
+  /** @type {{index: number, names: string} | undefined} It ends when the layers come or go. */
   #solo;
 
   /**
    * @param {import("../ui/form.js").Form} form
-   * @param {string} path
-   * @param {() => void} refresh
+   * @param {import("../file.js").OpenFile} file
+   * @param {import("../ui/problems.js").Problems} problems
+   * @param {() => void} render
    */
-  constructor(form, path, refresh) {
+  constructor(form, file, problems, render) {
     this.form = form;
-    this.path = path;
-    this.refresh = refresh;
+    this.file = file;
+    this.problems = problems;
+    this.render = render;
+  }
+
+  /** The keys of what has the stack: the recipe, or a set's ground. */
+  get #owner() {
+    return this.#wantsGround && isSet(this.form) ? ["ground"] : [];
   }
 
   get #stackPath() {
@@ -41,9 +49,21 @@ export class LayerPanel {
     return this.form.get(this.#stackPath);
   }
 
+  get #names() {
+    return JSON.stringify([this.#owner, this.#stack?.map(nameOf)]);
+  }
+
+  get #soloIndex() {
+    return this.#solo?.names === this.#names ? this.#solo.index : -1;
+  }
+
+  get #selectedIndex() {
+    return Math.min(Math.max(this.#selected, 0), (this.#stack?.length ?? 0) - 1);
+  }
+
   /** The name of the only layer on show, if there is one. */
   get solo() {
-    const layer = this.#stack?.[this.#solo ?? -1];
+    const layer = this.#stack?.[this.#soloIndex];
     return layer && nameOf(layer);
   }
 
@@ -52,36 +72,28 @@ export class LayerPanel {
    * @param {unknown} recipe
    */
   forPreview(recipe) {
-    const alone = this.#stack?.map((layer, index) => ({ ...layer, enabled: index === this.#solo }));
+    const solo = this.#soloIndex;
+    const alone = this.#stack?.map((layer, index) => ({ ...layer, enabled: index === solo }));
     return this.solo ? withValue(recipe, this.#stackPath, alone) : recipe;
   }
 
-  build() {
+  draw() {
     const { form } = this;
-    const hasGround = form.get(["ground", "preset"]) || form.get(["ground", "layer_stack"]);
-    if (!hasGround) this.#owner = [];
     const owners = segments({ "": "Terrain", ground: "Ground" }, this.#owner[0] ?? "", (key) => {
-      [this.#owner, this.#solo] = [key ? [key] : [], undefined];
-      this.refresh();
+      this.#wantsGround = Boolean(key);
+      this.#refresh();
     });
-    const types = typesOf(form.root.$defs.Layer);
-    const add = selectControl(
-      "Add layer",
-      undefined,
-      types,
-      (type) => this.#add(type),
-      "Add layer",
-    );
+    const adding = local("Add layer", undefined, (type) => void this.#add(type));
+    const add = selectControl(adding, typesOf(form.root.$defs.Layer), "Add layer");
     add.className = "menu";
     const stack = this.#stack;
-    this.#selected = Math.min(Math.max(this.#selected, 0), (stack?.length ?? Infinity) - 1);
     const rows = stack?.map((layer, index) => this.#row(layer, index)).reverse();
     const list = h("ol", { className: "list", "data-place": placeOf(this.#stackPath) }, rows);
     const isWater = form.get([...this.#owner, "preset"])?.endsWith("water");
     const empty = stack?.length === 0 && h("p", "hint", "With no layers, the bare fill shows.");
     fill(
       this.element,
-      section("Layers", [add], hasGround && owners, stack ? [list, empty] : this.#presetNote()),
+      section("Layers", [add], isSet(form) && owners, stack ? [list, empty] : this.#presetNote()),
       stack?.length ? this.#layerSettings() : undefined,
       !stack && section("Preset details", [], this.#knobs()),
       stack &&
@@ -90,10 +102,14 @@ export class LayerPanel {
     );
   }
 
+  #refresh() {
+    requestDraw();
+    this.render();
+  }
+
   #presetNote() {
     const text = "The preset draws its own details. Turn them into layers to change each one.";
-    const convert = async () => this.#setStack(await this.#layers(), Infinity);
-    return [h("p", "hint", text), button("Turn into layers", convert)];
+    return [h("p", "hint", text), button("Turn into layers", () => this.#edit("unfold", Infinity))];
   }
 
   #knobs(pattern = /./) {
@@ -102,7 +118,7 @@ export class LayerPanel {
   }
 
   #layerSettings() {
-    const path = [...this.#stackPath, this.#selected];
+    const path = [...this.#stackPath, this.#selectedIndex];
     const keys = (/** @type {(key: string) => boolean} */ isWanted) =>
       fields(this.form, this.form.root.$defs.Layer, path, isWanted);
     const layer = this.form.get(path);
@@ -116,60 +132,58 @@ export class LayerPanel {
    * @param {number} index
    */
   #row(layer, index) {
-    const [stack, isHidden] = [this.#stack ?? [], layer.enabled === false];
+    const [isHidden, selected] = [layer.enabled === false, this.#selectedIndex];
+    const path = [...this.#stackPath, index];
     const toggleSolo = () => {
-      this.#solo = this.#solo === index ? undefined : index;
-      this.refresh();
+      this.#solo = this.#soloIndex === index ? undefined : { index, names: this.#names };
+      this.#refresh();
     };
     return listRow({
       list: "layers",
       key: String(index),
-      place: placeOf([...this.#stackPath, index]),
+      place: placeOf(path),
       name: nameOf(layer),
       note: nameOf(layer).startsWith(words(layer.type)) ? "" : words(layer.type),
-      isSelected: index === this.#selected,
+      isSelected: index === selected,
       isHidden,
-      extra: iconButton("solo", "Solo", toggleSolo, { "aria-pressed": this.#solo === index }),
+      extra: iconButton("solo", "Solo", toggleSolo, { "aria-pressed": this.#soloIndex === index }),
       select: () => {
         this.#selected = index;
-        this.refresh();
+        requestDraw();
       },
-      hide: () => this.form.set([...this.#stackPath, index, "enabled"], isHidden, "reshape"),
-      remove: () => this.#setStack(stack.toSpliced(index, 1), index - 1),
+      hide: () => this.form.target([...path, "enabled"]).set(isHidden, false),
+      remove: () => this.#edit({ remove: index }, selected - Number(index <= selected)),
       receive: (key, isAbove) => {
-        const others = stack.toSpliced(Number(key), 1);
-        const at = others.indexOf(layer) + Number(isAbove);
-        this.#setStack(others.toSpliced(at, 0, stack[Number(key)]), at);
+        const from = Number(key);
+        const to = index - Number(from < index) + Number(isAbove);
+        this.#edit({ move: { from, to } }, to);
       },
     });
   }
 
-  /**
-   * The stack, or else the preset's details, which a first layer would otherwise wipe out.
-   * @returns {Promise<any[]>}
-   */
-  async #layers() {
-    const { size, style } = this.form.get([]);
-    const recipe = { size, style, ...this.form.get(this.#owner) };
-    return this.#stack ?? (await call("texture/details", { path: this.path, recipe })).layers;
-  }
-
-  /** @param {string | undefined} type */
-  async #add(type = "") {
-    const stack = await this.#layers();
-    const ids = stack.map((layer) => layer.id);
+  /** @param {string} type */
+  #add(type) {
     const pictures = this.form.choices?.("decal") ?? [];
     const decal = pictures.find((name) => /(^|\/)brush_/.test(name)) ?? pictures[0];
     const params = type === "pixel_brush" ? { decal } : undefined;
-    this.#setStack([...stack, { id: freeName(type, ids), type, params }], Infinity);
+    return this.#edit({ add: { type, params } }, Infinity);
   }
 
   /**
-   * @param {any[]} stack
-   * @param {number} selected
+   * @param {unknown} edit
+   * @param {number} selected The layer to select afterwards.
    */
-  #setStack(stack, selected) {
-    [this.#selected, this.#solo] = [selected, undefined];
-    this.form.set(this.#stackPath, stack, "reshape");
+  async #edit(edit, selected) {
+    const [ground, place] = [this.#owner.length > 0, placeOf(this.#stackPath)];
+    const before = this.#selected;
+    const selectWithIt = () => {
+      // The selection moves with the new state, so that no other layer's controls show in between.
+      this.file.addEventListener("change", () => (this.#selected = selected), { once: true });
+      return { stack: { ground, edit } };
+    };
+    await this.file.edit(selectWithIt, { isCounted: true }).catch((error) => {
+      this.#selected = before;
+      this.problems.refuse(error, place);
+    });
   }
 }

@@ -1,98 +1,115 @@
-// The palette editor, for a recipe, its ground or one of its layers.
+// The palette editors of a recipe, its ground and its layers.
 
-import { call, coalesced } from "../api.js";
-import { filesFrom, filesOf, folderOf, listFolder, nameOf } from "../folder.js";
-import { replaceOrKeep } from "../notice.js";
-import { colorControl, row } from "../ui/controls.js";
-import { askName } from "../ui/dialog.js";
-import { button, drag, fill, fractionOf, h, iconButton } from "../ui/dom.js";
+import { call, Failure } from "../api.js";
+import { filesFrom, filesOf, listFolder, nameOf } from "../folder.js";
+import { colorControl, field, refusal } from "../ui/controls.js";
+import { askName, choose } from "../ui/dialog.js";
+import { button, drag, fractionOf, h, iconButton } from "../ui/dom.js";
+import { requestDraw } from "../ui/drawing.js";
+import { keyAt } from "../ui/form.js";
+import { inputs } from "../ui/inputs.js";
 import { placeOf } from "../ui/problems.js";
+import { valueAt } from "../ui/schema.js";
 import { pickColor } from "./eyedropper.js";
 
 /** @typedef {{t: number, h: number, s: number, v: number}} Stop */
-/** @typedef {import("../ui/controls.js").How} How */
+/** @typedef {{stops: Stop[], colors: string[], ramp: string[]}} Palette */
+/** @typedef {import("../ui/problems.js").Path} Owner What has `palette` and `palette_ref`. */
 
 const ENDING = ".palette.yaml";
-const DECIDING_KEYS = ["mode", "preset", "palette", "palette_ref", "road", "wall", "roof"];
 const [FEWEST_STOPS, MOST_STOPS] = [2, 6];
+const COUNTED = { isCounted: true };
 
-/** @type {Map<string, number>} The selected stop of each palette, which outlasts a rebuild. */
-const selections = new Map();
+const targetOf = (/** @type {Event} */ event) => /** @type {HTMLElement} */ (event.currentTarget);
 
-/**
- * @param {import("../ui/form.js").Form} form
- * @param {string} path The recipe's.
- * @param {import("../ui/problems.js").Path} owner What has the keys `palette` and `palette_ref`.
- */
-export function paletteEditor(form, path, owner) {
-  return new PaletteEditor(form, path, owner).element;
-}
-
-class PaletteEditor {
-  /** @type {Stop[]} */
-  stops = [];
-  /** @type {string[]} */
-  colors = [];
-  /** @type {string[]} */
-  ramp = [];
-  bar = h("div", { className: "ramp", title: "Click to add a stop" });
-  handles = h("div", "stops");
-  tools = h("div", "stop-tools");
+export class PaletteEditors {
+  /** @type {Map<string, number>} The selected stop of each palette, by its owner's place. */
+  #selections = new Map();
 
   /**
-   * @param {import("../ui/form.js").Form} form
-   * @param {string} path
-   * @param {import("../ui/problems.js").Path} owner
+   * @param {import("../file.js").OpenFile} file
+   * @param {import("../ui/problems.js").Problems} problems
    */
-  constructor(form, path, owner) {
-    this.form = form;
-    this.path = path;
-    this.owner = owner;
-    this.source = this.sourceChooser();
-    const source = row("Colours", this.source);
-    source.dataset.place = placeOf([...owner, "palette_ref"]);
-    this.element = h("div", "palette", source, this.bar, this.handles, this.tools);
-    this.bar.onclick = (event) => this.add(fractionOf(event, this.bar)[0]);
-    this.handles.onpointerdown = (event) => this.grab(event);
-    this.resolve().then(() => this.buildTools());
+  constructor(file, problems) {
+    this.file = file;
+    this.problems = problems;
   }
 
-  get selected() {
-    return Math.min(selections.get(placeOf(this.owner)) ?? 0, this.stops.length - 1);
+  /** @param {Owner} owner */
+  draw(owner) {
+    /** @type {Palette | undefined} The server leaves out one that has an error. */
+    const palette = this.file.palettes[placeOf(owner)];
+    const parts = palette && [
+      this.#ramp(owner, palette),
+      this.#handles(owner, palette),
+      ...this.#tools(owner, palette),
+    ];
+    return h("div", "palette", this.#sourceField(owner), parts);
   }
 
-  set selected(index) {
-    selections.set(placeOf(this.owner), index);
+  /**
+   * @param {Owner} owner
+   * @param {Palette} palette
+   */
+  #selected(owner, { stops }) {
+    return Math.min(this.#selections.get(placeOf(owner)) ?? 0, stops.length - 1);
   }
 
-  /** Asks for the colours of whichever palette applies. The preview reports a bad one. */
-  resolve = coalesced(async () => {
-    const keys = this.form.get(this.owner);
-    const isInheriting = keys.type && !keys.palette && !keys.palette_ref;
-    const source = isInheriting ? this.form.get(this.owner.slice(0, -2)) : keys;
-    const recipe = Object.fromEntries(DECIDING_KEYS.map((key) => [key, source[key]]));
-    const [before, found] = [this.stops, await this.paletteOf(recipe).catch(() => undefined)];
-    if (!found) return;
-    [this.colors, this.ramp] = [found.colors, found.ramp];
-    if (this.stops === before) this.stops = found.stops;
-    this.draw();
-  });
-
-  /** @param {unknown} recipe */
-  paletteOf(recipe) {
-    return call("palette/resolve", { recipe: { path: this.path, recipe } });
+  /**
+   * @param {Owner} owner
+   * @param {number} index
+   */
+  #select(owner, index) {
+    this.#selections.set(placeOf(owner), index);
+    requestDraw();
   }
 
-  sourceChooser() {
-    const { palette, palette_ref, type } = this.form.get(this.owner);
+  /**
+   * @param {Owner} owner
+   * @param {unknown} edit
+   */
+  #edit(owner, edit) {
+    return this.file
+      .edit(editOf(owner, edit), COUNTED)
+      .catch((error) => this.#refuse(owner, error));
+  }
+
+  /**
+   * @param {Owner} owner
+   * @param {unknown} error
+   */
+  #refuse(owner, error) {
+    this.problems.refuse(error, placeOf([...owner, "palette"]));
+  }
+
+  /** @param {Owner} owner */
+  #sourceField(owner) {
+    const { file } = this;
+    const { palette, palette_ref, type } = valueAt(file.content, owner) ?? {};
+    const sourceEdit = (/** @type {string} */ choice) => {
+      const [kind] = choice.split(":");
+      const name = choice.slice(kind.length + 1);
+      if (kind === "own") return editOf(owner, "keep");
+      return kind === "copy"
+        ? editOf(owner, { copy_from: name })
+        : reference(owner, name || undefined);
+    };
+    const place = placeOf([...owner, "palette_ref"]);
+    const binding = inputs.bind({
+      key: `${file.path} ${place}`,
+      label: "Colours",
+      stored: palette ? "own:" : palette_ref ? `saved:${palette_ref}` : "inherit:",
+      target: file.target(sourceEdit, place, COUNTED),
+    });
+
     const option = (/** @type {string} */ value, /** @type {string} */ label) =>
       h("option", { value }, label);
-    const saved = filesFrom(this.path, /\.palette\.yaml$/).map((f) => f.slice(0, -ENDING.length));
+    const saved = filesFrom(file.path, /\.palette\.yaml$/).map((f) => f.slice(0, -ENDING.length));
     const names = [...new Set(palette_ref ? [...saved, palette_ref] : saved)];
-    const others = filesOf("texture").filter((other) => other !== this.path);
+    const others = filesOf("texture").filter((other) => other !== file.path);
     const select = h(
       "select",
-      { "aria-label": "Colours" },
+      { "aria-label": binding.label },
       option("inherit:", type ? "The recipe's" : "The preset's"),
       option("own:", "Its own"),
       h(
@@ -106,130 +123,164 @@ class PaletteEditor {
         others.map((one) => option(`copy:${one}`, nameOf(one))),
       ),
     );
-    select.value = palette ? "own:" : palette_ref ? `saved:${palette_ref}` : "inherit:";
-    select.onchange = async () => {
-      const [kind] = select.value.split(":");
-      const name = select.value.slice(kind.length + 1);
-      const { stops } = kind === "copy" ? await call("palette/resolve", { file: name }) : this;
-      if (kind === "own" || kind === "copy") this.store({ palette: { stops } }, "reshape");
-      else this.store({ palette_ref: name || undefined }, "reshape");
-    };
-    return select;
+    select.value = binding.shown;
+    select.onchange = (event) => binding.choose(Reflect.get(targetOf(event), "value"));
+    const element = field(binding, select);
+    element.dataset.place = place;
+    return element;
   }
 
   /**
-   * @param {{palette?: unknown, palette_ref?: string}} choice
-   * @param {How} how
+   * @param {Owner} owner
+   * @param {Palette} palette
    */
-  store({ palette, palette_ref }, how) {
-    this.form.set(this.owner, { ...this.form.get(this.owner), palette, palette_ref }, how);
+  #ramp(owner, palette) {
+    const bar = h("div", { className: "ramp", title: "Click to add a stop" });
+    bar.style.background = `linear-gradient(to right, #${palette.ramp.join(", #")})`;
+    bar.onclick = (event) => this.#add(owner, palette, placeAt(event, targetOf(event)));
+    return bar;
   }
 
   /**
-   * Any change makes the palette the owner's own, so a saved one is never altered by accident.
-   * @param {Stop[]} others
-   * @param {Stop | undefined} stop The one to select.
-   * @param {How} how
-   */
-  change(others, stop, how) {
-    this.stops = (stop ? [...others, stop] : others).toSorted((a, b) => a.t - b.t);
-    if (stop) this.selected = this.stops.indexOf(stop);
-    this.source.value = "own:";
-    this.store({ palette: { stops: this.stops } }, how);
-    this.draw();
-    this.resolve();
-  }
-
-  get unselected() {
-    return this.stops.toSpliced(this.selected, 1);
-  }
-
-  /**
+   * @param {Owner} owner
+   * @param {Palette} palette
    * @param {number} t
-   * @param {string} color
-   * @returns {Promise<Stop>}
    */
-  async stopOf(t, color) {
-    const { stops } = await this.paletteOf({ palette: { colors: [color, color] } });
-    const rounded = (/** @type {number} */ value) => Number(value.toFixed(4));
-    return {
-      t: rounded(t),
-      h: rounded(stops[0].h),
-      s: rounded(stops[0].s),
-      v: rounded(stops[0].v),
-    };
+  #add(owner, { stops }, t) {
+    if (stops.length === MOST_STOPS) return;
+    this.#select(owner, stops.filter((stop) => stop.t <= t).length);
+    this.#edit(owner, { add: t });
   }
 
-  /** @param {number} t */
-  async add(t) {
-    if (this.stops.length === MOST_STOPS || !this.ramp.length) return;
-    const stop = await this.stopOf(t, this.ramp[Math.round(t * (this.ramp.length - 1))]);
-    this.change(this.stops, stop, "reshape");
-  }
-
-  /** @param {PointerEvent} down */
-  grab(down) {
-    const index = [...this.handles.children].indexOf(/** @type {Element} */ (down.target));
-    if (index < 0) return;
-    this.selected = index;
-    const [others, start] = [this.unselected, this.stops[index]];
-    let stop = start;
-    const move = (/** @type {PointerEvent} */ event) => {
-      const t = Math.min(1, Math.max(0, fractionOf(event, this.bar)[0]));
-      stop = { ...start, t: Number(t.toFixed(3)) };
-      this.change(others, stop, "live");
-    };
-    drag(down, move, () => stop !== start && this.change(others, stop, "reshape"));
-    this.draw();
-    this.buildTools();
-  }
-
-  draw() {
-    this.bar.style.background = `linear-gradient(to right, #${this.ramp.join(", #")})`;
-    const handle = (/** @type {Stop} */ { t }, /** @type {number} */ index) => {
-      const element = h("i", index === this.selected ? "stop selected" : "stop");
-      Object.assign(element.style, { left: `${t * 100}%`, background: `#${this.colors[index]}` });
+  /**
+   * @param {Owner} owner
+   * @param {Palette} palette
+   */
+  #handles(owner, palette) {
+    const handles = palette.stops.map(({ t }, index) => {
+      const element = h("i", index === this.#selected(owner, palette) ? "stop selected" : "stop");
+      Object.assign(element.style, {
+        left: `${t * 100}%`,
+        background: `#${palette.colors[index]}`,
+      });
       return element;
-    };
-    fill(this.handles, this.stops.map(handle));
+    });
+    const onpointerdown = (/** @type {PointerEvent} */ down) => this.#grab(owner, down);
+    return h("div", { className: "stops", onpointerdown }, handles);
   }
 
-  buildTools() {
-    if (!this.stops.length) return;
-    /** @type {[string, How]} */
-    let wanted;
-    const apply = coalesced(async () => {
-      const [color, how] = wanted;
-      this.change(this.unselected, await this.stopOf(this.stops[this.selected].t, color), how);
+  /**
+   * @param {Owner} owner
+   * @param {PointerEvent} down
+   */
+  #grab(owner, down) {
+    const track = targetOf(down);
+    const index = [...track.children].indexOf(/** @type {Element} */ (down.target));
+    if (index < 0) return;
+    this.#select(owner, index);
+    /** @type {number | undefined} */
+    let t;
+    /** @type {Stop[]} */
+    let before;
+    const gesture = this.file.drag(async (send) => {
+      before ??= this.file.palettes[placeOf(owner)].stops;
+      if (t === undefined) return;
+      const moved = { ...before[index], t };
+      const stops = before.with(index, moved).toSorted((a, b) => a.t - b.t);
+      await send(editOf(owner, { stops }), COUNTED);
+      this.#select(owner, stops.indexOf(moved));
     });
-    const recolor = (/** @type {string | undefined} */ color, /** @type {How} */ how) => {
-      if (!color) return;
-      wanted = [color, how];
-      apply();
+    gesture.done.catch((error) => this.#refuse(owner, error));
+    const move = (/** @type {PointerEvent} */ event) => {
+      // A click with a shaky hand only selects.
+      if (t === undefined && Math.abs(event.clientX - down.clientX) < 3) return;
+      t = placeAt(event, track);
+      gesture.advance();
     };
-    const gaps = this.stops.slice(1).map(({ t }, index) => [this.stops[index].t, t]);
+    drag(down, move, () => gesture.release());
+  }
+
+  /**
+   * @param {Owner} owner
+   * @param {Palette} palette
+   */
+  #tools(owner, palette) {
+    const { stops, colors } = palette;
+    const [index, place] = [this.#selected(owner, palette), placeOf([...owner, "palette"])];
+    const recolor = (/** @type {string} */ color) => editOf(owner, { recolor: { index, color } });
+    const color = inputs.bind({
+      key: `${this.file.path} ${place} ${index}`,
+      label: "Stop colour",
+      stored: colors[index],
+      target: this.file.target(recolor, place, COUNTED),
+    });
+    const pick = async () => {
+      const picked = await pickColor();
+      if (picked) color.choose(picked);
+    };
+    const gaps = stops.slice(1).map(({ t }, before) => [stops[before].t, t]);
     const [from, to] = gaps.reduce((a, b) => (b[1] - b[0] > a[1] - a[0] ? b : a));
-    const remove = () => this.change(this.unselected, undefined, "reshape");
-    fill(
-      this.tools,
-      colorControl("Stop colour", this.colors[this.selected], recolor),
-      iconButton("eyedropper", "Eyedropper", async () => recolor(await pickColor(), "reshape")),
-      iconButton("add", "Add stop", () => this.add((from + to) / 2), {
-        disabled: this.stops.length === MOST_STOPS,
+    const tools = h(
+      "div",
+      "stop-tools",
+      colorControl(color),
+      iconButton("eyedropper", "Eyedropper", pick),
+      iconButton("add", "Add stop", () => this.#add(owner, palette, (from + to) / 2), {
+        disabled: stops.length === MOST_STOPS,
       }),
-      iconButton("remove", "Remove stop", remove, { disabled: this.stops.length === FEWEST_STOPS }),
-      button("Save palette…", () => this.saveByName()),
+      iconButton("remove", "Remove stop", () => this.#edit(owner, { remove: index }), {
+        disabled: stops.length === FEWEST_STOPS,
+      }),
+      button("Save palette…", () => this.#saveByName(owner, stops)),
     );
+    return [tools, color.error && refusal(color)];
   }
 
-  saveByName() {
-    const value = this.form.get(this.owner).palette_ref ?? nameOf(this.path);
+  /**
+   * @param {Owner} owner
+   * @param {Stop[]} stops
+   */
+  #saveByName(owner, stops) {
+    const { file } = this;
+    const value = valueAt(file.content, owner)?.palette_ref ?? nameOf(file.path);
     askName({ title: "Save the palette", verb: "Save", value }, async (name) => {
-      const [path, content] = [folderOf(this.path) + name + ENDING, { stops: this.stops }];
-      const save = (/** @type {unknown} */ stamp) => call("palette/save", { path, stamp, content });
-      if (!(await replaceOrKeep({ path, stamp: null, save }))) return;
+      const save = (/** @type {boolean} */ replace) =>
+        call("palette/save", { beside: file.path, name, stops, replace });
+      const saved = await save(false).catch(async (error) => {
+        if (!(error instanceof Failure && error.isConflict)) throw error;
+        return (
+          (await choose("Replace the file?", `${error.message}.`, ["Replace it"])) && save(true)
+        );
+      });
+      if (!saved) return;
       await listFolder();
-      this.store({ palette_ref: name }, "reshape");
+      await file.edit(reference(owner, saved.name), COUNTED);
     });
   }
+}
+
+/**
+ * @param {Owner} owner
+ * @param {unknown} edit
+ */
+function editOf(owner, edit) {
+  const layer = owner.find((step) => typeof step === "number");
+  return { palette: { owner: { ground: owner[0] === "ground", layer }, edit } };
+}
+
+/**
+ * The edit that makes an owner use a saved palette, or with no name the one that it inherits.
+ * @param {Owner} owner
+ * @param {string | undefined} name
+ */
+function reference(owner, name) {
+  return { set: [keyAt([...owner, "palette"], undefined), keyAt([...owner, "palette_ref"], name)] };
+}
+
+/**
+ * @param {MouseEvent} event
+ * @param {Element} track
+ */
+function placeAt(event, track) {
+  return Number(Math.min(1, Math.max(0, fractionOf(event, track)[0])).toFixed(3));
 }

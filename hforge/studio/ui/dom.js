@@ -1,6 +1,7 @@
 // Builds elements. Text only ever becomes text nodes, so a name from a file cannot be markup.
 
 import { icon } from "./icons.js";
+import { reconcile } from "./reconcile.js";
 
 /** @typedef {Node | string | false | null | undefined} Child */
 
@@ -29,21 +30,14 @@ function present(children) {
 }
 
 /**
- * Replaces an element's children, and gives the focus back to the control that had it.
+ * Makes an element's children look like these. Those that are there already are kept and brought up
+ * to date, so the focus, a drag and a click that is under way all survive. A handler must therefore
+ * find its element through the event, and not through a variable.
  * @param {HTMLElement} element
  * @param {(Child | Child[])[]} children
  */
 export function fill(element, ...children) {
-  const controls = () => [...element.querySelectorAll("input, select, button, textarea")];
-  const identity = (/** @type {Element} */ control) =>
-    `${control.closest("[data-place]")?.getAttribute("data-place")} ${control.ariaLabel}`;
-  const focused = controls().find((control) => control === document.activeElement);
-  const wanted = focused?.ariaLabel && identity(focused);
-  // A field that is removed while it has the focus would send its `change` in the midst of this.
-  if (focused instanceof HTMLElement) focused.blur();
-  element.replaceChildren(...present(children));
-  const again = wanted && controls().find((control) => identity(control) === wanted);
-  if (again instanceof HTMLElement) again.focus({ preventScroll: true });
+  reconcile(element, [...h("div", {}, ...children).childNodes]);
 }
 
 /**
@@ -75,7 +69,10 @@ export function iconButton(name, label, onclick, settings = {}) {
 export function segments(labels, chosen, onChoose) {
   const buttons = Object.entries(labels).map(([value, label]) => {
     const choose = (/** @type {Event} */ { currentTarget }) => {
-      for (const other of buttons) other.ariaPressed = String(other === currentTarget);
+      const pressed = /** @type {Element} */ (currentTarget);
+      for (const other of pressed.parentElement?.children ?? []) {
+        other.ariaPressed = String(other === pressed);
+      }
       onChoose(value);
     };
     return button(label, choose, { "aria-pressed": value === chosen });
@@ -99,16 +96,15 @@ export function section(title, actions, ...children) {
  * @param {() => void} onEnd
  */
 export function drag(down, onMove, onEnd = () => {}) {
-  const target = /** @type {HTMLElement} */ (down.currentTarget);
   const stop = new AbortController();
   const end = () => {
     stop.abort();
     onEnd();
   };
-  target.setPointerCapture(down.pointerId);
-  target.addEventListener("pointermove", onMove, stop);
-  target.addEventListener("pointerup", end, stop);
-  target.addEventListener("pointercancel", end, stop);
+  /** @type {HTMLElement} */ (down.currentTarget).setPointerCapture(down.pointerId);
+  // The window listens, since what was pressed may be drawn afresh meanwhile.
+  addEventListener("pointermove", onMove, stop);
+  for (const type of ["pointerup", "pointercancel", "blur"]) addEventListener(type, end, stop);
 }
 
 /**

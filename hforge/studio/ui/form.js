@@ -1,9 +1,11 @@
-// Makes controls from a schema, so that they cannot drift from the file formats.
+// Makes controls from a schema, so that they cannot drift from the file formats. Each shows one key
+// of the document, and sends a change of that key alone.
 
 import * as controls from "./controls.js";
 import { h, words } from "./dom.js";
+import { inputs } from "./inputs.js";
 import { placeOf } from "./problems.js";
-import { namesOf, propertiesOf, resolve, typesOf, valueAt } from "./schema.js";
+import { namesOf, propertiesOf, resolve, typesOf } from "./schema.js";
 
 /** @typedef {import("./schema.js").Schema} Schema */
 /** @typedef {import("./problems.js").Path} Path */
@@ -11,15 +13,19 @@ import { namesOf, propertiesOf, resolve, typesOf, valueAt } from "./schema.js";
 /**
  * @typedef {object} Form
  * @property {Schema} root
+ * @property {(path: Path) => string} keyOf Tells a control from that of another item in its place.
  * @property {(path: Path) => any} get
- * @property {(path: Path, value: unknown, how: controls.How) => void} set
+ * @property {(path: Path) => import("./inputs.js").Target} target
  * @property {string[]} order Keys that come first, since a schema has them by the alphabet.
  * @property {(key: string) => string[] | undefined} [choices] The names that a text can take.
  * @property {(path: Path) => HTMLElement | null | undefined} [custom] `null` hides the key.
- * @property {Record<string, number[]>} [ranges] For sliders that the schema gives no ends.
+ * @property {(key: string) => controls.Slider | undefined} [slider] Where the schema gives no ends.
  */
 
-/** @type {Set<string>} The groups that have been unfolded, by their keys. */
+/** The keys whose texts have several lines. */
+const LONG_TEXTS = ["plan", "rows"];
+
+/** @type {Set<string>} The groups that have been unfolded, by their labels. */
 const unfolded = new Set(["Brush"]);
 
 /**
@@ -53,15 +59,24 @@ export function fields(form, schema, path, isWanted = () => true) {
  * @param {Path} path
  */
 function field(form, schema, path) {
-  const label = words(String(path.at(-1)));
   let element = form.custom?.(path);
   if (element === null) return [];
-  element ??= schema.properties
-    ? group(form, schema, path, label)
-    : controls.row(label, ...control(form, schema, path, label));
+  element ??= (schema.properties ? group : control)(form, schema, path);
   element.dataset.place = placeOf(path);
   element.firstElementChild?.setAttribute("title", schema.description ?? "");
   return [element];
+}
+
+/**
+ * Joins a control to the key at `path`.
+ * @param {Form} form
+ * @param {Path} path
+ * @param {unknown} stored The key's value, in the form that the control shows.
+ * @param {(shown: any) => unknown} [parse]
+ */
+export function bind(form, path, stored, parse) {
+  const label = words(String(path.at(-1)));
+  return inputs.bind({ key: form.keyOf(path), label, stored, parse, target: form.target(path) });
 }
 
 /**
@@ -71,27 +86,37 @@ function field(form, schema, path) {
  * @param {HTMLElement} [toggle]
  */
 export function fold(label, children, toggle) {
-  const summary = h("summary", {}, h("span", {}, label), toggle);
-  const details = h("details", { open: unfolded.has(label) }, summary, children);
-  details.ontoggle = () => (details.open ? unfolded.add(label) : unfolded.delete(label));
-  return details;
+  const onclick = (/** @type {Event} */ event) => {
+    if (event.target instanceof HTMLInputElement) return;
+    // The event `toggle` comes later, and a drawing before it would undo the click.
+    event.preventDefault();
+    const details = /** @type {any} */ (event.currentTarget).parentElement;
+    details.open = !details.open;
+    unfolded[details.open ? "add" : "delete"](label);
+  };
+  const summary = h("summary", { onclick }, h("span", {}, label), toggle);
+  return h("details", { open: unfolded.has(label), "data-key": label }, summary, children);
 }
 
 /**
  * @param {Form} form
  * @param {Schema} schema
  * @param {Path} path
- * @param {string} label
  */
-function group(form, schema, path, label) {
+function group(form, schema, path) {
+  const label = words(String(path.at(-1)));
   if (!schema.isOptional) return fold(label, fields(form, schema, path));
   const isOn = form.get(path) !== undefined;
-  const toggle = controls.checkbox(label, isOn, (checked) => {
+  const binding = bind(form, path, isOn, (checked) => {
     unfolded.add(label);
-    form.set(path, checked ? blank(form.root, schema) : undefined, "reshape");
+    return checked ? blank(form.root, schema) : undefined;
   });
-  const off = h("p", "hint", schema.description);
-  return fold(label, isOn ? fields(form, schema, path) : [off], toggle);
+  const inner = isOn ? fields(form, schema, path) : [h("p", "hint", schema.description)];
+  return fold(
+    label,
+    [binding.error && controls.refusal(binding), ...inner],
+    controls.checkbox(binding),
+  );
 }
 
 /**
@@ -110,73 +135,89 @@ function blank(root, schema) {
  * @param {Form} form
  * @param {Schema} schema
  * @param {Path} path
- * @param {string} label
- * @returns {import("./dom.js").Child[]}
  */
-function control(form, schema, path, label) {
+function control(form, schema, path) {
   const [key, value] = [String(path.at(-1)), form.get(path)];
-  /** @type {controls.Setter} */
-  const set = (next, how) => form.set(path, next, how);
-  const reshape = (/** @type {unknown} */ next) => set(next, "reshape");
+  /** @type {(stored: unknown, parse: (shown: any) => unknown, draw: (binding: import("./inputs.js").Binding) => HTMLElement | HTMLElement[]) => HTMLElement} */
+  const bound = (stored, parse, draw) => {
+    const binding = bind(form, path, stored, (shown) => {
+      const parsed = parse(shown);
+      const isNeeded = schema.isRequired && !form.target(path).isLocal;
+      if (parsed === undefined && isNeeded) throw new Error("this needs a value");
+      return parsed;
+    });
+    return controls.field(binding, ...[draw(binding)].flat());
+  };
+  const same = (/** @type {unknown} */ shown) => shown;
   const [names, choices] = [namesOf(schema), form.choices?.(key)];
   const isNumber = ["number", "integer"].includes(schema.type);
 
   if (names) {
-    // One pattern's params mean nothing to another.
-    const retype = (/** @type {unknown} */ type) => {
-      const owner = path.slice(0, -1);
-      form.set(owner, { ...form.get(owner), type, params: undefined }, "reshape");
-    };
     const none = schema.isOptional ? "Auto" : undefined;
-    const choose = key === "type" ? retype : reshape;
-    return [controls.selectControl(label, value ?? schema.default, names, choose, none)];
+    return bound(value ?? schema.default, same, (one) => controls.selectControl(one, names, none));
   } else if (schema.type === "string" && choices) {
-    const none = schema.isRequired && value ? undefined : "None";
-    return [controls.selectControl(label, value, controls.verbatim(choices), reshape, none)];
+    const [all, none] = [
+      controls.verbatim(choices),
+      schema.isRequired && value ? undefined : "None",
+    ];
+    return bound(value, same, (one) => controls.selectControl(one, all, none));
   } else if (schema.type === "string") {
-    if (schema.pattern) return controls.optionalColor(label, value, set);
-    return [controls.textControl(label, value ?? "", (text) => reshape(text || undefined))];
+    if (schema.pattern) return bound(value, same, controls.optionalColor);
+    const isLong = LONG_TEXTS.includes(key);
+    const parse = (/** @type {string} */ text) => (isLong ? text : text.trim()) || undefined;
+    return bound(value ?? "", parse, (one) => controls.textControl(one, { isLong }));
   } else if (schema.type === "boolean" && schema.isOptional) {
     const answers = [{ const: "yes" }, { const: "no" }];
     const answer = value === undefined ? value : answers[value ? 0 : 1].const;
-    const choose = (/** @type {unknown} */ name) => reshape(name ? name === "yes" : undefined);
-    return [controls.selectControl(label, answer, answers, choose, "Auto")];
+    const parse = (/** @type {unknown} */ name) => (name ? name === "yes" : undefined);
+    return bound(answer, parse, (one) => controls.selectControl(one, answers, "Auto"));
   } else if (schema.type === "boolean") {
-    return [controls.checkbox(label, value ?? schema.default ?? false, reshape)];
+    return bound(value ?? schema.default ?? false, same, controls.checkbox);
   } else if (isNumber || (schema.anyOf?.[0].type === "number" && !Array.isArray(value))) {
-    const range = "maximum" in schema ? [schema.minimum, schema.maximum] : form.ranges?.[key];
+    const slider =
+      "maximum" in schema ? { range: [schema.minimum, schema.maximum] } : form.slider?.(key);
     const isZero = isNumber && !schema.isOptional && !schema.isRequired;
     const usual = schema.default ?? (isZero ? 0 : undefined);
     const isWhole = schema.type === "integer";
-    return controls.numberControl(label, value, { range, isWhole, usual }, set);
+    const parse = (/** @type {string} */ text) => controls.parseNumber(text, isWhole);
+    const draw = (/** @type {import("./inputs.js").Binding} */ one) =>
+      controls.numberControl(one, { slider, isWhole, usual });
+    return bound(String(value ?? ""), parse, draw);
   }
   const list = schema.anyOf?.at(-1) ?? schema;
-  if (list.maxItems === list.minItems && ["number", "integer"].includes(list.items?.type)) {
-    if (list.maxItems) return tuple(form, list, path, label);
+  const isTuple = list.maxItems && list.maxItems === list.minItems;
+  if (isTuple && ["number", "integer"].includes(list.items?.type)) {
+    const usual = list.isOptional || schema.isRequired || schema.anyOf ? undefined : 0;
+    const texts = Array.from({ length: list.maxItems }, (_, index) => String(value?.[index] ?? ""));
+    const parse = (/** @type {string[]} */ shown) => parseTuple(shown, list.items.type, usual);
+    return bound(texts, parse, (one) => controls.tupleControl(one, usual));
   }
-  return controls.jsonControl(label, value, set);
+  const parse = (/** @type {string} */ text) => (text.trim() ? JSON.parse(text) : undefined);
+  const draw = (/** @type {import("./inputs.js").Binding} */ one) =>
+    controls.textControl(one, { isJson: true });
+  return bound(JSON.stringify(value) ?? "", parse, draw);
 }
 
 /**
- * A point, a size or a range. Emptying any of its boxes gives the default.
- * @param {Form} form
- * @param {Schema} schema
- * @param {Path} path
- * @param {string} label
+ * Emptying all of its boxes gives the default.
+ * @param {string[]} texts
+ * @param {string} type
+ * @param {number | undefined} usual What one empty box stands for.
  */
-function tuple(form, schema, path, label) {
-  const indices = [...Array(schema.maxItems).keys()];
-  const usual = schema.isOptional || schema.isRequired ? undefined : 0;
-  return indices.flatMap((index) => {
-    /** @type {controls.Setter} */
-    const set = (number, how) => {
-      const all = indices.map((i) =>
-        i === index ? number : (form.get(path)?.[i] ?? usual ?? number),
-      );
-      form.set(path, number === undefined ? undefined : all, how);
-    };
-    const limits = { isWhole: schema.items.type === "integer", usual };
-    const value = valueAt(form.get(path), [index]);
-    return controls.numberControl(`${label} ${index + 1}`, value, limits, set);
-  });
+function parseTuple(texts, type, usual) {
+  const numbers = texts.map((text) => controls.parseNumber(text, type === "integer"));
+  if (numbers.every((number) => number === undefined)) return undefined;
+  if (usual === undefined && numbers.includes(undefined)) {
+    throw new Error(`this needs ${texts.length} numbers`);
+  }
+  return numbers.map((number) => number ?? usual);
+}
+
+/**
+ * A key as the server takes it.
+ * @param {Path} path
+ * @param {unknown} value
+ */
+export function keyAt(path, value) {
+  return { path, value: value ?? null };
 }

@@ -13,6 +13,7 @@ import { button, h, iconButton } from "./dom.js";
  * @property {boolean} isHidden
  * @property {number} [depth]
  * @property {HTMLElement} [extra]
+ * @property {string[]} [warnings]
  * @property {() => void} select
  * @property {() => void} hide
  * @property {() => void} remove
@@ -30,41 +31,36 @@ export function listRow(row) {
   label.append(h("span", {}, name), h("small", {}, row.note));
   const line = h("div", "line", eye, label, row.extra, iconButton("remove", "Delete", row.remove));
   const item = h("li", { draggable: true, "data-place": row.place, "data-key": row.key }, line);
+  item.append(...(row.warnings ?? []).map(warningLine));
   item.classList.toggle("selected", row.isSelected);
   item.classList.toggle("off", isHidden);
   item.style.setProperty("--depth", String(row.depth ?? 0));
 
-  const isAbove = (/** @type {DragEvent} */ { clientY }) => {
-    const { top, bottom } = line.getBoundingClientRect();
-    return clientY < (top + bottom) / 2;
+  const itemOf = (/** @type {Event} */ event) => /** @type {HTMLElement} */ (event.currentTarget);
+  const isAbove = (/** @type {DragEvent} */ event) => {
+    const { top, bottom } = itemOf(event).children[0].getBoundingClientRect();
+    return event.clientY < (top + bottom) / 2;
   };
   item.ondragstart = (event) => {
     dragged = row;
     event.dataTransfer?.setData("text/plain", name);
   };
   item.ondragend = () => (dragged = undefined);
-  item.ondragleave = () => delete item.dataset.drop;
+  item.ondragleave = (event) => delete itemOf(event).dataset.drop;
   item.ondragover = (event) => {
-    if (dragged?.list !== row.list || dragged === row) return;
+    if (dragged?.list !== row.list || dragged.key === row.key) return;
     event.preventDefault();
-    item.dataset.drop = isAbove(event) ? "above" : "below";
+    itemOf(event).dataset.drop = isAbove(event) ? "above" : "below";
   };
   item.ondrop = (event) => {
     event.preventDefault();
-    delete item.dataset.drop;
+    delete itemOf(event).dataset.drop;
     if (dragged) row.receive(dragged.key, isAbove(event));
   };
   return item;
 }
 
-/**
- * The first of `stem`, `stem_2`, `stem_3` and so on that is free.
- * @param {string} stem
- * @param {unknown[]} taken
- */
-export function freeName(stem, taken) {
-  const names = new Set(taken);
-  let name = stem;
-  for (let number = 2; names.has(name); number++) name = `${stem}_${number}`;
-  return name;
+/** @param {string} text */
+export function warningLine(text) {
+  return h("p", "warning", text);
 }

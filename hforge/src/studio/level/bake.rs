@@ -38,10 +38,9 @@ impl Observer for Done {
 /// Writes to `baked/NAME` beside the level, and answers once that is done.
 pub fn start(studio: &Studio, About { path }: About) -> Reply {
     let file = path.of_kind(&[".level.yaml", ".level.json"])?.as_ref();
-    let name = file.with_extension("").with_extension("");
-    let output = path.folder().join("baked").join(name.file_name().unwrap_or_default());
+    let output = path.folder().join("baked").join(path.stem());
     hf_io::confine::check(&output)?;
-    let Baking { turn, done } = &studio.levels.baking;
+    let Baking { turn, done } = &studio.baking;
     let _turn = turn.lock();
     let options =
         crate::bake::cache_folder().into_iter().fold(Options::default(), Options::with_cache);
@@ -54,5 +53,5 @@ pub fn start(studio: &Studio, About { path }: About) -> Reply {
 }
 
 pub fn progress(studio: &Studio, _: IgnoredAny) -> Reply {
-    plain(json!({"done": f32::from_bits(studio.levels.baking.done.0.load(Ordering::Relaxed))}))
+    plain(json!({"done": f32::from_bits(studio.baking.done.0.load(Ordering::Relaxed))}))
 }

@@ -23,11 +23,30 @@ pub struct Ground {
 }
 
 impl Ground {
+    pub fn note(&mut self, update: &Update) {
+        self.mark([&update.heights, &update.weights]);
+    }
+
+    /// Notes the areas whose heights, and those whose weights, the window does not have.
+    fn mark(&mut self, changed: [&[CellRect]; 2]) {
+        let Some((_, bounds)) = self.layout else { return };
+        let pieces = |area: CellRect| area.split(PIECE_SIDE).map(|(_, piece)| piece);
+        for (unsent, areas) in
+            [&mut self.unsent_heights, &mut self.unsent_weights].into_iter().zip(changed)
+        {
+            unsent
+                .extend(areas.iter().filter_map(|area| area.intersection(bounds)).flat_map(pieces));
+            // A window that is out of sight asks for nothing, however much another one changes.
+            if unsent.iter().map(|piece| piece.area()).sum::<u64>() > bounds.area() {
+                *unsent = pieces(bounds).collect();
+            }
+        }
+    }
+
     /// Has a `layout` if the textures have to be made afresh, and is `null` without a terrain.
     pub fn patch(
         &mut self,
         terrain: Option<&Terrain>,
-        update: &Update,
         buffers: &mut Buffers,
     ) -> Result<Value, Failure> {
         let Some(Terrain { heights: field, weights: paint, .. }) = terrain else {
@@ -35,16 +54,9 @@ impl Ground {
             return Ok(Value::Null);
         };
         let (grid, bounds, mut patch) = (field.grid(), field.bounds(), json!({}));
-        let mut changed = [&update.heights[..], &update.weights[..]];
         if self.layout != Some((grid, bounds)) {
             patch["layout"] = self.start(grid, bounds, buffers)?;
-            changed = [std::slice::from_ref(&bounds); 2];
-        }
-        for (unsent, areas) in
-            [&mut self.unsent_heights, &mut self.unsent_weights].into_iter().zip(changed)
-        {
-            let inside = areas.iter().filter_map(|area| area.intersection(bounds));
-            unsent.extend(inside.flat_map(|area| area.split(PIECE_SIDE)).map(|(_, piece)| piece));
+            self.mark([&[bounds]; 2]);
         }
 
         let (mut heights, mut weights, mut metres) = (Vec::new(), Vec::new(), Vec::new());

@@ -1,8 +1,10 @@
 //! Turns a change set into the meshes, materials and instances to upload.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 
 use glam::{DMat4, DQuat, DVec3};
+use hf_grid::Cell;
 use hf_level::{LiveScene, Object, Update};
 use hf_synth::{Alpha, Material, Mesh, Model, Surface};
 use serde_json::{Value, json};
@@ -13,9 +15,18 @@ static MARKER: LazyLock<Arc<Model>> = LazyLock::new(|| Arc::new(Model::marker())
 
 /// What the page has, and knows by its place in these lists.
 #[derive(Default)]
-pub struct Sent {
+struct Sent {
     materials: Vec<Material>,
     models: Vec<Arc<Model>>,
+}
+
+/// What one window has of a scene's meshes and models, and which of them have changed since.
+#[derive(Default)]
+pub struct Items {
+    sent: Sent,
+    nodes: BTreeSet<String>,
+    instances: BTreeSet<(String, Cell)>,
+    objects: BTreeSet<String>,
 }
 
 struct Writer<'a> {
@@ -25,13 +36,34 @@ struct Writer<'a> {
     new_models: Vec<Value>,
 }
 
-impl Sent {
+impl Items {
+    /// For a window that has nothing yet.
+    pub fn all_of(live: &LiveScene) -> Self {
+        let scene = live.scene();
+        let instances = scene.scatter.iter().flat_map(|scatter| {
+            scatter.instances.chunks().map(|(chunk, _)| (scatter.id.clone(), chunk))
+        });
+        Self {
+            sent: Sent::default(),
+            nodes: live.nodes().map(|node| node.name.clone()).collect(),
+            instances: instances.collect(),
+            objects: scene.objects.iter().map(|object| object.id.clone()).collect(),
+        }
+    }
+
+    pub fn note(&mut self, Update { meshes, instances, objects, .. }: &Update) {
+        self.nodes.extend(meshes.fresh().chain(&meshes.removed).cloned());
+        self.instances.extend(instances.fresh().chain(&instances.removed).cloned());
+        self.objects.extend(objects.fresh().chain(&objects.removed).cloned());
+    }
+
     /// Each of the patch's `items` is a mesh or a model, with a matrix for each copy. One that has
     /// only its `key` is gone.
-    pub fn patch(&mut self, live: &LiveScene, update: &Update, buffers: &mut Buffers) -> Value {
-        let mut out = Writer { sent: self, buffers, new_materials: vec![], new_models: vec![] };
+    pub fn patch(&mut self, live: &LiveScene, buffers: &mut Buffers) -> Value {
+        let sent = &mut self.sent;
+        let mut out = Writer { sent, buffers, new_materials: vec![], new_models: vec![] };
         let (scene, mut items) = (live.scene(), Vec::new());
-        for name in update.meshes.fresh().chain(&update.meshes.removed) {
+        for name in &std::mem::take(&mut self.nodes) {
             let mut item = live.node(name).map_or(json!({}), |node| {
                 // The terrain's shader blends its materials by itself.
                 let materials = if node.group == "terrain" { &[][..] } else { &node.materials };
@@ -42,7 +74,7 @@ impl Sent {
             item["key"] = format!("node {name}").into();
             items.push(item);
         }
-        for (id, chunk) in update.instances.fresh().chain(&update.instances.removed) {
+        for (id, chunk) in &std::mem::take(&mut self.instances) {
             let scatter = scene.scatter.iter().find(|scatter| scatter.id == *id);
             let mut item = scatter.map_or(json!({}), |scatter| {
                 let instances = scatter.instances.chunk(*chunk).iter();
@@ -51,7 +83,7 @@ impl Sent {
             item["key"] = format!("scatter {chunk:?} {id}").into();
             items.push(item);
         }
-        for id in update.objects.fresh().chain(&update.objects.removed) {
+        for id in &std::mem::take(&mut self.objects) {
             let mut item =
                 scene.objects.iter().find(|one| one.id == *id).map_or(json!({}), |one| {
                     out.copies(one.model.as_ref().unwrap_or(&MARKER), &[matrix_of(one)])

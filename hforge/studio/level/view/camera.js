@@ -43,6 +43,8 @@ export class Camera {
   pitch = 0.75;
   distance = 40;
   size = [1, 1];
+  /** The greatest distance that it zooms out to. */
+  #farthest = Infinity;
 
   get axes() {
     return axesOf(this.yaw, this.pitch);
@@ -110,7 +112,7 @@ export class Camera {
    */
   zoom(factor, towards) {
     const before = this.distance;
-    this.distance = clamp(before * factor, 1, 1e5);
+    this.distance = clamp(before * factor, 1, Math.max(before, this.#farthest));
     const fixed = towards ? [towards[0], this.target[1], towards[1]] : this.target;
     this.target = plus(fixed, minus(this.target, fixed), this.distance / before);
   }
@@ -122,6 +124,12 @@ export class Camera {
   refocus(point) {
     const far = distance(point, this.eye);
     if (far > 1 && far < 3 * this.distance) [this.target, this.distance] = [point, far];
+  }
+
+  /** @param {Vector[]} points Round the whole level, which then never shrinks out of sight. */
+  fitTo(points) {
+    const [least, most] = extent(points);
+    this.#farthest = Math.max(500, 10 * distance(least, most));
   }
 
   /** @param {Vector[]} points */

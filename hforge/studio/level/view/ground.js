@@ -30,6 +30,8 @@ export class Ground {
     }
     this.gl = gl;
     this.least = least;
+    /** @type {number[]} */
+    this.spacing = spacing;
     /** @type {number[][]} Its least and its greatest corner, in metres. */
     this.extent = [corner, size.map((side, axis) => corner[axis] + (side - 1) * spacing[axis])];
     /** @type {Mesh[]} */

@@ -95,7 +95,11 @@ export class Renderer {
     gl.enable(gl.BLEND);
     gl.depthMask(false);
     this.#drawGrid(camera, uniforms);
+    // Water covers only lower ground, so where the two are level the ground has to win.
+    gl.enable(gl.POLYGON_OFFSET_FILL);
+    gl.polygonOffset(0.125, 16);
     this.#drawMeshes(programs.color, uniforms, true);
+    gl.disable(gl.POLYGON_OFFSET_FILL);
     gl.depthMask(true);
     gl.disable(gl.BLEND);
     gl.deleteSync(this.#lastFrame);

@@ -1,6 +1,6 @@
 // The level as the GPU holds it, kept up to date by patches.
 
-import { plus } from "../plane.js";
+import { extent, flat, plus } from "../plane.js";
 import { filterSmoothly, floats, Mesh, upload } from "./gl.js";
 import { Ground } from "./ground.js";
 
@@ -50,8 +50,12 @@ export class Scene {
    */
   async patch(patch, bytes) {
     const { gl } = this;
-    for (const material of patch.materials)
-      this.materials.push(await this.#material(material, bytes));
+    /** @type {Material[]} They are waited for first, so that no frame shows half a patch. */
+    const materials = await Promise.all(
+      patch.materials.map((/** @type {unknown} */ keys) => this.#material(keys, bytes)),
+    );
+    if (patch.isFirst) this.#clear();
+    this.materials.push(...materials);
     for (const spans of patch.models) this.#models.push(new Mesh(gl, bytes, spans));
     for (const item of patch.items) this.#replace(item, bytes);
     if (!patch.ground || patch.ground.layout) {
@@ -62,6 +66,22 @@ export class Scene {
     const ground = (this.ground ??= new Ground(gl, patch.ground.layout, bytes));
     ground.patch(patch.ground, bytes);
     ground.dress(patch.groundMaterials.map((/** @type {number} */ index) => this.materials[index]));
+  }
+
+  #clear() {
+    for (const key of this.items.keys()) this.#replace({ key }, new ArrayBuffer(0));
+    for (const mesh of this.#models.splice(0)) mesh.free();
+    for (const { texture } of this.materials.splice(0)) this.gl.deleteTexture(texture);
+  }
+
+  /**
+   * The least and the greatest corner of a group's meshes, seen from above, if it has any.
+   * @param {string} group
+   */
+  extentOf(group) {
+    const own = [...this.items.values()].filter((item) => item.group === group);
+    const corners = own.flatMap((item) => item.corners.map(flat));
+    return corners.length ? extent(corners) : undefined;
   }
 
   /** Points round all that there is. */

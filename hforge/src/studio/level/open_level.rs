@@ -1,0 +1,145 @@
+//! A level that is being edited.
+
+use hf_io::Error;
+use hf_io::level::LevelFile;
+use hf_level::{Change, Document, Level, Problem};
+use serde_json::{Value, json};
+
+use super::edit::Edit;
+use super::stage::Stage;
+use super::warnings::Checker;
+use crate::studio::files::{Content, Manner, rewritten};
+use crate::studio::folder::FilePath;
+use crate::studio::reply::{Buffers, Failure, as_typed};
+
+const MAX_UNDO_STEPS: usize = 1000;
+
+pub struct OpenLevel {
+    path: FilePath,
+    pub(super) document: Document,
+    stage: Stage,
+    /// How evaluating the document went, once the stage has caught up with it.
+    outcome: Option<Result<(), Problem>>,
+    pub(super) checker: Checker,
+}
+
+impl OpenLevel {
+    pub fn new(path: &FilePath, level: Level) -> Result<Self, Problem> {
+        Ok(Self {
+            path: path.clone(),
+            document: Document::new(level)?,
+            stage: Stage::new(path.folder()),
+            outcome: None,
+            checker: Checker::new(path.folder()),
+        })
+    }
+
+    pub fn read(path: &FilePath, text: &[u8]) -> Result<Self, Error> {
+        let file = LevelFile::parse(text.to_vec(), path)?;
+        Self::new(path, file.level().clone()).map_err(|problem| file.locate(&[problem]).remove(0))
+    }
+
+    /// Why the level cannot be evaluated. The scene is then that of the last state which could.
+    fn problem(&mut self) -> Option<Problem> {
+        self.outcome.get_or_insert_with(|| self.stage.follow(&self.document)).clone().err()
+    }
+
+    pub(super) fn stage(&mut self) -> &mut Stage {
+        &mut self.stage
+    }
+
+    /// The scene is freed with the last view. The document and its history stay.
+    pub(super) fn leave(&mut self, view: &str) {
+        if !self.stage.leave(view) {
+            self.stage = Stage::new(self.path.folder());
+            self.forget_files();
+        }
+    }
+
+    fn forget_files(&mut self) {
+        self.note_change();
+        self.checker = Checker::new(self.path.folder());
+    }
+
+    fn note_change(&mut self) {
+        self.outcome = None;
+        self.checker.interrupt();
+        self.document.keep_latest(MAX_UNDO_STEPS);
+    }
+}
+
+impl Content for OpenLevel {
+    fn edit(&mut self, edit: Value, manner: &Manner) -> Result<Option<String>, Failure> {
+        let edit: Edit = serde_json::from_value(edit)?;
+        let Some(change) = edit.into_change(&self.document)? else { return Ok(None) };
+        let (json, before) = (serde_json::to_string(&change)?, self.problem());
+        self.checker.interrupt();
+        let mut outcome = None;
+        let check = |changed: &Document| {
+            let followed = outcome.insert(self.stage.follow(changed));
+            manner.judge(before.as_ref(), followed.clone().err())
+        };
+        let made = match manner.joins {
+            true => self.document.amend_if(change, check),
+            false => self.document.apply_if(change, check),
+        };
+        self.note_change();
+        made?;
+        self.outcome = outcome;
+        Ok(Some(json))
+    }
+
+    fn replay(&mut self, change: &str, joins: bool) -> Result<(), Failure> {
+        let change: Change = serde_json::from_str(change)?;
+        if joins { self.document.amend(change) } else { self.document.apply(change) }?;
+        self.note_change();
+        Ok(())
+    }
+
+    fn undo(&mut self) -> bool {
+        self.note_change();
+        self.document.undo().is_some()
+    }
+
+    fn redo(&mut self) -> bool {
+        self.note_change();
+        self.document.redo().is_some()
+    }
+
+    fn steps(&self) -> [usize; 2] {
+        self.document.steps()
+    }
+
+    fn to_json(&self) -> Result<String, Failure> {
+        Ok(serde_json::to_string(self.document.level())?)
+    }
+
+    fn hash(&self) -> u128 {
+        self.document.content_hash()
+    }
+
+    fn to_file(&self, old: Option<&[u8]>) -> Result<Vec<u8>, Error> {
+        rewritten(&self.path, old, &self.document.to_saved())
+    }
+
+    fn describe(&mut self) -> Result<Value, Failure> {
+        let mut state = json!({"problem": self.problem().map(Failure::from)});
+        state["content"] = as_typed(self.document.level())?;
+        Ok(state)
+    }
+
+    fn refresh_files(&mut self) -> bool {
+        let has_changed = self.stage.refresh_files();
+        if has_changed {
+            self.forget_files();
+        }
+        has_changed
+    }
+
+    fn patch(&mut self, view: &str, buffers: &mut Buffers) -> Result<Value, Failure> {
+        match self.problem() {
+            Some(_) => Ok(Value::Null),
+            None => self.stage.patch(view, buffers),
+        }
+    }
+}
