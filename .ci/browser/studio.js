@@ -10,6 +10,8 @@ import { createInterface } from "node:readline";
 import { chromium } from "playwright-core";
 
 export const HFORGE = path.resolve(process.env.HFORGE ?? "target/debug/hforge");
+// A bake must be made afresh, and leave nothing in the user's cache.
+process.env.HFORGE_CACHE = "";
 /** The usual layout in few pixels, since each costs time in software. */
 const COARSE = { viewport: { width: 1280, height: 800 }, deviceScaleFactor: 0.25 };
 

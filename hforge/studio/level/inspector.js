@@ -52,7 +52,9 @@ export class Inspector {
           placeOf(keys),
         ),
     });
-    const { slider } = form;
+    const { slider, choices } = form;
+    form.choices = (key) =>
+      key === "model" && body.clear ? ["any", ...(choices?.(key) ?? [])] : choices?.(key);
     const isAbsolute = entry?.list === "terrain" && !body.relative && body.mode !== "add";
     form.slider = (key) => {
       const own = slider?.(key);
