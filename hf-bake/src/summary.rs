@@ -68,6 +68,16 @@ pub(crate) fn totals(reports: &[Value], form: &Form) -> String {
     if parts.is_empty() { String::new() } else { format!(": {}", parts.join(", ")) }
 }
 
+/// What the 16-bit heights stand for, on a new line, if no file says so.
+pub(crate) fn height_range(report: &Value, form: &Form) -> String {
+    match report["terrain"]["range"].as_array().map(Vec::as_slice) {
+        Some([low, high]) if !form.wants(Kind::Report) && form.engine().is_none() => {
+            format!("\n  In 16-bit heights, 0 is {low} m and 65535 is {high} m.")
+        }
+        _ => String::new(),
+    }
+}
+
 fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -12,7 +12,7 @@ use crate::bake::Run;
 use crate::key::Key;
 use crate::observer::{Observer, Stage};
 use crate::outputs::{self, Baked, Context};
-use crate::summary::{Summary, totals};
+use crate::summary::{Summary, height_range, totals};
 use crate::{engines, leftovers};
 
 const PREVIEW_WIDTH: u32 = 1600;
@@ -82,8 +82,9 @@ pub fn bake(run: &Run, files: &mut Folder, output: &Path) -> Result<Summary, Err
     let (warnings, mut root) = (run.warnings(), run.open(output, files.files())?);
     let written = run.tell(root.replace(&outputs, |kind| form.replaces(kind))?);
     leftovers::clear_regions(run, output, files.files(), |_| true)?;
-    let details =
-        totals(std::slice::from_ref(&report), form) + &engines::lines(&report["terrain"]["import"]);
+    let details = totals(std::slice::from_ref(&report), form)
+        + &height_range(&report, form)
+        + &engines::lines(&report["terrain"]["import"]);
     let fingerprint = run.cache.as_ref().and_then(|_| fingerprint(&root));
     let done = Done { fingerprint, files: outputs.len(), details, warnings };
     if let Some(cache) = &run.cache {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::input::{Input, Kind, pair};
 use crate::palettes;
-use crate::words::typed;
+use crate::words::{counted, typed};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -134,7 +134,11 @@ fn level(mut scene: Scene) -> (Value, Vec<String>) {
         layers.push(json!({"id": name, "cells": cells, "floor_ids": floors, "wall_ids": walls}));
     }
     let terrain = scene.terrain.as_ref().map(extent);
-    text.push(format!("{} layers, {} connectors", layers.len(), scene.connectors.len()));
+    text.push(format!(
+        "{}, {}",
+        counted(layers.len() as u64, "layer"),
+        counted(scene.connectors.len() as u64, "connector")
+    ));
     text.extend(
         terrain
             .iter()

@@ -10,9 +10,10 @@ use hf_grid::Limit;
 use serde_json::{Value, json};
 
 use super::document::Document;
+use super::godot_models::QUANTIZATION;
 use super::links::{List, index, items};
 use super::tree::{Placed, Role};
-use super::{Glb, GlbMesh};
+use super::{Glb, GlbMesh, godot_models};
 use crate::Error;
 use crate::pose::Pose;
 
@@ -27,8 +28,19 @@ pub(crate) struct Graft {
     roots: Vec<usize>,
     skins: Vec<Value>,
     animations: Vec<Animation>,
-    /// Its meshes and their places, if it is nothing but meshes that stand still.
-    pub rigid_parts: Option<Vec<(GlbMesh, Pose)>>,
+    /// Its parts, if it is nothing but meshes that stand still.
+    pub rigid_parts: Option<Vec<RigidPart>>,
+    /// Whether its colliders are among its nodes, so that they move with them.
+    pub has_colliders: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct RigidPart {
+    pub mesh: GlbMesh,
+    /// In the model.
+    pub pose: Pose,
+    /// Those of its node.
+    pub extras: Value,
 }
 
 struct Animation {
@@ -43,10 +55,12 @@ struct Animation {
 impl Graft {
     /// Its mesh, if one node could show that and lose nothing but a name.
     pub fn sole_mesh(&self) -> Option<GlbMesh> {
-        let ([node], [(mesh, pose)]) = (&self.nodes[..], self.rigid_parts.as_deref()?) else {
+        let ([_], [RigidPart { mesh, pose, extras }]) =
+            (&self.nodes[..], self.rigid_parts.as_deref()?)
+        else {
             return None;
         };
-        (pose.affine() == glam::DAffine3::IDENTITY && node["extras"].is_null()).then_some(*mesh)
+        (pose.affine() == glam::DAffine3::IDENTITY && extras.is_null()).then_some(*mesh)
     }
 }
 
@@ -58,6 +72,7 @@ struct Copier<'a> {
     /// Those that have their new index, but have not been copied yet.
     waiting: Vec<(List, usize)>,
     skins: Vec<Value>,
+    keeps_colliders: bool,
 }
 
 impl Copier<'_> {
@@ -113,10 +128,12 @@ impl Copier<'_> {
                 links.retain(is_kept);
             }
         }
+        let hinted = godot_models::hinted_name(one).filter(|_| self.keeps_colliders);
+        let has_mesh = one.role == Role::Drawn || hinted.is_some();
         if let Some(keys) = node.as_object_mut() {
-            let is_spare = |key: &str| {
-                one.role != Role::Drawn && ["mesh", "skin", "weights", "extensions"].contains(&key)
-            };
+            keys.extend(hinted.map(|name| ("name".to_owned(), name.into())));
+            let is_spare =
+                |key: &str| !has_mesh && ["mesh", "skin", "weights", "extensions"].contains(&key);
             keys.retain(|key, value| {
                 !(is_spare(key) || (key == "children" && items(value).is_empty()))
             });
@@ -167,8 +184,12 @@ fn join_pointer(list: List, at: usize, rest: &str) -> Value {
     format!("{}/{at}/{rest}", list.pointer()).into()
 }
 
-/// The nodes that are drawn, and any other that a joint hangs from.
-fn kept_nodes<'a>(document: &Document, placed: &[Placed<'a>]) -> Result<Vec<Placed<'a>>, Error> {
+/// The nodes that are drawn, perhaps the colliders, and any other that those or a joint hang from.
+fn kept_nodes<'a>(
+    document: &Document,
+    placed: &[Placed<'a>],
+    keeps_colliders: bool,
+) -> Result<Vec<Placed<'a>>, Error> {
     let mut joints = std::collections::BTreeSet::new();
     for one in placed.iter().filter(|one| one.role == Role::Drawn) {
         let skin = document.linked(List::Skins, &one.node["skin"]);
@@ -176,7 +197,9 @@ fn kept_nodes<'a>(document: &Document, placed: &[Placed<'a>]) -> Result<Vec<Plac
     }
     let mut is_kept = vec![false; placed.len()];
     for (at, one) in placed.iter().enumerate().rev() {
-        is_kept[at] |= joints.remove(&one.index) || one.role == Role::Drawn;
+        is_kept[at] |= joints.remove(&one.index)
+            || one.role == Role::Drawn
+            || (keeps_colliders && one.is_collider());
         if let Some(parent) = one.parent {
             is_kept[parent] |= is_kept[at];
         }
@@ -187,7 +210,7 @@ fn kept_nodes<'a>(document: &Document, placed: &[Placed<'a>]) -> Result<Vec<Plac
     Ok(placed.iter().zip(is_kept).filter_map(|(one, is_kept)| is_kept.then_some(*one)).collect())
 }
 
-fn rigid_parts(kept: &[Placed], nodes: &[Value]) -> Option<Vec<(GlbMesh, Pose)>> {
+fn rigid_parts(from: &Document, kept: &[Placed], nodes: &[Value]) -> Option<Vec<RigidPart>> {
     let is_plain = |key: &String| {
         PLACE_KEYS.contains(&&**key) || ["name", "mesh", "children", "extras"].contains(&&**key)
     };
@@ -198,12 +221,16 @@ fn rigid_parts(kept: &[Placed], nodes: &[Value]) -> Option<Vec<(GlbMesh, Pose)>>
         // Instances can be neither sheared nor mirrored.
         let is_simple =
             scale.min_element() > 0.0 && again.abs_diff_eq(one.place, 1e-6 * scale.max_element());
-        if !(is_simple && node.as_object()?.keys().all(is_plain)) {
+        let primitives = items(&from.linked(List::Meshes, &one.node["mesh"])["primitives"]);
+        let can_morph = primitives.iter().any(|primitive| !primitive["targets"].is_null());
+        if can_morph || !(is_simple && node.as_object()?.keys().all(is_plain)) {
             return None;
         }
-        parts.extend(
-            index(&node["mesh"]).map(|mesh| (GlbMesh(mesh), Pose { translation, rotation, scale })),
-        );
+        parts.extend(index(&node["mesh"]).map(|mesh| RigidPart {
+            mesh: GlbMesh(mesh),
+            pose: Pose { translation, rotation, scale },
+            extras: node["extras"].clone(),
+        }));
     }
     Some(parts)
 }
@@ -214,11 +241,25 @@ impl Glb {
         let from = Document::parse(whole, &mut |name| {
             Err(Error::new(format!("it needs the file {name:?}")))
         })?;
-        let kept = kept_nodes(&from, &from.placed_nodes()?)?;
-        let moved =
+        let placed = from.placed_nodes()?;
+        let keeps_colliders =
+            self.is_for_godot && godot_models::has_moving_colliders(&from, &placed);
+        let kept = kept_nodes(&from, &placed, keeps_colliders)?;
+        let mut moved: BTreeMap<_, _> =
             kept.iter().enumerate().map(|(new, one)| ((List::Nodes, one.index), new)).collect();
-        let mut copier =
-            Copier { from: &from, to: self, moved, waiting: Vec::new(), skins: Vec::new() };
+        let names = |key| items(&from.json[key]).iter().filter_map(Value::as_str);
+        let dequantizes =
+            self.is_for_godot && names("extensionsUsed").any(|name| name == QUANTIZATION);
+        if self.is_for_godot {
+            godot_models::check(&from)?;
+        }
+        if dequantizes {
+            let meshes = kept.iter().filter_map(|one| index(&one.node["mesh"]));
+            let floats = godot_models::dequantize(&from, meshes, &mut self.buffer)?;
+            moved.extend(floats.into_iter().map(|(old, new)| ((List::Accessors, old), new)));
+        }
+        let (waiting, skins) = Default::default();
+        let mut copier = Copier { from: &from, to: self, moved, waiting, skins, keeps_colliders };
         let nodes: Vec<_> = kept.iter().map(|one| copier.node(one)).collect();
         let animations = from.list(List::Animations).iter();
         let animations: Vec<_> =
@@ -228,16 +269,19 @@ impl Glb {
         for (key, own) in
             [("extensionsUsed", &mut self.used), ("extensionsRequired", &mut self.required)]
         {
-            own.extend(items(&from.json[key]).iter().filter_map(Value::as_str).map(str::to_owned));
+            let stays = |name: &&str| !(dequantizes && *name == QUANTIZATION);
+            own.extend(names(key).filter(stays).map(str::to_owned));
         }
+        self.copyrights.extend(from.json["asset"]["copyright"].as_str().map(str::to_owned));
         let roots = kept.iter().enumerate().filter(|(_, one)| one.parent.is_none());
-        let rigid_parts = rigid_parts(&kept, &nodes).filter(|_| animations.is_empty());
+        let rigid_parts = rigid_parts(&from, &kept, &nodes).filter(|_| animations.is_empty());
         Ok(Graft {
             roots: roots.map(|(at, _)| at).collect(),
             nodes,
             skins,
             animations,
             rigid_parts,
+            has_colliders: keeps_colliders,
         })
     }
 

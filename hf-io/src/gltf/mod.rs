@@ -4,6 +4,8 @@ mod accessor;
 mod buffer;
 pub(crate) mod document;
 mod extensions;
+#[cfg(feature = "level")]
+mod godot_models;
 mod godot_names;
 #[cfg(feature = "level")]
 mod graft;
@@ -14,7 +16,7 @@ pub(crate) mod tree;
 mod write;
 
 #[cfg(feature = "level")]
-pub(crate) use graft::Graft;
+pub(crate) use graft::{Graft, RigidPart};
 pub use read::{decode_model, read_model};
 pub use write::{Glb, GlbMesh};
 

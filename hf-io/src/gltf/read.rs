@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::document::{Document, place};
 use super::links::{List, index, items};
 use super::primitive::append;
-use super::tree::{Placed, Role, numbers, transform};
+use super::tree::{Placed, Role, name_of, numbers, transform};
 use super::{NEAREST, extensions, mime_type};
 use crate::{Error, read_file};
 
@@ -55,7 +55,8 @@ pub fn decode_model(
     let warnings = extensions::screen(&mut document.json)?;
     let whole = document.into_whole_glb(&mut files)?;
     let mut model = likeness(&Document::parse(&whole, &mut files)?)?;
-    (model.original, model.warnings) = (Original::Gltf(whole.into()), warnings);
+    model.original = Original::Gltf(whole.into());
+    model.warnings.extend(warnings);
     Ok(model)
 }
 
@@ -68,10 +69,24 @@ fn likeness(document: &Document) -> Result<Model, Error> {
     placed.iter().for_each(|one| places[one.index] = Some(one.place));
     let mut reader =
         Reader { document, places, textures: BTreeMap::new(), work: 0, model: Model::default() };
-    for one in placed.iter().filter(|one| !one.is_hidden && one.role != Role::Far) {
+    for one in placed.iter().filter(|one| !one.is_hidden && !matches!(one.role, Role::Far { .. })) {
         reader.add(one).map_err(|error| error.within(place(List::Nodes, one.index)))?;
     }
+    reader.model.warnings = naming_warnings(&placed);
     Ok(reader.model)
+}
+
+fn naming_warnings(placed: &[Placed]) -> Vec<String> {
+    let mut meshes = placed.iter().filter(|one| !one.node["mesh"].is_null());
+    let lone = meshes.clone().find(|one| one.role == Role::Far { is_alone: true });
+    let lone = lone.map(|one| {
+        format!("{:?} is left out as a far level of detail, though it has no finer level of its own name", name_of(one.node))
+    });
+    let is_unseen = meshes.clone().all(|one| one.role != Role::Drawn);
+    let unseen = meshes.next().filter(|_| is_unseen).map(|one| {
+        format!("nothing of it is drawn, since the names of its nodes, such as {:?}, make them colliders", name_of(one.node))
+    });
+    lone.into_iter().chain(unseen).collect()
 }
 
 struct Reader<'a> {

@@ -1,5 +1,7 @@
 //! The nodes of a file's scene: where each is, and what its name says that it is for.
 
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
 use glam::{DMat4, DQuat};
 use serde_json::Value;
 
@@ -11,7 +13,10 @@ use crate::Error;
 pub(crate) enum Role {
     Drawn,
     /// A level of detail that stands in for a finer one.
-    Far,
+    Far {
+        /// Whether no other level has its name, so that it may be a part that is missed.
+        is_alone: bool,
+    },
     Collider {
         is_convex: bool,
     },
@@ -31,6 +36,14 @@ pub(crate) struct Placed<'a> {
     pub role: Role,
     /// Whether an extension keeps it out of sight.
     pub is_hidden: bool,
+}
+
+impl Placed<'_> {
+    /// Whether it has a mesh that is solid and not drawn.
+    #[cfg(feature = "level")]
+    pub fn is_collider(&self) -> bool {
+        matches!(self.role, Role::Collider { .. }) && !self.node["mesh"].is_null()
+    }
 }
 
 pub(crate) fn name_of(item: &Value) -> &str {
@@ -69,8 +82,7 @@ impl Document {
     pub fn placed_nodes(&self) -> Result<Vec<Placed<'_>>, Error> {
         let scene = self.list(List::Scenes).get(index(&self.json["scene"]).unwrap_or(0));
         let roots = scene.map_or(&[][..], |scene| items(&scene["nodes"]));
-        let mut waiting: std::collections::VecDeque<_> =
-            roots.iter().map(|link| (link, None, false)).collect();
+        let mut waiting: VecDeque<_> = roots.iter().map(|link| (link, None, false)).collect();
         let (all, mut placed) = (self.list(List::Nodes), Vec::<Placed>::new());
         let mut is_placed = vec![false; all.len()];
         while let Some((link, parent, is_alternative)) = waiting.pop_front() {
@@ -109,18 +121,28 @@ impl Document {
 fn assign_roles(placed: &mut [Placed]) {
     let names: Vec<_> = placed.iter().map(|one| bare(name_of(one.node))).collect();
     let drawn = placed.iter().zip(&names).filter(|(one, _)| !one.node["mesh"].is_null());
-    let drawn: std::collections::BTreeSet<_> = drawn.map(|(_, name)| name.as_str()).collect();
-    // A mesh `tree` is the finest level beside `tree_LOD1`.
-    let levels = names.iter().filter_map(|name| level_of_detail(name));
-    let finest = levels.map(|(stem, level)| if drawn.contains(stem) { 0 } else { level }).min();
+    let drawn: BTreeSet<_> = drawn.map(|(_, name)| name.as_str()).collect();
+    let mut levels = BTreeMap::<&str, BTreeSet<u32>>::new();
+    for (stem, level) in names.iter().filter_map(|name| level_of_detail(name)) {
+        // A mesh `tree` is the finest level beside `tree_LOD1`.
+        levels
+            .entry(stem)
+            .or_default()
+            .extend([level, if drawn.contains(stem) { 0 } else { level }]);
+    }
+    let finest_of_all = levels.values().filter_map(BTreeSet::first).min();
+    // A part with one level, such as `billboard_LOD3`, stands in for the others.
+    let finest =
+        |stem: &str| if levels[stem].len() > 1 { levels[stem].first() } else { finest_of_all };
     for (at, name) in names.iter().enumerate() {
         let one = placed[at];
         let inherited =
             one.parent.map(|parent| placed[parent].role).filter(|&role| role != Role::Drawn);
         // What `MSFT_lod` switches between is never drawn at once.
-        let is_far =
-            !one.is_hidden && level_of_detail(name).is_some_and(|(_, level)| Some(level) > finest);
-        let own = collider(name).or(is_far.then_some(Role::Far));
+        let far = level_of_detail(name)
+            .filter(|(stem, level)| !one.is_hidden && Some(level) > finest(stem))
+            .map(|(stem, _)| Role::Far { is_alone: levels[stem].len() == 1 });
+        let own = collider(name).or(far);
         placed[at].role = inherited.or(own).unwrap_or(Role::Drawn);
     }
 }

@@ -62,7 +62,9 @@ pub struct Glb {
     #[cfg(feature = "level")]
     pub(super) grafted: u64,
     scale: Option<f32>,
-    is_for_godot: bool,
+    pub(super) is_for_godot: bool,
+    /// The notices of the models in it.
+    pub(super) copyrights: BTreeSet<String>,
 }
 
 impl Glb {
@@ -329,6 +331,10 @@ impl Glb {
         self.list(List::Animations).extend(animations);
 
         let mut root = json!({"asset": {"version": "2.0", "generator": "Heightforge"}, "scene": 0});
+        if !self.copyrights.is_empty() {
+            root["asset"]["copyright"] =
+                Vec::from_iter(self.copyrights.iter().cloned()).join("; ").into();
+        }
         let buffers = (self.buffer.len() > 0).then(|| json!({"byteLength": self.buffer.len()}));
         let own = [
             ("/buffers", Vec::from_iter(buffers)),
@@ -357,7 +363,7 @@ fn told_apart(animations: Vec<(String, Value)>) -> Vec<Value> {
     }
     let named = |(owner, mut animation): (String, Value)| {
         if counts[name_of(&animation)] > 1 {
-            animation["name"] = format!("{owner}:{}", name_of(&animation)).into();
+            animation["name"] = format!("{owner}_{}", name_of(&animation)).into();
         }
         animation
     };

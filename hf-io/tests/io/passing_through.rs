@@ -212,7 +212,7 @@ fn each_copy_has_its_own_skin_and_animation() {
         let armature = linked(&root, "nodes", &named(&root, "nodes", owner)["children"][0]);
         let (bone, channels) = (
             &armature["children"][1],
-            &named(&root, "animations", &format!("{owner}:wave"))["channels"],
+            &named(&root, "animations", &format!("{owner}_wave"))["channels"],
         );
         let skin = list(&root["materials"]).iter().position(|one| one["name"] == "skin").unwrap();
         let aimed = [
@@ -257,6 +257,51 @@ fn quantized_sparse_morphed_and_instanced_vertices_are_where_they_show() {
 }
 
 #[test]
+fn godot_gets_floats_and_no_extension_that_it_would_refuse_the_level_for() {
+    let shorts = [0i16, 0, 0, 32767, 0, 0, 0, -32768, 0].map(i16::to_le_bytes);
+    let needing = |extension: &str| {
+        Builder::new(json!({
+            "asset": {"version": "2.0", "copyright": "CC0"},
+            "meshes": [{"primitives": [{"attributes": {"POSITION": 1}}]}],
+            "extensionsUsed": [extension], "extensionsRequired": [extension],
+        }))
+        .accessor(
+            json!({"componentType": 5122, "type": "VEC3", "count": 3, "normalized": true}),
+            shorts.as_flattened(),
+        )
+        .bytes()
+    };
+    let level = "objects: [{id: a, at: [5, 0], model: a.glb}]";
+    let glb = bake(level, &needing("KHR_mesh_quantization"), |all| all.godot_glb());
+    assert_eq!(last_corners(&glb, 3), [[5., 0., 0.], [6., 0., 0.], [5., -1., 0.]]);
+    let root = json_of(&glb);
+    assert!(root["extensionsUsed"].is_null() && root["extensionsRequired"].is_null());
+    assert!(list(&root["accessors"]).iter().all(|one| one["componentType"] == 5126));
+    assert_eq!(root["asset"]["copyright"], "CC0");
+
+    let refusal = bake(level, &needing("KHR_materials_sheen"), |all| {
+        Ok(all.godot_glb().unwrap_err().to_string().into())
+    });
+    let refusal = String::from_utf8(refusal).unwrap();
+    assert!(refusal.contains("object \"a\"") && refusal.contains("KHR_materials_sheen"));
+}
+
+#[test]
+fn in_godot_the_collider_of_a_door_swings_with_it() {
+    let channel = json!({"sampler": 0, "target": {"node": 0, "path": "translation"}});
+    let model = Builder::new(json!({
+        "nodes": [{"name": "leaf", "mesh": 0, "children": [1]}, {"name": "UCX_leaf", "mesh": 0}],
+        "animations": [{"samplers": [{"input": 1, "output": 0}], "channels": [channel]}],
+    }))
+    .floats("SCALAR", 3, &[0.0, 1.0, 2.0]);
+    let level = "objects: [{id: door, at: [0, 0], model: a.glb}]";
+    let root = json_of(&bake(level, &model.bytes(), |all| all.godot_glb()));
+    let collider = linked(&root, "nodes", &named(&root, "nodes", "leaf")["children"][0]);
+    assert_eq!([&collider["name"], &collider["mesh"]], [&json!("UCX_leaf-convcolonly"), &json!(0)]);
+    assert!(list(&root["nodes"]).iter().all(|node| node["name"] != "model_colliders"));
+}
+
+#[test]
 fn a_list_of_instances_shows_a_model_of_several_parts_as_its_nodes_would() {
     let nodes = json!([{"mesh": 0, "rotation": [0, 0.6, 0, 0.8], "children": [1]}, {"mesh": 0, "translation": [1, 2, 3], "scale": [1, 2, 3]}]);
     let model = Builder::new(json!({"nodes": nodes})).bytes();
@@ -285,6 +330,8 @@ fn only_the_finest_level_of_detail_is_drawn_and_colliders_collide() {
         (&["tree_LOD0", "tree_LOD1", "tree-colonly"][..], &[0][..], 1),
         (&["Tree", "Tree.lod2.001", "UCX_Tree_01", "Tree Collider"], &[0], 2),
         (&["rock_LOD2", "rock_LOD1", "moss"], &[1, 2], 0),
+        (&["trunk_LOD0", "leaf_LOD1", "leaf_LOD2", "card_LOD3"], &[0, 1], 0),
+        (&["wall_collision"], &[], 1),
         (&["lodge", "lode_1", "protocol", "collision course"], &[0, 1, 2, 3], 0),
     ] {
         let nodes = names
@@ -301,8 +348,13 @@ fn only_the_finest_level_of_detail_is_drawn_and_colliders_collide() {
             )
         };
         let baked = bake(level, &model, |all| all.level_glb());
-        assert_eq!([depths(&model), depths(&baked)], [drawn; 2], "{names:?}");
-        assert_eq!(list(&json_of(&baked)["nodes"]).len(), drawn.len() + 2);
+        assert_eq!(depths(&model), drawn, "{names:?}");
+        let root = json_of(&baked);
+        let written = list(&root["nodes"]).iter().filter(|node| !node["mesh"].is_null());
+        assert_eq!(Vec::from_iter(written.map(|node| node["translation"][2].clone())), drawn);
+        assert_eq!(list(&root["nodes"]).len(), drawn.len() + 2);
+        let is_warned = names.contains(&"card_LOD3") || drawn.is_empty();
+        assert_eq!(decode(&model).unwrap().warnings.len(), usize::from(is_warned));
 
         let shapes = |write: fn(Export) -> _| {
             let root = json_of(&bake(level, &model, write));

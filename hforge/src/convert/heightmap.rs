@@ -92,7 +92,14 @@ pub fn convert(options: &Options, encoding: Format) -> Result<String, Error> {
     };
     let facts = format!("{width} by {depth} samples, {dx} by {dz} m apart; {unit}{settings}");
     if flags.tile.is_none() {
-        return options.write(parts[0].1.encode(encoding)?, Files::new(), &inputs, &facts);
+        let done = options.write(parts[0].1.encode(encoding)?, Files::new(), &inputs, &facts)?;
+        for sidecar in hf_io::heightmap::files_of(&options.output).iter().skip(1) {
+            eprintln!(
+                "warning: {}: this will be read as describing the new heightmap; delete it if it was an earlier one's",
+                sidecar.display()
+            );
+        }
+        return Ok(done);
     }
     let tiles = parts.into_iter().map(|(at, part)| Ok((at, part.encode(encoding)?)));
     let count = write_tiles(options, tiles.collect::<Result<_, Error>>()?, &inputs)?;

@@ -8,6 +8,7 @@ use hf_synth::Collider;
 use serde_json::{Value, json};
 
 use super::Export;
+use super::models::Models;
 use crate::Error;
 use crate::gltf::{Glb, GlbMesh};
 use crate::pose::Pose;
@@ -49,11 +50,13 @@ fn each(node: &Node) -> impl Iterator<Item = (&Collider, &'static str, String, P
 /// further keys from its name and its shape.
 fn add_of_models(
     export: &Export,
+    written: &Models,
     glb: &mut Glb,
     keys: fn(&str, &str) -> Value,
 ) -> Result<(), Error> {
     let mut meshes = BTreeMap::new();
-    for (owner, model, pose) in export.copies(|model| !model.colliders.is_empty()) {
+    let copies = export.copies(|model| !model.colliders.is_empty());
+    for (owner, model, pose) in copies.filter(|(_, model, _)| !written.has_colliders_of(model)) {
         for (index, collider) in model.colliders.iter().enumerate() {
             let shape = shape_and_middle(collider).0;
             let name = glb.own_name(&format!("{owner}:{shape}_{index}"));
@@ -87,15 +90,15 @@ pub(super) fn add_plain(export: &Export, glb: &mut Glb) -> Result<(), Error> {
             glb.node_with(&node.name, &name, pose, Some(mesh), shape_keys(&name, shape));
         }
     }
-    add_of_models(export, glb, shape_keys)
+    add_of_models(export, &Models::default(), glb, shape_keys)
 }
 
 /// Boxes have their true sizes, since Godot's bodies must not be stretched.
-pub(super) fn add_for_godot(export: &Export, glb: &mut Glb) -> Result<(), Error> {
+pub(super) fn add_for_godot(export: &Export, written: &Models, glb: &mut Glb) -> Result<(), Error> {
     let mut meshes = Meshes::default();
     for (collider, shape, name, pose) in export.selected_nodes().flat_map(each) {
         let (mesh, name) = (meshes.add(&name, collider, glb)?, glb.own_name(&name));
         glb.node_with("colliders", &name, pose, Some(mesh), hint_keys(&name, shape));
     }
-    add_of_models(export, glb, hint_keys)
+    add_of_models(export, written, glb, hint_keys)
 }

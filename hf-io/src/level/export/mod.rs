@@ -93,7 +93,9 @@ impl<'a> Export<'a> {
 
     /// What is seen of the scene, as binary glTF. Like each of these, it fails past 4 GiB.
     pub fn level_glb(&self) -> Result<Vec<u8>, Error> {
-        self.visible(self.blank()?)?.finish()
+        let mut glb = self.blank()?;
+        self.add_visible(&mut glb)?;
+        glb.finish()
     }
 
     /// The colliders, one node each, grouped under the name of the node that they belong to. Each has
@@ -109,8 +111,9 @@ impl<'a> Export<'a> {
     /// A name that Godot would take for an import hint, such as `water_wheel`, gets a `-` at its end,
     /// and such an object has its true ID as `extras.hf_id`.
     pub fn godot_glb(&self) -> Result<Vec<u8>, Error> {
-        let mut glb = self.visible(self.blank()?.for_godot())?;
-        colliders::add_for_godot(self, &mut glb)?;
+        let mut glb = self.blank()?.for_godot();
+        let models = self.add_visible(&mut glb)?;
+        colliders::add_for_godot(self, &models, &mut glb)?;
         glb.finish()
     }
 
@@ -178,18 +181,18 @@ impl<'a> Export<'a> {
         }))
     }
 
-    fn visible(&self, mut glb: Glb) -> Result<Glb, Error> {
-        add_layout(Layout::of(self)?, &mut glb)?;
+    fn add_visible(&self, glb: &mut Glb) -> Result<Models, Error> {
+        add_layout(Layout::of(self)?, glb)?;
         let mut models = Models::default();
         for object in self.selected_objects() {
-            let added = models.add_object(object, &mut glb);
+            let added = models.add_object(object, glb);
             added.map_err(|error| error.within(format_args!("object {:?}", object.id)))?;
         }
         for scatter in self.selected_scatter() {
-            let added = models.add_scatter(scatter, self.instancing, &mut glb);
+            let added = models.add_scatter(scatter, self.instancing, glb);
             added.map_err(|error| error.within(format_args!("scatter {:?}", scatter.id)))?;
         }
-        Ok(glb)
+        Ok(models)
     }
 }
 

@@ -3,14 +3,13 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use glam::DVec3;
 use hf_level::{Object, Scattered};
 use hf_synth::{Model, Original};
 use serde_json::{Value, json};
 
 use super::instance_name;
 use crate::Error;
-use crate::gltf::{Glb, GlbMesh, Graft};
+use crate::gltf::{Glb, GlbMesh, Graft, RigidPart};
 use crate::pose::Pose;
 
 /// The keys of a node's `extras` that are ours.
@@ -41,6 +40,11 @@ impl Models {
         })
     }
 
+    /// Whether a model's colliders have been written with its nodes.
+    pub fn has_colliders_of(&self, model: &Model) -> bool {
+        matches!(self.0.get(&std::ptr::from_ref(model)), Some(Shared::Tree(graft)) if graft.has_colliders)
+    }
+
     pub fn add_object(&mut self, object: &Object, glb: &mut Glb) -> Result<(), Error> {
         let (id, pose) = (&object.id, Pose::new(object.position, object.rotation, object.scale));
         let mut extras = if object.props.is_empty() { Value::Null } else { json!(object.props) };
@@ -65,7 +69,9 @@ impl Models {
         mut extras: Value,
         glb: &mut Glb,
     ) -> Result<(), Error> {
-        extras[MODEL_KEY] = model.name.as_str().into();
+        if extras[MODEL_KEY].is_null() {
+            extras[MODEL_KEY] = model.name.as_str().into();
+        }
         let (mesh, children) = match self.shared(model, name, glb)? {
             Shared::Nothing => (None, Vec::new()),
             Shared::Mesh(mesh) => (Some(*mesh), Vec::new()),
@@ -91,11 +97,15 @@ impl Models {
         });
         if let Some(parts) = rigid_parts(shared, glb.units()).filter(|_| instancing) {
             for (chunk, poses) in chunks {
-                for (number, (mesh, own)) in parts.iter().enumerate() {
-                    let poses: Vec<_> = poses.clone().map(|(_, pose)| pose.of(own)).collect();
+                for (number, part) in parts.iter().enumerate() {
+                    let poses: Vec<_> =
+                        poses.clone().map(|(_, pose)| pose.of(&part.pose)).collect();
                     let name =
                         if number == 0 { chunk.clone() } else { format!("{chunk}:{number}") };
-                    glb.instanced(&format!("scatter:{id}"), &name, &poses, *mesh, &extras);
+                    let mut extras = part.extras.as_object().cloned().unwrap_or_default();
+                    extras.entry(MODEL_KEY).or_insert_with(|| model.name.as_str().into());
+                    let group = format!("scatter:{id}");
+                    glb.instanced(&group, &name, &poses, part.mesh, &extras.into());
                 }
             }
             return Ok(());
@@ -121,17 +131,19 @@ impl Models {
     }
 }
 
-/// The meshes and their places in the model, if a list of instances can show it.
-fn rigid_parts(shared: &Shared, units: f64) -> Option<Vec<(GlbMesh, Pose)>> {
+/// The parts of a model, if lists of instances can show it.
+fn rigid_parts(shared: &Shared, units: f64) -> Option<Vec<RigidPart>> {
     match shared {
         Shared::Nothing => None,
-        Shared::Mesh(mesh) => Some(vec![(*mesh, hf_grid::Transform::IDENTITY.into())]),
+        &Shared::Mesh(mesh) => {
+            let pose = hf_grid::Transform::IDENTITY.into();
+            Some(vec![RigidPart { mesh, pose, extras: Value::Null }])
+        }
         Shared::Tree(graft) => {
+            let mut parts = graft.rigid_parts.clone()?;
             // A user's vertices are not scaled to the file's units, as ours are.
-            let in_units = |&(mesh, pose): &(_, Pose)| {
-                (mesh, Pose { scale: pose.scale * DVec3::splat(units), ..pose })
-            };
-            Some(graft.rigid_parts.as_ref()?.iter().map(in_units).collect())
+            parts.iter_mut().for_each(|part| part.pose.scale *= units);
+            Some(parts)
         }
     }
 }
