@@ -1,5 +1,5 @@
 use hf_grid::{HeightSource, Seed};
-use hf_level::{Level, Node, Scene};
+use hf_level::{Level, Node, ProblemKind, Scene};
 
 use crate::files::MadeUp;
 use crate::hash::{Hash, Hashes};
@@ -15,7 +15,7 @@ pub fn hashes() -> Hashes {
         let mut scene = level.build(&mut MadeUp).expect("a level that builds");
         // An edit that changed nothing would be pinned by nothing.
         assert!(
-            !scene.warnings.iter().any(|one| one.message.contains("nothing")),
+            !scene.warnings.iter().any(|one| one.kind == ProblemKind::NoEffect),
             "{:?}",
             scene.warnings
         );

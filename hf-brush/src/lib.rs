@@ -21,7 +21,7 @@ pub use cells::{
     paint_rect,
 };
 pub use curve::Curve;
-pub use erosion::{Hydraulic, Runoff, Thermal};
+pub use erosion::{Erosion, Hydraulic, Runoff, Thermal};
 pub use error::BrushError;
 pub use hf_grid::Progress;
 pub use mask::{ImageMask, Mask};

@@ -41,7 +41,7 @@ pub use names::nearest_name;
 pub use noise::{Noise, NoiseKind};
 pub use paint_grid::PaintGrid;
 pub use poisson::{PoissonDisc, SeededPoint};
-pub use problem::{FileError, NoFiles, Problem};
+pub use problem::{FileError, NoFiles, Problem, ProblemKind};
 pub use progress::Progress;
 pub use raster::{HeightEncoding, Raster, RasterDoubt, RasterHints, SampleType};
 pub use seed::Seed;

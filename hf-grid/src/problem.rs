@@ -2,6 +2,29 @@
 
 use std::fmt;
 
+/// What sort of thing a [`Problem`] is. Go by this, and not by its message, whose words may change.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ProblemKind {
+    /// A value is out of range, or keys do not go together.
+    #[default]
+    Invalid,
+    /// A name stands for nothing, such as that of a layer or a material.
+    UnknownName,
+    /// A file could not be read.
+    File,
+    /// Something is past a [`Limit`](crate::Limit), or a budget of memory.
+    PastLimit,
+    /// The caller stopped the work.
+    Cancelled,
+    /// An edit or a key changes nothing.
+    NoEffect,
+    /// The input left something open, and it was settled by a guess or a stand-in.
+    Assumed,
+    /// Something is where it can hardly be meant to be: in the air, under the ground or in another.
+    Misplaced,
+}
+
 /// An error or a warning about one place in a document: a level, a recipe or a style.
 ///
 /// ```
@@ -11,6 +34,8 @@ use std::fmt;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Problem {
+    /// What sort of thing it is.
+    pub kind: ProblemKind,
     /// The included level that it is in, as the resolver was asked for it.
     pub file: Option<String>,
     /// The keys and indices that lead to it, such as `floors[0].edits[2].rect`. It may be empty.
@@ -27,7 +52,17 @@ impl Problem {
 
     /// One at a place.
     pub fn at(place: impl Into<String>, message: impl fmt::Display) -> Self {
-        Self { file: None, place: place.into(), message: message.to_string() }
+        Self {
+            kind: ProblemKind::Invalid,
+            file: None,
+            place: place.into(),
+            message: message.to_string(),
+        }
+    }
+
+    /// The same of another kind than [`ProblemKind::Invalid`].
+    pub fn with_kind(self, kind: ProblemKind) -> Self {
+        Self { kind, ..self }
     }
 
     /// Puts the key or the index that holds the place in front of it.

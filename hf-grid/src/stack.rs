@@ -45,7 +45,7 @@ impl LayerStack {
 
     /// Takes a layer out. If it was active, the next one becomes so, or else the last.
     pub fn remove(&mut self, id: LayerId) -> Option<Layer> {
-        let index = self.layers.iter().position(|(other, _)| *other == id)?;
+        let index = self.position(id)?;
         let (_, layer) = self.layers.remove(index);
         if self.active == Some(id) {
             self.active = self.layers.get(index).or(self.layers.last()).map(|(id, _)| *id);
@@ -53,14 +53,26 @@ impl LayerStack {
         Some(layer)
     }
 
+    /// Removes every layer but those that `keep` accepts.
+    pub fn retain(&mut self, mut keep: impl FnMut(LayerId) -> bool) {
+        self.layers.retain(|(id, _)| keep(*id));
+        let active = self.active.filter(|&id| self.position(id).is_some());
+        self.active = active.or(self.layers.first().map(|(id, _)| *id));
+    }
+
+    /// IDs rise through the stack.
+    fn position(&self, id: LayerId) -> Option<usize> {
+        self.layers.binary_search_by_key(&id, |(other, _)| *other).ok()
+    }
+
     /// The layer with this ID, unless it was removed.
     pub fn get(&self, id: LayerId) -> Option<&Layer> {
-        self.iter().find_map(|(other, layer)| (other == id).then_some(layer))
+        self.position(id).map(|index| &self.layers[index].1)
     }
 
     /// The layer with this ID, to edit.
     pub fn get_mut(&mut self, id: LayerId) -> Option<&mut Layer> {
-        self.iter_mut().find_map(|(other, layer)| (other == id).then_some(layer))
+        self.position(id).map(|index| &mut self.layers[index].1)
     }
 
     /// The ID of the layer with this name.

@@ -1,16 +1,13 @@
-//! The buildings of a scene, their nodes, and the room that they keep free of scatter.
+//! The buildings of a scene, and their nodes.
 
 use std::collections::BTreeMap;
 
-use hf_brush::Instance;
 use hf_grid::{Cell, Transform};
 use hf_synth::{Building, Lod, Material, Part};
 
-use crate::build::sowing::{Extent, chunks_near, mapped};
+use crate::extent::{Extent, chunk_at, chunks_under, mapped};
+use crate::parallel::map_in_order;
 use crate::{Node, Scene};
-
-/// Scatter keeps at least this far from a wall's line, in metres.
-const LEAST_CLEARANCE: f32 = 0.75;
 
 /// A building in its place.
 #[derive(Clone, Debug)]
@@ -43,7 +40,8 @@ impl PlacedBuilding {
         mapped(local, |point| self.transform.shifted(point).origin())
     }
 
-    fn covers(&self, point: [f32; 3], margin: f32) -> bool {
+    /// Whether a point is in it or within `margin` of it, seen from above. Courtyards are not.
+    pub(crate) fn covers(&self, point: [f32; 3], margin: f32) -> bool {
         let [x, _, z] = self.transform.to_local(point.map(f64::from)).map(|v| v as f32);
         let between = |at: f32, low: f32, high: f32| low - margin <= at && at <= high + margin;
         self.footprint
@@ -76,11 +74,11 @@ pub(crate) fn overlaps(houses: &[&PlacedBuilding]) -> Vec<[usize; 2]> {
             house.transform.to_world([min[0].midpoint(max[0]), 0.0, min[1].midpoint(max[1])])
         };
         let host = house.footprint.iter().map(middle).find_map(|point @ [x, _, z]| {
-            let others = near.get(&chunks_near([[x, z]; 2], 0.0).min())?;
+            let others = near.get(&chunk_at([x, z]))?;
             others.iter().copied().find(|&other| houses[other].covers(point.map(|v| v as f32), 0.0))
         });
         pairs.extend(host.map(|other| [at, other]));
-        chunks_near(house.extent(), 0.0)
+        chunks_under(house.extent())
             .cells()
             .for_each(|chunk| near.entry(chunk).or_default().push(at));
     }
@@ -98,41 +96,4 @@ impl Scene {
         let houses: Vec<_> = self.buildings.iter().collect();
         map_in_order(&houses, |(id, house)| house.node(id, lod, with_channels))
     }
-
-    /// Removes the instances that stand in a building or within `clearance` of it. Courtyards stay.
-    pub(crate) fn clear_buildings(&self, placed: &mut Vec<Instance>, clearance: f32) {
-        let margin = clearance.max(LEAST_CLEARANCE);
-        let chunk_of = |one: &Instance| {
-            let [x, _, z] = one.position().map(f64::from);
-            chunks_near([[x, z]; 2], 0.0)
-        };
-        let sown = placed.iter().filter(|_| !self.buildings.is_empty()).map(chunk_of);
-        let Some(sown) = sown.reduce(|all, one| all.union(one)) else { return };
-        let mut near = BTreeMap::<Cell, Vec<&PlacedBuilding>>::new();
-        for house in self.buildings.values() {
-            let chunks = chunks_near(house.extent(), 1.5 * f64::from(margin)).intersection(sown);
-            chunks
-                .iter()
-                .flat_map(|chunks| chunks.cells())
-                .for_each(|chunk| near.entry(chunk).or_default().push(house));
-        }
-        placed.retain(|one| {
-            let mut houses = near.get(&chunk_of(one).min()).into_iter().flatten();
-            !houses.any(|house| house.covers(one.position(), margin))
-        });
-    }
-}
-
-/// Maps on rayon's threads, if there are any.
-pub(crate) fn map_in_order<T: Sync, R: Send>(
-    items: &[T],
-    map: impl Fn(&T) -> R + Sync + Send,
-) -> Vec<R> {
-    #[cfg(feature = "parallel")]
-    {
-        use rayon::prelude::*;
-        items.par_iter().map(map).collect()
-    }
-    #[cfg(not(feature = "parallel"))]
-    items.iter().map(map).collect()
 }

@@ -4,10 +4,10 @@ use hf_grid::InvalidValue;
 use hf_synth::Material;
 
 use crate::Problem;
-use crate::Resolver;
 use crate::document::MaterialDef;
 use crate::include::Parts;
 use crate::problem::{Place, unknown};
+use crate::resolver::Files;
 
 /// The metres that one tile of a texture covers.
 const DEFAULT_SIZE: f32 = 3.0;
@@ -80,7 +80,7 @@ pub(crate) struct Palette(BTreeMap<String, Material>);
 
 impl Palette {
     /// Where two parts define one name, the earlier counts.
-    pub fn new(parts: Parts, files: &mut dyn Resolver) -> Result<Self, Problem> {
+    pub fn new(parts: Parts, files: &mut Files) -> Result<Self, Problem> {
         let mut own = BTreeMap::new();
         for part in parts.iter() {
             for (name, def) in &part.level.materials {
@@ -103,15 +103,10 @@ impl Palette {
         if file_stem(name).is_some() || known().any(|known| known == name) {
             return Ok(());
         }
-        Err(place.problem(unknown("material", name, known()) + ", or define it under `materials`"))
+        Err(place.unknown(unknown("material", name, known()) + ", or define it under `materials`"))
     }
 
-    pub fn get(
-        &self,
-        name: &str,
-        place: &Place,
-        files: &mut dyn Resolver,
-    ) -> Result<Material, Problem> {
+    pub fn get(&self, name: &str, place: &Place, files: &mut Files) -> Result<Material, Problem> {
         self.check(name, place)?;
         match self.0.get(name) {
             Some(own) => Ok(own.clone()),
@@ -132,10 +127,10 @@ fn plain(name: &str) -> Material {
 }
 
 /// The material of a preset or a file.
-fn textured(source: &str, place: &Place, files: &mut dyn Resolver) -> Result<Material, Problem> {
+fn textured(source: &str, place: &Place, files: &mut Files) -> Result<Material, Problem> {
     let found = match file_stem(source) {
-        Some(_) => Some(place.check(files.texture(source))?),
-        None => files.preset(source),
+        Some(_) => Some(place.check_file(files.reading(source).texture(source))?),
+        None => files.resolver.preset(source),
     };
     let Some(mut material) = found else { return Ok(plain(source)) };
     (material.name, material.texture_scale) = (short_name(source).to_owned(), 1.0 / DEFAULT_SIZE);
@@ -146,7 +141,7 @@ fn defined(
     name: &str,
     def: &MaterialDef,
     place: &Place,
-    files: &mut dyn Resolver,
+    files: &mut Files,
 ) -> Result<Material, Problem> {
     let only_resized = Some(name).filter(|name| def.color.is_none() && has_texture(name));
     let mut material = match (def.texture.as_deref().or(only_resized), &def.color) {
@@ -157,7 +152,7 @@ fn defined(
             let presets = PRESETS.iter().map(|preset| preset.0).filter(|name| has_texture(name));
             let message =
                 unknown("preset", source, presets) + ", or name a .forge.yaml or .png file";
-            return Err(place.key("texture").problem(message));
+            return Err(place.key("texture").unknown(message));
         }
         (None, Some(_)) => Material::new(name, [255; 3]),
         (None, None) => return Err(place.problem("a material needs a `color` or a `texture`")),

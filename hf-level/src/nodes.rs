@@ -7,7 +7,7 @@ use hf_synth::{
 };
 
 use crate::blend::dress_terrain;
-use crate::houses::map_in_order;
+use crate::parallel::map_in_order;
 use crate::{Progress, Scene, Terrain};
 
 /// Quads along one side of a terrain node.

@@ -1,7 +1,7 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
-use hf_grid::{Problem, nearest_name};
+use hf_grid::{FileError, Limit, Limits, Problem, ProblemKind, nearest_name};
 
 /// A place in the document.
 #[derive(Clone, Debug)]
@@ -25,7 +25,11 @@ impl Place {
     }
 
     pub fn problem(&self, message: impl Display) -> Problem {
-        let mut problem = Problem::at(&self.path, message);
+        self.problem_of(ProblemKind::Invalid, message)
+    }
+
+    pub fn problem_of(&self, kind: ProblemKind, message: impl Display) -> Problem {
+        let mut problem = Problem::at(&self.path, message).with_kind(kind);
         problem.file = self.file.as_deref().map(str::to_owned);
         problem
     }
@@ -33,12 +37,40 @@ impl Place {
     /// Takes a problem whose place counts from this one.
     pub fn adopt(&self, problem: Problem) -> Problem {
         if problem.place.is_empty() { self.clone() } else { self.key(&problem.place) }
-            .problem(problem.message)
+            .problem_of(problem.kind, problem.message)
     }
 
     /// Blames this place for an error.
     pub fn check<T>(&self, result: Result<T, impl Display>) -> Result<T, Problem> {
         result.map_err(|error| self.problem(error))
+    }
+
+    /// Blames this place for a file that cannot be read.
+    pub fn check_file<T>(&self, result: Result<T, FileError>) -> Result<T, Problem> {
+        result.map_err(|error| self.problem_of(ProblemKind::File, error))
+    }
+
+    /// Fails if a count is past a limit. `subject` starts the message, as "the layers are" would.
+    pub fn check_limit(
+        &self,
+        (limits, limit): (Limits, Limit),
+        count: impl TryInto<u64>,
+        subject: impl Display,
+    ) -> Result<(), Problem> {
+        if limits.is_passed(limit, count) {
+            let message = format!("{subject} past the limit of {}", limits.describe(limit));
+            return Err(self.problem_of(ProblemKind::PastLimit, message));
+        }
+        Ok(())
+    }
+
+    pub fn cancelled(&self) -> Problem {
+        self.problem_of(ProblemKind::Cancelled, hf_brush::BrushError::Cancelled)
+    }
+
+    /// For a message that [`unknown`] has made.
+    pub fn unknown(&self, message: String) -> Problem {
+        self.problem_of(ProblemKind::UnknownName, message)
     }
 
     /// Passes a key's value to a checked setter, if the key is there.
@@ -53,6 +85,13 @@ impl Place {
             Some(value) => setter(settings, value).map_err(|error| self.key(key).problem(error)),
             None => Ok(settings),
         }
+    }
+}
+
+impl Display for Place {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.file.iter().try_for_each(|file| write!(f, "{file}: "))?;
+        f.write_str(&self.path)
     }
 }
 

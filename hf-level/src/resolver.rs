@@ -3,7 +3,7 @@ use std::sync::Arc;
 use hf_grid::{FloorPlan, Limits, Raster, RasterHints};
 use hf_synth::{Kit, Material, Model};
 
-use crate::{FileError, Level, NoFiles};
+use crate::{FileError, HeightImage, Level, NoFiles};
 
 /// Supplies the files that a level names. Each method refuses by default, so write those you need.
 ///
@@ -17,6 +17,16 @@ pub trait Resolver {
     /// An image's heights.
     fn heightmap(&mut self, file: &str, _hints: &RasterHints) -> Result<Arc<Raster>, FileError> {
         Err(refusal(file))
+    }
+
+    /// The same for a terrain's `heightmap` edit, which reads only the windows that it needs. Write
+    /// this for images that are too large to hold. By default it is all of [`Self::heightmap`].
+    fn height_image(
+        &mut self,
+        file: &str,
+        hints: &RasterHints,
+    ) -> Result<Arc<dyn HeightImage>, FileError> {
+        Ok(self.heightmap(file, hints)?)
     }
 
     /// A level to include.
@@ -57,6 +67,47 @@ pub trait Resolver {
     /// The same for a preset, such as `grass`. Without one, the preset is a plain colour.
     fn preset(&mut self, _name: &str) -> Option<Material> {
         None
+    }
+
+    /// A hash of a file's contents, and of any files that it names in turn. It is asked only for a
+    /// file that has been read, and often, so remember it.
+    ///
+    /// Without one, a [region's hash](crate::RegionPlan::hash) does not cover the file, and no result
+    /// that depends on it is stored.
+    fn fingerprint(&mut self, _file: &str) -> Option<u128> {
+        None
+    }
+
+    /// Where costly results are kept from one build to the next, if anywhere.
+    fn store(&self) -> Option<Arc<dyn ResultStore>> {
+        None
+    }
+}
+
+/// Keeps the results of erosions, such as in a folder, so that another build or process can use them.
+///
+/// A key covers the edit, the files that it read and the very ground that it ran on, but not this
+/// library's code: keep the results of each version apart. A store may forget anything, and bytes that
+/// come back damaged are ignored.
+pub trait ResultStore: Send + Sync {
+    /// What was put under this key, if it is still there.
+    fn get(&self, key: u128) -> Option<Vec<u8>>;
+
+    /// Keeps some bytes under a key.
+    fn put(&self, key: u128, bytes: &[u8]);
+}
+
+/// A resolver, and the names of the files that have been read through it.
+pub(crate) struct Files<'a> {
+    pub resolver: &'a mut dyn Resolver,
+    pub read: Vec<String>,
+}
+
+impl Files<'_> {
+    /// Notes that what is being checked depends on a file, and gives the resolver to read it with.
+    pub fn reading(&mut self, file: &str) -> &mut dyn Resolver {
+        self.read.push(file.to_owned());
+        self.resolver
     }
 }
 

@@ -2,18 +2,16 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hf_brush::{Instances, Runoff, Volume};
-use hf_grid::{
-    CellRect, HeightSource, Heightfield, LayerId, LayerStack, MaterialWeights, SampleGrid,
-};
+use hf_grid::{CellRect, HeightSource, Heightfield, LayerId, LayerStack, MaterialWeights};
 use hf_sdf::{PlacedShape, ShapeError, WaterSurface};
 use hf_synth::{Alpha, Connector, Material, Model, Surface};
 
-use crate::build::sowing::Extent;
 use crate::document::Property;
 use crate::editing::is_made;
-use crate::ground::LevelShape;
+use crate::extent::Extent;
+use crate::ground::{LevelShape, trace_step};
 use crate::material::{Palette, unnamed_floor};
-use crate::{Node, Problem};
+use crate::{Node, Observations, Problem};
 
 /// A level's ground.
 #[derive(Clone, Debug)]
@@ -39,16 +37,46 @@ pub struct Terrain {
 
 impl Terrain {
     pub(crate) fn new(heights: Heightfield, base: f32) -> Self {
-        let (materials, earthworks, shapes) = Default::default();
-        let (weights, samples) = (MaterialWeights::new(0), heights.bounds());
-        let (runoff, range, sea) = Default::default();
-        Self { heights, materials, weights, earthworks, runoff, range, samples, base, shapes, sea }
+        Self {
+            samples: heights.bounds(),
+            heights,
+            materials: Vec::new(),
+            weights: MaterialWeights::new(0),
+            earthworks: Vec::new(),
+            runoff: None,
+            range: None,
+            base,
+            shapes: Vec::new(),
+            sea: None,
+        }
     }
 
-    /// The samples that the scene covers: all within the bounds, or those of one region of a
-    /// [`World`](crate::World).
+    /// The samples that the scene covers: all within the bounds, those of one region of a
+    /// [`World`](crate::World), or those in a [`LiveScene`](crate::LiveScene)'s view.
     pub fn samples(&self) -> CellRect {
         self.samples
+    }
+
+    /// [`Self::samples`], less the row and the column that it shares with its greater neighbours.
+    pub(crate) fn own_samples(&self) -> CellRect {
+        let (last, end) = (self.samples.max(), self.heights.bounds().max());
+        CellRect::new(self.samples.min(), [0, 1].map(|i| last[i] - i32::from(last[i] < end[i])))
+    }
+
+    pub(crate) fn quad_area(&self) -> f64 {
+        self.heights.grid().spacing().map(f64::from).iter().product()
+    }
+
+    /// Beyond the bounds, they are those of the edge.
+    pub(crate) fn quads_under(&self, extent: Extent) -> CellRect {
+        let (grid, bounds) = (self.heights.grid(), self.heights.bounds());
+        let quads = CellRect::new(bounds.min(), bounds.max().map(|c| c - 1));
+        let quad = |at: [f64; 2]| {
+            let steps =
+                |i: usize| (at[i] - f64::from(grid.origin()[i])) / f64::from(grid.spacing()[i]);
+            quads.clamp_cell([0, 1].map(|axis| steps(axis).floor() as i32))
+        };
+        CellRect::new(quad(extent[0]), quad(extent[1]))
     }
 
     pub(crate) fn extent_of(&self, samples: CellRect) -> Extent {
@@ -76,11 +104,10 @@ impl Terrain {
         self.sea.as_ref().map(|&(level, _)| level)
     }
 
-    /// The metres between the points at which to trace a shape's outline or water: the terrain's own
-    /// spacing, or a multiple of it for a shape that is thousands of samples wide.
-    #[doc(hidden)]
+    /// The metres between the points at which to trace a shape's outline: the terrain's own spacing, or
+    /// a multiple of it for a shape that is thousands of samples wide, or far wider than the terrain.
     pub fn trace_step(&self, shape: &PlacedShape) -> f32 {
-        trace_step(shape, self.heights.grid())
+        trace_step(shape, &self.heights)
     }
 
     /// The shape with an ID that [`LiveScene::pick`](crate::LiveScene::pick) gives.
@@ -92,11 +119,6 @@ impl Terrain {
     pub fn shapes(&self) -> impl Iterator<Item = (Option<&str>, &PlacedShape)> {
         self.shapes.iter().map(|shape| (Some(&*shape.id).filter(|id| !is_made(id)), &shape.placed))
     }
-}
-
-pub(crate) fn trace_step(shape: &PlacedShape, grid: SampleGrid) -> f32 {
-    let ([width, depth], [dx, dz]) = (shape.writes(grid).size(), grid.spacing());
-    dx.max(dz) * width.max(depth).div_ceil(4000) as f32
 }
 
 /// A single model or marker, in its place.
@@ -123,11 +145,11 @@ pub struct Object {
 #[non_exhaustive]
 pub struct Earthwork {
     /// The edit's place in the level, such as `terrain.edits[3].raise`, after the name of an
-    /// included file.
+    /// included file. In a region, it is the edit's ID, given or made.
     pub place: String,
     /// Its ID, if it has one.
     pub id: Option<String>,
-    /// The cubic metres that it cut and filled.
+    /// The cubic metres by which it left the ground lower, and higher.
     pub volume: Volume,
 }
 
@@ -161,6 +183,8 @@ pub struct Scene {
     pub scatter: Vec<Scattered>,
     /// What was odd about the level, but did not stop it from being built.
     pub warnings: Vec<Problem>,
+    /// What the warnings and earthworks follow from, for putting those of regions together.
+    pub observations: Observations,
     /// For a region, its share of the floors, connectors and water, which are meshed across regions.
     pub(crate) shared_nodes: Option<Vec<Node>>,
     pub(crate) limits: hf_grid::Limits,

@@ -16,7 +16,7 @@ pub(crate) struct Contour {
 }
 
 impl Contour {
-    /// No value along the edge of `samples` may be below the level. Unless `filled`, only the
+    /// The border is closed if no value along the edge of `samples` is below the level. Unless `filled`, only the
     /// triangles at the border are made.
     pub fn new(
         grid: SampleGrid,

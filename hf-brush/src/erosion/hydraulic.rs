@@ -3,10 +3,9 @@ use hf_grid::{CellRect, HeightSource, HeightTarget, InvalidValue, Noise, SampleG
 
 use super::planes::{Planes, Stencil};
 use super::thermal::Scree;
-use super::{check_iterations, check_talus};
+use super::{Erosion, Process, check_iterations, check_talus};
 use crate::block::{LANES, load, total};
 use crate::error::check_fraction;
-use crate::error::report;
 use crate::{Area, BrushError, Footprint, Progress, Volume};
 
 // The rates at a setting of 1. They were chosen by eye, on mountains a few hundred samples wide.
@@ -56,6 +55,14 @@ pub struct Runoff {
     pub flow: Vec<f32>,
     /// The metres of settled sediment that lie on each sample at the end.
     pub deposit: Vec<f32>,
+}
+
+impl Runoff {
+    /// Maps of these samples with no water and no sediment, for putting those of several erosions together.
+    pub fn dry(samples: CellRect) -> Self {
+        let none = vec![0.0; samples.area() as usize];
+        Self { volume: Volume::default(), samples, flow: none.clone(), deposit: none }
+    }
 }
 
 impl Default for Hydraulic {
@@ -114,45 +121,32 @@ impl Hydraulic {
         &self,
         ground: &mut (impl HeightTarget + ?Sized),
         area: Area,
-        mut progress: impl Progress,
+        progress: impl Progress,
     ) -> Result<Option<Runoff>, BrushError> {
+        let Some(erosion) = self.begin(ground, area)? else { return Ok(None) };
+        erosion.run(ground, progress).map(|(_, runoff)| runoff)
+    }
+
+    /// Starts what [`apply`](Self::apply) does, to go on with later. `None` if the area misses the ground.
+    pub fn begin(
+        &self,
+        ground: &(impl HeightSource + ?Sized),
+        area: Area,
+    ) -> Result<Option<Erosion>, BrushError> {
         let Some((planes, heights)) = Planes::read(ground, area, self.iterations)? else {
             return Ok(None);
         };
         let [across, down] = ground.grid().spacing();
-        let streams = Streams {
-            planes: &planes,
-            scree: Scree::new(&planes, self.talus),
-            creep: CREEP * self.erosion,
-            nearness: planes.distances.map(|distance| 1.0 / distance),
+        let state = Flowing {
+            tool: *self,
             softness: self.softness(&planes, (across * down).sqrt())?,
-            settling: self.deposition * SETTLING,
+            water: planes.weights.clone(),
+            load: planes.blank(),
+            deposit: planes.blank(),
+            water_out: planes.blank(),
+            load_out: planes.blank(),
         };
-        let mut now = State { heights, water: planes.weights.clone(), load: planes.blank() };
-        let [mut next, mut deposit, mut water_out, mut load_out] = [(); 4].map(|()| planes.blank());
-        for done in 1..=self.iterations {
-            planes.sweep([&mut next, &mut deposit, &mut water_out, &mut load_out], |start, out| {
-                dispatch!(Level::new(), simd => streams.erode(simd, &now, start, out));
-            });
-            planes.sweep([&mut now.water, &mut now.load], |start, out| {
-                dispatch!(Level::new(), simd => streams.gather(simd, &now.heights, [&water_out, &load_out], start, out));
-            });
-            std::mem::swap(&mut now.heights, &mut next);
-            report(&mut progress, done as usize, self.iterations as usize)?;
-        }
-        let map = |plane: &[f32], scale: f32| {
-            let mut map = Vec::with_capacity(planes.samples.area() as usize);
-            planes
-                .rows(planes.samples)
-                .for_each(|row| map.extend(plane[row].iter().map(|v| v.abs() * scale)));
-            map
-        };
-        Ok(Some(Runoff {
-            volume: planes.write(ground, &now.heights)?,
-            samples: planes.samples,
-            flow: map(&now.water, across * down),
-            deposit: map(&deposit, 1.0),
-        }))
+        Ok(Some(Erosion::new(planes, heights, Process::Hydraulic(state.into()), self.iterations)))
     }
 
     /// The metres that one sample's rain cuts in a step at a slope of 1.
@@ -168,12 +162,56 @@ impl Hydraulic {
     }
 }
 
-struct State {
-    heights: Vec<f32>,
-    /// The number of samples whose rain passes through.
+/// What a hydraulic erosion keeps between its iterations, besides the heights.
+pub(super) struct Flowing {
+    tool: Hydraulic,
+    softness: Vec<f32>,
     water: Vec<f32>,
-    /// The sediment afloat, as metres over one sample.
     load: Vec<f32>,
+    deposit: Vec<f32>,
+    water_out: Vec<f32>,
+    load_out: Vec<f32>,
+}
+
+impl Flowing {
+    pub fn iterate(&mut self, planes: &Planes, heights: &[f32], next: &mut Vec<f32>) {
+        let Self { tool, softness, water, load, deposit, water_out, load_out } = self;
+        let streams = Streams {
+            planes,
+            scree: Scree::new(planes, tool.talus),
+            creep: CREEP * tool.erosion,
+            nearness: planes.distances.map(|distance| 1.0 / distance),
+            softness,
+            settling: tool.deposition * SETTLING,
+        };
+        let now = State { heights, water, load };
+        planes.sweep([next, deposit, water_out, load_out], |start, out| {
+            dispatch!(Level::new(), simd => streams.erode(simd, &now, start, out));
+        });
+        planes.sweep([water, load], |start, out| {
+            dispatch!(Level::new(), simd => streams.gather(simd, heights, [water_out, load_out], start, out));
+        });
+    }
+
+    pub fn runoff(&self, planes: &Planes, grid: SampleGrid, volume: Volume) -> Runoff {
+        let map = |plane: &[f32], scale: f32| {
+            let mut map = Vec::with_capacity(planes.samples.area() as usize);
+            planes
+                .rows(planes.samples)
+                .for_each(|row| map.extend(plane[row].iter().map(|v| v.abs() * scale)));
+            map
+        };
+        let flow = map(&self.water, grid.spacing()[0] * grid.spacing()[1]);
+        Runoff { volume, samples: planes.samples, flow, deposit: map(&self.deposit, 1.0) }
+    }
+}
+
+struct State<'a> {
+    heights: &'a [f32],
+    /// The number of samples whose rain passes through.
+    water: &'a [f32],
+    /// The sediment afloat, as metres over one sample.
+    load: &'a [f32],
 }
 
 struct Streams<'a> {
@@ -181,7 +219,7 @@ struct Streams<'a> {
     scree: Scree<'a>,
     /// One over the distance to each neighbour.
     nearness: [f32; 8],
-    softness: Vec<f32>,
+    softness: &'a [f32],
     settling: f32,
     creep: f32,
 }
@@ -199,7 +237,7 @@ impl Streams<'_> {
     #[inline(always)]
     fn erode<S: Simd>(&self, simd: S, now: &State, start: usize, out: [&mut [[f32; LANES]]; 4]) {
         let ([heights, deposits, water_out, load_out], zero) = (out, f32x8::splat(simd, 0.0));
-        let band = self.planes.band(&now.heights, start, heights.len());
+        let band = self.planes.band(now.heights, start, heights.len());
         for index in 0..heights.len() {
             let (at, stencil) = (start + index * LANES, band.get(simd, index));
             let Stencil { own: height, around, .. } = stencil;
@@ -211,13 +249,12 @@ impl Streams<'_> {
                 (slope, drop, rise) =
                     (slope.max(fall * self.nearness[i]), drop.max(fall), rise.max(-fall));
             }
-            let (weight, water) =
-                (load(simd, &self.planes.weights, at), load(simd, &now.water, at));
-            let afloat = load(simd, &now.load, at);
+            let (weight, water) = (load(simd, &self.planes.weights, at), load(simd, now.water, at));
+            let afloat = load(simd, now.load, at);
 
             let power = water.sqrt() * slope;
             // Cutting below the lowest neighbour would dig a pit.
-            let cut = (load(simd, &self.softness, at) * power).min(drop.max(zero) * 0.5);
+            let cut = (load(simd, self.softness, at) * power).min(drop.max(zero) * 0.5);
             // A strong, steep stream keeps its load afloat. What settles stays below the banks.
             let share = f32x8::splat(simd, self.settling) / (power * slope * 6.0 + 0.02);
             let settled = (afloat * share.min(1.0)).min(rise * 0.5) * weight;

@@ -2,9 +2,8 @@ use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 use hf_grid::{HeightSource, HeightTarget, InvalidValue};
 
 use super::planes::{Planes, Stencil};
-use super::{check_iterations, check_talus};
+use super::{Erosion, Process, check_iterations, check_talus};
 use crate::block::{LANES, total};
-use crate::error::report;
 use crate::{Area, BrushError, Footprint, Progress, Volume};
 
 /// The share of a slope's excess that slides in one step. More could carry a sample past its neighbours.
@@ -62,26 +61,35 @@ impl Thermal {
         &self,
         ground: &mut (impl HeightTarget + ?Sized),
         area: Area,
-        mut progress: impl Progress,
+        progress: impl Progress,
     ) -> Result<Volume, BrushError> {
-        let Some((planes, mut heights)) = Planes::read(ground, area, self.iterations)? else {
-            return Ok(Volume::default());
+        let Some(erosion) = self.begin(ground, area)? else { return Ok(Volume::default()) };
+        erosion.run(ground, progress).map(|(volume, _)| volume)
+    }
+
+    /// Starts what [`apply`](Self::apply) does, to go on with later. `None` if the area misses the ground.
+    pub fn begin(
+        &self,
+        ground: &(impl HeightSource + ?Sized),
+        area: Area,
+    ) -> Result<Option<Erosion>, BrushError> {
+        let begin = |(planes, heights)| {
+            Erosion::new(planes, heights, Process::Thermal(*self), self.iterations)
         };
-        let (scree, mut next) = (Scree::new(&planes, self.talus), planes.blank());
-        for done in 1..=self.iterations {
-            planes.sweep([&mut next], |start, [out]| {
-                dispatch!(Level::new(), simd => {
-                    let (scree, band) = (scree, planes.band(&heights, start, out.len()));
-                    for (index, out) in out.iter_mut().enumerate() {
-                        let heights = band.get(simd, index);
-                        (heights.own + scree.slide(start + index * LANES, heights, None)).store_array(out);
-                    }
-                });
+        Ok(Planes::read(ground, area, self.iterations)?.map(begin))
+    }
+
+    pub(super) fn iterate(&self, planes: &Planes, heights: &[f32], next: &mut Vec<f32>) {
+        let scree = Scree::new(planes, self.talus);
+        planes.sweep([next], |start, [out]| {
+            dispatch!(Level::new(), simd => {
+                let (scree, band) = (scree, planes.band(heights, start, out.len()));
+                for (index, out) in out.iter_mut().enumerate() {
+                    let heights = band.get(simd, index);
+                    (heights.own + scree.slide(start + index * LANES, heights, None)).store_array(out);
+                }
             });
-            std::mem::swap(&mut heights, &mut next);
-            report(&mut progress, done as usize, self.iterations as usize)?;
-        }
-        planes.write(ground, &heights)
+        });
     }
 }
 

@@ -1,7 +1,7 @@
 //! Turns the keys that say where a tool acts into an [`Area`].
 
 use hf_brush::{Area, Brush, Filter, ImageMask, Mask, Rotation, Stamp, Stroke};
-use hf_grid::{InvalidValue, Limit, Limits, Seed, Transform};
+use hf_grid::{InvalidValue, Limit, Limits, ProblemKind, Seed, Transform};
 
 use super::Builder;
 use crate::document::{self, AreaDef, BrushDef, FilterDef, PathPoint, Reach};
@@ -39,7 +39,7 @@ impl Terrain {
     pub(crate) fn material_id(&self, name: &str, place: &Place) -> Result<u8, Problem> {
         let names = || self.materials.iter().map(|material| material.name.as_str());
         let missing = || {
-            place.problem(
+            place.unknown(
                 unknown("material in terrain.materials named", name, names())
                     + ", or add it to that list",
             )
@@ -60,12 +60,17 @@ pub(super) fn stamps(
     let mut stamps = Vec::new();
     for (index, point) in path.iter().enumerate().skip(first) {
         let blame = |why: &dyn std::fmt::Display| place.key("path").index(index).problem(why);
-        stamps.extend(stroke.move_to(point.at, point.pressure).map_err(|error| blame(&error))?);
+        stamps.extend(stroke.move_to(point.at, point.pressure).map_err(|error| {
+            let is_too_long = matches!(error, hf_brush::BrushError::TooMuch { .. });
+            blame(&error).with_kind(if is_too_long {
+                ProblemKind::PastLimit
+            } else {
+                ProblemKind::Invalid
+            })
+        })?);
         if limits.is_passed(Limit::Stamps, stamps.len()) {
-            return Err(blame(&format_args!(
-                "the stroke's stamps are past the limit of {}",
-                limits.describe(Limit::Stamps)
-            )));
+            let place = place.key("path").index(index);
+            place.check_limit((limits, Limit::Stamps), stamps.len(), "the stroke's stamps are")?;
         }
     }
     Ok(stamps)

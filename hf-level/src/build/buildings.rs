@@ -7,11 +7,10 @@ use hf_grid::{CellRect, HeightSource, InvalidValue, Limit, Seed, Transform};
 use hf_synth::{Design, Kit, Material, StoreyPlan, Style};
 
 use super::Builder;
-use super::sowing::{Extent, mapped};
 use crate::document::{BuildingDef, FloorDef, Grounding, Mode, Rect, TerrainEdit};
 use crate::editing::{Item, Named, Names};
-use crate::ground::Op;
-use crate::houses::{map_in_order, overlaps};
+use crate::extent::{Extent, mapped, rounded_out, union};
+use crate::ground::{Op, pad_name};
 use crate::include::{Parts, is_file_name};
 use crate::problem::{Place, unknown};
 use crate::{PlacedBuilding, Problem, Scene, Terrain};
@@ -19,8 +18,6 @@ use crate::{PlacedBuilding, Problem, Scene, Terrain};
 const SQUARE: f32 = 3.0;
 /// How far a pad is level beyond the walls.
 const APRON: f32 = 1.0;
-/// How far from its walls a building looks at the ground, for its door steps.
-const SURVEY: f32 = 5.0;
 
 /// A building that has been checked as far as it can be without the ground.
 pub(crate) struct Blueprint {
@@ -30,30 +27,15 @@ pub(crate) struct Blueprint {
     material: Material,
     /// Its place, at a height of 0.
     frame: Transform,
+    /// All the ground that it depends on.
+    pub survey: Extent,
+    /// Round all of its storeys and steps.
+    pub reach: Extent,
+    /// The files that checking it read.
+    pub files: Vec<String>,
 }
 
 impl Builder<'_> {
-    pub fn buildings(&mut self, parts: Parts) -> Result<(), Problem> {
-        let blueprints = self.blueprints(parts, |_| None)?;
-        let scene = &*self.scene;
-        let houses = map_in_order(&blueprints, |(blueprint, place)| blueprint.stand(scene, place));
-        for ((blueprint, place), house) in blueprints.iter().zip(houses) {
-            if self.scene.terrain.is_some() && blueprint.ground_under_middle(self.scene).is_none() {
-                self.warn(place, "there is no ground under it");
-            }
-            self.scene.buildings.insert(blueprint.def.name().to_owned(), house?);
-        }
-        let houses: Vec<_> =
-            blueprints.iter().map(|(one, _)| &self.scene.buildings[one.def.name()]).collect();
-        for [later, earlier] in overlaps(&houses) {
-            self.warn(
-                &blueprints[later].1,
-                format!("it overlaps building {:?}", blueprints[earlier].0.def.name()),
-            );
-        }
-        Ok(())
-    }
-
     /// Checks every building that is switched on. `known` gives the earlier blueprint of an ID.
     pub fn blueprints<'k>(
         &mut self,
@@ -68,16 +50,16 @@ impl Builder<'_> {
             }
             let blueprint = match known(def.name()).filter(|known| known.def == *def) {
                 Some(known) => Arc::clone(known),
-                None => Arc::new(self.blueprint(def, &place)?),
+                None => {
+                    let (blueprint, files) =
+                        self.noting_files(|this| this.blueprint(def, &place))?;
+                    Arc::new(Blueprint { files, ..blueprint })
+                }
             };
             squares +=
                 blueprint.design.plans().iter().map(|plan| plan.squares().len()).sum::<usize>();
-            if self.scene.limits.is_passed(Limit::Squares, squares) {
-                return Err(place.problem(format!(
-                    "with this one the buildings have {squares} squares, past the limit of {}",
-                    self.scene.limits.describe(Limit::Squares)
-                )));
-            }
+            let subject = format_args!("with this one the buildings have {squares} squares,");
+            place.check_limit((self.scene.limits, Limit::Squares), squares, subject)?;
             blueprints.push((blueprint, place));
         }
         Ok(blueprints)
@@ -91,24 +73,37 @@ impl Builder<'_> {
         let kit = self.kit(style, &place.key("style"))?;
         let material =
             self.recolored(&kit, style, &def.colors).map_err(|error| blame(place, &error))?;
+        let (design, frame) = (self.design(def, place)?, frame(def, place)?);
+        let around = |plan: &StoreyPlan| {
+            let [min, max] = rectangle(plan);
+            let local =
+                [min.map(|v| f64::from(v - kit.reach())), max.map(|v| f64::from(v + kit.reach()))];
+            rounded_out(mapped(local, |point| frame.shifted(point).origin()))
+        };
+        let survey = around(&design.plans()[0]);
+        let reach = design.plans().iter().map(around).fold(survey, union);
         Ok(Blueprint {
             def: def.clone(),
             kit,
-            design: self.design(def, place)?,
+            design,
             material,
-            frame: frame(def, place)?,
+            frame,
+            survey,
+            reach,
+            files: Vec::new(),
         })
     }
 
     fn kit(&mut self, style: &str, place: &Place) -> Result<Kit, Problem> {
+        self.files.read.extend(is_file_name(style).then(|| style.to_owned()));
         if let Some(kit) = self.assets.kits.get(style) {
             return Ok(kit.clone());
         }
         let kit = match Style::built_in(style) {
             Some(built_in) => place.check(Kit::new(&built_in))?,
-            None if is_file_name(style) => place.check(self.files.style(style))?,
+            None if is_file_name(style) => place.check_file(self.files.resolver.style(style))?,
             None => {
-                return Err(place.problem(
+                return Err(place.unknown(
                     unknown("style", style, Style::built_in_names())
                         + ", or give a file's whole name",
                 ));
@@ -177,11 +172,8 @@ impl Builder<'_> {
             (Some(text), None) => StoreyPlan::parse(text).map_err(|error| blame(place, &error)),
             (None, Some(painted)) => {
                 let place = place.key("painted").index(storey);
-                // These edits are not among those that progress is counted in.
-                let watched = (self.progress.take(), self.steps);
                 let layer =
                     self.painted_layer(&FloorDef::new().edits(painted.edits.clone()), &place);
-                (self.progress, self.steps) = watched;
                 StoreyPlan::from_layer(&layer?, [0, 0])
                     .map_err(|error| place.problem(&error.message))
             }
@@ -209,7 +201,7 @@ impl Builder<'_> {
         let [dx, dz] = terrain.heights.grid().spacing();
         let margin = APRON + (dx * dx + dz * dz).sqrt();
         let pad = Rect::new([0, 1].map(|axis| max[axis] - min[axis] + 2.0 * margin))
-            .id(format!("pad:{}", def.name()))
+            .id(pad_name(def.name()))
             .at([x as f32, z as f32])
             .angle(def.angle)
             .mode(Mode::Set)
@@ -221,19 +213,12 @@ impl Builder<'_> {
 }
 
 impl Blueprint {
-    /// All the ground that it depends on.
-    pub fn survey(&self) -> Extent {
-        let [min, max] = rectangle(&self.design.plans()[0]);
-        let local = [min.map(|v| f64::from(v - SURVEY)), max.map(|v| f64::from(v + SURVEY))];
-        mapped(local, |point| self.frame.shifted(point).origin())
-    }
-
     fn ground(&self, scene: &Scene, [x, z]: [f32; 2]) -> Option<f32> {
         let [x, _, z] = self.frame.to_world([x, 0.0, z]);
         scene.terrain_height([x as f32, z as f32])
     }
 
-    fn ground_under_middle(&self, scene: &Scene) -> Option<f32> {
+    pub fn ground_under_middle(&self, scene: &Scene) -> Option<f32> {
         let [min, max] = rectangle(&self.design.plans()[0]);
         self.ground(scene, [0, 1].map(|axis| (min[axis] + max[axis]) / 2.0))
     }
@@ -264,5 +249,5 @@ fn rectangle(plan: &StoreyPlan) -> [[f32; 2]; 2] {
 }
 
 fn blame(building: &Place, error: &Problem) -> Problem {
-    building.key(&error.place).problem(&error.message)
+    building.key(&error.place).problem_of(error.kind, &error.message)
 }

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use super::Builder;
-use super::sowing::{Extent, Soil, Sowing};
+use super::sowing::{Soil, Sowing};
 use crate::Problem;
 use crate::document::{FilterDef, Reach, ScatterDef};
 use crate::editing::Item;
+use crate::extent::{Extent, grown_turned, meet, union};
 use crate::ground::Outline;
 use crate::include::{Part, Parts};
 use crate::problem::Place;
-use crate::world::extent::{grown, meet, union};
 
 /// The `model` of a clearing that spares none.
 const ANY_MODEL: &str = "any";
@@ -58,7 +58,7 @@ impl Builder<'_> {
             area: def.area.as_ref(),
             filter: &FilterDef::default(),
         };
-        let (outline, _) = self.outline(reach, place)?;
+        let ((outline, _), files) = self.noting_files(|this| this.outline(reach, place))?;
         let extent = extent_of(&outline);
         let clearing = Arc::new(Clearing { def: plain, outline, extent });
 
@@ -75,11 +75,16 @@ impl Builder<'_> {
             };
             if is_meant && is_near {
                 sowing.clearings.push(Arc::clone(&clearing));
+                sowing.files.extend_from_slice(&files);
                 has_reached = true;
             }
         }
         if !has_reached {
-            self.warn(place, "this edit changes nothing: it reaches no earlier scatter");
+            self.warn(
+                hf_grid::ProblemKind::NoEffect,
+                place,
+                "this edit changes nothing: it reaches no earlier scatter",
+            );
         }
         Ok(())
     }
@@ -88,6 +93,5 @@ impl Builder<'_> {
 fn extent_of(outline: &Outline) -> Option<Extent> {
     let Outline::Stroke(brush, stamps) = outline else { return None };
     let centres = stamps.iter().map(|stamp| [stamp.centre().map(f64::from); 2]).reduce(union)?;
-    // A square brush that is turned reaches past its radius.
-    Some(grown(centres, 1.5 * f64::from(brush.radius())))
+    Some(grown_turned(centres, brush.radius().into()))
 }

@@ -25,7 +25,11 @@ impl Builder<'_> {
             let layers = |connector: &Connector| connector.ends().map(|end| end.layer);
             found.retain(|new| self.scene.connectors.iter().all(|old| layers(old) != layers(new)));
             if found.is_empty() {
-                self.warn(&place, "found no floor's edge with room for a connector below it");
+                self.warn(
+                    hf_grid::ProblemKind::NoEffect,
+                    &place,
+                    "found no floor's edge with room for a connector below it",
+                );
             }
             self.scene.connectors.append(&mut found);
         }

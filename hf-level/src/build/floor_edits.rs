@@ -1,5 +1,5 @@
 use hf_brush::{CellBrush, CellStroke, CleanUp, Ink};
-use hf_grid::{Cell, CellRect, Edge, InvalidValue, Layer, Opening};
+use hf_grid::{Cell, CellRect, Edge, InvalidValue, Layer, Opening, ProblemKind};
 
 use super::Builder;
 use crate::Problem;
@@ -108,7 +108,11 @@ impl<'a> Painter<'a> {
                 let weight = (place.key("weight").check(weight)? * 255.0).round() as u8;
 
                 if self.layer.heightmap().is_none() {
-                    builder.warn(place, "blend weights show only on a layer with a `heightmap`");
+                    builder.warn(
+                        ProblemKind::NoEffect,
+                        place,
+                        "blend weights show only on a layer with a `heightmap`",
+                    );
                 }
                 let ink = Ink::Blend { slot: blend.slot, weight, material: None };
                 Ok(self.drag(builder, &blend.path, (blend.shape, blend.radius), ink, place)?.1)
@@ -147,6 +151,7 @@ impl<'a> Painter<'a> {
                 };
                 if Edge::line(gap.from, gap.to).into_iter().flatten().any(replaces) {
                     builder.warn(
+                        ProblemKind::Misplaced,
                         place,
                         "this replaces an earlier opening, since a piece of wall has only one",
                     );
@@ -272,7 +277,11 @@ impl<'a> Painter<'a> {
                 }
             };
             if let Some(why) = why {
-                builder.warn(&place, format!("this edit changes nothing: {why}"));
+                builder.warn(
+                    ProblemKind::NoEffect,
+                    &place,
+                    format!("this edit changes nothing: {why}"),
+                );
             }
         }
     }

@@ -1,5 +1,7 @@
-use hf_grid::{Heightfield, Layer, LayerId, Limit, Limits, PaintGrid, Slot, Structure, Transform};
+use hf_grid::{Heightfield, Layer, LayerId, Limit, Limits, PaintGrid, ProblemKind};
+use hf_grid::{RasterDoubt, Slot, Structure, Transform};
 use hf_synth::Surface;
+use rustc_hash::FxHashMap;
 
 use super::Builder;
 use super::floor_edits::{Painter, floor_lines, materials_of};
@@ -17,59 +19,64 @@ pub(crate) fn layers_of(
     let (mut names, mut layers) = (Names::default(), Vec::new());
     for (index, (def, place, _)) in parts.items("floors", |level| &level.floors).enumerate() {
         names.claim(def, || place.clone())?;
-        if limits.is_passed(Limit::Layers, index + 1) {
-            return Err(place.problem(format!(
-                "the layers are past the limit of {}",
-                limits.describe(Limit::Layers)
-            )));
-        }
+        place.check_limit((limits, Limit::Layers), index + 1, "the layers are")?;
         layers.extend(def.is_enabled().then_some((def, place)));
     }
     Ok(layers)
 }
 
-/// Adds a layer's chunks to those so far.
-pub(crate) fn count_chunks(
-    layer: &Layer,
-    chunks: &mut usize,
-    limits: Limits,
-    place: &Place,
-) -> Result<(), Problem> {
-    // The first count is quick, and spares listing the chunks of a huge layer.
-    let fewest = layer.cells().len() / u64::from(layer.chunk_size().pow(2));
-    *chunks += if limits.is_passed(Limit::Chunks, fewest) {
-        fewest as usize
-    } else {
-        layer.chunks().len()
-    };
-    if limits.is_passed(Limit::Chunks, *chunks) {
-        return Err(place.problem(format!(
-            "the floors have {chunks} chunks, past the limit of {}",
-            limits.describe(Limit::Chunks)
-        )));
+/// The layers so far, by where their first cells lie.
+#[derive(Default)]
+pub(crate) struct Twins(FxHashMap<[u64; 3], Vec<LayerId>>);
+
+impl Twins {
+    /// A forgotten `y` makes a storey vanish into another.
+    pub fn warn_if_hiding(&mut self, builder: &mut Builder, id: LayerId, place: &Place) {
+        let (layers, layer) = (&builder.scene.layers, &builder.scene.layers[id]);
+        let corner = layer.grid().corner([0, 0]).origin().map(|v| (v + 0.0).to_bits());
+        let is_twin = |other: &&Layer| {
+            other.grid() == layer.grid()
+                && other.heightmap() == layer.heightmap()
+                && !layer.cells().is_empty()
+                && other.cells() == layer.cells()
+        };
+        let earlier = self.0.entry(corner).or_default();
+        let twin = earlier.iter().map(|&other| &layers[other]).find(is_twin);
+        if let Some(name) = twin.map(|twin| twin.name().to_owned()) {
+            let message = format!(
+                "it has the same cells and the same `y` as layer {name:?}, so one hides the other"
+            );
+            builder.warn(ProblemKind::Misplaced, place, message);
+        }
+        earlier.push(id);
     }
-    Ok(())
 }
 
 impl Builder<'_> {
-    pub fn floors(&mut self, parts: Parts) -> Result<(), Problem> {
-        let mut chunks = 0;
-        for (def, place) in layers_of(parts, self.scene.limits)? {
-            let layer = self.painted_layer(def, &place)?;
-            count_chunks(&layer, &mut chunks, self.scene.limits, &place)?;
-            let id = place.check(self.scene.layers.add(layer))?;
-            self.dress(id, def, &place)?;
-            self.warn_if_hiding(id, &place);
-        }
-        Ok(())
+    /// A layer's chunks, or fewer if even those are past the limit.
+    pub fn count_chunks(&self, layer: &Layer) -> u64 {
+        // The first count is quick, and spares listing the chunks of a huge layer.
+        let fewest = layer.cells().len() / u64::from(layer.chunk_size().pow(2));
+        let is_past = self.scene.limits.is_passed(Limit::Chunks, fewest / self.shares);
+        if is_past { fewest } else { layer.chunks().len() as u64 }
+    }
+
+    pub fn check_chunks(&self, chunks: u64, place: &Place) -> Result<(), Problem> {
+        let chunks = chunks / self.shares;
+        let subject = format_args!("the floors have {chunks} chunks,");
+        place.check_limit((self.scene.limits, Limit::Chunks), chunks, subject)
     }
 
     pub fn painted_layer(&mut self, def: &FloorDef, place: &Place) -> Result<Layer, Problem> {
         let (mut layer, materials) = (self.blank_layer(def, place)?, materials_of(def));
         let mut painter = Painter::new(&mut layer, &materials, None);
         for (edit, place) in floor_lines(&def.edits, place) {
-            let changed = painter.apply(self, edit, &place)?;
-            self.finish_edit(&place, changed)?;
+            if !painter.apply(self, edit, &place)? {
+                self.warn(ProblemKind::NoEffect, &place, "this edit changes nothing");
+            }
+            if self.progress.as_mut().is_some_and(|progress| progress(0.0).is_break()) {
+                return Err(place.cancelled());
+            }
         }
         painter.warn_of_idle_walls(self);
         self.warn_of_other_grids(def, place);
@@ -86,25 +93,9 @@ impl Builder<'_> {
         let found = self.scene.layers.find(name);
         let names = || parts.iter().flat_map(|part| &part.level.floors).map(FloorDef::name);
         if found.is_none() && !names().any(|known| known == name) && !parts.hides(name) {
-            return Err(place.problem(unknown("layer", name, names())));
+            return Err(place.unknown(unknown("layer", name, names())));
         }
         Ok(found)
-    }
-
-    /// A forgotten `y` makes a storey vanish into another.
-    fn warn_if_hiding(&mut self, id: LayerId, place: &Place) {
-        let layer = &self.scene.layers[id];
-        let is_twin = |other: &Layer| {
-            other.grid() == layer.grid()
-                && other.heightmap() == layer.heightmap()
-                && !layer.cells().is_empty()
-                && other.cells() == layer.cells()
-        };
-        let twin =
-            self.scene.layers.iter().find(|&(other_id, other)| other_id != id && is_twin(other));
-        if let Some(name) = twin.map(|(_, twin)| twin.name().to_owned()) {
-            self.warn(place, format!("it has the same cells and the same `y` as layer {name:?}, so one hides the other"));
-        }
     }
 
     pub fn blank_layer(&mut self, def: &FloorDef, place: &Place) -> Result<Layer, Problem> {
@@ -162,8 +153,10 @@ impl Builder<'_> {
         def: &FloorHeightmap,
         place: &Place,
     ) -> Result<(), Problem> {
-        let (image, metres) =
-            self.read_heights((&def.file, &Default::default()), def.range, place)?;
+        let image = self.files.reading(&def.file).heightmap(&def.file, &Default::default());
+        let image = place.key("file").check_file(image)?;
+        let is_open = |doubt| matches!(doubt, RasterDoubt::NoData(_));
+        let metres = self.metres_of(&*image, def.range, is_open, place)?;
         let pattern = move |corner| metres.of(image.repeated(corner).into()) as f32;
         layer.set_heightmap(Some(Heightfield::from_pattern(pattern)));
         if def.slots.len() > 4 {
@@ -175,7 +168,7 @@ impl Builder<'_> {
             let [r, g, b] = crate::material::srgb(&self.scene.palette.get(
                 name,
                 &place.key("slots").index(index),
-                self.files,
+                &mut self.files,
             )?);
             *slot = place.check(Slot::new(None, 1.0, [r, g, b, 255]))?;
         }
@@ -189,13 +182,13 @@ impl Builder<'_> {
             ("ceiling_material", &def.ceiling_material, Surface::Ceiling),
         ] {
             if let Some(name) = name {
-                let look = self.scene.palette.get(name, &place.key(key), self.files)?;
+                let look = self.scene.palette.get(name, &place.key(key), &mut self.files)?;
                 self.scene.looks.insert((id, surface), look);
             }
         }
         for (material, name) in (0..=u8::MAX).zip(materials_of(def)) {
             // The edit that names an unknown material has said so.
-            let look = self.scene.palette.get(name, place, self.files)?;
+            let look = self.scene.palette.get(name, place, &mut self.files)?;
             self.scene.looks.insert((id, Surface::Floor(material)), look);
         }
         Ok(())

@@ -1,39 +1,25 @@
 use std::sync::Arc;
 
-use hf_grid::{
-    CellRect, HeightSource, Heightfield, InvalidValue, Raster, RasterDoubt, RasterHints, Transform,
-    WORLD_LIMIT,
-};
+use hf_grid::{CellRect, HeightSource, Heightfield, InvalidValue, ProblemKind, RasterDoubt};
+use hf_grid::{Transform, WORLD_LIMIT};
 
 use super::Builder;
 use crate::document::{Heightmap, MaterialMap, Voids};
-use crate::ground::{Channel, Effect, Image, Step};
+use crate::ground::{Channel, Effect, Image, Metres, Step};
 use crate::problem::Place;
-use crate::{Problem, Terrain};
+use crate::{HeightImage, Problem, Terrain};
 
 const DEFAULT_RANGE: [f32; 2] = [0.0, 100.0];
 
-/// Turns an image's values into metres.
-#[derive(Clone, Copy)]
-pub(crate) struct Metres {
-    zero: f64,
-    per_unit: f64,
-}
-
-impl Metres {
-    pub fn of(self, value: f64) -> f64 {
-        self.zero + value * self.per_unit
-    }
-}
-
 impl Builder<'_> {
-    pub(super) fn read_heights(
+    /// The metres of an image's values. It warns of each doubt that `is_open` accepts.
+    pub(super) fn metres_of(
         &mut self,
-        (file, hints): (&str, &RasterHints),
+        image: &dyn HeightImage,
         range: Option<[f32; 2]>,
+        is_open: impl Fn(RasterDoubt) -> bool,
         place: &Place,
-    ) -> Result<(Arc<Raster>, Metres), Problem> {
-        let image = place.key("file").check(self.files.heightmap(file, hints))?;
+    ) -> Result<Metres, Problem> {
         let [low, high] =
             range.unwrap_or(if image.full_scale().is_some() { DEFAULT_RANGE } else { [0.0, 1.0] });
         for end in [low, high] {
@@ -43,6 +29,7 @@ impl Builder<'_> {
             (f64::from(high) - f64::from(low)) / f64::from(image.full_scale().unwrap_or(1.0));
         if range.is_none() && image.full_scale().is_some() {
             self.warn(
+                ProblemKind::Assumed,
                 place,
                 format!(
                     "the image does not say how high it is; its range is taken as {low} to {high} m"
@@ -51,16 +38,17 @@ impl Builder<'_> {
         }
         if image.full_scale() == Some(255.0) {
             self.warn(
+                ProblemKind::Assumed,
                 place,
                 format!(
                     "an 8-bit heightmap makes terraces of {per_unit:.3} m; use 16 bits if you can"
                 ),
             );
         }
-        if let Some(odd) = image.likely_nodata() {
-            self.warn(place, RasterDoubt::NoData(odd).to_string());
+        for doubt in image.doubts().into_iter().filter(|&doubt| is_open(doubt)) {
+            self.warn(ProblemKind::Assumed, place, doubt);
         }
-        Ok((image, Metres { zero: low.into(), per_unit }))
+        Ok(Metres { zero: low.into(), per_unit })
     }
 
     pub(super) fn heightmap(
@@ -69,13 +57,12 @@ impl Builder<'_> {
         edit: &Heightmap,
         place: &Place,
     ) -> Result<Vec<Step>, Problem> {
-        let (raster, metres) = self.read_heights((&edit.file, &edit.hints()), edit.range, place)?;
-        for doubt in raster.doubts().iter().filter(|&&doubt| !edit.settles(doubt)) {
-            self.warn(place, doubt.to_string());
-        }
-        let voids = raster.voids().len();
+        let raster = self.files.reading(&edit.file).height_image(&edit.file, &edit.hints());
+        let raster = place.key("file").check_file(raster)?;
+        let metres = self.metres_of(&*raster, edit.range, |doubt| !edit.settles(doubt), place)?;
+        let voids = raster.void_count();
         if voids > 0 && edit.voids.is_none() {
-            self.warn(
+            self.warn(ProblemKind::Assumed,
                 place,
                 format!(
                     "the samples with no data, {voids} in all, are filled; set `voids` to `fill` or `hole`"
@@ -106,7 +93,8 @@ impl Builder<'_> {
                 place.key("maps").index(index).key("file"),
                 place.key("maps").index(index).key("materials"),
             );
-            let channels = file.check(self.files.material_map(&map.file))?;
+            let channels =
+                file.check_file(self.files.reading(&map.file).material_map(&map.file))?;
             if map.materials.len() > channels.len() {
                 return Err(list.problem(format!(
                     "the image has only {} of these {} channels",
@@ -136,25 +124,25 @@ impl Builder<'_> {
 }
 
 fn placed(
-    raster: Arc<Raster>,
+    source: Arc<dyn HeightImage>,
     metres: Metres,
     edit: &Heightmap,
     ground: &Heightfield,
     place: &Place,
 ) -> Result<Image, Problem> {
     let offset = place.key("offset").check(InvalidValue::check_place("offset", edit.offset))?;
-    let pixels = place.key("crop").check(cropped(&raster, edit.crop))?;
-    let spacing = edit.spacing.map(Into::into).or(raster.spacing().filter(|_| edit.size.is_none()));
+    let pixels = place.key("crop").check(cropped(source.size(), edit.crop))?;
+    let spacing = edit.spacing.map(Into::into).or(source.spacing().filter(|_| edit.size.is_none()));
     let [x, z] = [0, 1].map(|axis| span(ground, (edit, spacing), pixels, axis, place));
     let (x, z) = (x?, z?);
     let turn =
         place.key("angle").check(Transform::turned([0.0; 3], (edit.angle % 360.0).to_radians()))?;
-    Ok(Image { raster, pixels, metres, offset, middle: [x.0, z.0], size: [x.1, z.1], turn })
+    Ok(Image { source, pixels, metres, offset, middle: [x.0, z.0], size: [x.1, z.1], turn })
 }
 
-fn cropped(image: &Raster, crop: Option<[u32; 4]>) -> Result<CellRect, String> {
-    let Some(crop) = crop else { return Ok(image.pixels()) };
-    let ([x, z, width, depth], [columns, rows]) = (crop.map(u64::from), image.size());
+fn cropped([columns, rows]: [usize; 2], crop: Option<[u32; 4]>) -> Result<CellRect, String> {
+    let crop = crop.unwrap_or([0, 0, columns as u32, rows as u32]);
+    let [x, z, width, depth] = crop.map(u64::from);
     if width == 0 || depth == 0 || x + width > columns as u64 || z + depth > rows as u64 {
         return Err(format!(
             "[column, row, width, height] = {crop:?} is no part of an image of {columns} by {rows}"

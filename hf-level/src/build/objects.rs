@@ -1,12 +1,14 @@
-use hf_grid::{GroundQueries, InvalidValue, Layer, quad_height};
+use hf_grid::{GroundQueries, InvalidValue, Layer, ProblemKind, quad_height};
 
 use super::Builder;
 use crate::editing::{Item, Named, Names};
 use crate::include::Parts;
+use crate::problem::Place;
 use crate::{Object, Problem, Scene};
 
 impl Builder<'_> {
-    pub fn objects(&mut self, parts: Parts) -> Result<(), Problem> {
+    /// Those that follow the terrain are at a height of 0 so far.
+    pub fn objects(&mut self, parts: Parts) -> Result<Vec<(Object, Place)>, Problem> {
         let (mut names, mut objects) = (Names::default(), Vec::new());
         for (def, place, _) in parts.items("objects", |level| &level.objects) {
             names.claim(def, || place.clone())?;
@@ -23,7 +25,7 @@ impl Builder<'_> {
                     return Err(place.key("y").problem("give `y` or `layer`, not both"));
                 }
                 (Some(y), None) => Some(check("y", y)?),
-                (None, None) => self.scene.terrain_height(at),
+                (None, None) => None,
                 (None, Some(name)) => {
                     // It is hidden along with its layer.
                     let Some(id) = self.layer_named(name, parts, &place.key("layer"))? else {
@@ -31,20 +33,18 @@ impl Builder<'_> {
                     };
                     let (height, is_filled) = floor_height(&self.scene.layers[id], at);
                     if !is_filled {
-                        self.warn(&place, format!("layer {name:?} has no floor under it"));
+                        self.warn(
+                            ProblemKind::Misplaced,
+                            &place,
+                            format!("layer {name:?} has no floor under it"),
+                        );
                     }
                     Some(height)
                 }
             };
-            if height.is_none() && self.scene.terrain.is_some() {
-                self.warn(
-                    &place,
-                    "there is no ground under it, so it stands at a height of 0; give it a `y`",
-                );
-            }
             let model = def.model.as_ref().map(|name| self.model(name, &place.key("model")));
             let (sin, cos) = libm::sincos(f64::from(angle % 360.0).to_radians() / 2.0);
-            objects.push(Object {
+            let object = Object {
                 id: def.name().to_owned(),
                 model: model.transpose()?,
                 position: [at[0], height.unwrap_or(0.0), at[1]],
@@ -52,10 +52,10 @@ impl Builder<'_> {
                 scale,
                 props: def.props.clone(),
                 follows_terrain: def.y.is_none() && def.layer.is_none(),
-            });
+            };
+            objects.push((object, place));
         }
-        self.scene.objects = objects;
-        Ok(())
+        Ok(objects)
     }
 }
 

@@ -19,7 +19,9 @@ pub(crate) struct Drawing {
 impl Builder<'_> {
     pub fn drawing(&mut self, def: &Plan, place: &Place) -> Result<Drawing, Problem> {
         let layers: Arc<[FloorPlan]> = match (&def.file, &def.rows) {
-            (Some(file), None) => place.key("file").check(self.files.plan(file))?,
+            (Some(file), None) => {
+                place.key("file").check_file(self.files.reading(file).plan(file))?
+            }
             (None, Some(rows)) if rows.trim().contains(' ') && !rows.trim().contains('\n') => {
                 return Err(place.key("rows").problem(
                     "this is one row with spaces in it, as YAML makes of rows without a `|` above \
@@ -54,6 +56,7 @@ impl Builder<'_> {
         for (edit, place) in floor_lines(&def.edits, place) {
             if self.grid_of(edit, &place).is_some_and(|other| other != own) {
                 self.warn(
+                    hf_grid::ProblemKind::Misplaced,
                     &place,
                     "its cells differ in size or offset from those of this floor's first plan, and \
                      are drawn on that grid; give it a floor of its own",
@@ -95,7 +98,7 @@ fn parts(layers: &[FloorPlan], name: Option<&str>, place: &Place) -> Result<Vec<
     };
     match name {
         Some(name) => Some(named(name)).filter(|parts| !parts.is_empty()).ok_or_else(|| {
-            place.key("layer").problem(unknown("layer in the file named", name, names()))
+            place.key("layer").unknown(unknown("layer in the file named", name, names()))
         }),
         None if layers.len() == 1 => Ok(vec![0]),
         None => match &FloorPlan::floors(layers)[..] {

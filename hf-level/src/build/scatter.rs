@@ -1,4 +1,4 @@
-//! Checks the scatters, and runs each over the whole level.
+//! Checks the scatters.
 
 use std::collections::BTreeSet;
 
@@ -9,26 +9,30 @@ use hf_synth::Surface;
 use super::Builder;
 use super::area::filter;
 use super::sowing::{Soil, Sowing};
+use crate::Problem;
 use crate::document::{Avoid, FilterDef, Reach, ScatterDef};
 use crate::editing::{Item, Named, Names};
+use crate::extent::{grown, meet};
 use crate::include::{Part, Parts};
 use crate::problem::{Place, unknown};
-use crate::world::extent::{grown, meet};
-use crate::{Problem, Scattered};
 
 /// What an instance costs, in the unit of [`Builder::spend`].
 const INSTANCE: u64 = 256;
 /// The least distance that can be avoided, in metres.
 const LEAST_TO_AVOID: f32 = 0.05;
 
-pub(crate) fn check_instances(count: usize, limits: Limits, place: &Place) -> Result<(), Problem> {
-    if limits.is_passed(Limit::Instances, count) {
-        return Err(place.problem(format!(
-            "{count} instances are past the limit of {}",
-            limits.describe(Limit::Instances)
-        )));
-    }
-    Ok(())
+/// Fails if a count is past `leeway` times the limit.
+pub(crate) fn check_instances(
+    count: usize,
+    leeway: usize,
+    limits: Limits,
+    place: &Place,
+) -> Result<(), Problem> {
+    place.check_limit(
+        (limits, Limit::Instances),
+        count / leeway,
+        format_args!("{count} instances are"),
+    )
 }
 
 impl ScatterDef {
@@ -58,32 +62,6 @@ impl ScatterDef {
 }
 
 impl Builder<'_> {
-    pub(super) fn scatter(&mut self, parts: Parts) -> Result<(), Problem> {
-        let mut count = 0;
-        for sowing in self.sowings(parts)? {
-            let (place, mut erased) = (&sowing.place, sowing.erased.clone());
-            let on_erase = &mut |id| _ = erased.remove(&id);
-            let instances = sowing.sow(
-                self.scene,
-                None,
-                on_erase,
-                &mut super::watch(&mut self.progress, self.steps),
-            )?;
-            count += instances.len();
-            check_instances(count, self.scene.limits, place)?;
-            for id in erased {
-                self.warn(&place.key("erase"), format!("there is no instance {id:016x} to erase"));
-            }
-            if instances.is_empty() {
-                self.warn(place, "this scatter places nothing");
-            }
-            self.finish_step(place)?;
-            let (id, model) = (sowing.def.name().to_owned(), sowing.model);
-            self.scene.scatter.push(Scattered { id, model, instances });
-        }
-        Ok(())
-    }
-
     /// The scatters that are switched on.
     pub fn sowings(&mut self, parts: Parts) -> Result<Vec<Sowing>, Problem> {
         let (mut names, mut earlier, mut sowings) = (Names::default(), Vec::new(), Vec::new());
@@ -93,7 +71,7 @@ impl Builder<'_> {
                 let place = place.key("avoid").index(index);
                 if !earlier.contains(&avoid.scatter.as_str()) {
                     let message = unknown("earlier scatter", &avoid.scatter, earlier);
-                    return Err(place.key("scatter").problem(message));
+                    return Err(place.key("scatter").unknown(message));
                 }
                 let distance = InvalidValue::check(
                     "distance to avoid",
@@ -110,7 +88,8 @@ impl Builder<'_> {
                 self.clear(def, (parts, part), &place, &mut sowings)?;
                 continue;
             }
-            let mut sowing = self.sowing(def, parts, part, place)?;
+            let (sowing, files) = self.noting_files(|this| this.sowing(def, parts, part, place))?;
+            let mut sowing = Sowing { files, ..sowing };
             if def.merge {
                 let neighbours = self.neighbours(&sowing, &sowings, part);
                 sowing.def.avoid.extend(neighbours);
@@ -218,6 +197,7 @@ impl Builder<'_> {
             exclude,
             clearings: Vec::new(),
             model,
+            files: Vec::new(),
         })
     }
 
@@ -228,7 +208,7 @@ impl Builder<'_> {
         match used().find(|(_, material)| material.name == name) {
             Some(((_, Surface::Floor(id)), _)) => Ok(*id),
             _ if self.scene.material(Some(layer), Surface::Floor(0)).name == name => Ok(0),
-            _ => Err(place.problem(unknown(
+            _ => Err(place.unknown(unknown(
                 "material on this layer named",
                 name,
                 used().map(|(_, m)| m.name.as_str()),

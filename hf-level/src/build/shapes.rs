@@ -145,9 +145,17 @@ impl Builder<'_> {
 
         // Where it lies does not depend on the ground that it is placed on.
         let outline = form.place(&|_| 0.0);
-        let writes = place.check(outline.areas(ground, 0.0))?.into_iter().collect();
-        let mut steps = vec![Step::pointwise(Effect::Shape, Channel::Heights, writes, SAMPLE)];
+        let writes: Region = place.check(outline.areas(ground, 0.0))?.into_iter().collect();
+        let home = writes.rects().next().unwrap_or(footprint.writes).min();
         let is_route = matches!(edit, TerrainEdit::Road(_) | TerrainEdit::River(_));
+        let presence = match is_route || keys.water.is_some() {
+            true => {
+                let margin = ShapeProbe::margin(&outline, ground).min(1e5);
+                place.check(outline.areas(ground, margin))?.into_iter().collect()
+            }
+            false => writes.clone(),
+        };
+        let mut steps = vec![Step::pointwise(Effect::Shape, Channel::Heights, writes, SAMPLE)];
         let route = is_route.then(|| along_route(&outline, terrain, place)).transpose()?;
         let reads = match (footprint.anchor, &route) {
             (Some(anchor), Some(route)) => {
@@ -165,7 +173,14 @@ impl Builder<'_> {
             edit.id().unwrap_or_default().to_owned(),
             route.filter(|_| matches!(edit, TerrainEdit::Road(_))),
         );
-        let kind = ProbeKind::Shape(Box::new(ShapeProbe { id, form, road, recorded: None }));
+        let kind = ProbeKind::Shape(Box::new(ShapeProbe {
+            id,
+            form,
+            presence,
+            home,
+            road,
+            recorded: None,
+        }));
         Ok(Op { probe: Some(Probe { reads, kind }), steps, stroke: None })
     }
 }

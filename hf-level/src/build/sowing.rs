@@ -1,23 +1,22 @@
-//! Places the instances of one scatter, in the whole level or in a window of it.
+//! Places the instances of one scatter, in some chunks.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use hf_brush::{Filter, Instance, Instances, Scatter};
+use hf_brush::{BrushError, Filter, Instance, Instances, Scatter};
 use hf_grid::{Cell, CellRect, HeightSource, Heightfield, Layer, LayerId};
 use hf_synth::Model;
 
 use super::clearing::Clearing;
 use crate::document::ScatterDef;
+use crate::extent::{Extent, chunk_at, chunks_under, extent_of_cells, extent_of_chunks};
+use crate::extent::{extent_of_cuboid, grown, grown_turned, in_plan, mapped, meet, rounded_out};
 use crate::ground::{Outline, Watcher};
 use crate::problem::Place;
-use crate::{Problem, Scene, Terrain};
+use crate::{Problem, Scene};
 
-/// The least and the greatest corner of a rectangle in the world.
-pub(crate) type Extent = [[f64; 2]; 2];
-
-/// The side of a chunk of [`Instances`], in metres.
-pub(crate) const CHUNK: f64 = 64.0;
+/// Scatter keeps at least this far from the line of a building's wall, in metres.
+const LEAST_CLEARANCE: f32 = 0.75;
 
 pub(crate) enum Soil {
     /// With the quads that it may cover.
@@ -41,29 +40,8 @@ pub(crate) struct Sowing {
     /// The later items that take some of its instances away.
     pub clearings: Vec<Arc<Clearing>>,
     pub model: Arc<Model>,
-}
-
-/// The chunks of instances that an extent touches, after it has grown by `margin`.
-pub(crate) fn chunks_near([min, max]: Extent, margin: f64) -> CellRect {
-    let chunk = |at: [f64; 2], by: f64| at.map(|v| ((v + by) / CHUNK).floor() as i32);
-    CellRect::new(chunk(min, -margin), chunk(max, margin))
-}
-
-pub(crate) fn extent_of_chunks(chunks: CellRect) -> Extent {
-    [chunks.min(), chunks.max().map(|c| c + 1)].map(|at| at.map(|c| f64::from(c) * CHUNK))
-}
-
-/// The extent round the corners of another, once each has gone through `map`.
-pub(crate) fn mapped([min, max]: Extent, map: impl Fn([f64; 3]) -> [f64; 3]) -> Extent {
-    let corners = [min, [max[0], min[1]], [min[0], max[1]], max].map(|[x, z]| map([x, 0.0, z]));
-    [f64::min, f64::max]
-        .map(|pick| [0, 2].map(|i| corners.iter().fold(corners[0][i], |a, b| pick(a, b[i]))))
-}
-
-pub(crate) fn extent_of_cells(layer: &Layer, cells: CellRect) -> Extent {
-    let local = [cells.min(), cells.max().map(|c| c + 1)]
-        .map(|at| at.map(|c| f64::from(c) * layer.grid().pitch()));
-    mapped(local, |point| layer.grid().transform().shifted(point).origin())
+    /// The files that checking it, and its clearings, read.
+    pub files: Vec<String>,
 }
 
 impl Sowing {
@@ -78,56 +56,54 @@ impl Sowing {
         }
     }
 
-    /// The instances of some chunks, or of all. The scene must have the scatters that this one
-    /// avoids. `on_erase` hears of each instance that the `erase` list takes out.
+    /// How far it keeps from floors, connectors and buildings at the most, along their own axes.
+    pub fn berth(&self) -> f64 {
+        self.clearance.max(LEAST_CLEARANCE).into()
+    }
+
+    /// The instances of some chunks, and those that the `erase` list takes out of them. The scene must
+    /// have the scatters that this one avoids.
     pub fn sow(
         &self,
         scene: &Scene,
-        chunks: Option<CellRect>,
-        on_erase: &mut dyn FnMut(u64),
+        chunks: CellRect,
         progress: Watcher,
-    ) -> Result<Instances, Problem> {
-        let (place, window) = (&self.place, chunks.map(extent_of_chunks));
+    ) -> Result<(Instances, Vec<Instance>), Problem> {
+        let (place, window) = (&self.place, extent_of_chunks(chunks));
+        let blame = |error: BrushError| match error {
+            BrushError::Cancelled => place.cancelled(),
+            error => place.problem(error),
+        };
         let mut placed = match (&self.soil, &scene.terrain) {
             (Soil::Terrain(outline, _), Some(terrain)) => {
-                let mut area = place.check(outline.area())?.with_filter(self.filter);
-                if let Some(window) = window {
-                    let limit = f64::from(hf_grid::WORLD_LIMIT);
-                    let [min, max] = window.map(|at| at.map(|v| v.clamp(-limit, limit) as f32));
-                    area = place.check(area.within(min, max))?;
-                }
-                let area = area.with_materials(&terrain.weights);
-                let mut placed = place.check(self.tool.place(&terrain.heights, area, progress))?;
-                clear_roads_and_water(&mut placed, terrain, window);
-                scene.clear_buildings(&mut placed, self.clearance);
-                if self.clearance > 0.0 {
-                    clear_floors(&mut placed, scene, self.clearance);
-                    clear_connectors(
-                        &mut placed,
-                        scene,
-                        [self.clearance, f32::INFINITY, self.clearance],
-                    );
-                }
+                let limit = f64::from(hf_grid::WORLD_LIMIT);
+                let [min, max] = window.map(|at| at.map(|v| v.clamp(-limit, limit) as f32));
+                let area = place.check(place.check(outline.area())?.within(min, max))?;
+                let area = area.with_filter(self.filter).with_materials(&terrain.weights);
+                let mut placed =
+                    self.tool.place(&terrain.heights, area, progress).map_err(blame)?;
+                placed.retain(|one| terrain.sea_level().is_none_or(|sea| one.position()[1] >= sea));
+                let shapes = terrain.shapes.iter().filter(|shape| shape.keeps_scatter_off());
+                let shapes = shapes.map(|shape| (shape.berth(terrain.heights.grid()), shape));
+                keep_off(&mut placed, shapes, |shape, point| shape.covers(point));
+                self.keep_off_structures(&mut placed, scene);
                 placed
             }
             (&Soil::Layer(id), _) => {
                 let (layer, grid) = (&scene.layers[id], scene.layers[id].grid());
-                let cells = window.map_or(CellRect::WORLD, |window| {
-                    let local = mapped(window, |point| grid.transform().to_local(point));
-                    let [min, max] = local.map(|at| at.map(|v| (v / grid.pitch()).floor() as i32));
-                    CellRect::new(min, max).grown(1 + (1.0 / grid.cell_size()) as u32)
-                });
+                let local = mapped(rounded_out(window), |point| grid.transform().to_local(point));
+                let [min, max] = local.map(|at| at.map(|v| (v / grid.pitch()).floor() as i32));
+                let cells = CellRect::new(min, max).grown(1);
                 let mut placed =
-                    place.check(self.tool.place_on_cells(layer, cells, self.filter, progress))?;
-                placed.retain(|one| chunks.is_none_or(|chunks| chunks.contains(chunk_of(one))));
-                clear_connectors(&mut placed, scene, [0.0; 3]);
+                    self.tool.place_on_cells(layer, cells, self.filter, progress).map_err(blame)?;
+                placed.retain(|one| chunks.contains(chunk_at(in_plan(one.position()))));
+                keep_off_connectors(&mut placed, scene, [0.0; 3]);
                 placed
             }
-            _ => Vec::new(),
+            (Soil::Terrain(..), None) | (Soil::Hidden, _) => Vec::new(),
         };
-        for erased in placed.extract_if(.., |instance| self.erased.contains(&instance.id())) {
-            on_erase(erased.id());
-        }
+        let erased =
+            placed.extract_if(.., |instance| self.erased.contains(&instance.id())).collect();
 
         // Taking some away moves none of the rest.
         let mut instances = Instances::default();
@@ -140,22 +116,32 @@ impl Sowing {
             let Some(other) = scene.scatter.iter().find(|other| other.id == avoid.scatter) else {
                 continue;
             };
-            let near = window.map(|window| {
-                let (reach, mut near) =
-                    (chunks_near(window, avoid.distance.into()), Instances::default());
-                near.extend(
-                    chunks_in(&other.instances, reach)
-                        .into_iter()
-                        .flat_map(|c| other.instances.chunk(c))
-                        .copied(),
-                );
-                near
-            });
-            place.check(
-                instances.avoid(near.as_ref().unwrap_or(&other.instances), avoid.distance),
-            )?;
+            let (reach, mut near) =
+                (chunks_under(grown(window, avoid.distance.into())), Instances::default());
+            let held = chunks_in(&other.instances, reach);
+            near.extend(held.into_iter().flat_map(|chunk| other.instances.chunk(chunk)).copied());
+            place.check(instances.avoid(&near, avoid.distance))?;
         }
-        Ok(instances)
+        Ok((instances, erased))
+    }
+
+    fn keep_off_structures(&self, placed: &mut Vec<Instance>, scene: &Scene) {
+        let houses =
+            scene.buildings.values().map(|one| (grown_turned(one.extent(), self.berth()), one));
+        keep_off(placed, houses, |house, point| house.covers(point, self.berth() as f32));
+        if self.clearance > 0.0 {
+            let layers = scene.layers.iter().filter_map(|(_, layer)| {
+                let painted = layer.cells().bounds()?;
+                Some((
+                    grown_turned(extent_of_cells(layer, painted), self.berth()),
+                    (layer, painted),
+                ))
+            });
+            keep_off(placed, layers, |&(layer, painted), point| {
+                is_near_floor(layer, painted, point, self.clearance)
+            });
+            keep_off_connectors(placed, scene, [self.clearance, f32::INFINITY, self.clearance]);
+        }
     }
 }
 
@@ -167,43 +153,45 @@ pub(crate) fn chunks_in(instances: &Instances, chunks: CellRect) -> Vec<Cell> {
     instances.chunks().map(|(chunk, _)| chunk).filter(|&chunk| chunks.contains(chunk)).collect()
 }
 
-fn chunk_of(instance: &Instance) -> Cell {
-    let [x, _, z] = instance.position().map(f64::from);
-    chunks_near([[x, z]; 2], 0.0).min()
-}
-
-fn clear_roads_and_water(placed: &mut Vec<Instance>, terrain: &Terrain, window: Option<Extent>) {
-    placed.retain(|instance| terrain.sea_level().is_none_or(|sea| instance.position()[1] >= sea));
-    let (grid, wanted) = (terrain.heights.grid(), window.map(|window| chunks_near(window, 1.0)));
-    for shape in terrain.shapes.iter().filter(|shape| shape.is_road || shape.water.is_some()) {
-        let samples = shape.placed.writes(grid).grown(1);
-        let chunks = chunks_near([samples.min(), samples.max()].map(|at| grid.position(at)), 1.0);
-        if wanted.is_none_or(|wanted| wanted.intersection(chunks).is_some()) {
-            placed.retain(|instance| {
-                let [x, y, z] = instance.position();
-                let is_on_road = shape.is_road && shape.placed.contains([x, z], 0.5);
-                !is_on_road && shape.placed.water_at([x, z]).is_none_or(|level| y >= level)
-            });
+/// Removes the instances that any obstacle covers. Each comes with an extent round all that it can, and
+/// is tried only on the instances near that.
+fn keep_off<T>(
+    placed: &mut Vec<Instance>,
+    obstacles: impl Iterator<Item = (Extent, T)>,
+    covers: impl Fn(&T, [f32; 3]) -> bool,
+) {
+    let mut obstacles = obstacles.peekable();
+    if placed.is_empty() || obstacles.peek().is_none() {
+        return;
+    }
+    let (mut by_chunk, mut is_covered) =
+        (BTreeMap::<Cell, Vec<usize>>::new(), vec![false; placed.len()]);
+    for (at, instance) in placed.iter().enumerate() {
+        by_chunk.entry(chunk_at(in_plan(instance.position()))).or_default().push(at);
+    }
+    for (extent, obstacle) in obstacles {
+        let chunks = chunks_under(extent);
+        let near =
+            by_chunk.range(chunks.min()..=chunks.max()).filter(|(at, _)| chunks.contains(**at));
+        for &at in near.flat_map(|(_, instances)| instances) {
+            let point = placed[at].position();
+            is_covered[at] =
+                is_covered[at] || (meet(extent, [in_plan(point); 2]) && covers(&obstacle, point));
         }
     }
-}
-
-fn clear_floors(placed: &mut Vec<Instance>, scene: &Scene, metres: f32) {
-    for (_, layer) in scene.layers.iter() {
-        let Some(painted) = layer.cells().bounds() else { continue };
-        placed.retain(|instance| !is_near_floor(layer, painted, instance.position(), metres));
-    }
+    let mut is_covered = is_covered.into_iter();
+    placed.retain(|_| is_covered.next() == Some(false));
 }
 
 /// Removes the instances that are within `margin` of a connector, along its own axes.
-fn clear_connectors(placed: &mut Vec<Instance>, scene: &Scene, margin: [f32; 3]) {
-    for way in scene.connectors.iter().filter_map(|connector| connector.cuboid(&scene.layers).ok())
-    {
-        placed.retain(|instance| {
-            let local = way.transform.to_local(instance.position().map(f64::from));
-            (0..3).any(|axis| local[axis].abs() > f64::from(way.size[axis] / 2.0 + margin[axis]))
-        });
-    }
+fn keep_off_connectors(placed: &mut Vec<Instance>, scene: &Scene, margin: [f32; 3]) {
+    let rooms =
+        scene.connectors.iter().filter_map(|connector| connector.cuboid(&scene.layers).ok());
+    let rooms = rooms.map(|room| (grown_turned(extent_of_cuboid(&room), margin[0].into()), room));
+    keep_off(placed, rooms, |room, point| {
+        let local = room.transform.to_local(point.map(f64::from));
+        (0..3).all(|axis| local[axis].abs() <= f64::from(room.size[axis] / 2.0 + margin[axis]))
+    });
 }
 
 /// Whether a filled cell is within `metres` of a point along both of the layer's axes, seen from above.

@@ -3,8 +3,8 @@
 use hf_grid::{Limit, Limits};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::hash::content_hash;
 use super::item::{Item, each_list};
+use crate::hash::content_hash;
 use crate::problem::Place;
 use crate::{Level, Problem};
 
@@ -43,10 +43,13 @@ impl<'a> Names<'a> {
             self.claim(item, place)?;
             if let Some((members, _)) = item.members() {
                 if depth >= max_depth(limits) {
-                    return Err(place().problem(format!(
-                        "groups nest past the limit of {depth}, a fifth of {}",
-                        limits.describe(Limit::Nesting)
-                    )));
+                    return Err(place().problem_of(
+                        hf_grid::ProblemKind::PastLimit,
+                        format!(
+                            "groups nest past the limit of {depth}, a fifth of {}",
+                            limits.describe(Limit::Nesting)
+                        ),
+                    ));
                 }
                 self.claim_all(members, &place().key("edits"), depth + 1, limits)?;
             }

@@ -1,7 +1,6 @@
 //! Changes to a level, and their history.
 
 mod change;
-pub(crate) mod hash;
 mod ids;
 mod item;
 mod journal;
@@ -102,7 +101,7 @@ impl Document {
     /// A hash of the level's keys and values, the same on every machine and after a save. Peers
     /// that have the same, and the same files, build the same scene. It is no defence against forgery.
     pub fn content_hash(&self) -> u128 {
-        hash::content_hash(&self.level)
+        crate::hash::content_hash(&self.level)
     }
 
     /// Makes a change, as one step of the history.
@@ -331,7 +330,7 @@ impl Lists<'_> {
 
 pub(crate) fn find_layer(floors: &[FloorDef], name: &str) -> Result<usize, Problem> {
     let names = || floors.iter().map(FloorDef::name);
-    let missing = || Place::root("floors").problem(unknown("layer", name, names()));
+    let missing = || Place::root("floors").unknown(unknown("layer", name, names()));
     names().position(|known| known == name).ok_or_else(missing)
 }
 

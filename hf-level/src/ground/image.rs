@@ -1,16 +1,29 @@
 use std::sync::Arc;
 
-use hf_grid::{
-    Cell, CellRect, GridError, HeightSource, Heightfield, Raster, SampleGrid, Transform,
-};
+use hf_grid::{Cell, CellRect, FileError, HeightSource, Heightfield, SampleGrid, Transform};
 
-use crate::Terrain;
-use crate::build::Metres;
+use crate::{HeightImage, Terrain};
+
+/// The most pixels that are read at once.
+const MOST_PIXELS: u64 = 1 << 18;
+
+/// Turns an image's values into metres.
+#[derive(Clone, Copy)]
+pub(crate) struct Metres {
+    pub zero: f64,
+    pub per_unit: f64,
+}
+
+impl Metres {
+    pub fn of(self, value: f64) -> f64 {
+        self.zero + value * self.per_unit
+    }
+}
 
 /// A heightmap in its place. Its first and last pixels lie on the ends of what it covers, so its
 /// corners keep their heights.
 pub(crate) struct Image {
-    pub raster: Arc<Raster>,
+    pub source: Arc<dyn HeightImage>,
     pub pixels: CellRect,
     pub metres: Metres,
     pub offset: f32,
@@ -50,59 +63,93 @@ impl Image {
         Some([column?, row?])
     }
 
-    fn height(&self, grid: SampleGrid, sample: Cell) -> Option<f32> {
-        Some(
-            self.metres.of(self.raster.interpolate(self.pixel(grid, sample)?)) as f32 + self.offset,
-        )
+    /// The height at each of some samples that the image covers, row by row.
+    fn heights(&self, grid: SampleGrid, samples: CellRect) -> Result<Vec<Option<f32>>, FileError> {
+        let places: Vec<_> = samples.cells().map(|sample| self.pixel(grid, sample)).collect();
+        let mut heights = Vec::with_capacity(places.len());
+        self.interpolate(&places, &mut heights).map(|()| heights)
     }
 
-    /// Cuts each quad that has a corner with no data, and returns whether any was whole.
-    pub fn cut_voids(&self, ground: &mut Heightfield, window: CellRect) -> bool {
+    /// Appends the heights at some places among the pixels. It halves them until the pixels round
+    /// them are few enough to read, as they are not where a large image is shrunk.
+    fn interpolate(
+        &self,
+        places: &[Option<[f64; 2]>],
+        out: &mut Vec<Option<f32>>,
+    ) -> Result<(), FileError> {
+        let all = CellRect::new([0, 0], self.source.size().map(|count| count as i32 - 1));
+        let firsts = places.iter().flatten().map(|at| CellRect::from(at.map(|v| v as i32)));
+        let Some(firsts) = firsts.reduce(|a, b| a.union(b)) else {
+            out.resize(out.len() + places.len(), None);
+            return Ok(());
+        };
+        let window = CellRect::new(firsts.min(), all.clamp_cell(firsts.max().map(|c| c + 1)));
+        if window.area() > MOST_PIXELS {
+            let (first, second) = places.split_at(places.len() / 2);
+            return self.interpolate(first, out).and_then(|()| self.interpolate(second, out));
+        }
+        let mut values = Vec::new();
+        self.source.read(window, &mut values)?;
+        if values.len() as u64 != window.area() {
+            return Err(format!(
+                "the image gave {} values for {} pixels",
+                values.len(),
+                window.area()
+            )
+            .into());
+        }
+        let height = |[x, z]: [f64; 2]| {
+            let value = |dx, dz| f64::from(values[window.index([x as i32 + dx, z as i32 + dz])]);
+            let mix = |a: f64, b: f64, share: f64| a + (b - a) * share;
+            let row = |dz| mix(value(0, dz), value(1, dz), x.fract());
+            self.metres.of(mix(row(0), row(1), z.fract())) as f32 + self.offset
+        };
+        out.extend(places.iter().map(|place| place.map(height)));
+        Ok(())
+    }
+
+    /// Cuts each quad that has a corner with no data.
+    pub fn cut_voids(&self, ground: &mut Heightfield, window: CellRect) {
         let grid = ground.grid();
         let is_void = |corner| {
             self.pixel(grid, corner)
-                .is_some_and(|at| self.raster.voids().contains(at.map(|v| v.round() as i32)))
+                .is_some_and(|at| self.source.is_void(at.map(|v| v.round() as i32)))
         };
         let quads = self.samples(ground).and_then(|samples| samples.intersection(window));
-        let cut = quads
-            .iter()
-            .flat_map(CellRect::cells)
-            .filter(|&quad| CellRect::new(quad, quad.map(|c| c + 1)).cells().any(is_void));
-        cut.fold(false, |any, quad| ground.set_hole(quad, true) | any)
+        for quad in quads.iter().flat_map(CellRect::cells) {
+            if CellRect::new(quad, quad.map(|c| c + 1)).cells().any(is_void) {
+                ground.set_hole(quad, true);
+            }
+        }
     }
 
-    /// Returns whether any height changed.
-    pub fn apply(&self, ground: &mut Heightfield, window: CellRect) -> Result<bool, GridError> {
-        let (grid, mut heights, mut any) = (ground.grid(), Vec::new(), false);
+    pub fn apply(&self, ground: &mut Heightfield, window: CellRect) -> Result<(), FileError> {
+        let (grid, mut heights) = (ground.grid(), Vec::new());
         let samples = self.samples(ground).and_then(|samples| samples.intersection(window));
         for (_, part) in samples.into_iter().flat_map(|samples| samples.split(super::TILE)) {
             ground.read(part, &mut heights);
-            let mut changed = false;
-            for (old, sample) in heights.iter_mut().zip(part.cells()) {
-                let new = self.height(grid, sample).unwrap_or(*old);
-                changed |= std::mem::replace(old, new) != new;
+            for (old, new) in heights.iter_mut().zip(self.heights(grid, part)?) {
+                *old = new.unwrap_or(*old);
             }
-            if changed {
-                ground.write(part, &heights)?;
-            }
-            any |= changed;
+            ground.write(part, &heights)?;
         }
-        Ok(any)
+        Ok(())
     }
 }
 
-/// Gives each material the share that its image has, and returns whether any weight changed.
+/// Gives each material the share that its image has.
 pub(super) fn paint(
     images: &[(u8, Image)],
     terrain: &mut Terrain,
     parts: impl Iterator<Item = CellRect>,
-) -> Result<bool, GridError> {
-    let (grid, mut any) = (terrain.heights.grid(), false);
+) -> Result<(), FileError> {
+    let grid = terrain.heights.grid();
     for part in parts {
-        let shares = |(_, image): &(u8, Image)| {
-            part.cells().map(|at| image.height(grid, at).unwrap_or(0.0).clamp(0.0, 1.0)).collect()
-        };
-        let shares: Vec<Vec<f32>> = images.iter().map(shares).collect();
+        let share = |height: Option<f32>| height.unwrap_or(0.0).clamp(0.0, 1.0);
+        let shares = images
+            .iter()
+            .map(|(_, image)| Ok(image.heights(grid, part)?.into_iter().map(share).collect()));
+        let shares = shares.collect::<Result<Vec<Vec<f32>>, FileError>>()?;
         // Each is laid over what is left of the old paint and those before it, by its part of their sum.
         let left = |at: usize| (1.0 - shares.iter().map(|one| one[at]).sum::<f32>()).max(0.0);
         let mut sums: Vec<f32> = (0..part.area() as usize).map(left).collect();
@@ -111,8 +158,8 @@ pub(super) fn paint(
                 *sum += *amount;
                 *amount /= sum.max(f32::MIN_POSITIVE);
             }
-            any |= terrain.weights.paint(part, *material, &amounts)?;
+            terrain.weights.paint(part, *material, &amounts)?;
         }
     }
-    Ok(any)
+    Ok(())
 }

@@ -6,7 +6,7 @@ use crate::include::Parts;
 use crate::problem::Place;
 
 /// What one line of the list does. `E` is an edit, borrowed or owned.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, serde::Serialize)]
 pub(crate) enum Source<E, K, B> {
     Edit(E),
     /// The pad under a building.
@@ -22,6 +22,11 @@ pub(crate) struct Line<'a> {
     pub id: &'a str,
     pub source: Source<&'a TerrainEdit, &'a KeptShape, &'a BuildingDef>,
     pub place: Place,
+}
+
+/// The ID of the shape under a building.
+pub(crate) fn pad_name(building: &str) -> String {
+    format!("pad:{building}")
 }
 
 /// Appends the lines of item `index` of a list.

@@ -49,6 +49,25 @@ impl Terrain {
         }
     }
 
+    /// Some samples as they are before any edit.
+    pub(crate) fn blank_sheet(&self, channel: Channel, samples: CellRect) -> Sheet {
+        match channel {
+            Channel::Heights => Sheet::Heights(vec![self.base; samples.area() as usize]),
+            Channel::Holes => Sheet::Holes(Vec::new()),
+            Channel::Weights => Sheet::Weights(vec![(0, vec![255; samples.area() as usize])]),
+        }
+    }
+
+    /// Makes all other tiles blank, and frees their memory.
+    pub(crate) fn keep_only(&mut self, tiles: impl Iterator<Item = (Channel, Cell)>) {
+        let mut kept = self.blank();
+        for (channel, samples) in tiles.map(|(channel, tile)| (channel, self.tile(tile))) {
+            kept.set_sheet(samples, &self.sheet(channel, samples))
+                .expect("it was read from a terrain");
+        }
+        (self.heights, self.weights) = (kept.heights, kept.weights);
+    }
+
     pub(crate) fn set_sheet(&mut self, samples: CellRect, sheet: &Sheet) -> Result<(), GridError> {
         match sheet {
             Sheet::Heights(heights) => self.heights.write(samples, heights),

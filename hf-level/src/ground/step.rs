@@ -1,22 +1,19 @@
 //! What an edit does to one channel, with the areas that it writes and reads.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use hf_brush::{Area, BrushError, Filter, Footprint, Hydraulic, Paint, Ramp, Runoff, Sculpt};
-use hf_brush::{Thermal, Volume};
-use hf_grid::{CellRect, HeightSource, Heightfield, InvalidValue, Undoable};
+use hf_brush::{Area, BrushError, Filter, Footprint, Hydraulic, Paint, Ramp, Sculpt};
+use hf_brush::{Erosion, Thermal};
+use hf_grid::{Cell, CellRect, HeightSource, Heightfield, InvalidValue, WORLD_LIMIT};
 use hf_sdf::PlacedShape;
 
 use super::{Channel, Finding, Image, Outline, Region, Sheet, TILE};
+use crate::extent::rounded_out;
 use crate::{FileError, Terrain};
 
 /// Makes a sculpting tool, given the ground's height at the start of its area if it asked for that.
 /// The tools themselves hold too much working memory to keep one for each edit.
 pub(crate) type MakeSculpt = Arc<dyn Fn(Option<f32>) -> Result<Sculpt, InvalidValue> + Send + Sync>;
-
-/// Hears progress. One type for all callers, so that the tools are compiled once.
-pub(crate) type Watcher<'a> = &'a mut dyn FnMut(f32) -> ControlFlow<()>;
 
 type Footprints<'a> = Box<dyn Fn(Area) -> Option<Footprint> + 'a>;
 
@@ -35,7 +32,7 @@ impl Tool {
         match self {
             Self::Holes(_) => Channel::Holes,
             Self::Paint(_) => Channel::Weights,
-            _ => Channel::Heights,
+            Self::Sculpt(_) | Self::Thermal(_) | Self::Hydraulic(_) => Channel::Heights,
         }
     }
 
@@ -100,26 +97,6 @@ pub(crate) struct Step {
     pub work: u64,
 }
 
-/// What a step did.
-#[derive(Default)]
-pub(crate) struct Outcome {
-    pub changed: bool,
-    pub volume: Option<Volume>,
-    pub runoff: Option<Runoff>,
-}
-
-impl From<Volume> for Outcome {
-    fn from(volume: Volume) -> Self {
-        Self { changed: !volume.is_zero(), volume: Some(volume), runoff: None }
-    }
-}
-
-impl From<bool> for Outcome {
-    fn from(changed: bool) -> Self {
-        Self { changed, ..Self::default() }
-    }
-}
-
 impl Step {
     /// One whose result at a sample depends on that sample alone. `cost` is that of one sample.
     pub fn pointwise(effect: Effect, channel: Channel, writes: Region, cost: u64) -> Self {
@@ -131,70 +108,80 @@ impl Step {
         [self.channel].into_iter().chain(self.also_reads.iter().copied())
     }
 
-    /// Changes the terrain. Inside a `window`, the result is right but for the outer `reach` samples.
-    /// `before` gives a tile as it was at the start of a faded group.
+    pub fn is_erosion(&self) -> bool {
+        matches!(&self.effect, Effect::Tool(tool, ..) if tool.is_erosion())
+    }
+
+    /// Whether the earth that it moves is reported.
+    pub fn is_earthwork(&self) -> bool {
+        match &self.effect {
+            Effect::Tool(..) | Effect::Ramp(_) | Effect::Shape => self.channel == Channel::Heights,
+            Effect::Image(_) | Effect::Weights(_) | Effect::ShapePaint(..) => false,
+            Effect::Restore(_) | Effect::Fade(_) => false,
+        }
+    }
+
+    /// About what it costs to work out one of its tiles again, copying included.
+    pub fn worth(&self) -> u64 {
+        self.work / self.writes.tile_count().max(1) + u64::from(TILE * TILE)
+    }
+
+    /// Changes the terrain in a window, where the result is right but for the outer `reach` samples.
+    /// An erosion is only begun, and returned. For the end of a faded group, `before` has the tiles to
+    /// fade as they were at its start, unless they were blank.
     pub fn run(
         &self,
         terrain: &mut Terrain,
         finding: Option<&Finding>,
-        window: Option<CellRect>,
-        before: &dyn Fn(hf_grid::Cell) -> Option<Arc<Sheet>>,
-        progress: Watcher,
-    ) -> Result<Outcome, FileError> {
-        let bounds = terrain.heights.bounds();
-        let samples = window.unwrap_or(bounds);
-        Ok(match (&self.effect, finding) {
-            (Effect::Tool(tool, outline, filter), _) => {
-                let mut area = outline.area()?.with_filter(*filter);
-                if let Some(window) = window {
-                    let (grid, around) = (terrain.heights.grid(), window.grown(1));
-                    let [min, max] = [around.min(), around.max()].map(|at| grid.position(at));
-                    area = area.within(
-                        min.map(|v| (v as f32).next_down()),
-                        max.map(|v| (v as f32).next_up()),
-                    )?;
+        window: CellRect,
+        before: &[(Cell, Option<Arc<Sheet>>)],
+    ) -> Result<Option<Erosion>, FileError> {
+        match &self.effect {
+            Effect::Tool(tool, outline, filter) => {
+                let (grid, around) = (terrain.heights.grid(), window.grown(1));
+                let extent = [around.min(), around.max()].map(|at| grid.position(at));
+                let [min, max] = rounded_out(extent)
+                    .map(|at| at.map(|v| (v as f32).clamp(-WORLD_LIMIT, WORLD_LIMIT)));
+                let area = outline.area()?.with_filter(*filter).within(min, max)?;
+                return Ok(brush(tool, area, terrain, finding)?);
+            }
+            Effect::Ramp(ramp) => _ = terrain.clipped(window, |t| ramp.apply(&mut t.heights))?,
+            Effect::Image(image) if self.channel == Channel::Holes => {
+                image.cut_voids(&mut terrain.heights, window)
+            }
+            Effect::Image(image) => image.apply(&mut terrain.heights, window)?,
+            Effect::Weights(images) => super::image::paint(
+                images,
+                terrain,
+                self.writes.within(window).map(|(_, part)| part),
+            )?,
+            Effect::Shape => {
+                let Some(Finding::Shape(shape)) = finding else {
+                    unreachable!("a shape is placed before it is applied")
+                };
+                terrain.clipped(window, |t| shape.placed.apply(&mut t.heights))?;
+            }
+            Effect::ShapePaint(shape, material, fade) => {
+                terrain.clipped(window, |t| {
+                    shape.paint(&mut t.weights, &t.heights, *material, *fade)
+                })?;
+            }
+            Effect::Restore(source) => {
+                for (_, part) in window.split(TILE) {
+                    terrain.set_sheet(part, &source.sheet(self.channel, part))?;
                 }
-                brush(tool, area, terrain, finding, progress)?
             }
-            (Effect::Ramp(ramp), _) => {
-                terrain.clipped(samples, |t| ramp.apply(&mut t.heights))?.into()
-            }
-            (Effect::Image(image), _) if self.channel == Channel::Holes => {
-                image.cut_voids(&mut terrain.heights, samples).into()
-            }
-            (Effect::Weights(images), _) => {
-                let parts = self.writes.within(samples).map(|(_, part)| part);
-                super::image::paint(images, terrain, parts)?.into()
-            }
-            (Effect::Image(image), _) => image.apply(&mut terrain.heights, samples)?.into(),
-            (Effect::Shape, Some(Finding::Shape(shape))) => {
-                terrain.clipped(samples, |t| shape.placed.apply(&mut t.heights))?.into()
-            }
-            (Effect::Shape, _) => unreachable!("a shape is placed before it is applied"),
-            (Effect::ShapePaint(shape, material, fade), _) => terrain
-                .clipped(samples, |t| shape.paint(&mut t.weights, &t.heights, *material, *fade))?
-                .into(),
-            (Effect::Restore(source), _) => {
-                let mut changed = false;
-                for (_, part) in samples.split(TILE) {
-                    let sheet = source.sheet(self.channel, part);
-                    if sheet != terrain.sheet(self.channel, part) {
-                        terrain.set_sheet(part, &sheet)?;
-                        changed = true;
-                    }
+            Effect::Fade(opacity) => {
+                for (tile, before) in before {
+                    let samples = terrain.tile(*tile);
+                    let blank = || terrain.blank_sheet(self.channel, samples).into();
+                    let mut sheet = terrain.sheet(self.channel, samples);
+                    sheet.fade(&before.clone().unwrap_or_else(blank), *opacity);
+                    terrain.set_sheet(samples, &sheet)?;
                 }
-                changed.into()
             }
-            (Effect::Fade(opacity), _) => {
-                for (tile, _) in self.writes.within(samples) {
-                    let Some(before) = before(tile) else { continue };
-                    let mut sheet = terrain.sheet(self.channel, terrain.tile(tile));
-                    sheet.fade(&before, *opacity);
-                    terrain.set_sheet(terrain.tile(tile), &sheet)?;
-                }
-                true.into()
-            }
-        })
+        }
+        Ok(None)
     }
 }
 
@@ -203,28 +190,19 @@ fn brush(
     area: Area,
     Terrain { heights, weights, .. }: &mut Terrain,
     finding: Option<&Finding>,
-    progress: Watcher,
-) -> Result<Outcome, BrushError> {
-    Ok(match tool {
-        Tool::Paint(paint) => painter(*paint).apply(weights, heights, area)?.into(),
+) -> Result<Option<Erosion>, BrushError> {
+    match tool {
+        Tool::Paint(paint) => _ = painter(*paint).apply(weights, heights, area)?,
         Tool::Sculpt(make) => {
             let start =
                 if let Some(&Finding::Height(start)) = finding { Some(start) } else { None };
-            make(start)?.apply(heights, area.with_materials(weights))?.into()
+            make(start)?.apply(heights, area.with_materials(weights))?;
         }
-        Tool::Holes(cut) => {
-            heights.begin();
-            let result = Sculpt::holes(*cut).apply(heights, area.with_materials(weights));
-            let changed = heights.finish().is_some();
-            result.map(|_| changed)?.into()
-        }
-        Tool::Thermal(tool) => tool.apply(heights, area.with_materials(weights), progress)?.into(),
-        Tool::Hydraulic(tool) => {
-            let runoff = tool.apply(heights, area.with_materials(weights), progress)?;
-            let volume = runoff.as_ref().map(|runoff| runoff.volume).unwrap_or_default();
-            Outcome { runoff, ..volume.into() }
-        }
-    })
+        Tool::Holes(cut) => _ = Sculpt::holes(*cut).apply(heights, area.with_materials(weights))?,
+        Tool::Thermal(tool) => return tool.begin(heights, area.with_materials(weights)),
+        Tool::Hydraulic(tool) => return tool.begin(heights, area.with_materials(weights)),
+    }
+    Ok(None)
 }
 
 impl Terrain {
@@ -235,12 +213,5 @@ impl Terrain {
         let result = work(self);
         self.heights = std::mem::take(&mut self.heights).with_bounds(bounds);
         result
-    }
-}
-
-impl Step {
-    /// About what it costs to work out one of its tiles again, copying included.
-    pub fn worth(&self) -> u64 {
-        self.work / self.writes.parts().size_hint().0.max(1) as u64 + u64::from(TILE * TILE)
     }
 }

@@ -4,7 +4,7 @@ mod placing;
 
 use std::sync::Arc;
 
-use hf_grid::Limit;
+use hf_grid::{Limit, ProblemKind};
 
 use crate::editing::{Item, Named, check_ids};
 use crate::problem::Place;
@@ -98,7 +98,7 @@ impl Reader<'_> {
             let place = list.index(index);
             let file: Arc<str> = beside(here.as_deref().unwrap_or(""), &def.file).into();
             self.check_room(&file, &place.key("file"))?;
-            let original = place.key("file").check(self.files.level(&file))?;
+            let original = place.key("file").check_file(self.files.level(&file))?;
             let root = Place { file: Some(Arc::clone(&file)), path: String::new() };
             check_ids(&original, &root, self.files.limits())?;
             let mut level = Level::clone(&original);
@@ -120,24 +120,28 @@ impl Reader<'_> {
         let limits = self.files.limits();
         let chain = self.open.iter().map(|(name, _)| &**name).skip_while(|&name| name != file);
         let cycle: Vec<_> = chain.chain([file]).map(|name| format!("{name:?}")).collect();
-        Err(place.problem(if cycle.len() > 1 {
-            format!("the includes make a cycle: {}", cycle.join(" includes "))
-        } else if limits.is_passed(Limit::Nesting, 2 * (self.open.len() + 1)) {
-            format!(
-                "includes nest past the limit of {}, half of {}",
-                self.open.len(),
-                limits.describe(Limit::Nesting)
-            )
-        } else if limits.is_passed(Limit::Includes, self.found.len() + 1) {
-            format!("the includes are past the limit of {}", limits.describe(Limit::Includes))
-        } else if limits.is_passed(Limit::TextBytes, self.bytes / 2) {
-            format!(
-                "the includes' bytes are past the limit of twice {}",
-                limits.describe(Limit::TextBytes)
-            )
-        } else {
-            return Ok(());
-        }))
+        let kind = if cycle.len() > 1 { ProblemKind::Invalid } else { ProblemKind::PastLimit };
+        Err(place.problem_of(
+            kind,
+            if cycle.len() > 1 {
+                format!("the includes make a cycle: {}", cycle.join(" includes "))
+            } else if limits.is_passed(Limit::Nesting, 2 * (self.open.len() + 1)) {
+                format!(
+                    "includes nest past the limit of {}, half of {}",
+                    self.open.len(),
+                    limits.describe(Limit::Nesting)
+                )
+            } else if limits.is_passed(Limit::Includes, self.found.len() + 1) {
+                format!("the includes are past the limit of {}", limits.describe(Limit::Includes))
+            } else if limits.is_passed(Limit::TextBytes, self.bytes / 2) {
+                format!(
+                    "the includes' bytes are past the limit of twice {}",
+                    limits.describe(Limit::TextBytes)
+                )
+            } else {
+                return Ok(());
+            },
+        ))
     }
 }
 

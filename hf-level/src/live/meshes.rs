@@ -1,87 +1,155 @@
-//! Keeps the nodes up to date.
+//! Keeps the nodes up to date with an evaluation's changes, and logs what an engine has to patch.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use hf_grid::{Cell, CellRect, HeightSource, LayerId};
-use hf_synth::{Item, ItemChange, ItemId, Reconciler};
+use hf_grid::{Cell, CellRect};
+use hf_synth::{Item, ItemChange, ItemId, Lod, Reconciler};
 
-use super::update::News;
+use super::Update;
+use crate::evaluator::{Changes, Log, View};
+use crate::ground::Channel;
+use crate::houses::node_name;
 use crate::nodes::{TERRAIN_CHUNK, terrain_name};
-use crate::{Node, Scene, Terrain};
+use crate::parallel::map_in_order;
+use crate::{Node, Scene};
 
 /// The chunks that one piece of work meshes.
 const BATCH: usize = 16;
+const BUILDING_BATCH: usize = 2;
 
 #[derive(Default)]
 pub(super) struct Meshes {
     pub nodes: BTreeMap<String, Node>,
-    stale_terrain: BTreeSet<Cell>,
+    /// The chunks of terrain that were in view when it last heard.
+    chunks: Option<CellRect>,
+    stale_chunks: BTreeSet<Cell>,
     /// A terrain of more samples has no nodes.
     pub most_samples: Option<u64>,
-    pub water_is_stale: bool,
     water: Vec<String>,
     floors: Reconciler,
-    pub floors_are_stale: bool,
-    pub restyled: BTreeSet<LayerId>,
     /// Nodes that go once the floors are done, unless a layer that was added again has them too.
     orphans: BTreeSet<String>,
+    pub buildings_meshed: u64,
+    /// What has not been reported yet. It outlasts an update that fails.
+    mesh_log: Log<String>,
+    collider_log: Log<String>,
+    heights: Vec<CellRect>,
+    weights: Vec<CellRect>,
 }
 
 impl Meshes {
-    /// A sample tilts its neighbours' normals, and each of those is a corner of four quads.
-    pub fn touch_samples(&mut self, terrain: &Terrain, samples: CellRect) {
-        let quads = CellRect::new(samples.grown(2).min(), samples.grown(1).max());
-        let chunks = quads.chunks(TERRAIN_CHUNK).intersection(terrain.chunks());
-        self.stale_terrain.extend(chunks.iter().flat_map(CellRect::cells));
+    pub fn set_view(&mut self, view: View, changes: &mut Changes) {
+        self.floors.set_window(if let View::Window(extent) = view { Some(extent) } else { None });
+        changes.floors = true;
     }
 
-    pub fn touch_terrain(&mut self, terrain: Option<&Terrain>) {
-        self.stale_terrain.extend(terrain.iter().flat_map(|terrain| terrain.chunks().cells()));
-    }
-
-    pub fn is_done(&self) -> bool {
-        self.stale_terrain.is_empty() && !self.water_is_stale && !self.floors_are_stale
-    }
-
-    pub fn advance(&mut self, scene: &mut Scene, news: &mut News) {
-        if self.floors_are_stale {
-            self.advance_floors(scene, news);
-        } else if std::mem::take(&mut self.water_is_stale) {
-            let nodes: Vec<_> =
-                scene.terrain.iter().flat_map(|terrain| scene.water_nodes(terrain)).collect();
-            let names = std::mem::replace(
-                &mut self.water,
-                nodes.iter().map(|node| node.name.clone()).collect(),
-            );
-            self.replace(names, nodes, news);
-        } else {
-            let chunks: Vec<_> =
-                std::iter::from_fn(|| self.stale_terrain.pop_first()).take(BATCH).collect();
-            let is_meshed = |terrain: &&Terrain| {
-                self.most_samples.is_none_or(|most| terrain.heights.bounds().area() <= most)
-            };
-            let meshed = scene.terrain.iter().filter(is_meshed);
-            let nodes = meshed.flat_map(|terrain| scene.terrain_nodes(terrain, &chunks));
-            self.replace(chunks.iter().copied().map(terrain_name).collect(), nodes.collect(), news);
+    /// Marks the chunks of terrain that the changes reach, and those that come into view or leave it.
+    pub fn take_in_ground(&mut self, scene: &Scene, changes: &mut Changes) {
+        let terrain = scene.terrain.as_ref();
+        let (old, now) = (self.chunks, terrain.map(|terrain| terrain.chunks()));
+        let is_new = std::mem::take(&mut changes.new_terrain);
+        let is_all = std::mem::take(&mut changes.terrain_look) || is_new;
+        if is_all || old != now {
+            let stays =
+                |chunk| [old, now].iter().all(|all| all.is_some_and(|all| all.contains(chunk)));
+            let either = old.iter().chain(&now).flat_map(CellRect::cells);
+            self.stale_chunks.extend(either.filter(|&chunk| is_all || !stays(chunk)));
+            self.chunks = now;
+        }
+        if is_new {
+            self.heights = terrain.map(|terrain| terrain.samples).into_iter().collect();
+            self.weights = self.heights.clone();
+        }
+        for (channel, samples) in changes.ground.drain(..) {
+            if channel == Channel::Weights { &mut self.weights } else { &mut self.heights }
+                .push(samples);
+            // A sample tilts its neighbours' normals, and each of those is a corner of four quads.
+            let quads = CellRect::new(samples.grown(2).min(), samples.grown(1).max());
+            let chunks = now.and_then(|all| all.intersection(quads.chunks(TERRAIN_CHUNK)));
+            self.stale_chunks.extend(chunks.iter().flat_map(CellRect::cells));
         }
     }
 
-    fn advance_floors(&mut self, scene: &mut Scene, news: &mut News) {
+    pub fn is_done(&self, changes: &Changes) -> bool {
+        let Changes { terrain_look, water, floors, buildings, .. } = changes;
+        self.stale_chunks.is_empty() && buildings.is_empty() && !(terrain_look | water | floors)
+    }
+
+    pub fn take_update(&mut self, changes: &mut Changes, is_done: bool) -> Update {
+        Update {
+            meshes: self.mesh_log.take(),
+            colliders: self.collider_log.take(),
+            objects: changes.objects.take(),
+            instances: changes.instances.take(),
+            heights: std::mem::take(&mut self.heights),
+            weights: std::mem::take(&mut self.weights),
+            is_done,
+        }
+    }
+
+    pub fn advance(&mut self, scene: &mut Scene, changes: &mut Changes) {
+        self.take_in_ground(scene, changes);
+        if changes.floors {
+            self.advance_floors(scene, changes);
+        } else if std::mem::take(&mut changes.water) {
+            let nodes: Vec<_> =
+                scene.terrain.iter().flat_map(|all| scene.water_nodes(all)).collect();
+            let names = nodes.iter().map(|node| node.name.clone()).collect();
+            let old = std::mem::replace(&mut self.water, names);
+            self.replace(old, nodes);
+        } else if !self.stale_chunks.is_empty() {
+            self.advance_terrain(scene);
+        } else {
+            let batch = std::iter::from_fn(|| changes.buildings.pop_first()).take(BUILDING_BATCH);
+            self.advance_buildings(scene, &batch.collect::<Vec<_>>());
+        }
+    }
+
+    fn advance_terrain(&mut self, scene: &Scene) {
+        let mut chunks: Vec<_> =
+            std::iter::from_fn(|| self.stale_chunks.pop_first()).take(BATCH).collect();
+        let names = chunks.iter().copied().map(terrain_name).collect();
+        chunks.retain(|&chunk| self.chunks.is_some_and(|all| all.contains(chunk)));
+        let meshed = scene.terrain.iter();
+        let meshed =
+            meshed.filter(|all| self.most_samples.is_none_or(|most| all.samples.area() <= most));
+        let nodes = meshed.flat_map(|terrain| scene.terrain_nodes(terrain, &chunks)).collect();
+        self.replace(names, nodes);
+    }
+
+    /// Takes IDs, each with whether its building has the same pieces as before, and so keeps its mesh.
+    fn advance_buildings(&mut self, scene: &Scene, batch: &[(String, bool)]) {
+        let nodes = map_in_order(batch, |(id, is_alike)| {
+            let house = scene.buildings.get(id)?;
+            let Some(old) = self.nodes.get(&node_name(id)).filter(|_| *is_alike) else {
+                return Some(house.node(id, Lod::Near, false));
+            };
+            let mut node = old.clone();
+            (node.part.transform, node.materials) = (house.transform, vec![house.material.clone()]);
+            Some(node)
+        });
+        for ((id, is_alike), node) in batch.iter().zip(nodes) {
+            self.buildings_meshed += u64::from(node.is_some() && !is_alike);
+            self.set(node_name(id), node);
+        }
+    }
+
+    fn advance_floors(&mut self, scene: &mut Scene, changes: &mut Changes) {
         for change in self.floors.update_some(&mut scene.layers, &scene.connectors, BATCH).to_vec()
         {
             match change {
                 ItemChange::Removed(id) => {
                     _ = self.orphans.insert(id.display(&scene.layers).to_string())
                 }
-                ItemChange::Added(id) | ItemChange::Changed(id) => self.copy_floor(id, scene, news),
+                ItemChange::Added(id) | ItemChange::Changed(id) => self.copy_floor(id, scene),
             }
         }
-        self.floors_are_stale = self.floors.pending() > 0;
-        if self.floors_are_stale {
+        changes.floors = self.floors.pending() > 0;
+        if changes.floors {
             return;
         }
-        std::mem::take(&mut self.orphans).into_iter().for_each(|name| self.set(name, None, news));
-        let restyled = std::mem::take(&mut self.restyled);
+        std::mem::take(&mut self.orphans).into_iter().for_each(|name| self.set(name, None));
+        let restyled = std::mem::take(&mut changes.restyled);
         let is_restyled = |id: &ItemId| match id {
             ItemId::Shell(layer, _) | ItemId::Ground(layer, _) => restyled.contains(layer),
             ItemId::Connector(ends) => restyled.contains(&ends[0].layer),
@@ -91,36 +159,36 @@ impl Meshes {
         all.filter(is_restyled)
             .collect::<Vec<_>>()
             .into_iter()
-            .for_each(|id| self.copy_floor(id, scene, news));
+            .for_each(|id| self.copy_floor(id, scene));
     }
 
-    fn copy_floor(&mut self, id: ItemId, scene: &Scene, news: &mut News) {
+    fn copy_floor(&mut self, id: ItemId, scene: &Scene) {
         if let Some(Item::Part(part)) = self.floors.get(id) {
             let node = scene.floor_node(id, (**part).clone());
             self.orphans.remove(&node.name);
-            self.set(node.name.clone(), Some(node), news);
+            self.set(node.name.clone(), Some(node));
         }
     }
 
     /// Replaces the nodes of these names.
-    fn replace(&mut self, mut names: Vec<String>, nodes: Vec<Node>, news: &mut News) {
+    fn replace(&mut self, mut names: Vec<String>, nodes: Vec<Node>) {
         for node in nodes {
             names.retain(|name| *name != node.name);
-            self.set(node.name.clone(), Some(node), news);
+            self.set(node.name.clone(), Some(node));
         }
-        names.into_iter().for_each(|name| self.set(name, None, news));
+        names.into_iter().for_each(|name| self.set(name, None));
     }
 
-    pub fn set(&mut self, name: String, node: Option<Node>, news: &mut News) {
+    fn set(&mut self, name: String, node: Option<Node>) {
         let both = [self.nodes.get(&name), node.as_ref()];
         let [old, new] = both.map(|node| {
             node.map(|n| (n.part.transform, &n.part.mesh, &n.materials, &n.part.blend))
         });
-        news.meshes.compare(|| name.clone(), old, new);
+        self.mesh_log.compare(|| name.clone(), old, new);
         let solid = both.map(|node| node.filter(|node| !node.part.colliders.is_empty()));
         let [old, new] =
             solid.map(|node| node.map(|node| (node.part.transform, &node.part.colliders)));
-        news.colliders.compare(|| name.clone(), old, new);
+        self.collider_log.compare(|| name.clone(), old, new);
         match node {
             Some(node) => self.nodes.insert(name, node),
             None => self.nodes.remove(&name),

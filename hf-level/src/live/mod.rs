@@ -1,34 +1,25 @@
 //! A scene that follows a document.
 
-mod align;
-mod buildings;
-mod floors;
-mod ground;
 mod meshes;
 mod ray;
-mod scatter;
-mod stages;
 mod update;
 
-pub use update::{Delta, Update};
+pub use update::Update;
 
-use hf_grid::HeightSource;
-use hf_synth::Cuboid;
+use hf_grid::{HeightSource, InvalidValue};
 
-use crate::build::Assets;
 use crate::editing::{Revision, Touched};
-use crate::include::Included;
-use crate::{Document, Node, Problem, Resolver, Scene};
-use floors::Floors;
-use ground::Ground;
+use crate::evaluator::{Evaluation, Program, View};
+use crate::extent::{chunks_under, extent_of_chunks, grown};
+use crate::ground::unwatched;
+use crate::{Document, Level, Node, Observations, Problem, Resolver, Scene};
 use meshes::Meshes;
-use scatter::Scatters;
-use update::News;
 
 /// A scene and its nodes, which follow a [`Document`]. After a change it evaluates only what depends
 /// on that, to the same bytes as [`Level::build`](crate::Level::build), and says what differs.
 ///
-/// It leaves out what is only for reports: warnings, earthworks and the flow maps of erosion.
+/// With [`set_view`](Self::set_view) it holds only what is near a viewer, in a world of any size.
+/// Warnings, earthworks and flow maps are worked out when [`report`](Self::report) asks for them.
 ///
 /// ```
 /// use hf_level::document::*;
@@ -55,43 +46,27 @@ use update::News;
 /// # Ok::<(), hf_level::Problem>(())
 /// ```
 pub struct LiveScene {
-    scene: Scene,
-    assets: Assets,
-    included: Vec<Included>,
-    seen: Option<Revision>,
-    /// What the stages have not taken in yet.
-    todo: Touched,
-    /// Whether the terrain's edits have to be read again from the start.
-    ground_is_void: bool,
-    ground: Ground,
-    floors: Floors,
-    /// The room that each connector took when the scatter last heard of them.
-    ways: Vec<Cuboid>,
-    buildings: buildings::Buildings,
-    objects_are_stale: bool,
-    scatters: Scatters,
+    program: Program,
+    evaluation: Evaluation,
     meshes: Meshes,
-    news: News,
+    seen: Option<Revision>,
+    /// The one that was asked for. The evaluation may still be at work on an earlier one.
+    view: View,
+    /// Whether the last update ran out of time.
+    is_under_way: bool,
+    has_report: bool,
 }
 
 impl Default for LiveScene {
     fn default() -> Self {
-        let (scene, assets, included, floors, ways, scatters, meshes, news) = Default::default();
         Self {
-            scene,
-            assets,
-            included,
-            floors,
-            ways,
-            scatters,
-            meshes,
-            news,
+            program: Program::default(),
+            evaluation: Evaluation::live(256 << 20),
+            meshes: Meshes::default(),
             seen: None,
-            todo: Touched::ALL,
-            ground_is_void: false,
-            ground: Ground::new(256 << 20),
-            buildings: Default::default(),
-            objects_are_stale: false,
+            view: View::Everything,
+            is_under_way: false,
+            has_report: false,
         }
     }
 }
@@ -123,9 +98,9 @@ impl LiveScene {
     /// Like [`Self::update`], but asks `has_time` after each piece of work and stops if it says no.
     /// Call it once a frame until [`Update::is_done`]. The document may change in between.
     ///
-    /// A piece is one edit on up to 256² samples, 16 chunk meshes, 2 buildings, or one square of a
-    /// scatter. An erosion is one piece, and so is taking in the changes to the document and painting
-    /// its floors.
+    /// A piece is one edit on up to 256² samples, a few iterations of an erosion, 16 chunk meshes, the
+    /// meshes of 2 buildings, or one square of a scatter. A long stroke of smoothing is one piece, and
+    /// so is taking in the changes to the document and painting its floors.
     ///
     /// ```
     /// # use hf_level::{document::*, *};
@@ -147,26 +122,95 @@ impl LiveScene {
         files: &mut impl Resolver,
         mut has_time: impl FnMut() -> bool,
     ) -> Result<Update, Problem> {
-        self.todo = self.todo.and(document.journal.since(self.seen));
-        self.seen = Some(document.journal.revision);
-        let taken = self.take_in(document.level(), files);
-        self.scene.warnings.clear();
-        taken?;
-        while self.advance(document.level())? && has_time() {}
-        Ok(self.news.take(self.is_done()))
+        self.work(document, files, &mut has_time)?;
+        let is_done = self.is_done();
+        Ok(self.meshes.take_update(&mut self.evaluation.changes, is_done))
+    }
+
+    /// Keeps the scene to the square within `radius` metres of a point, from the next update on. What
+    /// leaves it is reported as removed, and what is in it is the same as in a build of everything.
+    ///
+    /// The square is rounded out to steps of 64 m, so calling this every frame costs nothing until it
+    /// crosses one. [`Terrain::samples`](crate::Terrain::samples) says which heights are good. The
+    /// scene also has the few buildings and instances beyond it that those in it depend on, and the
+    /// cells of all layers. Fails unless the point and the radius are within 10,000 km.
+    ///
+    /// ```
+    /// # use hf_level::{document::*, *};
+    /// let hills = TerrainEdit::Noise(NoiseDef::new().amplitude(20.0));
+    /// let world = TerrainDef::new().bounds([0.0, 0.0, 65536.0, 65536.0]).edits([hills]);
+    /// let (document, mut live) = (Document::new(Level::new().terrain(world))?, LiveScene::new());
+    /// live.set_view([30_000.0, 30_000.0], 100.0)?;
+    /// assert_eq!(live.update(&document, &mut NoFiles)?.meshes.added.len(), 16);
+    ///
+    /// live.set_view([30_064.0, 30_000.0], 100.0)?;
+    /// let meshes = live.update(&document, &mut NoFiles)?.meshes;
+    /// assert_eq!([meshes.added.len(), meshes.changed.len(), meshes.removed.len()], [4, 0, 4]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn set_view(
+        &mut self,
+        point: impl Into<[f32; 2]>,
+        radius: f32,
+    ) -> Result<(), InvalidValue> {
+        let [x, z] = point.into().map(|v| InvalidValue::check_place("the view's middle", v));
+        let radius =
+            InvalidValue::check("the view's radius", radius, 0.0..=hf_grid::WORLD_LIMIT, "m")?;
+        let square = grown([[x?.into(), z?.into()]; 2], radius.into());
+        self.view = View::Window(extent_of_chunks(chunks_under(square)));
+        Ok(())
+    }
+
+    /// Makes the scene hold all of the level again, as it does by default.
+    pub fn clear_view(&mut self) {
+        self.view = View::Everything;
+    }
+
+    /// Catches up with a document, and gives the scene with the warnings, earthworks and flow maps
+    /// that a build has. They last until the next update, which also reports whatever this changed.
+    ///
+    /// It checks the whole level again, so call it when a drag ends and not on each move. With a view,
+    /// it covers only that: it cannot tell that an edit changes nothing anywhere.
+    ///
+    /// ```
+    /// # use hf_level::{document::*, *};
+    /// let pit = TerrainEdit::Rect(Rect::new([9.5, 9.5]).height(-2.0).mode(Mode::Carve));
+    /// let terrain = TerrainDef::new().edits([pit, TerrainEdit::Raise(Lift::new(0.0))]);
+    /// let (document, mut live) = (Document::new(Level::new().terrain(terrain))?, LiveScene::new());
+    /// let scene = live.report(&document, &mut NoFiles)?;
+    /// assert_eq!(scene.terrain.as_ref().unwrap().earthworks[0].volume.cut, 162.0);
+    /// assert_eq!(scene.warnings[0].kind, ProblemKind::NoEffect);
+    /// # Ok::<(), Problem>(())
+    /// ```
+    pub fn report(
+        &mut self,
+        document: &Document,
+        files: &mut impl Resolver,
+    ) -> Result<&Scene, Problem> {
+        // The earth that a stroke moves is not the sum of what its pieces do.
+        (self.program.joins_drags, self.program.pending.terrain) = (true, Some([0, 0]));
+        self.work(document, files, &mut || true)?;
+        let evaluation = &mut self.evaluation;
+        if let Some(terrain) = &evaluation.scene.terrain {
+            evaluation.ground.want_effects(&self.program.graph, terrain);
+        }
+        evaluation.finish(&self.program, &mut unwatched)?;
+        // The program has the warnings of only those items that it checked last, and their old places.
+        let mut scratch = Evaluation::once(Scene::default(), self.view);
+        evaluation.report(&Program::check(document.level(), files, &mut scratch, &mut unwatched)?);
+        self.has_report = true;
+        Ok(&evaluation.scene)
     }
 
     /// Makes the next update ask the resolver for every file again, and evaluate everything. It still
     /// reports only what differs.
     pub fn reload_files(&mut self) {
-        (self.assets, self.todo, self.ground_is_void) = (Assets::default(), Touched::ALL, true);
-        self.floors.forget();
-        self.buildings.forget();
+        self.program.forget_files();
     }
 
     /// The terrain, layers, objects and instances. While an update is unfinished, parts are behind.
     pub fn scene(&self) -> &Scene {
-        &self.scene
+        &self.evaluation.scene
     }
 
     /// The node of this name.
@@ -185,10 +229,18 @@ impl LiveScene {
     ///
     /// For a shape of an included level, it is the ID of the include, a `/`, and the one in that level.
     pub fn pick(&mut self, point: impl Into<[f32; 2]>) -> Option<&str> {
-        let terrain = self.scene.terrain.as_ref().filter(|_| self.ground.is_done())?;
+        let has_ground = self.evaluation.has_ground();
+        let terrain = self.evaluation.scene.terrain.as_mut().filter(|_| has_ground)?;
         let (quad, within) = terrain.heights.grid().locate(point);
         let sample = [0, 1].map(|axis| quad[axis].saturating_add((within[axis] >= 0.5).into()));
-        terrain.heights.bounds().contains(sample).then(|| self.ground.pick(terrain, sample))?
+        let is_shown = terrain.samples.contains(sample);
+        is_shown.then(|| self.evaluation.ground.pick(&self.program.graph, terrain, sample))?
+    }
+
+    /// Meshes the terrain as [`Scene::set_max_error`] says, from the next update on.
+    pub fn set_max_error(&mut self, metres: Option<f32>) -> Result<(), InvalidValue> {
+        self.evaluation.changes.terrain_look |= self.evaluation.scene.max_error != metres;
+        self.evaluation.scene.set_max_error(metres)
     }
 
     /// Gives a terrain of more samples than this no nodes, for an engine that draws large ground from
@@ -207,25 +259,101 @@ impl LiveScene {
     /// # Ok::<(), Problem>(())
     /// ```
     pub fn set_most_meshed_samples(&mut self, samples: u64) {
-        self.meshes.most_samples = Some(samples);
-        self.meshes.touch_terrain(self.scene.terrain.as_ref());
+        (self.meshes.most_samples, self.evaluation.changes.terrain_look) = (Some(samples), true);
     }
 
     /// Sets the most bytes to keep of the terrain as it was between edits. It is 256 MiB by default.
     /// With less, changing an old edit works through more of those before it; the result is the same.
     /// While an update is under way, it also holds the tiles that it is about to use.
     pub fn set_cache_budget(&mut self, bytes: usize) {
-        self.ground.set_budget(bytes);
+        self.evaluation.ground.set_budget(bytes);
     }
 
     /// The bytes of the budget that are in use.
     pub fn cache_bytes(&self) -> usize {
-        self.ground.cache_size()[0]
+        self.evaluation.ground.cache_bytes()
     }
 
     /// How many of the terrain's samples edits have been run on so far, once for each edit. It shows
     /// what a change costs, whatever the machine.
     pub fn samples_evaluated(&self) -> u64 {
-        self.ground.samples_run
+        self.evaluation.ground.samples_run
+    }
+
+    /// Likewise, how many times a building has been meshed.
+    pub fn buildings_meshed(&self) -> u64 {
+        self.meshes.buildings_meshed
+    }
+
+    fn work(
+        &mut self,
+        document: &Document,
+        files: &mut dyn Resolver,
+        has_time: &mut dyn FnMut() -> bool,
+    ) -> Result<(), Problem> {
+        let touched = document.journal.since(self.seen.replace(document.journal.revision));
+        self.program.pending = self.program.pending.and(touched);
+        if std::mem::take(&mut self.has_report) {
+            let scene = &mut self.evaluation.scene;
+            scene.observations = Observations::default();
+            for terrain in scene.terrain.iter_mut() {
+                (terrain.earthworks, terrain.runoff) = (Vec::new(), None);
+            }
+        }
+        // Work on one view is finished before the next, or a viewer that keeps moving would see none.
+        if !std::mem::take(&mut self.is_under_way) {
+            self.take_view();
+        }
+        self.program.follow(document.level(), files, &mut self.evaluation, &mut unwatched)?;
+        while !self.is_done() {
+            if !self.evaluation.is_done() {
+                self.advance(document.level())?;
+            } else if !self.meshes.is_done(&self.evaluation.changes) {
+                self.meshes.advance(&mut self.evaluation.scene, &mut self.evaluation.changes);
+            } else {
+                self.take_view();
+                self.program.follow(
+                    document.level(),
+                    files,
+                    &mut self.evaluation,
+                    &mut unwatched,
+                )?;
+            }
+            if !self.is_done() && !has_time() {
+                self.is_under_way = true;
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn advance(&mut self, level: &Level) -> Result<(), Problem> {
+        if self.evaluation.advance(&self.program, &mut unwatched).is_err() {
+            // The edit may have moved since it was checked. It fails again, now at its right place.
+            self.program.find_places(level);
+            while !self.evaluation.is_done() {
+                self.evaluation.advance(&self.program, &mut unwatched)?;
+            }
+        }
+        self.meshes.take_in_ground(&self.evaluation.scene, &mut self.evaluation.changes);
+        Ok(())
+    }
+
+    fn take_view(&mut self) {
+        let old = self.evaluation.view();
+        if old == self.view {
+            return;
+        } else if [old, self.view].contains(&View::Everything) {
+            // Other limits hold for a terrain that is built whole.
+            self.program.pending = Touched::ALL;
+        }
+        self.evaluation.set_view(self.view);
+        self.meshes.set_view(self.view, &mut self.evaluation.changes);
+    }
+
+    fn is_done(&self) -> bool {
+        self.evaluation.is_done()
+            && self.meshes.is_done(&self.evaluation.changes)
+            && self.view == self.evaluation.view()
     }
 }

@@ -9,7 +9,8 @@ pub(crate) use floor::copy_cells;
 use crate::build::{Assets, Builder, materials_of};
 use crate::document::{FloorDef, FloorEdit, FloorSnapshot, TerrainEdit, TerrainSnapshot};
 use crate::editing::{Item, Named, find_layer};
-use crate::ground::push_lines;
+use crate::evaluator::{Follower, Graph, Ground};
+use crate::ground::{Source, push_lines};
 use crate::include::{Parts, read_includes};
 use crate::material::Palette;
 use crate::problem::Place;
@@ -44,16 +45,28 @@ impl Document {
     ) -> Result<Change, Problem> {
         let Some(def) = &self.level().terrain else { return Ok(Change::Batch(Vec::new())) };
         collapse(&def.edits, keep, Change::Terrain, |old| {
-            let (list, mut lines, mut shapes) =
-                (Place::root("terrain.edits"), Vec::new(), Vec::new());
+            let (list, mut lines) = (Place::root("terrain.edits"), Vec::new());
             old.iter()
                 .enumerate()
                 .for_each(|(index, edit)| push_lines(edit, &list, index, &mut lines));
             self.with_builder(files, |builder, parts| {
-                let mut ground = builder.blank_terrain(parts)?.expect("the level has terrain");
-                builder.shape_terrain(&mut ground, &lines, &mut |line, probe, ground| {
-                    shapes.extend(terrain::keep(line, probe, ground));
-                })?;
+                let mut ground =
+                    builder.blank_terrain(parts, true)?.expect("the level has terrain");
+                let (mut graph, mut results) = (Graph::default(), Ground::default());
+                let (terrain, all) = (&ground, ground.samples.into());
+                Follower { graph: &mut graph, ground: &mut results, terrain, joins_drags: false }
+                    .replace(builder, 0..0, &lines)?;
+                results.want(&graph, &mut ground, all);
+                results.finish(&graph, &mut ground)?;
+                let kept = graph.iter().filter_map(|(_, entry)| {
+                    let shape = entry.shape().filter(|shape| shape.keeps_scatter_off())?;
+                    match &entry.source {
+                        Source::Edit(edit) => Some(terrain::keep(edit, shape)),
+                        Source::Kept(kept, _) => Some(kept.clone()),
+                        Source::Pad(_) | Source::Open | Source::Close(_) => None,
+                    }
+                });
+                let shapes: Vec<_> = kept.collect();
                 let used = ground.weights.materials().into_iter().max().map_or(0, usize::from);
                 let names = ground.materials.iter().take(used + 1).map(|one| one.name.clone());
                 let snapshot = TerrainSnapshot::new(def.extent(), def.steps()).base(def.base);
@@ -97,8 +110,10 @@ impl Document {
     ) -> Result<R, Problem> {
         let included = read_includes(self.level(), files)?;
         let parts = Parts { own: self.level(), included: &included };
-        let mut scene = Scene { palette: Palette::new(parts, files)?, ..Scene::default() };
-        work(&mut Builder::new(files, &mut Assets::default(), &mut scene), parts)
+        let (mut assets, mut scene) = (Assets::default(), Scene::default());
+        let mut builder = Builder::new(files, &mut assets, &mut scene);
+        builder.scene.palette = Palette::new(parts, &mut builder.files)?;
+        work(&mut builder, parts)
     }
 }
 

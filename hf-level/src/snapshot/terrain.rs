@@ -1,6 +1,5 @@
 //! A terrain tile is its heights, the indices of its holes, and then each material with its weights.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -8,9 +7,8 @@ use hf_grid::{Cell, CellRect, HeightSource};
 
 use super::packing::{DAMAGED, pack, push_words, take_words, tile_of, unpack};
 use crate::build::{Builder, blank_ground};
-use crate::document::{KeptShape, PerAxis, TerrainDef, TerrainSnapshot};
-use crate::ground::{Channel, Effect, Line, Op, Probe, ProbeKind, Sheet, Source, Step};
-use crate::ground::{Finding, Substitute, TILE};
+use crate::document::{KeptShape, PerAxis, TerrainDef, TerrainEdit, TerrainSnapshot};
+use crate::ground::{Channel, Effect, LevelShape, Op, Probe, ProbeKind, Sheet, Step, TILE};
 use crate::problem::Place;
 use crate::{Problem, Terrain};
 
@@ -45,23 +43,13 @@ pub(super) fn tiles_of(terrain: &Terrain) -> Vec<String> {
     tiles
 }
 
-/// What a snapshot has to keep of a line, besides its effect on the ground.
-pub(super) fn keep(line: &Line, probe: &Probe, terrain: &Terrain) -> Option<KeptShape> {
-    let edit = match line.source {
-        Source::Edit(edit) => edit,
-        Source::Kept(kept, _) => return Some(kept.clone()),
-        _ => return None,
-    };
-    let (ground, read) = (&terrain.heights, RefCell::new(BTreeMap::new()));
-    let record = |sample: Cell| *read.borrow_mut().entry(sample).or_insert(ground.height(sample));
-    let finding = probe.find(&Substitute(ground.grid(), ground.bounds(), record), [].into_iter());
-    let Ok(Finding::Shape(shape)) = finding else { return None };
-    (shape.is_road || shape.water.is_some()).then(|| {
-        let (read, mut bytes) = (read.take(), Vec::new());
-        (0..2).for_each(|axis| push_words(read.keys().map(|at| at[axis] as u32), &mut bytes));
-        push_words(read.values().map(|height| height.to_bits()), &mut bytes);
-        KeptShape { edit: Some(Box::new(edit.clone())), ground: pack([0, 0], &bytes) }
-    })
+/// What a snapshot has to keep of a road or water, besides its effect on the ground.
+pub(super) fn keep(edit: &TerrainEdit, shape: &LevelShape) -> KeptShape {
+    let (read, mut bytes): (BTreeMap<_, _>, _) =
+        (shape.ground_read.iter().copied().collect(), Vec::new());
+    (0..2).for_each(|axis| push_words(read.keys().map(|at| at[axis] as u32), &mut bytes));
+    push_words(read.values().map(|height| height.to_bits()), &mut bytes);
+    KeptShape { edit: Some(Box::new(edit.clone())), ground: pack([0, 0], &bytes) }
 }
 
 impl Builder<'_> {
@@ -84,7 +72,8 @@ impl Builder<'_> {
             kept.edit.as_ref().zip(recorded).ok_or_else(|| place.problem(DAMAGED))?;
         let mut probe = self.shape(terrain, edit, &place.key("edit"))?.probe;
         if let Some(Probe { reads, kind: ProbeKind::Shape(shape) }) = &mut probe {
-            (*reads, shape.recorded) = (Default::default(), Some(recorded));
+            // It needs no ground, but a road still joins the earlier ones where it runs.
+            (*reads, shape.recorded) = (shape.road.clone().unwrap_or_default(), Some(recorded));
         }
         Ok(Op { probe, ..Op::default() })
     }

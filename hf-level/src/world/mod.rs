@@ -1,42 +1,33 @@
 //! A level that is evaluated a region at a time.
 
-pub(crate) mod extent;
 mod floors;
-mod ground;
-mod plan;
+mod hashes;
 mod region;
-mod region_scene;
 
 pub use region::RegionPlan;
 
 use std::sync::Arc;
 
-use hf_grid::{Cell, CellRect, HeightSource, InvalidValue};
+use hf_grid::{Cell, CellRect, HeightSource, InvalidValue, ProblemKind};
 
-use crate::build::sowing::Sowing;
-use crate::build::{Assets, Blueprint, Builder, blank_ground, terrain_settings};
-use crate::document::TerrainDef;
-use crate::editing::hash::content_hash;
-use crate::ground::{Channel, all_lines};
+use crate::build::{blank_ground, terrain_settings};
+use crate::evaluator::{Evaluation, Ground, Peak, Program, Report, View};
+use crate::extent::EVERYWHERE;
+use crate::ground::{Channel, Region, unwatched};
 use crate::include::{Parts, read_includes};
-use crate::material::Palette;
 use crate::nodes::TERRAIN_CHUNK;
 use crate::problem::Place;
-use crate::{Level, Problem, Resolver, Scene, Terrain};
+use crate::{Level, Observations, Problem, Resolver, ResultStore, Scene, Terrain};
 use floors::Floors;
-use ground::Ground;
-use plan::{Peak, Plan, Planner};
-
-/// The samples for each of which the limit of work is granted.
-const SAMPLES_PER_SHARE: u64 = 4096 * 4096;
+use hashes::Hashes;
 
 /// A level that has been checked, of which any region can be built alone and on any thread. The
 /// regions together have the same bytes as [`Level::build`] gives, and the terrain may be far larger
 /// than memory: up to 65,537² samples.
 ///
 /// Regions are squares of the terrain, counted from its least corner. The outer ones also take what
-/// lies beyond it, and a level with no terrain is one region. Floors and the files that the level names
-/// are held whole. A region has no warnings, earthworks or flow maps.
+/// lies beyond it, and a level with no terrain is one region. A region has its share of the earthworks
+/// and flow maps, and [`report`](Self::report) has the warnings that only all of them can tell.
 ///
 /// ```
 /// use hf_grid::HeightSource;
@@ -54,17 +45,12 @@ const SAMPLES_PER_SHARE: u64 = 4096 * 4096;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct World {
-    /// What all regions have: the palette, layers and connectors, with every object.
-    common: Scene,
-    ground: Option<Ground>,
+    program: Program,
+    /// What checking has left: the terrain before any edit, the palette, the layers and connectors.
+    checked: Scene,
     floors: Floors,
-    blueprints: Vec<(Arc<Blueprint>, Place)>,
-    sowings: Vec<Sowing>,
-    /// Of each object's keys, in the order of the scene's.
-    object_hashes: Vec<u128>,
-    settings_hash: u128,
-    /// Where the terrain's own keys are.
-    place: Place,
+    hashes: Hashes,
+    store: Option<Arc<dyn ResultStore>>,
     side: u32,
     budget: u64,
 }
@@ -90,45 +76,23 @@ impl World {
     /// Checks a level, reads its files and paints its floors. Fails where [`Level::build`] would,
     /// but for faults that show only on the finished ground.
     pub fn new(level: &Level, files: &mut impl Resolver) -> Result<Self, Problem> {
-        let (own, included) = level.with_includes(files)?;
-        let parts = Parts { own: &own, included: &included };
-
-        let mut common = Scene { palette: Palette::new(parts, files)?, ..Scene::default() };
-        let mut assets = Assets::default();
-        let mut builder = Builder::new(files, &mut assets, &mut common);
-        let blank = builder.blank_world(parts)?;
-        builder.shares =
-            blank.as_ref().map_or(1, |all| all.samples().area().div_ceil(SAMPLES_PER_SHARE));
-        let ground =
-            blank.clone().map(|blank| Ground::new(&mut builder, blank, &all_lines(parts, 0)));
-        let ground = ground.transpose()?;
-        builder.scene.terrain = blank;
-        builder.floors(parts)?;
-        builder.connectors(parts)?;
-        let blueprints = builder.blueprints(parts, |_| None)?;
-        builder.objects(parts)?;
-        let sowings = builder.sowings(parts)?;
-        common.drop_repeated_warnings();
-
-        let objects = parts.items("objects", |level| &level.objects);
-        let mut hashes: std::collections::BTreeMap<_, _> =
-            objects.map(|(def, ..)| (def.id.as_deref(), content_hash(def))).collect();
-        let object_hashes =
-            common.objects.iter().map(|one| hashes.remove(&Some(&*one.id)).unwrap_or(0)).collect();
-        let place = terrain_settings(parts).map_or_else(|| Place::root("terrain"), |found| found.1);
-        let (floors, settings_hash) = (Floors::new(&mut common), settings_hash(parts));
-        let (side, budget) = (1024, 1 << 30);
+        let mut evaluation = Evaluation::once(Scene::default(), View::Region(None, EVERYWHERE));
+        let mut program = Program::check(level, files, &mut evaluation, &mut unwatched)?;
+        program.warnings = program.report(&Observations::default(), None, false).warnings;
+        let checked = evaluation.scene;
+        let hashes = Hashes::new(level, &program, &checked, files);
+        let floors = Floors::new(&checked, |layer| {
+            let (keys, names) = program.layer_sources(layer);
+            hashes::with_files(keys, names, files)
+        });
         Ok(Self {
-            common,
-            ground,
+            program,
+            checked,
             floors,
-            blueprints,
-            sowings,
-            object_hashes,
-            settings_hash,
-            place,
-            side,
-            budget,
+            hashes,
+            store: files.store(),
+            side: 1024,
+            budget: 1 << 30,
         })
     }
 
@@ -153,7 +117,7 @@ impl World {
 
     /// The terrain before any edit, which gives the world's layout and materials.
     pub fn blank_terrain(&self) -> Option<&Terrain> {
-        self.ground.as_ref().map(|ground| &ground.blank)
+        self.checked.terrain.as_ref()
     }
 
     /// The indices of all regions.
@@ -164,7 +128,27 @@ impl World {
 
     /// What was odd about the level, as far as that shows without its ground.
     pub fn warnings(&self) -> &[Problem] {
-        &self.common.warnings
+        &self.program.warnings
+    }
+
+    /// The warnings and earthworks of [`Level::build`], from the merged
+    /// [`observations`](Scene::observations) of every region.
+    ///
+    /// ```
+    /// # use hf_level::{document::*, *};
+    /// let bank = TerrainEdit::Rect(Rect::new([99.5, 9.5]).height(2.0));
+    /// let level = Level::new().terrain(TerrainDef::new().edits([bank, TerrainEdit::Raise(Lift::new(0.0))]));
+    /// let (world, mut seen) = (World::new(&level, &mut NoFiles)?.with_region_size(128)?, Observations::default());
+    /// for region in world.regions().cells() {
+    ///     seen.merge(&world.plan(region)?.build(())?.observations);
+    /// }
+    /// let report = world.report(&seen);
+    /// assert_eq!(report.earthworks[0].volume.fill, 2.0 * 99.0 * 9.0);
+    /// assert_eq!(report.warnings[0].to_string(), "terrain.edits[1].raise: this edit changes nothing");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn report(&self, observations: &Observations) -> Report {
+        self.program.report(observations, self.blank_terrain(), true)
     }
 
     /// Works out what a region depends on, which is quick. Fails if there is no such region, or if its
@@ -172,7 +156,7 @@ impl World {
     pub fn plan(&self, region: Cell) -> Result<RegionPlan<'_>, Problem> {
         if !self.regions().contains(region) {
             let ([x, z], [last_x, last_z]) = (region, self.regions().max());
-            return Err(self.place.problem(format!(
+            return Err(self.program.terrain_place.problem(format!(
                 "there is no region {x},{z}; they run from 0,0 to {last_x},{last_z}"
             )));
         }
@@ -183,22 +167,21 @@ impl World {
     /// window. Beyond the bounds, they are those of the edge. Fails if the level has no terrain, or past
     /// the memory budget.
     pub fn read_heights(&self, samples: CellRect, out: &mut Vec<f32>) -> Result<(), Problem> {
-        let ground =
-            self.ground.as_ref().ok_or_else(|| self.place.problem("there is no terrain"))?;
-        self.check_peak(
-            Peak { bytes: samples.area().saturating_mul(12), line: None },
-            &self.place,
-        )?;
-        let bounds = ground.blank.heights.bounds();
-        let mut planner = Planner::new(&ground.entries, bounds);
+        let place = &self.program.terrain_place;
+        let mut terrain =
+            self.blank_terrain().ok_or_else(|| place.problem("there is no terrain"))?.blank();
+        self.check_peak(Peak { bytes: samples.area().saturating_mul(12), widest: None }, place)?;
+        let (graph, bounds) = (&self.program.graph, terrain.heights.bounds());
         let inside = [samples.min(), samples.max()].map(|corner| bounds.clamp_cell(corner));
-        planner.need(Channel::Heights, CellRect::new(inside[0], inside[1]));
-        let plan: Plan = planner.plan(&Default::default(), true, self.budget);
-        self.check_peak(plan.peak, &self.place)?;
-        ground
-            .evaluate(&plan, &mut |_| std::ops::ControlFlow::Continue(()))?
-            .heights
-            .read(samples, out);
+        let wanted = Region::from(CellRect::new(inside[0], inside[1]));
+        let needs =
+            graph.dependencies(bounds, (&wanted, &[Channel::Heights]), [].into_iter(), self.budget);
+        self.check_peak(self.hashes.of_ground(&needs).1, place)?;
+        let mut ground = Ground::default();
+        ground.store = self.store.clone();
+        ground.want_heights(bounds, wanted);
+        ground.finish(graph, &mut terrain)?;
+        terrain.heights.read(samples, out);
         Ok(())
     }
 
@@ -207,24 +190,10 @@ impl World {
         if peak.bytes <= self.budget {
             return Ok(());
         }
-        let edit =
-            self.ground.as_ref().zip(peak.line).map(|(ground, line)| &ground.entries[line].place);
+        let place = peak.widest.map_or(otherwise, |op| &self.program.graph[op].place);
         let [needed, budget] = [peak.bytes, self.budget].map(|bytes| bytes.div_ceil(1 << 20));
-        Err(edit.unwrap_or(otherwise).problem(format!(
+        Err(place.problem_of(ProblemKind::PastLimit, format!(
             "with the ground that this reads round it, a region needs {needed} MiB or more, past the memory budget of {budget} MiB"
         )))
     }
-}
-
-/// Of the keys that bear on every region.
-fn settings_hash(parts: Parts) -> u128 {
-    let of_part = |level: &Level| {
-        let terrain = level.terrain.as_ref().map(|def| {
-            let TerrainDef { bounds, spacing, base, sea_level, range, ref materials, edits: _ } =
-                *def;
-            (bounds, spacing, base, sea_level, range, materials.clone())
-        });
-        content_hash(&(&level.materials, terrain)).to_le_bytes()
-    };
-    content_hash(&parts.iter().map(|part| of_part(part.level)).collect::<Vec<_>>())
 }

@@ -1,36 +1,28 @@
-//! What one region of a world depends on.
+//! One region of a world: what it depends on, and its scene.
 
 use std::collections::BTreeSet;
 
-use hf_grid::{Cell, CellRect, HeightSource, WORLD_LIMIT};
+use hf_grid::{Cell, CellRect, HeightSource};
+use hf_synth::{Mesh, Reconciler};
 
 use super::World;
-use super::extent::{grown, meet, overlap, union};
-use super::ground::Ground;
-use super::plan::{Peak, Plan, Planner};
-use crate::build::sowing::{Extent, Soil};
+use super::floors::Piece;
+use crate::build::sowing::Soil;
 use crate::editing::Item;
-use crate::editing::hash::content_hash;
+use crate::evaluator::{Evaluation, Peak, Scope, View, samples_under};
+use crate::extent::{EVERYWHERE, Extent, holds, in_plan, middle};
 use crate::ground::Channel;
-use crate::{Problem, Terrain};
-
-/// How far past the ground that a building looks at its steps and eaves may lie, in metres.
-const BUILDING_SLACK: f64 = 32.0;
-/// Samples by which traced water may pass the ground that its shape writes.
-const WATER_SLACK: u32 = 32;
+use crate::hash::Key;
+use crate::{Node, Problem, Progress, Scene};
 
 /// One region of a [`World`], ready to build.
 pub struct RegionPlan<'a> {
-    pub(super) world: &'a World,
+    world: &'a World,
     region: Cell,
-    /// For each scatter, where its instances are needed. The rest of those chunks is sown on ground that
-    /// has not been evaluated, and is dropped.
-    pub(super) sown: Vec<Option<Extent>>,
-    /// The samples that the terrain's meshes and those instances read.
-    pub(super) surveyed: Option<CellRect>,
-    /// The buildings that stand in the region or keep instances out of it.
-    pub(super) buildings: Vec<usize>,
-    pub(super) shapes: BTreeSet<usize>,
+    samples: Option<CellRect>,
+    /// What it covers, which for an outer region has no end.
+    extent: Extent,
+    floors: Vec<&'a Piece>,
     hash: u128,
     bytes: u64,
 }
@@ -43,55 +35,52 @@ impl std::fmt::Debug for RegionPlan<'_> {
 
 impl<'a> RegionPlan<'a> {
     pub(super) fn new(world: &'a World, region: Cell) -> Result<Self, Problem> {
-        let (sown, surveyed, buildings, shapes) = Default::default();
-        let mut this = Self { world, region, sown, surveyed, buildings, shapes, hash: 0, bytes: 0 };
-        this.sown = this.extents_to_sow();
-        let mut hashes = vec![world.settings_hash, content_hash(&(region, world.side))];
-        let mut near = this.extent();
-        this.surveyed = this.samples().map(|samples| samples.grown(1));
-        for (sowing, &extent) in world.sowings.iter().zip(&this.sown) {
-            let Some(extent) = extent else { continue };
-            hashes.push(content_hash(&sowing.def));
-            hashes.extend(sowing.clearings.iter().map(|clearing| content_hash(&clearing.def)));
-            near = union(near, grown(extent, 1.5 * f64::from(sowing.clearance) + 2.0));
-            if let (Soil::Terrain(..), Some(terrain)) = (&sowing.soil, world.blank_terrain()) {
-                this.surveyed = this.surveyed.map(|known| known.union(samples_in(terrain, extent)));
-                let bytes = this.surveyed.map_or(0, |samples| samples.area() * 8);
-                world.check_peak(Peak { bytes, line: None }, &sowing.place)?;
+        let (program, hashes, terrain) = (&world.program, &world.hashes, world.blank_terrain());
+        let (samples, extent) = bounds_of(world, region);
+        let scope = Scope::new(program, &world.checked, View::Region(samples, extent));
+        let floors = world.floors.near(extent, scope.obstacles);
+
+        let (mut key, mut bytes) = (Key::default(), 0);
+        key.add(hashes.settings);
+        key.add_rect(CellRect::of_chunk(region, world.side));
+        for ((sowing, hash), wanted) in
+            program.scatters.iter().zip(&hashes.scatters).zip(&scope.scatter)
+        {
+            let Some(wanted) = *wanted else { continue };
+            key.add(*hash);
+            if let (Soil::Terrain(..), Some(terrain)) = (&sowing.soil, terrain) {
+                let bytes = samples_under(terrain, wanted).area() * 8;
+                world.check_peak(Peak { bytes, widest: None }, &sowing.place)?;
             }
         }
-        let is_near =
-            |&at: &usize| meet(grown(world.blueprints[at].0.survey(), BUILDING_SLACK), near);
-        this.buildings = (0..world.blueprints.len()).filter(is_near).collect();
-        hashes.extend(this.buildings.iter().map(|&at| content_hash(&world.blueprints[at].0.def)));
-        hashes.extend(
-            world.floors.0.iter().filter(|floor| meet(floor.extent, near)).map(|floor| floor.hash),
-        );
-        let objects = world.common.objects.iter().zip(&world.object_hashes);
-        for (object, hash) in objects.filter(|(object, _)| this.holds_point(object.position)) {
-            // Its height may be a layer's, which need have no floor there.
-            hashes.extend([*hash, object.position[1].to_bits().into()]);
+        scope.buildings.iter().for_each(|&at| key.add(hashes.buildings[at]));
+        floors.iter().for_each(|piece| key.add(piece.hash));
+        let objects = program.objects.iter().zip(&hashes.objects);
+        objects
+            .filter(|(one, _)| holds(extent, in_plan(one.position)))
+            .for_each(|(_, hash)| key.add(*hash));
+        if let Some(terrain) = terrain {
+            let (graph, wanted) = (&program.graph, (&scope.ground, &Channel::ALL[..]));
+            let shapes = graph.shapes_in(&scope.ground);
+            let needs = graph.dependencies(terrain.heights.bounds(), wanted, shapes, world.budget);
+            let (hash, peak) = hashes.of_ground(&needs);
+            world.check_peak(peak, &program.terrain_place)?;
+            key.add(hash);
+            // A later erosion elsewhere takes the flow maps away.
+            key.add(graph.has_runoff(samples.unwrap_or(terrain.samples)).into());
+            bytes = peak.bytes;
         }
-        if let Some((ground, surveyed)) = world.ground.as_ref().zip(this.surveyed) {
-            this.shapes = ground.shapes_in(surveyed.grown(WATER_SLACK));
-            let plan = this.plan(ground, surveyed, false);
-            world.check_peak(plan.peak, &world.place)?;
-            hashes.push(plan.hash(&ground.entries));
-            this.bytes = plan.peak.bytes;
-        }
-        this.hash = content_hash(&hashes.into_iter().map(u128::to_le_bytes).collect::<Vec<_>>());
-        Ok(this)
+        Ok(Self { world, region, samples, extent, floors, hash: key.finish(), bytes })
     }
 
     /// The terrain's samples in the region. Neighbours share a row.
     pub fn samples(&self) -> Option<CellRect> {
-        let quads = CellRect::of_chunk(self.region, self.world.side);
-        let corners = CellRect::new(quads.min(), quads.max().map(|c| c + 1));
-        corners.intersection(self.world.blank_terrain()?.samples())
+        self.samples
     }
 
-    /// Covers all of the level that has a say in the region, but not the contents of the files that it
-    /// names. While it is the same, so is the region's scene.
+    /// Covers all of the level that has a say in the region, and the
+    /// [fingerprints](crate::Resolver::fingerprint) of the files that those items read. While it is the
+    /// same, so is everything in the region's scene.
     pub fn hash(&self) -> u128 {
         self.hash
     }
@@ -101,68 +90,101 @@ impl<'a> RegionPlan<'a> {
         self.bytes
     }
 
-    pub(super) fn plan(&self, ground: &Ground, surveyed: CellRect, reuse: bool) -> Plan {
-        let mut planner = Planner::new(&ground.entries, ground.blank.heights.bounds());
-        Channel::ALL.into_iter().for_each(|channel| planner.need(channel, surveyed));
-        for &at in &self.buildings {
-            let samples = samples_in(&ground.blank, self.world.blueprints[at].0.survey());
-            [Channel::Heights, Channel::Holes]
-                .into_iter()
-                .for_each(|channel| planner.need(channel, samples));
-        }
-        planner.plan(&self.shapes, reuse, self.world.budget)
+    /// The region's scene, in the world's coordinates. A building, a connector or a chunk of a layer is
+    /// in the region of its middle. Fails at a fault that shows only on the finished ground, or if it is
+    /// cancelled.
+    ///
+    /// Its earthworks are its shares, which add up exactly to those of the whole. Places in the level
+    /// shift with edits far away, so each has its edit's ID as its `place`, and the scene has
+    /// [`observations`](Scene::observations) in place of warnings.
+    pub fn build(&self, mut progress: impl Progress) -> Result<Scene, Problem> {
+        let (world, checked) = (self.world, &self.world.checked);
+        let (layers, connectors) = world.floors.only(checked, self.floors.iter().copied());
+        let scene = Scene {
+            terrain: checked.terrain.clone(),
+            limits: checked.limits,
+            palette: checked.palette.clone(),
+            looks: checked.looks.clone(),
+            ..Scene::from_layers(layers, connectors)
+        };
+        let mut evaluation = Evaluation::once(scene, View::Region(self.samples, self.extent));
+        evaluation.ground.store = world.store.clone();
+        evaluation.finish(&world.program, &mut |done| progress.report(done))?;
+        let mut scene = evaluation.scene;
+        scene.shared_nodes = Some(self.shared_nodes(&mut scene));
+        self.keep_own(&mut scene);
+        Ok(scene)
     }
 
-    /// A scatter that a later one avoids is needed as far out as that one looks.
-    fn extents_to_sow(&self) -> Vec<Option<Extent>> {
-        let sowings = &self.world.sowings;
-        let mut extents = vec![Some(self.extent()); sowings.len()];
-        for (at, sowing) in sowings.iter().enumerate().rev() {
-            let soil = sowing.extent(&self.world.common).map(|extent| grown(extent, 1.0));
-            extents[at] = extents[at].zip(soil).and_then(|(wanted, soil)| overlap(wanted, soil));
-            let Some(own) = extents[at] else { continue };
-            for avoid in &sowing.def.avoid {
-                let reach = grown(own, f64::from(avoid.distance) + 0.01);
-                if let Some(other) =
-                    sowings[..at].iter().position(|one| one.def.name() == avoid.scatter)
-                {
-                    extents[other] = extents[other].map(|known| union(known, reach));
-                }
+    /// Its part of the meshes that depend on what lies across its borders.
+    fn shared_nodes(&self, scene: &mut Scene) -> Vec<Node> {
+        let mut floors = Reconciler::new();
+        floors.set_window(Some(self.extent));
+        floors.update(&mut scene.layers, &scene.connectors);
+        let water = scene.terrain.iter().flat_map(|terrain| scene.water_nodes(terrain));
+        let floors = floors.parts().map(|(id, part)| scene.floor_node(id, part.clone()));
+        water.filter_map(|node| self.own_water(node)).chain(floors).collect()
+    }
+
+    /// Drops what was evaluated only for the sake of the region's own.
+    fn keep_own(&self, scene: &mut Scene) {
+        let (world, extent) = (self.world, self.extent);
+        for (blueprint, _) in &world.program.blueprints {
+            if !holds(extent, middle(blueprint.survey)) {
+                scene.buildings.remove(blueprint.def.name());
             }
         }
-        extents
+        for scatter in &mut scene.scatter {
+            scatter.instances.retain(|instance| holds(extent, in_plan(instance.position())));
+        }
+        scene.scatter.retain(|scatter| !scatter.instances.is_empty());
+
+        let own = || self.floors.iter().copied().filter(|piece| piece.is_in(extent));
+        let used: BTreeSet<_> = own().flat_map(Piece::layers).collect();
+        (scene.layers, scene.connectors) = world.floors.only(&world.checked, own());
+        scene.layers.retain(|id| used.contains(&id));
+        scene.looks.retain(|(id, _), _| used.contains(id));
+        if let Some(terrain) = &mut scene.terrain {
+            let own = terrain.own_samples();
+            terrain.shapes.retain(|shape| own.contains(shape.home));
+            terrain.earthworks = world.program.earthworks(&scene.observations, terrain, false);
+        }
     }
 
-    /// What it covers, which for an outer region has no end.
-    fn extent(&self) -> Extent {
-        let (all, limit) = (self.world.regions(), f64::from(WORLD_LIMIT));
-        let own = self.world.blank_terrain().zip(self.samples());
-        let [min, max] = own.map_or([[0.0; 2]; 2], |(terrain, samples)| terrain.extent_of(samples));
-        let end = |corner: [f64; 2], outer: Cell, beyond: f64| {
-            [0, 1].map(|axis| if self.region[axis] == outer[axis] { beyond } else { corner[axis] })
-        };
-        grown([end(min, all.min(), -limit), end(max, all.max(), limit)], 0.01)
-    }
-
-    pub(super) fn holds_sample(&self, sample: Cell) -> bool {
-        self.world.regions().clamp_cell(sample.map(|c| c.div_euclid(self.world.side as i32)))
-            == self.region
-    }
-
-    pub(super) fn holds(&self, point: [f64; 2]) -> bool {
-        let locate = |terrain: &Terrain| terrain.heights.grid().locate(point.map(|v| v as f32)).0;
-        self.holds_sample(self.world.blank_terrain().map_or([0, 0], locate))
-    }
-
-    pub(super) fn holds_point(&self, [x, _, z]: [f32; 3]) -> bool {
-        self.holds([x.into(), z.into()])
+    /// The triangles of a sheet of water whose middles are in the region.
+    fn own_water(&self, mut node: Node) -> Option<Node> {
+        let (place, whole) = (node.part.transform, std::mem::take(&mut node.part.mesh));
+        let (mut mesh, mut copies) = (Mesh::default(), vec![None; whole.positions.len()]);
+        for (corners, points) in whole.indices.chunks(3).zip(whole.triangles()) {
+            let middle = [0, 1, 2].map(|axis| points.iter().map(|at| at[axis] / 3.0).sum::<f32>());
+            let [x, _, z] = place.to_world(middle);
+            for &corner in corners.iter().filter(|_| holds(self.extent, [x, z])) {
+                let corner = corner as usize;
+                let copy = *copies[corner].get_or_insert_with(|| {
+                    mesh.positions.push(whole.positions[corner]);
+                    mesh.normals.push(whole.normals[corner]);
+                    mesh.uvs.push(whole.uvs[corner]);
+                    mesh.positions.len() as u32 - 1
+                });
+                mesh.indices.push(copy);
+            }
+        }
+        mesh.ranges = whole.ranges;
+        mesh.ranges[0].indices.end = mesh.indices.len() as u32;
+        node.part.mesh = mesh;
+        (!node.part.mesh.is_empty()).then_some(node)
     }
 }
 
-/// The samples that the heights and slopes in an extent are read from.
-fn samples_in(terrain: &Terrain, extent: Extent) -> CellRect {
-    let (grid, bounds) = (terrain.heights.grid(), terrain.heights.bounds());
-    let [min, max] =
-        extent.map(|corner| bounds.clamp_cell(grid.locate(corner.map(|v| v as f32)).0));
-    CellRect::new(min, max).grown(3)
+/// A region's samples, and the extent that it owns.
+fn bounds_of(world: &World, region: Cell) -> (Option<CellRect>, Extent) {
+    let Some(terrain) = world.blank_terrain() else { return (None, EVERYWHERE) };
+    let quads = CellRect::of_chunk(region, world.side);
+    let corners = CellRect::new(quads.min(), quads.max().map(|c| c + 1));
+    let (inner, outer) =
+        (terrain.extent_of(corners), [world.regions().min(), world.regions().max()]);
+    let end = |side: usize, axis: usize| {
+        if region[axis] == outer[side][axis] { EVERYWHERE[side][axis] } else { inner[side][axis] }
+    };
+    (corners.intersection(terrain.samples), [0, 1].map(|side| [0, 1].map(|axis| end(side, axis))))
 }

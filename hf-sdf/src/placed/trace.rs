@@ -6,7 +6,7 @@ use hf_grid::SampleGrid;
 use super::{PlacedShape, range};
 use crate::contour::Contour;
 use crate::error::check_work;
-use crate::extent::wide;
+use crate::extent::{Extent, wide};
 use crate::lanes::LANES;
 use crate::tile::{Frame, SIDE, with_tile};
 use crate::{ShapeError, WaterSurface};
@@ -19,7 +19,7 @@ impl PlacedShape {
     ///
     /// Fails if the grid would have more than 2²⁴ samples.
     pub fn outlines(&self, step: f32) -> Result<Vec<Vec<[f32; 2]>>, ShapeError> {
-        let loops = self.trace(step, 0.0, false)?.into_loops(f64::from(step) / 200.0);
+        let loops = self.trace(step, 0.0, false, None)?.into_loops(f64::from(step) / 200.0);
         let narrow = |points: Vec<DVec2>| points.iter().map(|at| at.as_vec2().into()).collect();
         Ok(loops.into_iter().map(narrow).collect())
     }
@@ -27,8 +27,23 @@ impl PlacedShape {
     /// The shape's water out to the end of its skirt, or `None` if it has none. Vertices are about
     /// `step` metres apart: half a river's width is enough. Fails as [`Self::outlines`] does.
     pub fn water_surface(&self, step: f32) -> Result<Option<WaterSurface>, ShapeError> {
+        self.water(step, None)
+    }
+
+    /// Like [`Self::water_surface`], for a shape that is far larger than the ground. It covers what lies
+    /// between two opposite corners and little more, at the cost of that alone.
+    pub fn water_surface_within(
+        &self,
+        step: f32,
+        a: impl Into<[f32; 2]>,
+        b: impl Into<[f32; 2]>,
+    ) -> Result<Option<WaterSurface>, ShapeError> {
+        self.water(step, Some(Extent::around([wide(a.into()), wide(b.into())])))
+    }
+
+    fn water(&self, step: f32, within: Option<Extent>) -> Result<Option<WaterSurface>, ShapeError> {
         let Some(level) = self.effect.water else { return Ok(None) };
-        let Contour { points, indices, .. } = self.trace(step, self.skirt.end, true)?;
+        let Contour { points, indices, .. } = self.trace(step, self.skirt.end, true, within)?;
         let [x, z] = self.figure.centre.round().as_vec2().into();
         let vertex = |point: DVec2| {
             let offset = (point - wide([x, z])).as_vec2();
@@ -39,10 +54,19 @@ impl PlacedShape {
     }
 
     /// All that is less than `offset` metres outside the outline.
-    fn trace(&self, step: f32, offset: f32, filled: bool) -> Result<Contour, ShapeError> {
+    fn trace(
+        &self,
+        step: f32,
+        offset: f32,
+        filled: bool,
+        within: Option<Extent>,
+    ) -> Result<Contour, ShapeError> {
         let grid = SampleGrid::new([0.0; 2], [step; 2])?;
         let range = range(&self.figure, &self.effect, offset + 2.0 * step);
         let samples = self.figure.extent.grown(range).samples(grid);
+        let inside =
+            within.map_or(Some(samples), |all| all.samples(grid).grown(1).intersection(samples));
+        let Some(samples) = inside else { return Ok(Contour::default()) };
         samples.check(MAX_SAMPLES)?;
         // Each vertex of a filled contour takes a whole vector's work.
         let lanes = if filled { LANES as f64 } else { 1.0 };

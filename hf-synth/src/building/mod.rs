@@ -57,6 +57,12 @@ pub struct Building {
 }
 
 impl Kit {
+    /// The metres beyond a design's squares within which [`Self::build_on`] reads the ground, and
+    /// within which the [`footprint`](Building::footprint) stays.
+    pub fn reach(&self) -> f32 {
+        ((site::reach(self.measures()) / TICKS_PER_METRE) as f32).next_up()
+    }
+
     /// Builds on level ground at a height of 0. Fails as [`Self::build_on`] does.
     pub fn build(&self, design: &Design) -> Result<Building, Problem> {
         self.build_on(design, |_| 0.0)

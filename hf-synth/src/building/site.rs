@@ -17,6 +17,12 @@ const SAMPLE: f64 = 5_000.0;
 const EMBED: f64 = 2_000.0;
 const MAX_PLINTH_STEPS: f64 = 48.0;
 
+/// How far from the plan's squares the ground is looked at, in ticks: out to the foot of the longest
+/// door steps, or a sample beside a plinth.
+pub(super) fn reach(size: &Measures) -> f64 {
+    (size.half_core + THRESHOLD + size.tread * f64::from(DOOR_STEPS)).max(SAMPLE)
+}
+
 pub(super) struct Site<'a> {
     size: &'a Measures,
     ground: &'a dyn Fn([f32; 2]) -> f32,

@@ -159,6 +159,11 @@ impl Connector {
         self.ends
     }
 
+    /// How it is built.
+    pub fn style(&self) -> ConnectorStyle {
+        self.style
+    }
+
     /// The box that holds it, its landings and its headroom. Keep other things out of it. Fails where
     /// [`Self::check`] does.
     pub fn cuboid(&self, stack: &LayerStack) -> Result<crate::Cuboid, ConnectorError> {

@@ -1,6 +1,7 @@
 mod build;
 mod item;
 mod stale;
+mod window;
 
 pub use item::{Item, ItemChange, ItemId, Part};
 
@@ -49,6 +50,9 @@ enum Unit {
 pub struct Reconciler {
     boxes: bool,
     meshes: bool,
+    window: Option<[[f64; 2]; 2]>,
+    /// The window that the units were last chosen for.
+    old_window: Option<[[f64; 2]; 2]>,
     units: BTreeMap<Unit, Vec<(ItemId, Item)>>,
     stale: BTreeSet<Unit>,
     seen: Vec<stale::Seen>,
@@ -64,6 +68,8 @@ impl Default for Reconciler {
         Self {
             boxes: false,
             meshes: true,
+            window: None,
+            old_window: None,
             units: BTreeMap::new(),
             stale: BTreeSet::new(),
             seen: Vec::new(),
@@ -95,6 +101,13 @@ impl Reconciler {
         Self { meshes: shells, ..self }
     }
 
+    /// Keeps to the chunks and connectors whose middles lie from a least `[x, z]` up to, but not on, a
+    /// greatest. Windows side by side share nothing, and together have what no window gives. The next
+    /// update adds what has come into it, and removes what has left.
+    pub fn set_window(&mut self, window: Option<[[f64; 2]; 2]>) {
+        self.window = window;
+    }
+
     /// Builds what has changed since the last call, and lists the differences, removals first.
     ///
     /// Connectors that fail [`Connector::check`] are [`rejected`](Self::rejected) until they pass. Of
@@ -111,10 +124,11 @@ impl Reconciler {
         connectors: &[Connector],
         limit: usize,
     ) -> &[ItemChange] {
+        self.changes.clear();
         self.find_stale(stack, connectors);
+        self.keep_to_window(stack);
         let units: Vec<Unit> = std::iter::from_fn(|| self.stale.pop_first()).take(limit).collect();
         let inputs = Inputs::new(stack, &self.flights, self.boxes, self.meshes);
-        self.changes.clear();
         for (&unit, items) in units.iter().zip(build_all(&mut self.builder, &units, &inputs)) {
             item::diff(&self.units.remove(&unit).unwrap_or_default(), &items, &mut self.changes);
             if !items.is_empty() {

@@ -6,7 +6,7 @@ use hf_bake::Source;
 use hf_io::Error;
 use hf_io::level::Folder;
 use hf_level::document::{Plan, TerrainDef, TerrainEdit};
-use hf_level::{Level, Problem, Resolver, Scene};
+use hf_level::{Level, Problem, ProblemKind, Resolver, Scene};
 
 use super::{Input, Kind, keys_as_flags};
 use crate::progress::Terminal;
@@ -36,7 +36,7 @@ impl Input {
     /// change nothing.
     fn made(&self, level: Level, if_idle: &'static str) -> Source {
         Source::of_level(level, &self.path).with_wording(move |problem| {
-            match problem.message.contains("changes nothing") {
+            match problem.kind == ProblemKind::NoEffect {
                 true => if_idle.to_owned(),
                 false => keys_as_flags(&problem.message),
             }

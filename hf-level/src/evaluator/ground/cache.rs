@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::Version;
+use super::graph::Version;
 use super::patch::Patch;
 use crate::ground::Sheet;
 
@@ -31,6 +31,7 @@ impl Kept {
 
 /// The entry with the least worth goes first. Worth is the work that an entry saves, on top of the
 /// worth of the latest to go, so that one that is never used again does go in the end.
+#[derive(Default)]
 pub(super) struct Cache {
     pub budget: usize,
     pub bytes: usize,
@@ -44,11 +45,6 @@ pub(super) struct Cache {
 type Worth = (u64, u64);
 
 impl Cache {
-    pub fn new(budget: usize) -> Self {
-        let (entries, by_worth) = Default::default();
-        Self { budget, bytes: 0, entries, by_worth, floor: 0, count: 0 }
-    }
-
     pub fn get(&self, version: Version) -> Option<&Kept> {
         self.entries.get(&version).map(|entry| &entry.0)
     }

@@ -1,5 +1,30 @@
+//! Hashes that are the same on every machine.
+
+use hf_grid::CellRect;
 use serde::Serialize;
 use serde_json::Value;
+
+/// A hash of several things in order.
+#[derive(Default)]
+pub(crate) struct Key(Vec<u8>);
+
+impl Key {
+    pub fn add(&mut self, hash: u128) {
+        self.0.extend(hash.to_le_bytes());
+    }
+
+    pub fn add_rect(&mut self, rect: CellRect) {
+        self.0.extend([rect.min(), rect.max()].as_flattened().iter().flat_map(|c| c.to_le_bytes()));
+    }
+
+    pub fn add_bytes(&mut self, bytes: &[u8]) {
+        self.add(twox_hash::XxHash3_128::oneshot(bytes));
+    }
+
+    pub fn finish(self) -> u128 {
+        twox_hash::XxHash3_128::oneshot(&self.0)
+    }
+}
 
 /// XXH3 of the keys and values, so that neither their order nor the spelling of a number counts.
 pub(crate) fn content_hash(content: &impl Serialize) -> u128 {

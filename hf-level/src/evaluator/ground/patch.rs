@@ -2,7 +2,7 @@
 
 use hf_grid::{CellRect, HeightSource, Heightfield};
 
-use crate::ground::Sheet;
+use crate::ground::{Sheet, TILE};
 
 pub(super) struct Patch {
     part: CellRect,
@@ -18,6 +18,22 @@ impl Patch {
 
     pub fn bytes(&self) -> usize {
         size_of_val(&self.heights[..])
+    }
+
+    /// The metres that the step cut and filled, summed over its samples. `old` is the tile before it.
+    pub fn moved(&self, old: &Sheet, tile: CellRect) -> [f64; 2] {
+        let Sheet::Heights(old) = old else { unreachable!("only heights are patched") };
+        let (width, [mut cuts, mut fills]) = (self.part.size()[0], [[0.0f32; TILE as usize]; 2]);
+        let rows = old[tile.index(self.part.min())..].chunks(tile.size()[0]);
+        for (old, new) in rows.zip(self.heights.chunks_exact(width)) {
+            for ((cut, fill), (old, new)) in
+                cuts.iter_mut().zip(&mut fills).zip(old.iter().zip(new))
+            {
+                *cut += if old > new { old - new } else { 0.0 };
+                *fill += if new > old { new - old } else { 0.0 };
+            }
+        }
+        [cuts, fills].map(|columns| columns[..width].iter().map(|&sum| f64::from(sum)).sum())
     }
 
     /// Turns the heights of a tile before the step into those after it.

@@ -7,12 +7,13 @@ use hf_grid::{Cell, CellRect, Layer, LayerId, PlanGrid};
 
 use super::align::{align, dropped};
 use crate::Problem;
-use crate::build::sowing::{Extent, extent_of_cells};
 use crate::build::{
-    Builder, Painter, count_chunks, each_floor_edit, floor_lines, layers_of, materials_of,
+    Builder, Painter, Twins, each_floor_edit, floor_lines, layers_of, materials_of,
 };
 use crate::document::{FloorDef, FloorEdit};
 use crate::editing::{Item, added_points};
+use crate::extent::{Extent, extent_of_cells};
+use crate::hash::content_hash;
 use crate::include::Parts;
 use crate::problem::Place;
 use crate::snapshot::copy_cells;
@@ -35,16 +36,15 @@ struct Known {
     materials: Vec<String>,
     edits: Vec<FloorEdit>,
     footprints: Vec<Footprint>,
+    chunks: u64,
+    /// Those that it was first painted from.
+    files: Vec<String>,
 }
 
 #[derive(Default)]
 pub(super) struct Floors {
     /// A layer that is missing here has to be painted anew.
     known: BTreeMap<LayerId, Known>,
-    /// Where floors have changed since the caller took them, seen from above.
-    pub changes: Vec<Extent>,
-    /// The layers whose materials may have changed since the caller took them.
-    pub restyled: BTreeSet<LayerId>,
 }
 
 impl Floors {
@@ -52,7 +52,21 @@ impl Floors {
         self.known.clear();
     }
 
-    pub fn follow(&mut self, builder: &mut Builder, parts: Parts) -> Result<(), Problem> {
+    /// A hash of a layer's own keys and materials, and the files that it was painted from.
+    pub fn sources(&self, layer: LayerId) -> (u128, &[String]) {
+        let known = &self.known[&layer];
+        let grid = known.plan_grid.map(|grid| (grid.cell, grid.shift));
+        (content_hash(&(&known.settings, &known.materials, grid)), &known.files)
+    }
+
+    /// Adds where floors change to `changes`, and the layers whose materials may to `restyled`.
+    pub fn follow(
+        &mut self,
+        builder: &mut Builder,
+        parts: Parts,
+        changes: &mut Vec<Extent>,
+        restyled: &mut BTreeSet<LayerId>,
+    ) -> Result<(), Problem> {
         let (defs, mut chunks) = (layers_of(parts, builder.scene.limits)?, 0);
         // A stack only grows at its end, and its order settles which of two equal faces shows. So the
         // layers from the first that is new or out of order on are added again.
@@ -64,9 +78,10 @@ impl Floors {
         }
         let ids: Vec<_> = builder.scene.layers.iter().map(|(id, _)| id).collect();
         for id in ids.into_iter().filter(|id| kept.binary_search(id).is_err()) {
-            self.retire(builder, id);
+            self.retire(builder, id, changes);
             builder.scene.layers.remove(id);
         }
+        let mut twins = Twins::default();
         for (at, (def, place)) in defs.iter().enumerate() {
             let (id, names) = (kept.get(at).copied(), materials_of(def));
             // Material IDs that shift would have to be changed in every cell.
@@ -76,35 +91,43 @@ impl Floors {
                     && known.materials.iter().zip(&names).all(|(a, b)| a == b)
             });
             if let Some((id, known)) = id.zip(known) {
-                self.restyled.extend((known.materials.len() != names.len()).then_some(id));
+                restyled.extend((known.materials.len() != names.len()).then_some(id));
                 let changed = known.follow(builder, id, (def, &names), place)?;
                 let layer = &builder.scene.layers[id];
-                self.changes.extend(changed.into_iter().map(|cells| extent_of_cells(layer, cells)));
+                if !changed.is_empty() {
+                    known.chunks = builder.count_chunks(layer);
+                }
+                changes.extend(changed.into_iter().map(|cells| extent_of_cells(layer, cells)));
+                chunks += known.chunks;
+                builder.check_chunks(chunks, place)?;
                 continue;
             }
-            let (layer, known) =
-                (builder.painted_layer(def, place)?, Known::new(builder, def, place)?);
-            count_chunks(&layer, &mut chunks, builder.scene.limits, place)?;
-            self.changes.extend(layer.cells().bounds().map(|cells| extent_of_cells(&layer, cells)));
+            let (layer, files) =
+                builder.noting_files(|builder| builder.painted_layer(def, place))?;
+            let mut known = Known::new(builder, def, place)?;
+            (known.chunks, known.files) = (builder.count_chunks(&layer), files);
+            chunks += known.chunks;
+            builder.check_chunks(chunks, place)?;
+            changes.extend(extent_of(&layer));
             let id = match id {
                 Some(id) => {
-                    self.retire(builder, id);
+                    self.retire(builder, id, changes);
                     builder.scene.layers[id] = layer;
                     id
                 }
                 None => place.check(builder.scene.layers.add(layer))?,
             };
-            self.restyled.insert(id);
-            builder.dress(id, def, place)?;
+            restyled.insert(id);
+            known.files.extend(builder.noting_files(|builder| builder.dress(id, def, place))?.1);
+            twins.warn_if_hiding(builder, id, place);
             self.known.insert(id, known);
         }
         Ok(())
     }
 
     /// Forgets a layer that is about to be removed or replaced.
-    fn retire(&mut self, builder: &mut Builder, id: LayerId) {
-        let layer = &builder.scene.layers[id];
-        self.changes.extend(layer.cells().bounds().map(|cells| extent_of_cells(layer, cells)));
+    fn retire(&mut self, builder: &mut Builder, id: LayerId, changes: &mut Vec<Extent>) {
+        changes.extend(extent_of(&builder.scene.layers[id]));
         self.known.remove(&id);
         builder.scene.looks.retain(|&(owner, _), _| owner != id);
     }
@@ -116,6 +139,8 @@ impl Known {
         let footprints = lines.iter().map(|(edit, place)| footprint(builder, edit, 0, place));
         Ok(Self {
             settings: settings(def),
+            chunks: 0,
+            files: Vec::new(),
             plan_grid,
             materials: materials_of(def).into_iter().map(str::to_owned).collect(),
             footprints: footprints.collect::<Result<_, Problem>>()?,
@@ -208,6 +233,10 @@ impl Known {
         self.materials = materials.iter().map(|&name| name.to_owned()).collect();
         Ok(copied)
     }
+}
+
+fn extent_of(layer: &Layer) -> Option<Extent> {
+    layer.cells().bounds().map(|cells| extent_of_cells(layer, cells))
 }
 
 /// The cells, and all that they bear on or depend on through an edit.

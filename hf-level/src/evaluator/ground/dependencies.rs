@@ -1,0 +1,58 @@
+//! Which operations some of the ground depends on, and the memory that evaluating it takes.
+
+use std::collections::BTreeSet;
+
+use hf_grid::CellRect;
+
+use super::graph::{END, Graph, OpId};
+use super::plan::{Peak, Planner, Rules, has_long_probe};
+use crate::ground::{Channel, Region};
+
+pub(crate) struct Dependencies {
+    /// In order. What a long probe depends on is not among them.
+    pub ops: Vec<OpId>,
+    pub peak: Peak,
+}
+
+impl Graph {
+    /// Of some samples of the finished terrain, and of some shapes. It gives up past `budget` bytes.
+    pub fn dependencies(
+        &self,
+        bounds: CellRect,
+        (samples, channels): (&Region, &[Channel]),
+        shapes: impl Iterator<Item = OpId>,
+        budget: u64,
+    ) -> Dependencies {
+        self.survey(bounds, budget, |planner| {
+            for (tile, part) in samples.parts() {
+                channels.iter().for_each(|&map| _ = planner.want((map, tile), part, END, true));
+            }
+            shapes.for_each(|op| planner.want_finding(op));
+            planner.plan_jobs();
+        })
+    }
+
+    /// Of an operation's probe, if that is long. Many regions share it, so it is worked out apart.
+    pub fn long_probe_dependencies(&self, bounds: CellRect, op: OpId) -> Option<Dependencies> {
+        let plan = |planner: &mut Planner| planner.plan_long_probe(op);
+        has_long_probe(self, op).then(|| self.survey(bounds, u64::MAX, plan))
+    }
+
+    fn survey(
+        &self,
+        bounds: CellRect,
+        budget: u64,
+        plan: impl FnOnce(&mut Planner),
+    ) -> Dependencies {
+        let rules = Rules { whole_tiles: false, is_partial: true, uses_findings: false, budget };
+        let nothing_at_hand = &mut |_, _| None;
+        let mut planner = Planner::new(self, bounds, rules, nothing_at_hand);
+        plan(&mut planner);
+        let long = planner.plan.long_probes.iter().map(|&(_, op)| op);
+        let ops = planner.plan.jobs.iter().map(|job| job.id.op).chain(long);
+        // Where a faded group starts bears on its end.
+        let ops = ops.flat_map(|op| [Some(op), self[op].opened_by]).flatten();
+        let ops: BTreeSet<_> = ops.map(|op| (self[op].key, op)).collect();
+        Dependencies { ops: ops.into_iter().map(|(_, op)| op).collect(), peak: planner.plan.peak }
+    }
+}

@@ -1,0 +1,124 @@
+//! Follows a change forwards through the operations, and forgets every result that it can reach.
+
+use std::collections::BTreeMap;
+
+use hf_grid::{Cell, CellRect, CellSet};
+use rustc_hash::FxHashMap;
+
+use super::Ground;
+use super::graph::{Graph, MapTile, Rank, StepId};
+use crate::ground::{Channel, Region, Step};
+
+struct Visit {
+    id: StepId,
+    /// Whether all that it writes may differ.
+    is_whole: bool,
+    /// What it reads that may differ.
+    inputs: Vec<MapTile>,
+}
+
+struct Sweep<'a> {
+    /// No result depends on any other tile, so the sweep stays within these.
+    planned: &'a CellSet,
+    /// The samples of each tile that may differ, at the step in hand.
+    dirty: FxHashMap<MapTile, CellRect>,
+    queue: BTreeMap<Rank, Visit>,
+}
+
+impl Sweep<'_> {
+    fn visit(&mut self, graph: &Graph, id: StepId) -> &mut Visit {
+        let visit = Visit { id, is_whole: false, inputs: Vec::new() };
+        self.queue.entry(graph.rank(id)).or_insert(visit)
+    }
+
+    fn mark(&mut self, graph: &Graph, at: MapTile, part: CellRect, after: Rank) {
+        if let Some(known) = self.dirty.get_mut(&at) {
+            *known = known.union(part);
+        } else if self.planned.contains(at.1) {
+            self.dirty.insert(at, part);
+            for reader in graph.readers(at).filter(|&reader| graph.rank(reader) > after) {
+                self.visit(graph, reader).inputs.push(at);
+            }
+        }
+    }
+
+    fn parts_of(&self, samples: &Region) -> Vec<(Cell, CellRect)> {
+        if samples.wide().is_none() {
+            return samples.parts().collect();
+        }
+        self.planned.iter().filter_map(|tile| Some((tile, samples.get(tile)?))).collect()
+    }
+
+    /// What a step writes that may differ.
+    fn spread(&self, step: &Step, visit: &Visit) -> Vec<(Cell, CellRect)> {
+        if visit.is_whole {
+            return self.parts_of(&step.writes);
+        }
+        let dirty = visit.inputs.iter().map(|at| self.dirty[at]);
+        let read = dirty.filter(|part| step.writes.touches(part.grown(step.reach.min(1))));
+        read.flat_map(|part| step.writes.within(part.grown(step.reach))).collect()
+    }
+
+    /// Returns whether the probe's finding may differ, and then so may the heights that it leads to.
+    fn pass_probe(&mut self, graph: &Graph, rank: Rank, visit: &Visit) -> bool {
+        let Some(probe) = &graph[visit.id.op].op.probe else { return false };
+        if !visit.is_whole && !visit.inputs.iter().any(|at| probe.reads.touches(self.dirty[at])) {
+            return false;
+        }
+        // Later roads join it, even where it moves no earth.
+        for road in probe.shape().iter().flat_map(|shape| &shape.road) {
+            for (tile, part) in self.parts_of(road) {
+                self.mark(graph, (Channel::Heights, tile), part, rank);
+            }
+        }
+        for id in graph.steps_of(visit.id.op) {
+            if graph.step(id).is_some_and(|step| step.channel == Channel::Heights) {
+                self.visit(graph, id).is_whole = true;
+            }
+        }
+        true
+    }
+}
+
+impl Ground {
+    /// Takes all that these steps write as changed.
+    pub(super) fn invalidate(&mut self, graph: &mut Graph, steps: &[StepId]) {
+        if steps.is_empty() {
+            return;
+        }
+        self.plan = None;
+        self.reruns.clear();
+        let probes = steps.iter().filter(|id| id.index == 0).map(|id| id.op);
+        self.stale_shapes.extend(probes.filter(|&op| graph[op].shape_probe().is_some()));
+        if self.planned.is_empty() {
+            return;
+        }
+        let mut sweep =
+            Sweep { planned: &self.planned, dirty: FxHashMap::default(), queue: BTreeMap::new() };
+        steps.iter().for_each(|&id| sweep.visit(graph, id).is_whole = true);
+        while let Some((rank, visit)) = sweep.queue.pop_first() {
+            let Some(step) = graph.step(visit.id) else {
+                if sweep.pass_probe(graph, rank, &visit) {
+                    let entry = graph.entry_mut(visit.id.op);
+                    self.stale_shapes.extend(entry.shape_probe().map(|_| visit.id.op));
+                    entry.finding.take();
+                }
+                continue;
+            };
+            let (channel, spread) = (step.channel, sweep.spread(step, &visit));
+            // A tile that only passes through the step differs as well.
+            let passed = visit.inputs.iter().filter(|at| at.0 == channel).map(|at| at.1);
+            for tile in passed.chain(spread.iter().map(|part| part.0)) {
+                self.cache.remove((visit.id, tile));
+                self.effects.remove(&(visit.id, tile));
+                if let Some(held) = self.held.get_mut(&(channel, tile)) {
+                    held.take_if(|writer| *writer == visit.id);
+                }
+            }
+            for (tile, part) in spread {
+                sweep.mark(graph, (channel, tile), part, rank);
+            }
+        }
+        self.stale.extend(sweep.dirty.into_keys().filter(|at| self.wanted.get(at.1).is_some()));
+    }
+}

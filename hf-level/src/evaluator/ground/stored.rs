@@ -1,0 +1,108 @@
+//! Keeps the results of erosions in the caller's store, under a hash of all that they were made from.
+
+use std::sync::Arc;
+
+use hf_brush::Runoff;
+use hf_grid::{CellRect, HeightSource};
+
+use super::effects::copy_runoff;
+use super::graph::Entry;
+use super::plan::{Job, around};
+use crate::ground::{Sheet, Step};
+use crate::hash::{Key, content_hash};
+use crate::{Resolver, ResultStore, Terrain};
+
+/// Covers an erosion's keys and files, and the layout of the terrain that it was checked against.
+pub(super) fn store_key(
+    entry: &Entry,
+    terrain: &Terrain,
+    files: &mut dyn Resolver,
+) -> Option<u128> {
+    if !entry.op.steps.iter().any(Step::is_erosion) || files.store().is_none() {
+        return None;
+    }
+    let (grid, mut key) = (terrain.heights.grid(), Key::default());
+    let materials: Vec<_> = terrain.materials.iter().map(|material| &material.name).collect();
+    key.add(content_hash(&(&entry.source, grid.origin(), grid.spacing(), materials)));
+    key.add_rect(terrain.heights.bounds());
+    for file in &entry.files {
+        key.add(files.fingerprint(file)?);
+    }
+    Some(key.finish())
+}
+
+/// One job's place in the store.
+pub(super) struct StoredResult {
+    store: Arc<dyn ResultStore>,
+    key: u128,
+    samples: CellRect,
+}
+
+impl StoredResult {
+    /// `inputs` has the job's inputs. Since the key covers their very samples, it does not matter
+    /// which edits led to them.
+    pub fn new(
+        store: Arc<dyn ResultStore>,
+        edit: u128,
+        job: &Job,
+        step: &Step,
+        inputs: &Terrain,
+    ) -> Self {
+        let mut key = Key::default();
+        key.add(edit);
+        job.outputs.iter().for_each(|output| key.add_rect(output.part));
+        for input in &job.inputs {
+            key.add_rect(input.part);
+            match inputs.sheet(input.at.0, input.part) {
+                Sheet::Heights(heights) => key.add_bytes(&bytes_of(&heights)),
+                Sheet::Holes(cut) => key.add(content_hash(&cut)),
+                Sheet::Weights(planes) => planes.iter().for_each(|(material, weights)| {
+                    key.add_bytes(&[*material]);
+                    key.add_bytes(weights);
+                }),
+            }
+        }
+        Self { store, key: key.finish(), samples: around(&job.outputs, step) }
+    }
+
+    /// Puts the stored heights into `results`, and gives the flow maps if there were any. `None` if
+    /// nothing is stored, or it is damaged.
+    pub fn load(&self, results: &mut Terrain) -> Option<Option<Runoff>> {
+        let bytes = self.store.get(self.key)?;
+        let (bytes, sum) = bytes.split_last_chunk()?;
+        if *sum != self.checksum(bytes) {
+            return None;
+        }
+        let mut maps = bytes.chunks_exact(4 * self.samples.area() as usize).map(|map| {
+            map.as_chunks().0.iter().map(|&value| f32::from_le_bytes(value)).collect::<Vec<_>>()
+        });
+        results.heights.write(self.samples, &maps.next()?).ok()?;
+        Some(maps.next().zip(maps.next()).map(|maps| {
+            let mut runoff = Runoff::dry(self.samples);
+            (runoff.flow, runoff.deposit) = maps;
+            runoff
+        }))
+    }
+
+    pub fn save(&self, results: &Terrain, runoff: Option<&Runoff>) {
+        let mut heights = Vec::new();
+        results.heights.read(self.samples, &mut heights);
+        let mut bytes = bytes_of(&heights);
+        if let Some(runoff) = runoff.map(|all| copy_runoff([all], self.samples)) {
+            [runoff.flow, runoff.deposit].iter().for_each(|map| bytes.append(&mut bytes_of(map)));
+        }
+        bytes.extend(self.checksum(&bytes));
+        self.store.put(self.key, &bytes);
+    }
+
+    fn checksum(&self, bytes: &[u8]) -> [u8; 16] {
+        let mut sum = Key::default();
+        sum.add(self.key);
+        sum.add_bytes(bytes);
+        sum.finish().to_le_bytes()
+    }
+}
+
+fn bytes_of(values: &[f32]) -> Vec<u8> {
+    values.iter().flat_map(|value| value.to_le_bytes()).collect()
+}

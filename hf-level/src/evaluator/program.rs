@@ -1,0 +1,201 @@
+//! A level that has been checked, and how it follows changes.
+
+use std::sync::Arc;
+
+use hf_grid::{HeightSource, LayerId};
+use rustc_hash::FxHashMap;
+
+use super::floors::Floors;
+use super::{Evaluation, Follower, Graph, View};
+use crate::build::sowing::Sowing;
+use crate::build::{Assets, Blueprint, Builder, terrain_settings};
+use crate::editing::{Item, Touched, check_ids};
+use crate::ground::{Watcher, all_lines};
+use crate::include::{Included, Parts, read_includes};
+use crate::material::Palette;
+use crate::problem::Place;
+use crate::{Level, Object, Problem, Resolver, Terrain};
+
+/// The samples for each of which the limits of work and of chunks are granted, in a world that is
+/// never evaluated whole.
+const SAMPLES_PER_SHARE: u64 = 4096 * 4096;
+
+/// All of a level that does not depend on its finished ground. Its layers and connectors, and the
+/// terrain's layout, are in the scene of the evaluation that it was checked with.
+pub(crate) struct Program {
+    /// What it has not taken in yet.
+    pub pending: Touched,
+    /// Whether the next change checks each stroke that has grown in pieces again, as one.
+    pub joins_drags: bool,
+    assets: Assets,
+    pub included: Vec<Included>,
+    /// The files that the level's own materials were read from.
+    pub material_files: Vec<String>,
+    /// Where the terrain's own keys are.
+    pub terrain_place: Place,
+    /// Whether the terrain's edits have to be read again from the start.
+    terrain_is_void: bool,
+    pub graph: Graph,
+    floors: Floors,
+    pub blueprints: Vec<(Arc<Blueprint>, Place)>,
+    /// Those that follow the terrain are at a height of 0.
+    pub objects: Vec<Object>,
+    pub object_places: Vec<Place>,
+    pub scatters: Vec<Arc<Sowing>>,
+    /// Those of the items that were checked last.
+    pub warnings: Vec<Problem>,
+}
+
+impl Default for Program {
+    fn default() -> Self {
+        Self {
+            pending: Touched::ALL,
+            joins_drags: false,
+            assets: Assets::default(),
+            included: Vec::new(),
+            material_files: Vec::new(),
+            terrain_place: Place::root("terrain"),
+            terrain_is_void: false,
+            graph: Graph::default(),
+            floors: Floors::default(),
+            blueprints: Vec::new(),
+            objects: Vec::new(),
+            object_places: Vec::new(),
+            scatters: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+}
+
+impl Program {
+    /// Checks all of a level, for an evaluation that has not begun.
+    pub fn check(
+        level: &Level,
+        files: &mut dyn Resolver,
+        evaluation: &mut Evaluation,
+        progress: Watcher,
+    ) -> Result<Self, Problem> {
+        check_ids(level, &Place::root(""), files.limits())?;
+        let (mut level, mut program) = (level.clone(), Self::default());
+        level.fill_ids();
+        program.follow(&level, files, evaluation, progress).map(|()| program)
+    }
+
+    /// Checks what is pending of a level in which everything has an ID, and tells the evaluation what
+    /// this outdates. `progress` can cancel it.
+    pub fn follow(
+        &mut self,
+        level: &Level,
+        files: &mut dyn Resolver,
+        evaluation: &mut Evaluation,
+        progress: Watcher,
+    ) -> Result<(), Problem> {
+        evaluation.scene.warnings.clear();
+        evaluation.ground.store = files.store();
+        if self.pending.settings {
+            self.follow_settings(level, files, evaluation)?;
+            (self.pending.settings, evaluation.is_outdated) = (false, true);
+        }
+        let Evaluation { scene, ground, view, .. } = evaluation;
+        let samples = scene.terrain.as_ref().map_or(1, |terrain| terrain.heights.bounds().area());
+        let shares =
+            if *view == View::Everything { 1 } else { samples.div_ceil(SAMPLES_PER_SHARE) };
+        let mut builder = Builder::new(files, &mut self.assets, scene);
+        builder.shares = shares;
+        builder.progress = Some(progress);
+        let parts = Parts { own: level, included: &self.included };
+        if let Some(untouched) = self.pending.terrain
+            && let Some(terrain) = builder.scene.terrain.take()
+        {
+            let (graph, joins_drags) = (&mut self.graph, self.joins_drags);
+            let mut follower = Follower { graph, ground, terrain: &terrain, joins_drags };
+            let followed = follower.follow(&mut builder, parts, untouched);
+            builder.scene.terrain = Some(terrain);
+            followed?;
+        }
+        (self.pending.terrain, self.joins_drags) = (None, false);
+        if self.pending.rest {
+            builder.work = self.graph.work();
+            let (changed, restyled) =
+                (&mut evaluation.changed_floors, &mut evaluation.changes.restyled);
+            self.floors.follow(&mut builder, parts, changed, restyled)?;
+            builder.connectors(parts)?;
+            let known: FxHashMap<_, _> =
+                self.blueprints.iter().map(|(one, _)| (one.def.name(), one)).collect();
+            self.blueprints = builder.blueprints(parts, |id| known.get(id).copied())?;
+            (self.objects, self.object_places) = builder.objects(parts)?.into_iter().unzip();
+            self.scatters = builder.sowings(parts)?.into_iter().map(Arc::new).collect();
+            (self.pending.rest, evaluation.is_outdated, evaluation.changes.floors) =
+                (false, true, true);
+        }
+        self.warnings = std::mem::take(&mut evaluation.scene.warnings);
+        Ok(())
+    }
+
+    /// Makes the next change ask for every file again.
+    pub fn forget_files(&mut self) {
+        (self.assets, self.pending, self.terrain_is_void) = (Assets::default(), Touched::ALL, true);
+        self.floors.forget();
+        self.blueprints.clear();
+    }
+
+    /// Brings the places of the terrain's edits up to date, which is too slow to do at every change.
+    pub fn find_places(&mut self, level: &Level) {
+        let lines = all_lines(Parts { own: level, included: &self.included }, 0);
+        self.graph.set_places(lines.into_iter().map(|line| line.place));
+    }
+
+    /// A hash of a layer's own keys and materials, and the files that it was painted from.
+    pub fn layer_sources(&self, layer: LayerId) -> (u128, &[String]) {
+        self.floors.sources(layer)
+    }
+
+    fn follow_settings(
+        &mut self,
+        level: &Level,
+        files: &mut dyn Resolver,
+        evaluation: &mut Evaluation,
+    ) -> Result<(), Problem> {
+        self.included = read_includes(level, files)?;
+        let parts = Parts { own: level, included: &self.included };
+        self.terrain_place =
+            terrain_settings(parts).map_or(Place::root("terrain"), |found| found.1);
+        let Evaluation { scene, changes, view, .. } = evaluation;
+        let mut builder = Builder::new(files, &mut self.assets, scene);
+        let palette = Palette::new(parts, &mut builder.files)?;
+        if palette != builder.scene.palette {
+            (builder.scene.palette, changes.water, changes.terrain_look) = (palette, true, true);
+            self.floors.forget();
+        }
+        let blank = builder.blank_terrain(parts, *view == View::Everything)?;
+        self.material_files = builder.files.read;
+        match (&mut scene.terrain, blank) {
+            (Some(old), Some(new)) if !self.terrain_is_void && can_carry_on(old, &new) => {
+                changes.terrain_look |= old.materials != new.materials;
+                if old.sea_level() != new.sea_level() {
+                    (old.sea, changes.water) = (new.sea, true);
+                    evaluation.scatters.forget();
+                }
+                (old.materials, old.range) = (new.materials, new.range);
+            }
+            (old, new) => {
+                (*old, self.graph, self.terrain_is_void) = (new, Graph::default(), false);
+                (changes.new_terrain, changes.water) = (true, true);
+                changes.ground.clear();
+                evaluation.ground.clear();
+                evaluation.buildings.touch(crate::extent::EVERYWHERE);
+                evaluation.scatters.forget();
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether the edits that were checked against one terrain mean the same on another.
+fn can_carry_on(old: &Terrain, new: &Terrain) -> bool {
+    let layout =
+        |terrain: &Terrain| (terrain.heights.grid(), terrain.heights.bounds(), terrain.base);
+    layout(old) == layout(new)
+        && old.materials.len() <= new.materials.len()
+        && old.materials.iter().zip(&new.materials).all(|(old, new)| old.name == new.name)
+}

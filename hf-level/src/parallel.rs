@@ -1,0 +1,13 @@
+/// Maps on rayon's threads, if there are any.
+pub(crate) fn map_in_order<T: Sync, R: Send>(
+    items: &[T],
+    map: impl Fn(&T) -> R + Sync + Send,
+) -> Vec<R> {
+    #[cfg(feature = "parallel")]
+    {
+        use rayon::prelude::*;
+        items.par_iter().map(map).collect()
+    }
+    #[cfg(not(feature = "parallel"))]
+    items.iter().map(map).collect()
+}
