@@ -5,9 +5,9 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use hf_grid::Cell;
-use hf_io::level::Folder;
+
 use hf_io::save::{Output, OutputFolder, Replaced};
-use hf_io::{Cache, Error, UsedFiles};
+use hf_io::{Access, Cache, Error, Folder, UsedFiles};
 use hf_level::World;
 
 use crate::key::Key;
@@ -31,6 +31,7 @@ pub fn bake(
 }
 
 /// One bake of a source. Each of its methods takes the folder from which the level's files are read.
+/// That folder's [`Access`] gives the limits, and says where the output may go.
 ///
 /// ```
 /// use hf_bake::{Bake, Kind, Options, Source};
@@ -38,7 +39,7 @@ pub fn bake(
 ///
 /// let source = Source::of_level(Level::new().terrain(TerrainDef::new()), "plain");
 /// let options = Options::default().with_only([Kind::Height]);
-/// let files = Bake::new(&source, &options).files(&mut hf_io::level::Folder::new("."))?;
+/// let files = Bake::new(&source, &options).files(&mut hf_io::Folder::new("."))?;
 /// assert_eq!(Vec::from_iter(files.iter().map(|file| &file.name)), ["height.exr", "height.png"]);
 /// # Ok::<(), hf_io::Error>(())
 /// ```
@@ -111,7 +112,14 @@ impl<'a> Bake<'a> {
         let cache = cache.as_ref().map(|folder| Cache::new(folder, Key::new("cache").value()));
         files.set_cache(cache.clone());
         let Self { source, options, observer } = *self;
-        Ok(Run { source, options, observer, cache, warnings: Mutex::default() })
+        Ok(Run {
+            source,
+            options,
+            observer,
+            access: files.access().clone(),
+            cache,
+            warnings: Mutex::default(),
+        })
     }
 
     fn region_size(&self) -> u32 {
@@ -147,6 +155,7 @@ pub(crate) struct Run<'a> {
     pub source: &'a Source,
     pub options: &'a Options,
     observer: &'a dyn Observer,
+    pub access: Access,
     pub cache: Option<Cache>,
     warnings: Mutex<Vec<String>>,
 }
@@ -179,7 +188,8 @@ impl Run<'_> {
 
     /// Waits until no other bake is writing there.
     pub fn open(&self, folder: &Path, inputs: &UsedFiles) -> Result<OutputFolder, Error> {
-        Ok(OutputFolder::open(folder, || self.waiting(folder))?.with_inputs(inputs.paths()))
+        Ok(OutputFolder::open(folder, &self.access, || self.waiting(folder))?
+            .with_inputs(inputs.paths()))
     }
 
     /// Warns of the stale files that were kept.

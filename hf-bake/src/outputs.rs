@@ -158,7 +158,8 @@ impl Baked {
 
     fn add_terrain(&mut self, run: &Run, terrain: &Terrain, context: Context) -> Result<(), Error> {
         let form = &run.options.form;
-        let heights = Heights::of_part(&terrain.heights, terrain.samples())?;
+        let heights =
+            Heights::of_part_with(&terrain.heights, terrain.samples(), run.access.limits())?;
         let extremes = heights.range();
         let range = form.height_range.or(terrain.range).or(context.range).unwrap_or(extremes);
         let heights = heights.with_range(range);
@@ -166,7 +167,9 @@ impl Baked {
         if form.needs_range() {
             heights.check_range()?;
         }
-        let fit = |engine| EngineTerrain::new(engine, terrain, range, context.region_size);
+        let fit = |engine| {
+            EngineTerrain::new(engine, terrain, range, context.region_size, run.access.limits())
+        };
         let fitted = form.engine().map(fit).transpose()?;
         if let Some((engine, fitted)) = form.engine().zip(fitted.as_ref()) {
             self.warnings.extend(engines::warnings(engine, heights.size(), fitted.heights()));

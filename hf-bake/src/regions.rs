@@ -9,9 +9,9 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use hf_grid::Cell;
 use hf_io::heightmap::{Heights, check_range};
-use hf_io::level::Folder;
+
 use hf_io::save::{Output, OutputFolder};
-use hf_io::{Error, UsedFiles};
+use hf_io::{Error, Folder, UsedFiles};
 use hf_level::{RegionPlan, World};
 use serde_json::{Value, json};
 
@@ -82,7 +82,8 @@ pub fn bake(
     let range = regions.range(&wanted)?;
 
     // Jobs of one region each run side by side, but not beside a bake of them all.
-    let _shared = only.map(|_| OutputFolder::share(root, || run.waiting(root))).transpose()?;
+    let _shared =
+        only.map(|_| OutputFolder::share(root, &run.access, || run.waiting(root))).transpose()?;
     let whole = only.is_none().then(|| run.open(root, inputs)).transpose()?;
     // One region is replaced whole anyway, and where there is nothing yet, nothing can be spoiled.
     let stages = whole
@@ -190,7 +191,8 @@ impl<'a> Regions<'a> {
     fn measure(&self, regions: &[Planned]) -> Result<[f32; 2], Error> {
         let widen = |[low, high]: [f32; 2], height: &f32| [low.min(*height), high.max(*height)];
         let extremes = self.each(regions, Stage::Measuring, |region| {
-            let stamp = Stamp::read(&region.folder).filter(|stamp| stamp.scene == region.hash);
+            let stamp = Stamp::read(&region.folder, &self.run.access)
+                .filter(|stamp| stamp.scene == region.hash);
             let known = stamp.and_then(|mut stamp| {
                 serde_json::from_value(stamp.report["terrain"]["extremes"].take()).ok()
             });
@@ -220,7 +222,7 @@ impl<'a> Regions<'a> {
             format!("{:032x}", Key::new("form").with(format!("{form:?} {range:?}")).value());
         let results = self.each(wanted, Stage::Regions, |region| {
             let is_current = |folder: &Path| {
-                let stamp = Stamp::read(folder)
+                let stamp = Stamp::read(folder, &self.run.access)
                     .filter(|stamp| stamp.scene == region.hash && stamp.form == settings);
                 stamp.filter(|stamp| stamp.has_its_files(folder))
             };
@@ -261,7 +263,11 @@ impl<'a> Regions<'a> {
         if let Some((terrain, range)) =
             scene.terrain.as_ref().zip(range.filter(|_| form.needs_range()))
         {
-            let heights = Heights::of_part(&terrain.heights, terrain.samples())?;
+            let heights = Heights::of_part_with(
+                &terrain.heights,
+                terrain.samples(),
+                self.run.access.limits(),
+            )?;
             check_range(heights.extremes(), range)
                 .inspect_err(|_| self.is_cut.store(true, Relaxed))?;
         }

@@ -1,9 +1,9 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use hf_io::Error;
 use hf_io::hflevel::HfLevel;
-use hf_io::level::{Folder, LevelFile};
+use hf_io::level::LevelFile;
+use hf_io::{Error, Folder};
 use hf_level::{Level, Problem, Scene};
 
 use crate::key::Key;
@@ -42,10 +42,15 @@ impl Source {
         let path = path.as_ref();
         folder.files_mut().note(path);
         if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("hflevel")) {
-            return Ok(Self::new(path, Content::File(LevelFile::read(path)?)));
+            return Ok(Self::new(
+                path,
+                Content::File(LevelFile::read_with(path, folder.access())?),
+            ));
         }
-        HfLevel::files_of(path).iter().for_each(|file| folder.files_mut().note(file));
-        let level = HfLevel::read(path)?;
+        HfLevel::files_of(path, folder.access())
+            .iter()
+            .for_each(|file| folder.files_mut().note(file));
+        let level = HfLevel::read_with(path, folder.access())?;
         let connectors = level.connectors();
         let scene = Scene::from_layers(level.layers, connectors);
         Ok(Self::new(path, Content::Layers(scene.into(), level.warnings)))

@@ -4,8 +4,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use hf_io::Error;
 use hf_io::save::Output;
+use hf_io::{Access, Error};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -29,8 +29,8 @@ pub struct Stamp {
 
 impl Stamp {
     /// `None` too if it is damaged, since the region is then baked again.
-    pub fn read(folder: &Path) -> Option<Self> {
-        serde_json::from_slice(&hf_io::read_file(folder.join(NAME)).ok()?).ok()
+    pub fn read(folder: &Path, access: &Access) -> Option<Self> {
+        serde_json::from_slice(&access.read(folder.join(NAME)).ok()?).ok()
     }
 
     pub fn has_its_files(&self, folder: &Path) -> bool {

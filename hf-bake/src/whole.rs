@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use hf_io::Error;
-use hf_io::level::Folder;
 use hf_io::save::OutputFolder;
+use hf_io::{Error, Folder};
 use hf_level::Resolver;
 use serde::{Deserialize, Serialize};
 

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use hf_bake::{Bake, Kind, Observer, Options, Source, Stage, Summary};
-use hf_io::level::Folder;
+use hf_io::Folder;
 
 const LEVEL: &str = "
 materials: {moss: {texture: moss.forge.yaml}}

@@ -1,30 +1,21 @@
-use std::fmt;
-use std::sync::atomic::{AtomicU64, Ordering};
-
 use crate::InvalidValue;
 
 macro_rules! limits {
     ($($(#[$doc:meta])* $variant:ident $name:literal: $default:expr, $ceiling:expr;)*) => {
         /// A size past which input is refused, before memory is set aside for it.
         ///
-        /// Limits hold for the whole process. They can only rise, so that no part of a program can
-        /// break another. One prints as its value and its name.
-        ///
-        /// ```
-        /// use hf_grid::Limit;
-        ///
-        /// assert_eq!(Limit::Layers.get(), 1024);
-        /// Limit::Layers.raise_to(5000)?;
-        /// assert_eq!(Limit::Layers.to_string(), "5000 (`layers`)");
-        /// # Ok::<(), hf_grid::InvalidValue>(())
-        /// ```
+        /// [`Limits`] holds a value for each.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         #[non_exhaustive]
         pub enum Limit {
             $($(#[$doc])* $variant,)*
         }
 
-        static VALUES: [AtomicU64; Limit::ALL.len()] = [$(AtomicU64::new($default),)*];
+        impl Default for Limits {
+            fn default() -> Self {
+                Self([$($default,)*])
+            }
+        }
 
         impl Limit {
             /// Every limit.
@@ -74,31 +65,6 @@ limits! {
     Work "work": 1 << 37, 1 << 56;
 }
 
-impl Limit {
-    /// Its value now.
-    pub fn get(self) -> u64 {
-        VALUES[self as usize].load(Ordering::Relaxed)
-    }
-
-    /// Raises it, unless it is that high already. Fails past its [`ceiling`](Self::ceiling).
-    pub fn raise_to(self, value: u64) -> Result<(), InvalidValue> {
-        InvalidValue::check(self.name(), value as f32, 0.0..=self.ceiling() as f32, "")?;
-        VALUES[self as usize].fetch_max(value.min(self.ceiling()), Ordering::Relaxed);
-        Ok(())
-    }
-
-    /// Whether a count is past it.
-    pub fn is_passed_by(self, count: impl TryInto<u64>) -> bool {
-        count.try_into().map_or(true, |count| count > self.get())
-    }
-}
-
-impl fmt::Display for Limit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} (`{}`)", self.get(), self.name())
-    }
-}
-
 /// A value for each [`Limit`]. The default has those that their descriptions give.
 ///
 /// ```
@@ -111,12 +77,6 @@ impl fmt::Display for Limit {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits([u64; Limit::ALL.len()]);
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self(std::array::from_fn(|index| Limit::ALL[index].get()))
-    }
-}
 
 impl Limits {
     /// The same with one limit raised, unless it is that high already. Fails past its

@@ -3,17 +3,22 @@
 use std::path::Path;
 
 use crate::text::excerpt;
-use crate::{Error, read_file};
+use crate::{Access, Error};
 
 const MAX_TEXT_BYTES: usize = 4 << 20;
 
 /// Reads a list in the format that its extension names. Fails if it cannot be read, is not valid or is
 /// past a limit.
 pub fn read(path: impl AsRef<Path>) -> Result<Vec<[u8; 3]>, Error> {
+    read_with(path, &Access::default())
+}
+
+/// Like [`read`], within `access`.
+pub fn read_with(path: impl AsRef<Path>, access: &Access) -> Result<Vec<[u8; 3]>, Error> {
     let path = path.as_ref();
     let colors = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("gpl") => decode_gpl(&read_file(path)?),
-        Some("hex") => decode_hex(&read_file(path)?),
+        Some("gpl") => decode_gpl(&access.read(path)?),
+        Some("hex") => decode_hex(&access.read(path)?),
         _ => Err(Error::new("a list of colours must be .gpl or .hex")),
     };
     colors.map_err(|error| error.in_file(path))

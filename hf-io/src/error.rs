@@ -1,11 +1,28 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use hf_grid::{Limit, Limits};
+
+/// What sort of thing an [`Error`] is, for a program to act on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// Input is past this limit, and raising that would let it in.
+    Limit(Limit),
+    /// A region needs more memory than it was granted.
+    MemoryBudget,
+    /// A path leads out of the folder that files are confined to.
+    OutsideFolder,
+    /// Anything else. A later release may give some of these a kind of their own.
+    Other,
+}
+
 /// What is wrong with a file, and where. Warnings have this form too.
 ///
 /// It prints as `FILE:LINE:COLUMN: PLACE: CAUSE`, less the parts that are not known.
 #[derive(Debug)]
 pub struct Error {
+    kind: ErrorKind,
     file: Option<PathBuf>,
     position: Option<[u64; 2]>,
     place: Option<String>,
@@ -13,9 +30,21 @@ pub struct Error {
 }
 
 impl Error {
-    /// An error from a message or from another error.
+    /// An error from a message or from another error, whose kind it keeps.
     pub fn new(cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
-        Self { file: None, position: None, place: None, cause: cause.into() }
+        let cause = cause.into();
+        let kind = cause.downcast_ref::<Self>().map_or(ErrorKind::Other, Self::kind);
+        Self { kind, file: None, position: None, place: None, cause }
+    }
+
+    /// `what` is the start of the sentence, such as "its layers are".
+    pub(crate) fn past_limit(what: impl fmt::Display, limit: Limit, limits: Limits) -> Self {
+        Self::new(format!("{what} past the limit of {}", limits.describe(limit)))
+            .with_kind(ErrorKind::Limit(limit))
+    }
+
+    pub(crate) fn with_kind(self, kind: ErrorKind) -> Self {
+        Self { kind, ..self }
     }
 
     /// Names the file, unless one is named already.
@@ -38,6 +67,11 @@ impl Error {
         let place =
             self.place.map_or_else(|| outer.to_string(), |inner| format!("{outer}: {inner}"));
         Self { place: Some(place), ..self }
+    }
+
+    /// What sort of thing it is.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
     }
 
     /// The file.

@@ -4,7 +4,7 @@ use std::io::Cursor;
 
 use exr::meta::MetaData;
 use exr::prelude::*;
-use hf_grid::Raster;
+use hf_grid::{Limits, Raster};
 
 use crate::Error;
 use crate::heightmap::Samples;
@@ -13,17 +13,21 @@ use crate::image::{check_size, whole_rows};
 /// Reads the channel `Y`, or else `R`, or else the only one. Fails if there is none of those, or the
 /// file is damaged or past a limit.
 pub fn decode(bytes: &[u8]) -> std::result::Result<Raster, Error> {
-    samples(bytes)?.into_raster(&Default::default())
+    samples(bytes, Limits::default())?.into_raster(&Default::default())
 }
 
-pub(crate) fn samples(bytes: &[u8]) -> std::result::Result<Samples, Error> {
+pub(crate) fn samples(bytes: &[u8], limits: Limits) -> std::result::Result<Samples, Error> {
     let explain = |error| Error::new(format!("not a valid EXR, or cut short: {error}"));
     let about = MetaData::read_from_buffered(Cursor::new(bytes), false)
         .map_err(|e| explain(e).within("header"))?;
     for header in &about.headers {
         // Every channel is decoded, and four is as many as a picture has.
         let copies = header.channels.list.len().div_ceil(4) as u64;
-        check_size(header.layer_size.width() as u64, header.layer_size.height() as u64 * copies)?;
+        check_size(
+            header.layer_size.width() as u64,
+            header.layer_size.height() as u64 * copies,
+            limits,
+        )?;
     }
     let reader =
         read().no_deep_data().largest_resolution_level().all_channels().first_valid_layer();

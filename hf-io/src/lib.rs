@@ -1,13 +1,15 @@
 #![doc = include_str!("../README.md")]
 
+mod access;
 #[cfg(feature = "level")]
 mod cache;
 #[cfg(feature = "colors")]
 pub mod colors;
-pub mod confine;
 mod error;
 #[cfg(feature = "exr")]
 pub mod exr;
+#[cfg(feature = "forge")]
+mod folder;
 #[cfg(feature = "forge")]
 pub mod forge;
 #[cfg(feature = "gltf")]
@@ -40,41 +42,17 @@ mod used_files;
 #[cfg(feature = "yaml")]
 pub mod yaml;
 
+pub use access::{Access, read_file};
 #[cfg(feature = "level")]
 pub use cache::Cache;
-pub use error::Error;
-use hf_grid::Limit;
+pub use error::{Error, ErrorKind};
+#[cfg(feature = "forge")]
+pub use folder::Folder;
 #[cfg(feature = "forge")]
 pub use used_files::UsedFiles;
 
 /// The names and the bytes of files that belong in one folder.
 pub type Files = Vec<(String, Vec<u8>)>;
-
-/// Reads a whole file. Fails past [`Limit::FileBytes`], and for a folder or a device.
-pub fn read_file(path: impl AsRef<std::path::Path>) -> Result<Vec<u8>, Error> {
-    let path = path.as_ref();
-    confine::check(path)?;
-    let read = || match std::fs::metadata(path).map_err(Error::new)? {
-        about if !about.is_file() => Err(Error::new("this is not a file")),
-        about if Limit::FileBytes.is_passed_by(about.len()) => Err(Error::new(format!(
-            "{} bytes are past the limit of {}",
-            about.len(),
-            Limit::FileBytes
-        ))),
-        _ => std::fs::read(path).map_err(Error::new),
-    };
-    read().map_err(|error| error.in_file(path))
-}
-
-fn read_all(reader: impl std::io::Read) -> Result<Vec<u8>, Error> {
-    let mut bytes = Vec::new();
-    std::io::Read::read_to_end(&mut reader.take(Limit::FileBytes.get() + 1), &mut bytes)
-        .map_err(Error::new)?;
-    if Limit::FileBytes.is_passed_by(bytes.len()) {
-        return Err(Error::new(format!("its bytes are past the limit of {}", Limit::FileBytes)));
-    }
-    Ok(bytes)
-}
 
 /// In lower case.
 fn extension(path: &std::path::Path) -> String {

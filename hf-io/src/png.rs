@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use hf_grid::{HeightEncoding, Raster};
+use hf_grid::{HeightEncoding, Limit, Limits, Raster};
 use png::{BitDepth, ColorType, Transformations};
 
 use crate::Error;
@@ -12,14 +12,15 @@ use crate::image::{check_size, whole_rows};
 /// Reads the grey or the red channel. An indexed image gives its palette's colours. Fails if it is
 /// damaged or past a limit.
 pub fn decode_heightmap(bytes: &[u8]) -> Result<Raster, Error> {
-    Pixels::decode(bytes)?.raster(|[red, ..]| red)
+    Pixels::decode(bytes, Limits::default())?.red()
 }
 
 pub(crate) fn height_samples(
     bytes: &[u8],
     encoding: Option<HeightEncoding>,
+    limits: Limits,
 ) -> Result<Samples, Error> {
-    let image = Pixels::decode(bytes)?;
+    let image = Pixels::decode(bytes, limits)?;
     let Some(encoding) = encoding else {
         // An alpha channel that is 0 throughout was never filled in, and marks nothing.
         let has_alpha = image.rgba().any(|[.., alpha]| alpha > 0.0);
@@ -45,25 +46,19 @@ pub(crate) fn height_samples(
 /// Reads each channel that the image has apart: grey, or red, green and blue, and then any alpha. Fails
 /// if it is damaged or past a limit.
 pub fn decode_channels(bytes: &[u8]) -> Result<Vec<Raster>, Error> {
-    let image = Pixels::decode(bytes)?;
-    let channels = if image.channels == 2 { &[0, 3] } else { &[0, 1, 2, 3][..image.channels] };
-    channels.iter().map(|&channel| image.raster(|pixel| pixel[channel])).collect()
+    Pixels::decode(bytes, Limits::default())?.channels()
 }
 
 /// Reads the alpha channel if any pixel is not opaque, and otherwise the grey or the red one. Fails if
 /// it is damaged or past a limit.
 pub fn decode_mask(bytes: &[u8]) -> Result<Raster, Error> {
-    let image = Pixels::decode(bytes)?;
-    let has_alpha = image.rgba().any(|[.., alpha]| alpha < image.full_scale);
-    image.raster(|pixel| pixel[if has_alpha { 3 } else { 0 }])
+    Pixels::decode(bytes, Limits::default())?.mask()
 }
 
 /// Reads the brightness that the image would have on white paper. Fails if it is damaged or past a
 /// limit.
 pub fn decode_plan(bytes: &[u8]) -> Result<Raster, Error> {
-    let image = Pixels::decode(bytes)?;
-    let white = image.full_scale;
-    image.raster(|[r, g, b, alpha]| white + ((r + g + b) / 3.0 - white) * alpha / white)
+    Pixels::decode(bytes, Limits::default())?.plan()
 }
 
 /// Reads the width, and rows of 8-bit RGBA. Refuses an image of more than `max_pixels` by its header.
@@ -76,7 +71,8 @@ pub fn decode_rgba(bytes: &[u8], max_pixels: u64) -> Result<(usize, Vec<[u8; 4]>
             "{width} by {height} pixels are past the limit of {max_pixels}"
         )));
     }
-    let image = Pixels::decode(bytes)?;
+    let limits = Limits::default().raised(Limit::Pixels, max_pixels.min(Limit::Pixels.ceiling()));
+    let image = Pixels::decode(bytes, limits.map_err(Error::new)?)?;
     let byte = |channel: f32| (channel * 255.0 / image.full_scale + 0.5) as u8;
     Ok((image.width, image.rgba().map(|pixel| pixel.map(byte)).collect()))
 }
@@ -125,7 +121,7 @@ fn encode(
 }
 
 /// A decoded image of 8 or 16 bits a channel.
-struct Pixels {
+pub(crate) struct Pixels {
     width: usize,
     channels: usize,
     full_scale: f32,
@@ -133,13 +129,13 @@ struct Pixels {
 }
 
 impl Pixels {
-    fn decode(file: &[u8]) -> Result<Self, Error> {
+    pub fn decode(file: &[u8], limits: Limits) -> Result<Self, Error> {
         let mut cursor = Cursor::new(file);
-        Self::read(&mut cursor)
+        Self::read(&mut cursor, limits)
             .map_err(|error| error.within(format_args!("byte {}", cursor.position())))
     }
 
-    fn read(cursor: &mut Cursor<&[u8]>) -> Result<Self, Error> {
+    fn read(cursor: &mut Cursor<&[u8]>, limits: Limits) -> Result<Self, Error> {
         let explain = |error| match error {
             png::DecodingError::IoError(_) => Error::new("the PNG is cut short"),
             other => Error::new(format!("not a valid PNG: {other}")),
@@ -147,7 +143,7 @@ impl Pixels {
         let mut decoder = png::Decoder::new(cursor);
         decoder.set_transformations(Transformations::EXPAND);
         let (width, height) = decoder.read_header_info().map_err(explain)?.size();
-        check_size(width.into(), height.into())?;
+        check_size(width.into(), height.into(), limits)?;
         let mut reader = decoder.read_info().map_err(explain)?;
         let mut bytes = vec![0; reader.output_buffer_size().unwrap_or(0)];
         let frame = reader.next_frame(&mut bytes).map_err(explain)?;
@@ -160,6 +156,25 @@ impl Pixels {
             full_scale,
             bytes,
         })
+    }
+
+    pub fn red(&self) -> Result<Raster, Error> {
+        self.raster(|[red, ..]| red)
+    }
+
+    pub fn channels(&self) -> Result<Vec<Raster>, Error> {
+        let channels = if self.channels == 2 { &[0, 3] } else { &[0, 1, 2, 3][..self.channels] };
+        channels.iter().map(|&channel| self.raster(|pixel| pixel[channel])).collect()
+    }
+
+    pub fn mask(&self) -> Result<Raster, Error> {
+        let has_alpha = self.rgba().any(|[.., alpha]| alpha < self.full_scale);
+        self.raster(|pixel| pixel[if has_alpha { 3 } else { 0 }])
+    }
+
+    pub fn plan(&self) -> Result<Raster, Error> {
+        let white = self.full_scale;
+        self.raster(|[r, g, b, alpha]| white + ((r + g + b) / 3.0 - white) * alpha / white)
     }
 
     fn rgba(&self) -> impl Iterator<Item = [f32; 4]> {

@@ -5,6 +5,8 @@ use std::time::SystemTime;
 
 use twox_hash::XxHash3_128;
 
+use crate::Access;
+
 /// The files that some work has read, each as it was just before that. So a save at any later moment
 /// shows as a change, even one in the middle of the work.
 ///
@@ -18,7 +20,10 @@ use twox_hash::XxHash3_128;
 /// # Ok::<(), std::io::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct UsedFiles(BTreeMap<PathBuf, State>);
+pub struct UsedFiles {
+    states: BTreeMap<PathBuf, State>,
+    access: Access,
+}
 
 #[derive(Clone, Copy, Debug)]
 struct State {
@@ -34,8 +39,8 @@ fn outside_of(path: &Path) -> Option<(SystemTime, u64)> {
 }
 
 /// Of a file's bytes, or of the names in a folder or in a set of tiles.
-fn hash_of(path: &Path) -> Option<u128> {
-    crate::confine::check(path).ok()?;
+fn hash_of(path: &Path, access: &Access) -> Option<u128> {
+    access.check(path).ok()?;
     let mut hasher = XxHash3_128::new();
     if path.is_file() {
         let (mut file, mut buffer) = (std::fs::File::open(path).ok()?, vec![0; 1 << 16]);
@@ -58,55 +63,62 @@ fn hash_of(path: &Path) -> Option<u128> {
 }
 
 impl UsedFiles {
+    /// It opens no file that `access` does not reach.
+    pub fn new(access: Access) -> Self {
+        Self { states: BTreeMap::new(), access }
+    }
+
     /// Call it before reading a file, or looking for one that may not be there. It also takes a folder or
     /// the name of a set of tiles, for which files are in that. Only the first call for a path counts.
     pub fn note(&mut self, path: impl AsRef<Path>) {
         let path = path.as_ref();
-        if !self.0.contains_key(path) {
+        if !self.states.contains_key(path) {
             // The date comes first, so that it is never newer than the bytes.
-            self.0
-                .insert(path.to_owned(), State { outside: outside_of(path), hash: hash_of(path) });
+            self.states.insert(
+                path.to_owned(),
+                State { outside: outside_of(path), hash: hash_of(path, &self.access) },
+            );
         }
     }
 
     /// Like [`Self::note`], but does not read a file again that `known` has.
     #[cfg(feature = "level")]
     pub(crate) fn note_as_in(&mut self, path: &Path, known: &Self) {
-        match known.0.get(path) {
-            Some(state) => _ = self.0.entry(path.to_owned()).or_insert(*state),
+        match known.states.get(path) {
+            Some(state) => _ = self.states.entry(path.to_owned()).or_insert(*state),
             None => self.note(path),
         }
     }
 
     /// Adds those that it does not have yet.
     pub fn include(&mut self, others: &Self) {
-        for (path, state) in &others.0 {
-            self.0.entry(path.clone()).or_insert(*state);
+        for (path, state) in &others.states {
+            self.states.entry(path.clone()).or_insert(*state);
         }
     }
 
     /// Every path that was noted, whether or not it was there.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.0.keys().map(PathBuf::as_path)
+        self.states.keys().map(PathBuf::as_path)
     }
 
     /// Whether any would now be read otherwise. It reads them all to find out.
     pub fn have_changed(&self) -> bool {
-        self.0.iter().any(|(path, state)| hash_of(path) != state.hash)
+        self.states.iter().any(|(path, state)| hash_of(path, &self.access) != state.hash)
     }
 
     /// Whether any has another date or length, or has come or gone. It reads no file, so it misses a save
     /// of the same length within one tick of the file system's clock.
     pub fn look_changed(&self) -> bool {
-        self.0.iter().any(|(path, state)| {
+        self.states.iter().any(|(path, state)| {
             outside_of(path) != state.outside
-                || (state.outside.is_none() && hash_of(path) != state.hash)
+                || (state.outside.is_none() && hash_of(path, &self.access) != state.hash)
         })
     }
 
     /// Each path with a hash of what it held.
     #[cfg(feature = "level")]
     pub(crate) fn hashes(&self) -> impl Iterator<Item = (&Path, Option<u128>)> {
-        self.0.iter().map(|(path, state)| (path.as_path(), state.hash))
+        self.states.iter().map(|(path, state)| (path.as_path(), state.hash))
     }
 }

@@ -2,8 +2,8 @@ use std::fmt::Write as _;
 use std::io::Write as _;
 use std::path::PathBuf;
 
-use hf_io::Error;
-use hf_io::kit::{Inspection, inspect};
+use hf_io::kit::{Inspection, inspect_with};
+use hf_io::{Access, Error};
 use hf_synth::{FaultKind, Lod};
 
 /// The faults of each kind whose places are listed.
@@ -29,10 +29,11 @@ pub struct Options {
     piece: Option<u8>,
 }
 
-pub fn run(options: &Options) -> Result<String, Error> {
+pub fn run(options: &Options, access: &Access) -> Result<String, Error> {
     let (mut report, mut failed) = (String::new(), Vec::new());
     for path in &options.files {
-        let found = inspect(path, options.piece.map(|lod| Lod::ALL[usize::from(lod)]))?;
+        let found =
+            inspect_with(path, options.piece.map(|lod| Lod::ALL[usize::from(lod)]), access)?;
         _ = writeln!(
             report,
             "{}{}",

@@ -1,6 +1,6 @@
 use hf_forge::Color;
 use hf_grid::{GroundQueries, HeightSource, Raster};
-use hf_io::Error;
+use hf_io::{Access, Error};
 use hf_level::Scene;
 use hf_synth::{ItemId, Reconciler};
 use serde_json::{Value, json};
@@ -22,21 +22,22 @@ pub struct Options {
     input: Input,
 }
 
-pub fn run(options: &Options) -> Result<String, Error> {
+pub fn run(options: &Options, access: &Access) -> Result<String, Error> {
     let path = &options.input.path;
     if let Some(format) = palettes::format_of(path) {
-        let colors: Vec<_> = palettes::read(path, format)?.iter().map(Color::to_string).collect();
+        let colors: Vec<_> =
+            palettes::read(path, format, access)?.iter().map(Color::to_string).collect();
         return Ok(if options.json {
             format!("{:#}", json!({"colors": colors}))
         } else {
             colors.join("\n")
         });
     }
-    let (facts, text) = match options.input.kind()? {
-        Kind::Heightmap => heightmap(&options.input.read_heightmap()?, &options.at)
+    let (facts, text) = match options.input.kind(access)? {
+        Kind::Heightmap => heightmap(&options.input.read_heightmap(access)?, &options.at)
             .map_err(|error| error.in_file(path))?,
         _ => {
-            let scene = options.input.build(&mut options.input.folder())?;
+            let scene = options.input.build(&mut options.input.folder(access))?;
             let heights =
                 ground_heights(&scene, &options.at).map_err(|error| error.in_file(path))?;
             let (mut facts, mut text) = level(scene);

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
-use hf_io::Error;
-use hf_io::kit::{piece_files, read_style};
+use hf_io::kit::{piece_files, read_style_with};
+use hf_io::{Access, Error};
 use hf_synth::{Join, Kit, Piece, PieceId, Style};
 use rayon::prelude::*;
 
@@ -28,8 +28,8 @@ enum Joins {
     All,
 }
 
-pub fn run(options: &Options) -> Result<String, Error> {
-    let (kit, name) = open(&options.style)?;
+pub fn run(options: &Options, access: &Access) -> Result<String, Error> {
+    let (kit, name) = open(&options.style, access)?;
     let joins = match options.joins {
         Joins::Straight => &Join::ALL[..1],
         Joins::Corners => &Join::ALL[..3],
@@ -54,7 +54,7 @@ pub fn run(options: &Options) -> Result<String, Error> {
         pieces.iter().filter(|piece| piece.id.joins() == [Join::Straight; 2]).collect();
     files.push(("contact_sheet.png".into(), crate::contact_sheet::png(&straight, &material)?));
     let (count, inputs) = (files.len(), std::slice::from_ref(&options.style));
-    for warning in crate::output::replace(&options.output, "kit", files, inputs)? {
+    for warning in crate::output::replace(&options.output, "kit", files, inputs, access)? {
         eprintln!("warning: {warning}");
     }
     Ok(format!(
@@ -66,10 +66,10 @@ pub fn run(options: &Options) -> Result<String, Error> {
 }
 
 /// A style and its material's name. Only a file has a dot in its name.
-fn open(style: &Path) -> Result<(Kit, String), Error> {
+fn open(style: &Path, access: &Access) -> Result<(Kit, String), Error> {
     let text = style.file_name().unwrap_or_default().to_string_lossy();
     if let Some((stem, _)) = text.split_once('.') {
-        return Ok((read_style(style)?, stem.into()));
+        return Ok((read_style_with(style, access)?, stem.into()));
     }
     let built_in = style.to_str().and_then(Style::built_in).ok_or_else(|| {
         let known: Vec<_> = Style::built_in_names().collect();

@@ -59,19 +59,17 @@ enum Command {
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    for (limit, value) in arguments.limit {
-        limit.raise_to(value).expect("it was checked as it was parsed");
-    }
+    let access = &hf_io::Access::default().with_limits(limits::raised(&arguments.limit));
     let result = match arguments.command {
-        Command::New(options) => new::run(&options),
-        Command::Bake(options) => bake::run(&options),
-        Command::Info(options) => info::run(&options),
-        Command::Tile(options) => tile::run(&options),
-        Command::Convert(options) => convert::run(&options),
-        Command::Kit(options) => kit::run(&options),
-        Command::Check(options) => check::run(&options),
+        Command::New(options) => new::run(&options, access),
+        Command::Bake(options) => bake::run(&options, access),
+        Command::Info(options) => info::run(&options, access),
+        Command::Tile(options) => tile::run(&options, access),
+        Command::Convert(options) => convert::run(&options, access),
+        Command::Kit(options) => kit::run(&options, access),
+        Command::Check(options) => check::run(&options, access),
         Command::Schema(options) => Ok(schema::run(&options)),
-        Command::Studio(options) => studio::run(&options),
+        Command::Studio(options) => studio::run(&options, access),
     };
     match result.map(|text| writeln!(std::io::stdout(), "{text}")) {
         // A reader such as `head` may stop early.
@@ -80,7 +78,7 @@ fn main() -> ExitCode {
         }
         Err(error) => {
             eprintln!("error: {error}");
-            limits::hint(&error.to_string()).inspect(|hint| eprintln!("hint: {hint}"));
+            limits::hint(&error, access.limits()).inspect(|hint| eprintln!("hint: {hint}"));
         }
         Ok(_) => return ExitCode::SUCCESS,
     }

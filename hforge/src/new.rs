@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use hf_io::Error;
+use hf_io::{Access, Error};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -9,8 +9,9 @@ pub struct Options {
     folder: PathBuf,
 }
 
-pub fn run(Options { folder }: &Options) -> Result<String, Error> {
-    let (count, village) = (crate::starters::copy_to(folder)?, folder.join("village.level.yaml"));
+pub fn run(Options { folder }: &Options, access: &Access) -> Result<String, Error> {
+    let (count, village) =
+        (crate::starters::copy_to(folder, access)?, folder.join("village.level.yaml"));
     Ok(format!(
         "Wrote {count} files to {0}. Try one of these:\n  hforge bake {1} -o out\n  hforge studio {0}",
         folder.display(),

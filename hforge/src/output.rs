@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use hf_io::save::{Output, OutputFolder};
-use hf_io::{Error, Files};
+use hf_io::{Access, Error, Files};
 
 pub fn say_waiting(folder: &Path) {
     eprintln!("Waiting for another command that is writing to {}", folder.display());
@@ -16,8 +16,9 @@ pub fn replace(
     kind: &str,
     files: Files,
     inputs: &[PathBuf],
+    access: &Access,
 ) -> Result<Vec<Error>, Error> {
-    let mut open = OutputFolder::open(folder, || say_waiting(folder))?.with_inputs(inputs);
+    let mut open = OutputFolder::open(folder, access, || say_waiting(folder))?.with_inputs(inputs);
     Ok(open.replace(&Output::all(kind, files), |earlier| earlier == kind)?.warnings)
 }
 

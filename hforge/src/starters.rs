@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use hf_io::Error;
+use hf_io::{Access, Error};
 
 /// The manual's illustrations, a world that is too large to edit live, and a studio's unsaved work.
 const LEFT_OUT: [&str; 3] = ["tools/", "world.", "."];
@@ -16,7 +16,7 @@ struct Examples;
 
 /// Copies the example levels and textures into `folder`, and gives their number. A file that is
 /// there already stays as it is.
-pub fn copy_to(folder: &Path) -> Result<usize, Error> {
+pub fn copy_to(folder: &Path, access: &Access) -> Result<usize, Error> {
     let mut folders = BTreeMap::<_, Vec<_>>::new();
     for path in Examples::iter().filter(|path| !LEFT_OUT.iter().any(|out| path.starts_with(out))) {
         let (inner, name) = path.rsplit_once('/').unwrap_or(("", &path));
@@ -26,5 +26,8 @@ pub fn copy_to(folder: &Path) -> Result<usize, Error> {
             files.push((name.to_owned(), file.data.into_owned()));
         }
     }
-    folders.iter().map(|(to, files)| hf_io::save::all(to, files).map(|()| files.len())).sum()
+    folders
+        .iter()
+        .map(|(to, files)| hf_io::save::all_with(to, files, access).map(|()| files.len()))
+        .sum()
 }

@@ -1,8 +1,8 @@
 use std::path::{Path, PathBuf};
 
 use hf_forge::{Map, Texture};
-use hf_io::Error;
 use hf_io::forge::{RecipeFile, encode_image, tile_set};
+use hf_io::{Access, Error};
 use rayon::prelude::*;
 
 use crate::input::bad_usage;
@@ -32,7 +32,7 @@ pub struct Options {
     threads: Option<u16>,
 }
 
-pub fn run(options: &Options) -> Result<String, Error> {
+pub fn run(options: &Options, access: &Access) -> Result<String, Error> {
     let name = options.output.file_name().and_then(|name| name.to_str()).unwrap_or_default();
     if !name.rsplit_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case("png")) {
         bad_usage("the output's name must end in .png");
@@ -43,14 +43,14 @@ pub fn run(options: &Options) -> Result<String, Error> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads.unwrap_or(0).into());
     pool.build_global().map_err(Error::new)?;
 
-    let mut file = RecipeFile::read(&options.recipe)?;
+    let mut file = RecipeFile::read_with(&options.recipe, access)?;
     let (mut folder, recipe) = (file.folder(), file.recipe_mut());
     (recipe.size, recipe.seed) =
         (options.size.or(recipe.size), options.seed.unwrap_or(recipe.seed));
     let texture = file.render_watched(&mut folder, progress::watcher("Drawing"))?;
     let inputs: Vec<_> = folder.used().chain([&*options.recipe]).map(Path::to_owned).collect();
     let form = Form { maps: options.maps, tiled: options.tiled };
-    write(&texture, &form, &options.output, (&options.recipe, &inputs))
+    write(&texture, &form, &options.output, (&options.recipe, &inputs), access)
 }
 
 /// What is written of a texture.
@@ -68,6 +68,7 @@ pub fn write(
     form: &Form,
     output: &Path,
     (recipe, inputs): (&Path, &[PathBuf]),
+    access: &Access,
 ) -> Result<String, Error> {
     let [name, stem] = [output.file_name(), output.file_stem()]
         .map(|part| part.and_then(|part| part.to_str()).unwrap_or_default());
@@ -88,7 +89,7 @@ pub fn write(
 
     let target = Path::new(".").join(output.parent().unwrap_or(Path::new("")));
     crate::output::protect_inputs(&target, &files, inputs)?;
-    hf_io::save::all(&target, &files)?;
+    hf_io::save::all_with(&target, &files, access)?;
     let names: Vec<_> = files.iter().map(|(name, _)| name.as_str()).collect();
     let tiles = if count == 1 { "tile" } else { "tiles" };
     let repeats = form.tiled.map_or(String::new(), |n| format!(", laid out {n} by {n}"));

@@ -129,8 +129,13 @@ impl Document {
         let Layout { count, width, unit, dense, sparse } = self.layout(at)?;
         let fail = |cause: String| Err(Error::new(cause).within(place(List::Accessors, at)));
         // A mesh has about six indices for each vertex.
-        if Limit::Vertices.is_passed_by(if N == 1 { count / 6 } else { count }) {
-            return fail(format!("its {count} elements are past the limit of {}", Limit::Vertices));
+        if self.limits.is_passed(Limit::Vertices, if N == 1 { count / 6 } else { count }) {
+            let error = Error::past_limit(
+                format!("its {count} elements are"),
+                Limit::Vertices,
+                self.limits,
+            );
+            return Err(error.within(place(List::Accessors, at)));
         } else if width != N && (width, N) != (3, 4) {
             return fail(format!("expected {N} numbers in each element, got {width}"));
         }

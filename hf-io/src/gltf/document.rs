@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use gltf::json::buffer::View;
-use hf_grid::Limit;
+use hf_grid::{Limit, Limits};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -17,12 +17,13 @@ pub(crate) type Beside<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<u8>, Error>;
 /// Every item of its lists is an object, every index is in range and every view is within its buffer.
 pub(crate) struct Document {
     pub json: Value,
+    pub limits: Limits,
     buffers: Vec<Vec<u8>>,
     views: Vec<View>,
 }
 
 impl Document {
-    pub fn parse(bytes: &[u8], files: Beside) -> Result<Self, Error> {
+    pub fn parse(bytes: &[u8], files: Beside, limits: Limits) -> Result<Self, Error> {
         let (mut json, mut binary) = split(bytes)?;
         match json["asset"]["version"].as_str() {
             Some(version) if version.starts_with("2.") => {}
@@ -38,9 +39,9 @@ impl Document {
             let bytes = buffer["uri"].as_str().map(|uri| fetch(uri, files)).transpose();
             let bytes = bytes.map_err(|error| error.within(format_args!("buffers[{at}]")))?;
             buffers.push(bytes.or_else(|| binary.take()).unwrap_or_default());
-            check_total(buffers.iter().map(|bytes: &Vec<u8>| bytes.len() as u64))?;
+            check_total(buffers.iter().map(|bytes: &Vec<u8>| bytes.len() as u64), limits)?;
         }
-        let mut document = Self { json, buffers, views: Vec::new() };
+        let mut document = Self { json, limits, buffers, views: Vec::new() };
         document.views = document.checked_views()?;
         document.check_accessors()?;
         Ok(document)
@@ -80,7 +81,7 @@ impl Document {
         };
         let views =
             (0..self.list(List::Views).len()).map(checked).collect::<Result<Vec<_>, _>>()?;
-        check_total(views.iter().map(|view| view.byte_length.0)).map(|()| views)
+        check_total(views.iter().map(|view| view.byte_length.0), self.limits).map(|()| views)
     }
 
     /// A binary file that holds the same, and the images that were beside it too.
@@ -95,7 +96,7 @@ impl Document {
         }
         let images = self.json.get_mut("images").and_then(Value::as_array_mut);
         for (at, image) in images.into_iter().flatten().enumerate() {
-            embed(image, &mut whole, files)
+            embed(image, &mut whole, files, self.limits)
                 .map_err(|error| error.within(place(List::Images, at)))?;
         }
         self.json["bufferViews"] = std::mem::take(&mut whole.views).into();
@@ -148,20 +149,25 @@ fn check_links(json: &mut Value) -> Result<(), Error> {
     Ok(())
 }
 
-fn check_total(lengths: impl Iterator<Item = u64>) -> Result<(), Error> {
-    if Limit::FileBytes.is_passed_by(lengths.fold(0, u64::saturating_add)) {
-        return Err(Error::new(format!("its data are past the limit of {}", Limit::FileBytes)));
+fn check_total(lengths: impl Iterator<Item = u64>, limits: Limits) -> Result<(), Error> {
+    if limits.is_passed(Limit::FileBytes, lengths.fold(0, u64::saturating_add)) {
+        return Err(Error::past_limit("its data are", Limit::FileBytes, limits));
     }
     Ok(())
 }
 
-fn embed(image: &mut Value, whole: &mut Buffer, files: Beside) -> Result<(), Error> {
+fn embed(
+    image: &mut Value,
+    whole: &mut Buffer,
+    files: Beside,
+    limits: Limits,
+) -> Result<(), Error> {
     let uri = image.as_object_mut().and_then(|keys| keys.remove("uri"));
     if let Some(uri) = uri.as_ref().and_then(Value::as_str) {
         let bytes = fetch(uri, files)?;
         let kind = mime_type(&bytes)
             .ok_or_else(|| Error::new("it is not a PNG, JPEG, WebP, AVIF, KTX2 or DDS"))?;
-        check_total([whole.len(), bytes.len()].map(|length| length as u64).into_iter())?;
+        check_total([whole.len(), bytes.len()].map(|length| length as u64).into_iter(), limits)?;
         (image["mimeType"], image["bufferView"]) = (kind.into(), whole.view(&bytes).into());
     } else if image["bufferView"].is_null() || !image["mimeType"].is_string() {
         return Err(Error::new("it needs a URI, or a buffer view and a MIME type"));

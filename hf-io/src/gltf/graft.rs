@@ -238,9 +238,8 @@ fn rigid_parts(from: &Document, kept: &[Placed], nodes: &[Value]) -> Option<Vec<
 impl Glb {
     /// Adds what all copies of a model share. `whole` is a binary file that needs no other.
     pub(crate) fn graft(&mut self, whole: &[u8]) -> Result<Graft, Error> {
-        let from = Document::parse(whole, &mut |name| {
-            Err(Error::new(format!("it needs the file {name:?}")))
-        })?;
+        let mut no_files = |name: &str| Err(Error::new(format!("it needs the file {name:?}")));
+        let from = Document::parse(whole, &mut no_files, self.limits)?;
         let placed = from.placed_nodes()?;
         let keeps_colliders =
             self.is_for_godot && godot_models::has_moving_colliders(&from, &placed);
@@ -296,11 +295,11 @@ impl Glb {
         let channels: usize = graft.animations.iter().map(|one| one.of_nodes.len()).sum();
         let items = (graft.nodes.len() + channels) as u64 * count as u64;
         self.grafted = self.grafted.saturating_add(items);
-        if Limit::Instances.is_passed_by(self.grafted / NODES_FOR_AN_INSTANCE) {
-            return Err(Error::new(format!(
-                "{count} copies take the nodes and animation channels of models past {NODES_FOR_AN_INSTANCE} times the limit of {}",
-                Limit::Instances
-            )));
+        if self.limits.is_passed(Limit::Instances, self.grafted / NODES_FOR_AN_INSTANCE) {
+            let what = format!(
+                "{count} copies take the nodes and animation channels of models, at {NODES_FOR_AN_INSTANCE} to an instance,"
+            );
+            return Err(Error::past_limit(what, Limit::Instances, self.limits));
         }
         let (firsts, children) =
             (0..count).map(|_| self.copy_nodes(graft)).unzip::<_, _, Vec<_>, _>();

@@ -17,7 +17,7 @@ mod write;
 
 #[cfg(feature = "level")]
 pub(crate) use graft::{Graft, RigidPart};
-pub use read::{decode_model, read_model};
+pub use read::{decode_model, decode_model_with, read_model, read_model_with};
 pub use write::{Glb, GlbMesh};
 
 /// A sampler's filter that keeps pixels square.

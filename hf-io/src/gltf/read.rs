@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use glam::{DMat4, DVec2};
-use hf_grid::Limit;
+use hf_grid::{Limit, Limits};
 use hf_synth::{Alpha, Collider, Material, Mesh, Model, Original};
 use serde_json::Value;
 
@@ -14,7 +14,7 @@ use super::links::{List, index, items};
 use super::primitive::append;
 use super::tree::{Placed, Role, name_of, numbers, transform};
 use super::{NEAREST, extensions, mime_type};
-use crate::{Error, read_file};
+use crate::{Access, Error};
 
 /// Reads a `.glb` or a `.gltf`, and the buffers and images beside it, as one model.
 ///
@@ -24,9 +24,18 @@ use crate::{Error, read_file};
 /// [`Model::colliders`]. Fails if it cannot be read, is not valid, has compressed meshes or is past a
 /// limit.
 pub fn read_model(path: impl AsRef<Path>) -> Result<Model, Error> {
+    read_model_with(path, &Access::default())
+}
+
+/// Like [`read_model`], within `access`.
+pub fn read_model_with(path: impl AsRef<Path>, access: &Access) -> Result<Model, Error> {
     let path = path.as_ref();
-    decode_model(&read_file(path)?, |name| read_file(path.with_file_name(name)))
-        .map_err(|error| error.in_file(path))
+    decode_model_with(
+        &access.read(path)?,
+        |name| access.read(path.with_file_name(name)),
+        access.limits(),
+    )
+    .map_err(|error| error.in_file(path))
 }
 
 /// Like [`read_model`], from bytes. `files` supplies those that the model names.
@@ -43,18 +52,25 @@ pub fn read_model(path: impl AsRef<Path>) -> Result<Model, Error> {
 /// ```
 pub fn decode_model(
     bytes: &[u8],
-    mut files: impl FnMut(&str) -> Result<Vec<u8>, Error>,
+    files: impl FnMut(&str) -> Result<Vec<u8>, Error>,
 ) -> Result<Model, Error> {
-    let mut document = Document::parse(bytes, &mut files)?;
-    if Limit::Vertices.is_passed_by(256 * document.list(List::Nodes).len() as u64) {
-        let limit = Limit::Vertices;
-        return Err(Error::new(format!(
-            "its nodes are past the limit of one for each 256 of {limit}"
-        )));
+    decode_model_with(bytes, files, Limits::default())
+}
+
+/// Like [`decode_model`], within `limits`.
+pub fn decode_model_with(
+    bytes: &[u8],
+    mut files: impl FnMut(&str) -> Result<Vec<u8>, Error>,
+    limits: Limits,
+) -> Result<Model, Error> {
+    let mut document = Document::parse(bytes, &mut files, limits)?;
+    if limits.is_passed(Limit::Vertices, 256 * document.list(List::Nodes).len() as u64) {
+        let what = "its nodes, at 256 vertices each, are";
+        return Err(Error::past_limit(what, Limit::Vertices, limits));
     }
     let warnings = extensions::screen(&mut document.json)?;
     let whole = document.into_whole_glb(&mut files)?;
-    let mut model = likeness(&Document::parse(&whole, &mut files)?)?;
+    let mut model = likeness(&Document::parse(&whole, &mut files, limits)?)?;
     model.original = Original::Gltf(whole.into());
     model.warnings.extend(warnings);
     Ok(model)
@@ -145,11 +161,9 @@ impl<'a> Reader<'a> {
 
     fn spend(&mut self, vertices: usize, times: usize) -> Result<(), Error> {
         self.work = self.work.saturating_add((vertices as u64).saturating_mul(times as u64));
-        if Limit::Vertices.is_passed_by(self.work) {
-            return Err(Error::new(format!(
-                "the model's vertices are past the limit of {}",
-                Limit::Vertices
-            )));
+        let limits = self.document.limits;
+        if limits.is_passed(Limit::Vertices, self.work) {
+            return Err(Error::past_limit("the model's vertices are", Limit::Vertices, limits));
         }
         Ok(())
     }

@@ -61,6 +61,8 @@ pub struct Glb {
     /// The nodes and channels that copies of models have added.
     #[cfg(feature = "level")]
     pub(super) grafted: u64,
+    #[cfg(feature = "level")]
+    pub(super) limits: hf_grid::Limits,
     scale: Option<f32>,
     pub(super) is_for_godot: bool,
     /// The notices of the models in it.
@@ -76,6 +78,12 @@ impl Glb {
     /// Sets the file's units in a metre, from 0.0001 to 10,000, for all that is added afterwards.
     pub fn with_scale(self, units: f32) -> Result<Self, InvalidValue> {
         Ok(Self { scale: Some(check_scale(units)?).filter(|&units| units != 1.0), ..self })
+    }
+
+    /// Those within which the models that are copied into it were read.
+    #[cfg(feature = "level")]
+    pub(crate) fn with_limits(self, limits: hf_grid::Limits) -> Self {
+        Self { limits, ..self }
     }
 
     /// Keeps Godot from taking any name that is given afterwards for an import hint.

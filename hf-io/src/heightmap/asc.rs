@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use hf_grid::Limits;
+
 use super::Samples;
 use super::geo::Transform;
 use super::metadata::{Metadata, number};
@@ -24,7 +26,7 @@ const KEYS: [&str; 10] = [
 
 type Header = BTreeMap<&'static str, f64>;
 
-pub(super) fn decode(bytes: &[u8]) -> Result<Samples, Error> {
+pub(super) fn decode(bytes: &[u8], limits: Limits) -> Result<Samples, Error> {
     let text = crate::text::decode(bytes)?;
     let blame = |word: &str, message: String| error_at_word(&text, word, message);
     let no_number = |word: &str| blame(word, format!("expected a number, got {}", excerpt(word)));
@@ -53,7 +55,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Samples, Error> {
         }
     }
     let (width, height) = (count(&header, "ncols")?, count(&header, "nrows")?);
-    check_size(width, height)?;
+    check_size(width, height, limits)?;
 
     // Only as much is set aside as the text can fill.
     let wanted = (width * height) as usize;

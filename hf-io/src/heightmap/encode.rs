@@ -1,6 +1,6 @@
 //! Heights on their way out: resized, cut into tiles and encoded.
 
-use hf_grid::{Cell, CellRect, HeightSource, Raster};
+use hf_grid::{Cell, CellRect, HeightSource, Limits, Raster};
 
 use crate::Error;
 use crate::image::check_size;
@@ -42,6 +42,7 @@ pub struct Heights {
     origin: [f64; 2],
     spacing: [f64; 2],
     range: [f32; 2],
+    limits: Limits,
 }
 
 impl Heights {
@@ -55,12 +56,21 @@ impl Heights {
         ground: &(impl HeightSource + ?Sized),
         samples: CellRect,
     ) -> Result<Self, Error> {
+        Self::of_part_with(ground, samples, Limits::default())
+    }
+
+    /// Like [`Self::of_part`], within `limits`, which then hold for resizing it too.
+    pub fn of_part_with(
+        ground: &(impl HeightSource + ?Sized),
+        samples: CellRect,
+        limits: Limits,
+    ) -> Result<Self, Error> {
         let ([width, depth], grid, mut values) = (samples.size(), ground.grid(), Vec::new());
-        check_size(width as u64, depth as u64)?;
+        check_size(width as u64, depth as u64, limits)?;
         ground.read(samples, &mut values);
         let raster = Raster::new(width, values, None).map_err(Error::new)?;
         let (origin, spacing) = (grid.position(samples.min()), grid.spacing().map(f64::from));
-        Ok(Self { range: raster.extremes(), raster, origin, spacing })
+        Ok(Self { range: raster.extremes(), raster, origin, spacing, limits })
     }
 
     /// The heights, row by row.
@@ -113,7 +123,7 @@ impl Heights {
     /// The same ground with another number of samples, at least 2 by 2. Corners keep their heights.
     pub fn resized(&self, size: [usize; 2]) -> Result<Self, Error> {
         let [width, depth] = size.map(|count| count.max(2));
-        check_size(width as u64, depth as u64)?;
+        check_size(width as u64, depth as u64, self.limits)?;
         let steps =
             [0, 1].map(|axis| ((self.size()[axis] - 1) as f64, ([width, depth][axis] - 1) as f64));
         let place =
@@ -127,7 +137,7 @@ impl Heights {
     /// edge, and the last ones repeat the ground's edge to fill their square. Fails unless `side` is
     /// odd and at least 3.
     pub fn tiles(&self, side: usize) -> Result<Vec<(Cell, Self)>, Error> {
-        check_size(side as u64, side as u64)?;
+        check_size(side as u64, side as u64, self.limits)?;
         if side < 3 || side.is_multiple_of(2) {
             return Err(Error::new(format!(
                 "a tile's side is an odd number from 3 up, such as 513, not {side}"
@@ -151,7 +161,7 @@ impl Heights {
         spacing: f64,
         place: impl Fn(Cell) -> [f64; 2],
     ) -> Result<Self, Error> {
-        check_size(points.size()[0] as u64, points.size()[1] as u64)?;
+        check_size(points.size()[0] as u64, points.size()[1] as u64, self.limits)?;
         let sampled = self.sampled(points, |point| self.raster.interpolate(place(point)) as f32)?;
         let origin = points.min().map(|c| f64::from(c) * spacing);
         Ok(Self { origin, spacing: [spacing; 2], ..sampled })

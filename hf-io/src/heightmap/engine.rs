@@ -1,6 +1,6 @@
 //! The sizes and scales in which engines import a heightmap.
 
-use super::{Heights, Terrain3d};
+use super::{Heights, Setting, Terrain3d};
 use crate::Error;
 
 /// The sides that Unreal recommends. They are whole components of 2 by 2 sections, of 63 quads each,
@@ -29,23 +29,6 @@ pub enum Engine {
     Unity,
     /// Godot's Terrain3D, from an EXR in metres.
     Terrain3d,
-}
-
-/// What to type into one field of an engine's importer.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Setting {
-    /// One number, or one for each axis in the engine's own order.
-    Numbers(Vec<f64>),
-    /// One of a list of choices.
-    Choice(&'static str),
-}
-
-impl Setting {
-    /// Rounded to what can be typed.
-    pub(super) fn of(values: &[f64]) -> Self {
-        Self::Numbers(values.iter().map(|v| (v * 1e6).round() / 1e6 + 0.0).collect())
-    }
 }
 
 impl Engine {

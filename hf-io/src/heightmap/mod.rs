@@ -28,37 +28,41 @@ mod mosaic;
 #[cfg(feature = "raw")]
 mod raw;
 mod samples;
+mod setting;
 mod sidecars;
 mod terrain3d;
 mod tiles;
 
 pub use encode::{Format, Heights, check_range};
-pub use engine::{Engine, Setting};
+pub use engine::Engine;
 pub(crate) use samples::Samples;
+pub use setting::Setting;
 pub(crate) use terrain3d::Terrain3d;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use hf_grid::{Raster, RasterHints};
+use hf_grid::{Limits, Raster, RasterHints};
 
-use crate::{Error, read_file};
+use crate::{Access, Error};
 
-type Decoder = fn(Vec<u8>, &Path, &RasterHints) -> Result<Samples, Error>;
+type Decoder = fn(Vec<u8>, &Path, &RasterHints, Limits) -> Result<Samples, Error>;
 
 const FORMATS: &[(&[&str], Decoder)] = &[
     #[cfg(feature = "png")]
-    (&["png"], |bytes, _, hints| crate::png::height_samples(&bytes, hints.encoding)),
+    (&["png"], |bytes, _, hints, limits| {
+        crate::png::height_samples(&bytes, hints.encoding, limits)
+    }),
     #[cfg(feature = "exr")]
-    (&["exr"], |bytes, _, _| crate::exr::samples(&bytes)),
+    (&["exr"], |bytes, _, _, limits| crate::exr::samples(&bytes, limits)),
     #[cfg(feature = "raw")]
-    (&["raw", "r16", "r32"], |bytes, name, hints| raw::decode(&bytes, name, hints)),
+    (&["raw", "r16", "r32"], |bytes, name, hints, limits| raw::decode(&bytes, name, hints, limits)),
     #[cfg(feature = "raw")]
-    (&["hgt"], |bytes, name, _| raw::decode_hgt(&bytes, name)),
+    (&["hgt"], |bytes, name, _, limits| raw::decode_hgt(&bytes, name, limits)),
     #[cfg(feature = "tiff")]
-    (&["tif", "tiff"], |bytes, _, _| geotiff::decode(bytes)),
+    (&["tif", "tiff"], |bytes, _, _, limits| geotiff::decode(bytes, limits)),
     #[cfg(feature = "asc")]
-    (&["asc"], |bytes, _, _| asc::decode(&bytes)),
+    (&["asc"], |bytes, _, _, limits| asc::decode(&bytes, limits)),
 ];
 
 /// The extensions that can be read, in lower case.
@@ -75,13 +79,22 @@ pub fn extensions() -> impl Iterator<Item = &'static str> {
 ///
 /// Fails if it cannot be read, is not valid or is past a limit.
 pub fn read(path: impl AsRef<Path>, hints: &RasterHints) -> Result<Raster, Error> {
+    read_with(path, hints, &Access::default())
+}
+
+/// Like [`read`], within `access`.
+pub fn read_with(
+    path: impl AsRef<Path>,
+    hints: &RasterHints,
+    access: &Access,
+) -> Result<Raster, Error> {
     let path = path.as_ref();
     let read_one = |path: &Path| {
-        let mut samples = samples(read_file(path)?, path, hints)?;
-        sidecars::apply(path, &mut samples)?;
+        let mut samples = samples(access.read(path)?, path, hints, access.limits())?;
+        sidecars::apply(path, &mut samples, access)?;
         samples.into_grid(hints).map_err(|error| error.in_file(path))
     };
-    tiles::read(path, read_one)
+    tiles::read(path, access, read_one)
         .and_then(samples::Grid::into_raster)
         .map_err(|error| error.in_file(path))
 }
@@ -119,27 +132,50 @@ pub fn decode(
     name: impl AsRef<Path>,
     hints: &RasterHints,
 ) -> Result<Raster, Error> {
+    decode_with(reader, name, hints, &Access::default())
+}
+
+/// Like [`decode`], within the limits of `access`.
+pub fn decode_with(
+    reader: impl Read,
+    name: impl AsRef<Path>,
+    hints: &RasterHints,
+    access: &Access,
+) -> Result<Raster, Error> {
     let name = name.as_ref();
-    let samples = crate::read_all(reader).and_then(|bytes| samples(bytes, name, hints));
+    let samples =
+        access.read_all(reader).and_then(|bytes| samples(bytes, name, hints, access.limits()));
     samples.and_then(|samples| samples.into_raster(hints)).map_err(|error| error.in_file(name))
 }
 
 /// Reads a brush's mask: a PNG's alpha if it has any, and otherwise the values as they are stored.
 /// It fails as [`read`] does.
 pub fn read_mask(path: impl AsRef<Path>) -> Result<Raster, Error> {
+    read_mask_with(path, &Access::default())
+}
+
+/// Like [`read_mask`], within `access`.
+pub fn read_mask_with(path: impl AsRef<Path>, access: &Access) -> Result<Raster, Error> {
     let path = path.as_ref();
     #[cfg(feature = "png")]
     if crate::extension(path) == "png" {
-        return crate::png::decode_mask(&read_file(path)?).map_err(|error| error.in_file(path));
+        let image = crate::png::Pixels::decode(&access.read(path)?, access.limits());
+        return image.and_then(|image| image.mask()).map_err(|error| error.in_file(path));
     }
-    let read_one =
-        |path: &Path| samples(read_file(path)?, path, &RasterHints::default())?.into_weights();
-    tiles::read(path, read_one)
+    let read_one = |path: &Path| {
+        samples(access.read(path)?, path, &RasterHints::default(), access.limits())?.into_weights()
+    };
+    tiles::read(path, access, read_one)
         .and_then(samples::Grid::into_raster)
         .map_err(|error| error.in_file(path))
 }
 
-fn samples(bytes: Vec<u8>, name: &Path, hints: &RasterHints) -> Result<Samples, Error> {
+fn samples(
+    bytes: Vec<u8>,
+    name: &Path,
+    hints: &RasterHints,
+    limits: Limits,
+) -> Result<Samples, Error> {
     let extension = crate::extension(name);
     let decode = || {
         let Some((names, decode)) = FORMATS.iter().find(|format| format.0.contains(&&*extension))
@@ -157,7 +193,7 @@ fn samples(bytes: Vec<u8>, name: &Path, hints: &RasterHints) -> Result<Samples, 
         } else if names[0] != "png" && hints.encoding.is_some() {
             return Err(Error::new("only a PNG takes an encoding"));
         }
-        decode(bytes, name, hints)
+        decode(bytes, name, hints, limits)
     };
     decode().map_err(|error| error.in_file(name))
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use hf_grid::Cell;
+use hf_grid::{Cell, Limits};
 
 use super::geo::{Georeference, Transform};
 use super::samples::Grid;
@@ -24,7 +24,7 @@ pub(super) struct Tile {
 type Offset = [i64; 2];
 
 /// There must be a tile. Where tiles overlap, the last that has data wins.
-pub(super) fn join(tiles: Vec<Tile>) -> Result<Grid, Error> {
+pub(super) fn join(tiles: Vec<Tile>, limits: Limits) -> Result<Grid, Error> {
     let first = &tiles[0];
     for tile in &tiles {
         if tile.grid.full_scale != first.grid.full_scale {
@@ -39,7 +39,7 @@ pub(super) fn join(tiles: Vec<Tile>) -> Result<Grid, Error> {
     let offsets = if is_placed { by_place(&tiles, &places)? } else { by_name(&tiles)? };
 
     let (least, [width, height]) = extent(&tiles, &offsets);
-    check_size(width, height)?;
+    check_size(width, height, limits)?;
     let width = width as usize;
     let (mut values, mut doubts) = (vec![f32::NAN; width * height as usize], Vec::new());
     for (Tile { grid, .. }, offset) in tiles.iter().zip(offsets) {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use hf_grid::{RasterHints, SampleType};
+use hf_grid::{Limits, RasterHints, SampleType};
 
 use super::Samples;
 use super::geo::{System, Transform};
@@ -17,7 +17,12 @@ const TYPES: [(SampleType, &str, u64); 4] = [
     (SampleType::F32, "f32", 4),
 ];
 
-pub(super) fn decode(bytes: &[u8], name: &Path, hints: &RasterHints) -> Result<Samples, Error> {
+pub(super) fn decode(
+    bytes: &[u8],
+    name: &Path,
+    hints: &RasterHints,
+    limits: Limits,
+) -> Result<Samples, Error> {
     let given = hints.sample.or(match &*crate::extension(name) {
         "r16" => Some(SampleType::U16),
         "r32" => Some(SampleType::F32),
@@ -48,7 +53,7 @@ pub(super) fn decode(bytes: &[u8], name: &Path, hints: &RasterHints) -> Result<S
             ),
         }));
     };
-    check_size(width, height)?;
+    check_size(width, height, limits)?;
     Ok(read(bytes, width as usize, sample, hints.big_endian))
 }
 
@@ -78,7 +83,7 @@ fn read(bytes: &[u8], width: usize, sample: SampleType, big_endian: bool) -> Sam
 }
 
 /// One degree square, from the north. Its name, such as `N57E011`, gives its south-west corner.
-pub(super) fn decode_hgt(bytes: &[u8], name: &Path) -> Result<Samples, Error> {
+pub(super) fn decode_hgt(bytes: &[u8], name: &Path, limits: Limits) -> Result<Samples, Error> {
     let side = (bytes.len() / 2).isqrt();
     let [width, height] = match bytes.len() {
         length if length == side * side * 2 && side > 1 => [side; 2],
@@ -90,7 +95,7 @@ pub(super) fn decode_hgt(bytes: &[u8], name: &Path) -> Result<Samples, Error> {
             )));
         }
     };
-    check_size(width as u64, height as u64)?;
+    check_size(width as u64, height as u64, limits)?;
     let step = [width, height].map(|count| 1.0 / (count - 1) as f64);
     // The outermost samples lie on the whole degrees, so their cells reach half a step beyond.
     let transform = south_west_corner(name).map(|[west, south]| {

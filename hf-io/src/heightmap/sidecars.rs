@@ -6,7 +6,7 @@ use super::geo::{Transform, prj};
 use super::metadata::number;
 use super::{Samples, gdal_xml};
 use crate::text::{error_at_word, excerpt, parse_ignoring_names};
-use crate::{Error, read_file};
+use crate::{Access, Error};
 
 #[derive(Clone, Copy)]
 enum Sidecar {
@@ -49,11 +49,12 @@ impl Sidecar {
     fn read<T>(
         self,
         data: &Path,
+        access: &Access,
         decode: impl FnOnce(Vec<u8>) -> Result<T, Error>,
     ) -> Result<Option<T>, Error> {
         let found = self.paths(data).into_iter().find(|path| path.is_file());
         found
-            .map(|path| read_file(&path).and_then(decode).map_err(|error| error.in_file(path)))
+            .map(|path| access.read(&path).and_then(decode).map_err(|error| error.in_file(path)))
             .transpose()
     }
 }
@@ -64,22 +65,22 @@ pub(super) fn possible(data: &Path) -> Vec<PathBuf> {
 }
 
 /// As in GDAL, an `.aux.xml` overrules the file itself, and the others fill in what is still unsaid.
-pub(super) fn apply(data: &Path, samples: &mut Samples) -> Result<(), Error> {
-    let auxiliary =
-        Sidecar::Auxiliary.read(data, |bytes| parse_ignoring_names(&bytes, gdal_xml::sidecar))?;
+pub(super) fn apply(data: &Path, samples: &mut Samples, access: &Access) -> Result<(), Error> {
+    let auxiliary = Sidecar::Auxiliary
+        .read(data, access, |bytes| parse_ignoring_names(&bytes, gdal_xml::sidecar))?;
     let mut metadata = auxiliary.unwrap_or_default().or(std::mem::take(&mut samples.metadata));
     if metadata.transform.is_none() {
         metadata.transform =
-            Sidecar::World.read(data, |bytes| world_file(&crate::text::decode(&bytes)?))?;
+            Sidecar::World.read(data, access, |bytes| world_file(&crate::text::decode(&bytes)?))?;
     }
     // Beside an image that has no place, a `.prj` belongs to some other file of the same name.
     if metadata.system.is_none() && metadata.transform.is_some() {
-        let system =
-            Sidecar::Projection.read(data, |bytes| parse_ignoring_names(&bytes, prj::system))?;
+        let system = Sidecar::Projection
+            .read(data, access, |bytes| parse_ignoring_names(&bytes, prj::system))?;
         metadata.system = system.flatten();
     }
     samples.metadata = metadata;
-    Sidecar::Mask.read(data, |bytes| apply_mask(bytes, samples)).map(drop)
+    Sidecar::Mask.read(data, access, |bytes| apply_mask(bytes, samples, access.limits())).map(drop)
 }
 
 fn world_file(text: &str) -> Result<Transform, Error> {
@@ -102,6 +103,6 @@ fn world_file(text: &str) -> Result<Transform, Error> {
 use super::geotiff::apply_mask;
 
 #[cfg(not(feature = "tiff"))]
-fn apply_mask(_: Vec<u8>, _: &mut Samples) -> Result<(), Error> {
+fn apply_mask(_: Vec<u8>, _: &mut Samples, _: hf_grid::Limits) -> Result<(), Error> {
     Err(Error::new("this mask is a TIFF, and hf-io was built without its feature `tiff`"))
 }

@@ -6,7 +6,7 @@ use hf_grid::{Cell, Limit};
 
 use super::mosaic::{self, Tile};
 use super::samples::Grid;
-use crate::Error;
+use crate::{Access, Error};
 
 /// Each with its axis, and the way that it counts along that.
 const SLOTS: [(&str, usize, i32); 3] = [("{x}", 0, 1), ("{y}", 1, 1), ("{-y}", 1, -1)];
@@ -70,24 +70,28 @@ pub(super) fn files_of(path: &Path) -> Vec<PathBuf> {
 
 pub(super) fn read(
     path: &Path,
+    access: &Access,
     read_one: impl Fn(&Path) -> Result<Grid, Error>,
 ) -> Result<Grid, Error> {
+    // Not even the names in a folder outside are looked at.
+    access.check(path)?;
     let Some(paths) = find(path) else { return read_one(path) };
     let (count, mut tiles, mut pixels) = (paths.len(), Vec::new(), 0);
     for (numbers, path) in paths {
         let grid = read_one(&path)?;
         pixels += grid.values.len();
         // Tiles that overlap hold more than the whole that they make, whose own size is checked later.
-        if Limit::Pixels.is_passed_by(pixels / 2) {
-            return Err(Error::new(format!(
-                "{count} tiles are past the limit of {}",
-                Limit::Pixels
-            )));
+        if access.limits().is_passed(Limit::Pixels, pixels / 2) {
+            return Err(Error::past_limit(
+                format!("{count} tiles are"),
+                Limit::Pixels,
+                access.limits(),
+            ));
         }
         tiles.push(Tile { path, numbers, grid });
     }
     if tiles.is_empty() {
         return Err(Error::new("no file has a name that fits"));
     }
-    mosaic::join(tiles)
+    mosaic::join(tiles, access.limits())
 }

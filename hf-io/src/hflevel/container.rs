@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use hf_grid::Limit;
+use hf_grid::{Limit, Limits};
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use serde::de::DeserializeOwned;
 
@@ -13,12 +13,15 @@ use crate::Error;
 const NEWEST_VERSION: i32 = 2;
 
 /// The keys that are known, and all of them as they were written.
-pub(super) fn parse<T: DeserializeOwned>(file: &[u8]) -> Result<(T, Object), Error> {
+pub(super) fn parse<T: DeserializeOwned>(
+    file: &[u8],
+    limits: Limits,
+) -> Result<(T, Object), Error> {
     let file = file.strip_prefix("\u{feff}".as_bytes()).unwrap_or(file);
     let (header, body) = file
         .split_at(file.iter().position(|&byte| byte == b'\n').map_or(file.len(), |end| end + 1));
     let body = match (header.strip_prefix(b"HFLEVEL1C"), header.starts_with(b"HFLEVEL1")) {
-        (Some(length), _) => Cow::Owned(inflate(length, body)?),
+        (Some(length), _) => Cow::Owned(inflate(length, body, limits)?),
         (None, true) => Cow::Borrowed(body),
         (None, false) => {
             return Err(
@@ -57,16 +60,15 @@ pub(super) fn parse<T: DeserializeOwned>(file: &[u8]) -> Result<(T, Object), Err
     ))
 }
 
-fn inflate(length: &[u8], body: &[u8]) -> Result<Vec<u8>, Error> {
+fn inflate(length: &[u8], body: &[u8], limits: Limits) -> Result<Vec<u8>, Error> {
     let length = str::from_utf8(length.trim_ascii()).ok().and_then(|digits| digits.parse().ok());
-    let length =
-        length.filter(|length| (1..=Limit::FileBytes.get()).contains(length)).ok_or_else(|| {
-            Error::new(format!(
-                "HFLEVEL1C must be followed by a length from 1 to {}",
-                Limit::FileBytes
-            ))
-            .at_position(1, 10)
-        })?;
+    let length = length.filter(|&length: &u64| length > 0).ok_or_else(|| {
+        Error::new("HFLEVEL1C must be followed by a length above 0").at_position(1, 10)
+    })?;
+    if limits.is_passed(Limit::FileBytes, length) {
+        let what = format!("it inflates to {length} bytes,");
+        return Err(Error::past_limit(what, Limit::FileBytes, limits).at_position(1, 10));
+    }
     let (why, inflated) = match decompress_to_vec_zlib_with_limit(body, length as usize) {
         Ok(json) if json.len() as u64 == length => return Ok(json),
         Ok(json) => ("is shorter than the header says", json.len()),
@@ -78,4 +80,26 @@ fn inflate(length: &[u8], body: &[u8]) -> Result<Vec<u8>, Error> {
     };
     Err(Error::new(format!("it {why}: {inflated} of {length} bytes were inflated"))
         .within("the compressed body"))
+}
+
+/// A compressed file.
+pub(super) fn packed(json: &[u8], limits: Limits) -> Result<Vec<u8>, Error> {
+    check_length(json, limits)?;
+    Ok([
+        format!("HFLEVEL1C {}\n", json.len()).into_bytes(),
+        miniz_oxide::deflate::compress_to_vec_zlib(json, 6),
+    ]
+    .concat())
+}
+
+pub(super) fn plain(json: &[u8], limits: Limits) -> Result<Vec<u8>, Error> {
+    check_length(json, limits).map(|()| [b"HFLEVEL1\n", json].concat())
+}
+
+fn check_length(json: &[u8], limits: Limits) -> Result<(), Error> {
+    if limits.is_passed(Limit::FileBytes, json.len()) {
+        let what = format!("unless it is saved in regions, its {} bytes are", json.len());
+        return Err(Error::past_limit(what, Limit::FileBytes, limits));
+    }
+    Ok(())
 }

@@ -2,14 +2,14 @@ use std::io::Read;
 
 use base64::Engine;
 use fastnoise_lite::{CellularDistanceFunction, FastNoiseLite, FractalType, NoiseType};
-use hf_grid::{CellRect, Heightfield, InvalidValue, Layer, Raster};
+use hf_grid::{CellRect, Heightfield, InvalidValue, Layer, Limits, Raster};
 
 use super::schema::{HeightChunk, LayerDef, Noise};
 use crate::Error;
 
 /// The ground under any sculpted chunks: the noise if there is any, or else the image.
-pub(super) fn base(def: &LayerDef) -> Result<Option<Heightfield>, Error> {
-    let image = (!def.heightmap_b64.is_empty()).then(|| decode(&def.heightmap_b64));
+pub(super) fn base(def: &LayerDef, limits: Limits) -> Result<Option<Heightfield>, Error> {
+    let image = (!def.heightmap_b64.is_empty()).then(|| decode(&def.heightmap_b64, limits));
     let image = image.transpose().map_err(|error| error.within("heightmap_b64"))?;
     let is_set = |noise: &&Noise| {
         noise.r#type.or(noise.octaves).or(noise.seed).is_some() || noise.frequency.is_some()
@@ -32,8 +32,8 @@ pub(super) fn base(def: &LayerDef) -> Result<Option<Heightfield>, Error> {
     }))
 }
 
-pub(super) fn sculpt(layer: &mut Layer, chunk: &HeightChunk) -> Result<(), Error> {
-    let (image, size) = (decode(&chunk.heights)?, layer.chunk_size());
+pub(super) fn sculpt(layer: &mut Layer, chunk: &HeightChunk, limits: Limits) -> Result<(), Error> {
+    let (image, size) = (decode(&chunk.heights, limits)?, layer.chunk_size());
     let corners = CellRect::of_chunk([chunk.cx.0, chunk.cy.0], size);
     corners.check(u64::MAX).map_err(Error::new)?;
     if image.size() != corners.size() {
@@ -71,24 +71,24 @@ fn noise(def: &Noise) -> Result<FastNoiseLite, Error> {
 }
 
 /// Heights before the layer's scale, from a PNG's red channel or from compressed floats.
-fn decode(text: &str) -> Result<Raster, Error> {
+fn decode(text: &str, limits: Limits) -> Result<Raster, Error> {
     let bytes = base64::engine::general_purpose::STANDARD.decode(text);
     let bytes = bytes.map_err(|error| Error::new(format!("not valid base64: {error}")))?;
     if let Some(floats) = bytes.strip_prefix(b"HFHM") {
-        return decode_floats(floats);
+        return decode_floats(floats, limits);
     }
-    let image = crate::png::decode_heightmap(&bytes)?;
+    let image = crate::png::Pixels::decode(&bytes, limits)?.red()?;
     let values = image.values().iter().map(|value| value / image.full_scale().unwrap_or(1.0));
     Raster::new(image.size()[0], values.collect(), None).map_err(Error::new)
 }
 
-fn decode_floats(bytes: &[u8]) -> Result<Raster, Error> {
+fn decode_floats(bytes: &[u8], limits: Limits) -> Result<Raster, Error> {
     let (header, frame) = bytes
         .split_first_chunk::<16>()
         .ok_or_else(|| Error::new("the HFHM header is cut short"))?;
     let [version, width, height, length] =
         [0, 1, 2, 3].map(|i| u64::from(u32::from_le_bytes(header.as_chunks().0[i])));
-    crate::image::check_size(width, height)?;
+    crate::image::check_size(width, height, limits)?;
     if version != 1 {
         return Err(Error::new(format!("HFHM version {version} cannot be read, only version 1")));
     } else if length != width * height * 4 {

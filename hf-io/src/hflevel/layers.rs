@@ -1,4 +1,4 @@
-use hf_grid::{CellPaint, CellRect, Heightfield, Layer, PaintGrid, Slot, Transform};
+use hf_grid::{CellPaint, CellRect, Heightfield, Layer, Limits, PaintGrid, Slot, Transform};
 
 use super::heights;
 use super::own::{KEY, Own};
@@ -9,6 +9,7 @@ use crate::Error;
 pub(super) fn build(
     def: &LayerDef,
     settings: &Settings,
+    limits: Limits,
 ) -> Result<(Layer, Option<Heightfield>), Error> {
     let own = def
         .heightforge
@@ -31,11 +32,11 @@ pub(super) fn build(
         *slot = read_slot(def, index, slot)
             .map_err(|error| error.within(format_args!("terrain slot {index}")))?;
     }
-    let base = heights::base(def)?;
+    let base = heights::base(def, limits)?;
     layer.set_heightmap(base.clone());
     own.apply(&mut layer).map_err(|error| Error::new(error).within(KEY))?;
     layer.set_height_scale(def.height_scale.unwrap_or(10.0)).map_err(Error::new)?;
-    paint(&mut layer, def)?;
+    paint(&mut layer, def, limits)?;
     Ok((layer, base))
 }
 
@@ -71,12 +72,12 @@ fn read_slot(def: &LayerDef, index: usize, default: &Slot) -> Result<Slot, Error
 }
 
 /// Adds what both a level and a region may hold for a layer.
-pub(super) fn paint(layer: &mut Layer, def: &LayerDef) -> Result<(), Error> {
+pub(super) fn paint(layer: &mut Layer, def: &LayerDef, limits: Limits) -> Result<(), Error> {
     for (index, chunk) in def.chunks.iter().enumerate() {
         paint_chunk(layer, chunk).map_err(|error| error.within(format_args!("chunks[{index}]")))?;
     }
     for (index, chunk) in def.height_chunks.iter().enumerate() {
-        heights::sculpt(layer, chunk)
+        heights::sculpt(layer, chunk, limits)
             .map_err(|error| error.within(format_args!("height_chunks[{index}]")))?;
     }
     set_wall_heights(layer, &def.wall_heights)

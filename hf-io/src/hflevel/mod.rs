@@ -4,13 +4,16 @@
 //! and as sculpted chunks. The format is also how to save layers and heightfields of your own.
 
 mod container;
+mod encoded;
 mod heights;
 mod kept;
 mod layers;
 mod own;
 mod pending;
+mod region_names;
 mod save;
 mod schema;
+mod storage;
 mod stream;
 #[cfg(feature = "level")]
 mod to_level;
@@ -18,20 +21,22 @@ mod write;
 mod write_heights;
 mod write_layer;
 
-pub use save::{Dialect, Encoded};
-pub use stream::{DirectoryStorage, MemoryStorage, RegionManager, Storage, StoredFile, Streamed};
+pub use encoded::{Dialect, Encoded};
+pub use storage::{DirectoryStorage, MemoryStorage, Storage, StoredFile};
+pub use stream::{RegionManager, Streamed};
 #[cfg(feature = "level")]
 pub use to_level::Converted;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use hf_grid::{LayerStack, Limit};
+use hf_grid::{LayerStack, Limit, Limits};
 use hf_synth::{Connector, ConnectorKind, ConnectorStyle, find_connectors};
 
-use crate::{Error, read_file};
+use crate::{Access, Error};
 use kept::Kept;
 use pending::Pending;
+use region_names::{region_files, region_name, region_of};
 use schema::{LevelFile, RegionFile, Settings};
 
 const MISSING: &str = "the level lists this region, but its file is missing, so it is empty";
@@ -51,6 +56,7 @@ pub struct HfLevel {
     kept: Kept,
     /// The regions that the index itself held, so that their files are out of date.
     superseded: BTreeSet<[i32; 2]>,
+    access: Access,
 }
 
 impl HfLevel {
@@ -64,17 +70,30 @@ impl HfLevel {
             region_size: None,
             kept: Kept::default(),
             superseded: BTreeSet::new(),
+            access: Access::default(),
         }
+    }
+
+    /// Sets the limits within which it is written, and where it may be saved. One that was read has
+    /// those that it was read with.
+    pub fn with_access(self, access: Access) -> Self {
+        Self { access, ..self }
     }
 
     /// Reads a level, and every region in the `.hfregions` folder beside it.
     /// If the file is missing and the plugin's `.previous` backup is there, that is read. Fails if it
     /// cannot be read, is not valid or is past a limit.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::read_with(path, &Access::default())
+    }
+
+    /// Like [`Self::read`], within `access`.
+    pub fn read_with(path: impl AsRef<Path>, access: &Access) -> Result<Self, Error> {
         let path = path.as_ref();
         let backup = path.with_added_extension("previous");
         let file = if !path.exists() && backup.exists() { &backup } else { path };
-        let mut level = Self::decode(&read_file(file)?).map_err(|error| error.in_file(file))?;
+        let mut level =
+            Self::decode_with(&access.read(file)?, access).map_err(|error| error.in_file(file))?;
         if file != path {
             level.warnings.push(Error::new("the level is missing, so this backup was read"));
         }
@@ -84,9 +103,9 @@ impl HfLevel {
     }
 
     /// The files that [`Self::read`] reads or looks for, and the folder of the regions.
-    pub fn files_of(path: impl AsRef<Path>) -> Vec<PathBuf> {
+    pub fn files_of(path: impl AsRef<Path>, access: &Access) -> Vec<PathBuf> {
         let (path, folder) = (path.as_ref(), path.as_ref().with_extension("hfregions"));
-        let regions = region_files(&folder).unwrap_or_default();
+        let regions = region_files(&folder, access).unwrap_or_default();
         [path.to_owned(), path.with_added_extension("previous"), folder]
             .into_iter()
             .chain(regions)
@@ -107,7 +126,12 @@ impl HfLevel {
     /// # Ok::<(), hf_io::Error>(())
     /// ```
     pub fn decode(bytes: &[u8]) -> Result<Self, Error> {
-        let (mut level, pending) = Self::decode_index(bytes)?;
+        Self::decode_with(bytes, &Access::default())
+    }
+
+    /// Like [`Self::decode`], within `access`.
+    pub fn decode_with(bytes: &[u8], access: &Access) -> Result<Self, Error> {
+        let (mut level, pending) = Self::decode_index(bytes, access)?;
         for (region, bytes) in pending.0 {
             bytes.iter().try_for_each(|bytes| level.add_region_at(Some(region), bytes))?;
             level.superseded.insert(region);
@@ -116,20 +140,17 @@ impl HfLevel {
     }
 
     /// Also gives the regions that an interrupted save has left in the index.
-    fn decode_index(bytes: &[u8]) -> Result<(Self, Pending), Error> {
-        let (LevelFile { settings, state }, mut keys) = container::parse(bytes)?;
+    fn decode_index(bytes: &[u8], access: &Access) -> Result<(Self, Pending), Error> {
+        let limits = access.limits();
+        let (LevelFile { settings, state }, mut keys) = container::parse(bytes, limits)?;
         let pending = Pending::take(&mut keys)?;
         let (mut layers, mut kept) = (LayerStack::new(), Kept::new(keys));
-        if Limit::Layers.is_passed_by(state.paint_layers.len()) {
-            let message = format!(
-                "{} layers are past the limit of {}",
-                state.paint_layers.len(),
-                Limit::Layers
-            );
-            return Err(Error::new(message).within("state.paint_layers"));
+        if limits.is_passed(Limit::Layers, state.paint_layers.len()) {
+            let what = format!("{} layers are", state.paint_layers.len());
+            return Err(Error::past_limit(what, Limit::Layers, limits).within("state.paint_layers"));
         }
         for (index, def) in (0..).zip(&state.paint_layers) {
-            let added = layers::build(def, &settings).and_then(|(layer, base)| {
+            let added = layers::build(def, &settings, limits).and_then(|(layer, base)| {
                 kept.layers.entry(def.id().to_owned()).or_default().base = base;
                 layers.add(layer).map_err(Error::new)
             });
@@ -163,6 +184,7 @@ impl HfLevel {
         let level = Self {
             layers,
             kept,
+            access: access.clone(),
             superseded: BTreeSet::new(),
             region_size: streams.then_some(size),
             warnings: warnings.collect(),
@@ -181,7 +203,7 @@ impl HfLevel {
     }
 
     fn add_region_at(&mut self, at: Option<[i32; 2]>, bytes: &[u8]) -> Result<(), Error> {
-        let (region, keys): (RegionFile, _) = container::parse(bytes)?;
+        let (region, keys): (RegionFile, _) = container::parse(bytes, self.limits())?;
         let at = at.or(region.region_id.map(|id| id.map(|c| c.0)));
         if at.is_some_and(|at| self.superseded.contains(&at)) {
             return Ok(());
@@ -189,7 +211,7 @@ impl HfLevel {
         self.kept.add_region(at, keys);
         for (index, def) in region.layers.iter().enumerate() {
             if let Some(id) = self.layers.find(def.id()) {
-                layers::paint(&mut self.layers[id], def)
+                layers::paint(&mut self.layers[id], def, self.access.limits())
                     .map_err(|error| error.within(format_args!("layers[{index}]")))?;
             }
         }
@@ -203,12 +225,16 @@ impl HfLevel {
             .unwrap_or_default()
     }
 
+    fn limits(&self) -> Limits {
+        self.access.limits()
+    }
+
     /// Regions are found by their file names. The index only tells which should be there.
     fn read_regions(&mut self, folder: &Path) -> Result<(), Error> {
         let Some(listed) = self.regions.take() else { return Ok(()) };
-        let files = region_files(folder)?;
+        let files = region_files(folder, &self.access)?;
         for file in &files {
-            self.add_region_at(region_of(file), &read_file(file)?)
+            self.add_region_at(region_of(file), &self.access.read(file)?)
                 .map_err(|error| error.in_file(file))?;
         }
         let found = files.iter().filter_map(|file| region_of(file));
@@ -218,28 +244,6 @@ impl HfLevel {
         }
         Ok(())
     }
-}
-
-fn region_files(folder: &Path) -> Result<Vec<PathBuf>, Error> {
-    let mut files: Vec<PathBuf> = Vec::new();
-    if folder.exists() {
-        let entries =
-            std::fs::read_dir(folder).and_then(|entries| entries.map(|e| Ok(e?.path())).collect());
-        files = entries.map_err(|error| Error::new(error).in_file(folder))?;
-    }
-    files.retain(|file| region_of(file).is_some());
-    files.sort();
-    Ok(files)
-}
-
-fn region_name([x, y]: [i32; 2]) -> String {
-    format!("region_{x}_{y}.hfr")
-}
-
-fn region_of(file: &Path) -> Option<[i32; 2]> {
-    let name = file.file_name()?.to_str()?.to_ascii_lowercase();
-    let (x, y) = name.strip_prefix("region_")?.strip_suffix(".hfr")?.split_once('_')?;
-    Some([x.parse().ok()?, y.parse().ok()?])
 }
 
 fn connector_style(settings: &Settings) -> Result<Option<ConnectorStyle>, hf_grid::InvalidValue> {

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::kept::Object;
 use super::schema::{Int, Versioned};
-use super::{Encoded, Storage, StoredFile, container, write};
+use super::{Encoded, Storage, StoredFile, container};
 use crate::Error;
 
 const KEY: &str = "heightforge_pending";
@@ -43,14 +43,14 @@ impl Pending {
 
     /// The first step. Once it has succeeded, everything is saved.
     pub fn commit(&self, index: &[u8], storage: &mut impl Storage) -> Result<(), Error> {
-        let (Versioned { .. }, mut root) = container::parse(index)?;
+        let (Versioned { .. }, mut root) = container::parse(index, storage.limits())?;
         let entry = |(&region, bytes): (&Cell, &Option<Vec<u8>>)| Entry {
             region,
             file: bytes.as_ref().map(|bytes| BASE64.encode(bytes)),
         };
         root.set(KEY, self.0.iter().map(entry).collect::<Vec<_>>());
         let json = serde_json::to_vec(&root).map_err(Error::new)?;
-        storage.write(StoredFile::Index, write::packed(&json)?)
+        storage.write(StoredFile::Index, container::packed(&json, storage.limits())?)
     }
 
     pub fn write_regions(&self, storage: &mut impl Storage) -> Result<(), Error> {

@@ -1,32 +1,9 @@
 use std::path::Path;
 
-use hf_grid::{Cell, InvalidValue};
+use hf_grid::InvalidValue;
 
-use super::{DirectoryStorage, HfLevel, pending};
+use super::{Dialect, DirectoryStorage, Encoded, HfLevel, pending};
 use crate::Error;
-
-/// Which releases of the plugin a file is for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Dialect {
-    /// Compressed and with exact heights, for the releases after 0.2.0.
-    #[default]
-    Exact,
-    /// For 0.2.0, which has 8-bit heights. Warnings say what is lost.
-    Plain,
-}
-
-/// The bytes of a level.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Encoded {
-    /// Those of the `.hflevel`.
-    pub level: Vec<u8>,
-    /// Those of each region's `.hfr`, if the level has regions.
-    pub regions: Vec<(Cell, Vec<u8>)>,
-    /// What the dialect could not keep.
-    pub warnings: Vec<Error>,
-}
 
 impl HfLevel {
     /// Sets the cells along one side of a region, from 64 to 4,096. With `None`, all is in one file.
@@ -76,9 +53,12 @@ impl HfLevel {
         let mut encoded = self.encode(dialect).map_err(|error| error.in_file(path))?;
         let warnings = std::mem::take(&mut encoded.warnings);
         match self.region_size {
-            Some(_) => pending::replace_all(encoded, &mut DirectoryStorage::new(path))?,
+            Some(_) => pending::replace_all(
+                encoded,
+                &mut DirectoryStorage::new(path).with_access(self.access.clone()),
+            )?,
             // Without regions their folder is not read, so whatever is there can stay.
-            None => crate::save::one(path, encoded.level)?,
+            None => crate::save::one_with(path, encoded.level, &self.access)?,
         }
         Ok(warnings.into_iter().map(|warning| warning.in_file(path)).collect())
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use hf_grid::{Axis, Cell, CellRect, Edge, Layer, Structure, Transform};
+use hf_grid::{Axis, Cell, CellRect, Edge, Layer, Limits, Structure, Transform};
 use hf_level::Level;
 use hf_level::document::{
     CellSpan, FloorDef, FloorEdit, FloorHeightmap, FloorSnapshot, MaterialDef, OpeningDef, Version,
@@ -37,14 +37,14 @@ impl HfLevel {
         for (_, layer) in self.layers.iter() {
             let file = format!("{stem}.{}.exr", names.claim(layer.name()));
             let within = |error: Error| error.within(format_args!("layer {:?}", layer.name()));
-            converted.add(layer, file).map_err(within)?;
+            converted.add(layer, file, self.limits()).map_err(within)?;
         }
         Ok(converted)
     }
 }
 
 impl Converted {
-    fn add(&mut self, layer: &Layer, heights_file: String) -> Result<(), Error> {
+    fn add(&mut self, layer: &Layer, heights_file: String, limits: Limits) -> Result<(), Error> {
         let (built, usual) = (layer.structure(), Structure::default());
         let unusual = |length: fn(&Structure) -> f32| {
             Some(length(built)).filter(|&own| own != length(&usual))
@@ -55,7 +55,7 @@ impl Converted {
         floor.floor_thickness = unusual(Structure::floor_thickness);
         floor.wall_height = unusual(Structure::wall_height);
         floor.wall_thickness = unusual(Structure::wall_thickness);
-        floor.heightmap = self.heightmap(layer, heights_file)?;
+        floor.heightmap = self.heightmap(layer, heights_file, limits)?;
 
         let mut materials = BTreeMap::new();
         let mut name_material = |id: u8| {
@@ -96,7 +96,12 @@ impl Converted {
             .cell(Some(grid.cell_size()).filter(|&side| side != 1.0))
     }
 
-    fn heightmap(&mut self, layer: &Layer, file: String) -> Result<Option<FloorHeightmap>, Error> {
+    fn heightmap(
+        &mut self,
+        layer: &Layer,
+        file: String,
+        limits: Limits,
+    ) -> Result<Option<FloorHeightmap>, Error> {
         let Some(ground) = layer.heightmap() else { return Ok(None) };
         if !ground.holes().is_empty() {
             self.losses.push(format!("the holes of layer {:?}", layer.name()));
@@ -105,7 +110,7 @@ impl Converted {
         let cells = layer.cells().bounds().unwrap_or([0, 0].into());
         let corners = cells.grown(layer.reach() + 2);
         let [width, depth] = corners.size();
-        crate::image::check_size(width as u64, depth as u64)?;
+        crate::image::check_size(width as u64, depth as u64, limits)?;
         // The image repeats from corner [0, 0], so each corner goes where that will look for it.
         let mut heights = vec![0.0; width * depth];
         for corner @ [x, z] in corners.cells() {

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use hf_grid::{Cell, CellRect, HeightSource, Limit};
+use hf_grid::{Cell, CellRect, HeightSource};
 use serde_json::{Value, json};
 
+use super::container::{packed, plain};
 use super::kept::{KeptLayer, Object};
 use super::schema::Int;
 use super::write_layer::{WallHeight, Writer, level_base};
@@ -28,8 +29,8 @@ struct Gathered<'a> {
 pub(super) fn write(level: &HfLevel, dialect: Dialect) -> Result<Encoded, Error> {
     let Gathered { layers, regions, warnings } = gather(level, dialect, Some(CellRect::WORLD))?;
     let file = |json: Vec<u8>| match dialect {
-        Dialect::Exact => packed(&json),
-        Dialect::Plain => check_length(&json).map(|()| [b"HFLEVEL1\n", &json[..]].concat()),
+        Dialect::Exact => packed(&json, level.limits()),
+        Dialect::Plain => plain(&json, level.limits()),
     };
     let listed: Vec<Cell> = regions.keys().copied().collect();
     let regions =
@@ -67,33 +68,13 @@ pub(super) fn pin_bases(level: &mut HfLevel) {
     }
 }
 
-/// A compressed file.
-pub(super) fn packed(json: &[u8]) -> Result<Vec<u8>, Error> {
-    check_length(json)?;
-    Ok([
-        format!("HFLEVEL1C {}\n", json.len()).into_bytes(),
-        miniz_oxide::deflate::compress_to_vec_zlib(json, 6),
-    ]
-    .concat())
-}
-
-fn check_length(json: &[u8]) -> Result<(), Error> {
-    if Limit::FileBytes.is_passed_by(json.len()) {
-        return Err(Error::new(format!(
-            "{} bytes are past the limit of {}; save it in regions",
-            json.len(),
-            Limit::FileBytes
-        )));
-    }
-    Ok(())
-}
-
 fn gather(
     level: &HfLevel,
     dialect: Dialect,
     chunks: Option<CellRect>,
 ) -> Result<Gathered<'_>, Error> {
-    let (kept, mut writer) = (&level.kept, Writer { dialect, chunks, warnings: Vec::new() });
+    let (kept, mut writer) =
+        (&level.kept, Writer { dialect, chunks, limits: level.limits(), warnings: Vec::new() });
     let (mut layers, mut regions) = (Vec::new(), BTreeMap::<Cell, RegionLists>::new());
     for (_, layer) in level.layers.iter() {
         let written =

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use hf_grid::{Cell, CellRect, HeightSource, Heightfield, Layer};
+use hf_grid::{Cell, CellRect, HeightSource, Heightfield, Layer, Limit, Limits};
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 
 use crate::Error;
@@ -21,11 +21,12 @@ pub(super) fn sculpted(
     map: &Heightfield,
     base: &Heightfield,
     within: CellRect,
+    limits: Limits,
 ) -> Vec<(Cell, Vec<f32>)> {
     let size = layer.chunk_size();
     let painted = layer.chunks().into_iter().map(|chunk| CellRect::of_chunk(chunk, size).grown(2));
     let bounded =
-        Some(map.bounds()).filter(|bounds| !hf_grid::Limit::Pixels.is_passed_by(bounds.area()));
+        Some(map.bounds()).filter(|bounds| !limits.is_passed(Limit::Pixels, bounds.area()));
     let areas = map
         .stored_areas()
         .into_iter()
@@ -48,11 +49,11 @@ pub(super) fn sculpted(
 
 /// An 8-bit image that repeats into the ground under a layer's floor, its height scale, and the least
 /// height in metres. Heights below 0 become 0.
-pub(super) fn rounded(layer: &Layer) -> Result<(String, f32, f32), Error> {
+pub(super) fn rounded(layer: &Layer, limits: Limits) -> Result<(String, f32, f32), Error> {
     let cells = layer.cells().bounds().unwrap_or([0, 0].into());
     let corners = CellRect::new(cells.min(), cells.max().map(|c| c + 1));
     let [width, depth] = corners.size();
-    crate::image::check_size(width as u64, depth as u64)?;
+    crate::image::check_size(width as u64, depth as u64, limits)?;
     let widen = |[low, high]: [f32; 2], h: f32| [low.min(h), high.max(h)];
     let [low, scale] = corners.cells().map(|at| layer.ground(at)).fold([0.0, 0.001], widen);
     let mut pixels = vec![[0, 0, 0, 255]; width * depth];

@@ -16,6 +16,7 @@ pub(super) type Lists = [Vec<(Cell, Object)>; 2];
 
 pub(super) struct Writer {
     pub dialect: Dialect,
+    pub limits: hf_grid::Limits,
     /// The chunks to list.
     pub chunks: Option<CellRect>,
     pub warnings: Vec<Error>,
@@ -100,7 +101,9 @@ impl Writer {
             .clone()
             .unwrap_or_else(|| level_base(keys, map.height(CellRect::WORLD.min())));
         let base = base.with_bounds(map.bounds());
-        let sculpted = self.chunks.map_or(Vec::new(), |chunks| sculpted(layer, map, &base, chunks));
+        let sculpted = self
+            .chunks
+            .map_or(Vec::new(), |chunks| sculpted(layer, map, &base, chunks, self.limits));
         // This is how a PNG starts in Base64.
         let is_png =
             keys.get::<String>("heightmap_b64").is_some_and(|text| text.starts_with("iVBOR"));
@@ -108,7 +111,7 @@ impl Writer {
             && sculpted.is_empty()
             && !BASE_KEYS[1..].iter().any(|&key| keys.0.contains_key(key));
         if self.dialect == Dialect::Plain && !is_only_a_png {
-            let (image, scale, lowest) = rounded(layer)?;
+            let (image, scale, lowest) = rounded(layer, self.limits)?;
             let sunk = if lowest < 0.0 {
                 format!(", and those down to {lowest} m become 0")
             } else {

@@ -14,7 +14,7 @@ use super::piece::Description;
 use crate::gltf::document::{Document, place};
 use crate::gltf::links::{List, index, items};
 use crate::gltf::tree::{Placed, name_of};
-use crate::{Error, read_file};
+use crate::{Access, Error};
 
 const UNSIGNED_BYTE: u32 = 5121;
 const FLOAT: u32 = 5126;
@@ -50,9 +50,19 @@ struct Extras {
 /// A node that [`super::piece_files`] wrote is held to the contract of a piece. With `as_piece`,
 /// so is any other, at that level of detail. Fails if the file cannot be read as glTF.
 pub fn inspect(path: impl AsRef<Path>, as_piece: Option<Lod>) -> Result<Vec<Inspection>, Error> {
+    inspect_with(path, as_piece, &Access::default())
+}
+
+/// Like [`inspect`], within `access`.
+pub fn inspect_with(
+    path: impl AsRef<Path>,
+    as_piece: Option<Lod>,
+    access: &Access,
+) -> Result<Vec<Inspection>, Error> {
     let path = path.as_ref();
-    let (bytes, mut files) = (read_file(path)?, |name: &str| read_file(path.with_file_name(name)));
-    let inspected = Document::parse(&bytes, &mut files).and_then(|document| {
+    let (bytes, mut files) =
+        (access.read(path)?, |name: &str| access.read(path.with_file_name(name)));
+    let inspected = Document::parse(&bytes, &mut files, access.limits()).and_then(|document| {
         let (mut seen, mut found) = (BTreeSet::new(), Vec::new());
         let mut surfaces = BTreeMap::<_, Vec<_>>::new();
         for placed in document.placed_nodes()? {
@@ -158,11 +168,11 @@ fn geometry(document: &Document, primitives: &[Value]) -> Result<Mesh, Error> {
     let mut mesh = Mesh::default();
     for primitive in primitives {
         let part = document.triangles(primitive, 0)?;
-        if Limit::Vertices.is_passed_by(mesh.positions.len().max(mesh.indices.len() / 6)) {
-            return Err(Error::new(format!(
-                "its vertices are past the limit of {}",
-                Limit::Vertices
-            )));
+        if document
+            .limits
+            .is_passed(Limit::Vertices, mesh.positions.len().max(mesh.indices.len() / 6))
+        {
+            return Err(Error::past_limit("its vertices are", Limit::Vertices, document.limits));
         }
         let (first, start) = (mesh.positions.len() as u32, mesh.indices.len() as u32);
         mesh.positions.extend(part.positions);

@@ -4,6 +4,6 @@ mod inspect;
 mod piece;
 mod style;
 
-pub use inspect::{Inspection, inspect};
+pub use inspect::{Inspection, inspect, inspect_with};
 pub use piece::piece_files;
-pub use style::{decode_style, read_style};
+pub use style::{decode_style, read_style, read_style_with};

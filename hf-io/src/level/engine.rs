@@ -20,7 +20,7 @@ const TERRAIN3D_TEXTURES: usize = 32;
 ///
 /// let file = LevelFile::parse("terrain: {materials: [grass, rock]}".into(), "a.level.yaml")?;
 /// let terrain = file.build(&mut file.folder())?.terrain.unwrap();
-/// let unity = EngineTerrain::new(Engine::Unity, &terrain, [-10.0, 90.0], None)?;
+/// let unity = EngineTerrain::new(Engine::Unity, &terrain, [-10.0, 90.0], None, Default::default())?;
 /// assert_eq!(unity.maps()?[0].0, "materials_0.png");
 /// # Ok::<(), hf_io::Error>(())
 /// ```
@@ -42,8 +42,10 @@ impl<'a> EngineTerrain<'a> {
         terrain: &'a Terrain,
         range: [f32; 2],
         region_size: Option<u32>,
+        limits: hf_grid::Limits,
     ) -> Result<Self, Error> {
-        let own = Heights::of_part(&terrain.heights, terrain.samples())?.with_range(range);
+        let own =
+            Heights::of_part_with(&terrain.heights, terrain.samples(), limits)?.with_range(range);
         let layout = || {
             let (grid, whole) = (terrain.heights.grid(), terrain.heights.bounds());
             let [first, last] = [whole.min(), whole.max()].map(|corner| grid.position(corner));

@@ -8,7 +8,7 @@ use hf_level::Terrain;
 use crate::Error;
 
 /// A terrain's material weights as RGBA PNGs. Map `n` has materials `4n` to `4n + 3`. Fails past the
-/// limit of pixels.
+/// most pixels that an image can have.
 pub fn material_maps(terrain: &Terrain) -> Result<Vec<Vec<u8>>, Error> {
     let width = terrain.samples().size()[0];
     weight_planes(terrain).map(|pixels| crate::png::encode_rgba(width, &pixels?)).collect()
@@ -21,7 +21,7 @@ pub(super) fn weight_planes(
     let samples = terrain.samples();
     let ids: Vec<u8> = (0..=u8::MAX).take(terrain.materials.len()).collect();
     (0..ids.len().div_ceil(4)).map(move |index| {
-        samples.check(Limit::Pixels.get()).map_err(Error::new)?;
+        samples.check(Limit::Pixels.ceiling()).map_err(Error::new)?;
         let four = &ids[4 * index..ids.len().min(4 * index + 4)];
         let mut pixels = vec![[0; 4]; samples.area() as usize];
         terrain.weights.export_rgba(samples, four, &mut pixels).map_err(Error::new)?;

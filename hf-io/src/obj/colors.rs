@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use hf_grid::Limit;
+use hf_grid::{Limit, Limits};
 use hf_synth::{Material, Mesh};
 
 use crate::mesh::Primitive;
@@ -24,9 +24,9 @@ pub(super) fn srgb(linear: f32) -> f32 {
 }
 
 /// A material's texture times its colour. `None` if that changes nothing, or it is not a PNG.
-pub(super) fn tinted_texture(material: &Material) -> Option<Arc<[u8]>> {
+pub(super) fn tinted_texture(material: &Material, limits: Limits) -> Option<Arc<[u8]>> {
     let file = material.texture.as_ref().filter(|_| material.color[..3] != [1.0; 3])?;
-    let (width, mut pixels) = crate::png::decode_rgba(file, Limit::Pixels.get()).ok()?;
+    let (width, mut pixels) = crate::png::decode_rgba(file, limits.get(Limit::Pixels)).ok()?;
     let tables = [0, 1, 2].map(|channel| {
         let linear = |byte| Material::new("", [byte; 3]).color[0] * material.color[channel];
         Vec::from_iter((0..=255).map(|byte| (srgb(linear(byte)) * 255.0).round() as u8))

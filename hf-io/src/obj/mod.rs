@@ -36,6 +36,7 @@ pub struct Obj {
     counts: [usize; 3],
     materials: Vec<(Material, String)>,
     names: PlainNames,
+    limits: hf_grid::Limits,
 }
 
 impl Obj {
@@ -44,7 +45,12 @@ impl Obj {
         let stem = PlainNames::default().claim(stem);
         let (text, (counts, materials, names)) =
             (format!("mtllib {stem}.mtl\n").into(), Default::default());
-        Self { stem, scale: 1.0, text, counts, materials, names }
+        Self { stem, scale: 1.0, text, counts, materials, names, limits: Default::default() }
+    }
+
+    /// Sets the limits within which a texture is read to be tinted.
+    pub fn with_limits(self, limits: hf_grid::Limits) -> Self {
+        Self { limits, ..self }
     }
 
     /// Sets the file's units in a metre, for all that is added afterwards. Fails unless they are from
@@ -149,7 +155,7 @@ impl Obj {
     pub fn finish(self) -> Files {
         let (mut library, mut textures) = (String::new(), Vec::<(String, Arc<[u8]>)>::new());
         for (material, name) in &self.materials {
-            let tinted = colors::tinted_texture(material);
+            let tinted = colors::tinted_texture(material, self.limits);
             let [r, g, b, _] = if tinted.is_some() { [1.0; 4] } else { material.color };
             let alpha = if material.alpha == Alpha::Blend { material.color[3] } else { 1.0 };
             library +=

@@ -1,16 +1,20 @@
 //! What the readers of other editors' maps share: layers that come as rectangles of numbers.
 
-use hf_grid::{Cell, CellRect, FloorPlan, Layer, Limit};
+use hf_grid::{Cell, CellRect, FloorPlan, Layer, Limit, Limits};
 
 use crate::Error;
 
 /// Counts what the layers of one file have taken, so that many small ones cannot add up to too much.
-#[derive(Default)]
 pub(super) struct Budget {
     cells: u64,
+    limits: Limits,
 }
 
 impl Budget {
+    pub fn new(limits: Limits) -> Self {
+        Self { cells: 0, limits }
+    }
+
     /// The cells of a block that is about to be read.
     pub fn block(&mut self, corner: Cell, size: [u32; 2]) -> Result<CellRect, Error> {
         if size.contains(&0) {
@@ -20,13 +24,13 @@ impl Budget {
         let cells = CellRect::new(corner, last);
         self.cells += cells.area();
         cells.check(u64::MAX).map_err(Error::new)?;
-        crate::image::check_size(self.cells, 1).map(|()| cells)
+        crate::image::check_size(self.cells, 1, self.limits).map(|()| cells)
     }
 
     /// Fails if there is no room for one more.
-    pub fn check_layers(layers: &[FloorPlan]) -> Result<(), Error> {
-        let past = || Error::new(format!("its layers are past the limit of {}", Limit::Layers));
-        (!Limit::Layers.is_passed_by(layers.len() + 1)).then_some(()).ok_or_else(past)
+    pub fn check_layers(&self, layers: &[FloorPlan]) -> Result<(), Error> {
+        let past = || Error::past_limit("its layers are", Limit::Layers, self.limits);
+        (!self.limits.is_passed(Limit::Layers, layers.len() + 1)).then_some(()).ok_or_else(past)
     }
 }
 

@@ -3,11 +3,14 @@
 use std::num::NonZeroU16;
 use std::path::Path;
 
-use hf_grid::{FloorPlan, PlanGrid};
+use hf_grid::{FloorPlan, Limits, PlanGrid};
 use serde::Deserialize;
 
 use super::blocks::{Budget, add_block, json};
-use crate::{Error, read_file};
+use crate::Error;
+
+/// Reads the file of a level that has one of its own.
+type ReadLevel<'a> = &'a mut dyn FnMut(&Path) -> Result<Vec<u8>, Error>;
 
 /// A project, or one of its several worlds.
 #[derive(Deserialize)]
@@ -66,11 +69,11 @@ struct Origin {
     grid_size: u16,
 }
 
-/// Adds the separate level files that it asks for to `files`.
 pub(super) fn decode(
     bytes: &[u8],
     path: &Path,
-    files: super::Asked,
+    limits: Limits,
+    files: ReadLevel,
 ) -> Result<Vec<FloorPlan>, Error> {
     let project: World = json(bytes)?;
     let worlds: Vec<_> = [&project]
@@ -78,13 +81,13 @@ pub(super) fn decode(
         .chain(&project.worlds)
         .filter(|world| !world.levels.is_empty())
         .collect();
-    let (mut plans, mut origins, mut budget) = (Vec::new(), Vec::new(), Budget::default());
+    let (mut plans, mut origins, mut budget) = (Vec::new(), Vec::new(), Budget::new(limits));
     for (index, world) in worlds.iter().enumerate() {
         for (level, corner) in world.levels.iter().zip(world.corners()) {
             let separate = level.read_separate(path, files)?;
             let layers = separate.as_ref().unwrap_or(level).layer_instances.iter().flatten();
             for layer in layers.rev().filter(|layer| layer.kind == "IntGrid") {
-                Budget::check_layers(&plans)?;
+                budget.check_layers(&plans)?;
                 let name = format!("{}/{}", level.identifier, layer.name);
                 let plan = layer.plan(&name, corner, &mut budget);
                 plans.extend(plan.map_err(|error| error.within(format_args!("layer {name:?}")))?);
@@ -120,13 +123,12 @@ impl World {
 }
 
 impl Level {
-    fn read_separate(&self, project: &Path, files: super::Asked) -> Result<Option<Self>, Error> {
+    fn read_separate(&self, project: &Path, files: ReadLevel) -> Result<Option<Self>, Error> {
         let (None, Some(file)) = (&self.layer_instances, &self.external_rel_path) else {
             return Ok(None);
         };
         let path = project.with_file_name(file);
-        files(&path);
-        json(&read_file(&path)?).map(Some).map_err(|error| error.in_file(path))
+        json(&files(&path)?).map(Some).map_err(|error| error.in_file(path))
     }
 }
 

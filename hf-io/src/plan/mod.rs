@@ -23,28 +23,29 @@ pub use tiled::is_tiled_json;
 use std::io::Read;
 use std::path::Path;
 
-use hf_grid::FloorPlan;
+use hf_grid::{FloorPlan, Limits};
 
-use crate::{Error, read_file};
+use crate::{Access, Error};
 
-/// Takes a file's bytes and its path, and adds any other file that it asks for to the list.
-type Decoder = fn(&[u8], &Path, Asked) -> Result<Vec<FloorPlan>, Error>;
+/// Takes a file's bytes, its path, and a way to read any other file that it names.
+type Decoder = fn(&[u8], &Path, Limits, Others) -> Result<Vec<FloorPlan>, Error>;
+type Others<'a> = &'a mut dyn FnMut(&Path) -> Result<Vec<u8>, Error>;
 
 const FORMATS: &[(&str, Decoder)] = &[
     #[cfg(feature = "png")]
-    ("png", |bytes, _, _| {
-        Ok(vec![FloorPlan::from_image("plan", &crate::png::decode_plan(bytes)?)])
+    ("png", |bytes, _, limits, _| {
+        Ok(vec![FloorPlan::from_image("plan", &crate::png::Pixels::decode(bytes, limits)?.plan()?)])
     }),
-    ("txt", |bytes, _, _| {
+    ("txt", |bytes, _, _, _| {
         let text = crate::text::decode(bytes)?.replace("\r\n", "\n").replace('\r', "\n");
         Ok(vec![FloorPlan::from_text("plan", &text).map_err(Error::new)?])
     }),
     #[cfg(feature = "tiled")]
-    ("tmx", |bytes, _, _| tiled::decode_xml(bytes)),
+    ("tmx", |bytes, _, limits, _| tiled::decode_xml(bytes, limits)),
     #[cfg(feature = "tiled")]
-    ("tmj", |bytes, _, _| tiled::decode_json(bytes)),
+    ("tmj", |bytes, _, limits, _| tiled::decode_json(bytes, limits)),
     #[cfg(feature = "tiled")]
-    ("json", |bytes, _, _| tiled::decode_json(bytes)),
+    ("json", |bytes, _, limits, _| tiled::decode_json(bytes, limits)),
     #[cfg(feature = "ldtk")]
     ("ldtk", ldtk::decode),
 ];
@@ -57,15 +58,26 @@ pub fn extensions() -> impl Iterator<Item = &'static str> {
 /// Reads a plan's layers, from the bottom up. Their names all differ: a repeated one gets ` 2` and so
 /// on. Fails if it cannot be read, is not valid or is past a limit.
 pub fn read(path: impl AsRef<Path>) -> Result<Vec<FloorPlan>, Error> {
-    read_listing_files(path.as_ref(), &mut |_| ())
+    read_with(path, &Access::default())
 }
 
-/// Hears of each other file just before it is read.
-type Asked<'a> = &'a mut dyn FnMut(&Path);
+/// Like [`read`], within `access`.
+pub fn read_with(path: impl AsRef<Path>, access: &Access) -> Result<Vec<FloorPlan>, Error> {
+    read_listing_files(path.as_ref(), access, &mut |_| ())
+}
 
-/// Like [`read`], and tells `files` of the others that it needs.
-pub(crate) fn read_listing_files(path: &Path, files: Asked) -> Result<Vec<FloorPlan>, Error> {
-    layers(&read_file(path)?, path, files).map_err(|error| error.in_file(path))
+/// `note` hears of each other file just before it is read.
+pub(crate) fn read_listing_files(
+    path: &Path,
+    access: &Access,
+    note: &mut dyn FnMut(&Path),
+) -> Result<Vec<FloorPlan>, Error> {
+    let mut others = |other: &Path| {
+        note(other);
+        access.read(other)
+    };
+    layers(&access.read(path)?, path, access.limits(), &mut others)
+        .map_err(|error| error.in_file(path))
 }
 
 /// Reads a plan from bytes or any other reader. `name` gives the format and names it in errors, and an
@@ -77,12 +89,28 @@ pub(crate) fn read_listing_files(path: &Path, files: Asked) -> Result<Vec<FloorP
 /// # Ok::<(), hf_io::Error>(())
 /// ```
 pub fn decode(reader: impl Read, name: impl AsRef<Path>) -> Result<Vec<FloorPlan>, Error> {
-    let layers =
-        crate::read_all(reader).and_then(|bytes| layers(&bytes, name.as_ref(), &mut |_| ()));
+    decode_with(reader, name, &Access::default())
+}
+
+/// Like [`decode`], within `access`.
+pub fn decode_with(
+    reader: impl Read,
+    name: impl AsRef<Path>,
+    access: &Access,
+) -> Result<Vec<FloorPlan>, Error> {
+    let mut others = |other: &Path| access.read(other);
+    let layers = access
+        .read_all(reader)
+        .and_then(|bytes| layers(&bytes, name.as_ref(), access.limits(), &mut others));
     layers.map_err(|error| error.in_file(name))
 }
 
-fn layers(bytes: &[u8], name: &Path, files: Asked) -> Result<Vec<FloorPlan>, Error> {
+fn layers(
+    bytes: &[u8],
+    name: &Path,
+    limits: Limits,
+    others: Others,
+) -> Result<Vec<FloorPlan>, Error> {
     let extension = crate::extension(name);
     let Some((_, decode)) = FORMATS.iter().find(|format| format.0 == extension) else {
         return Err(Error::new(format!(
@@ -90,7 +118,7 @@ fn layers(bytes: &[u8], name: &Path, files: Asked) -> Result<Vec<FloorPlan>, Err
             extensions().collect::<Vec<_>>().join(", .")
         )));
     };
-    let mut layers = decode(bytes, name, files)?;
+    let mut layers = decode(bytes, name, limits, others)?;
     let mut names = std::collections::BTreeSet::new();
     for layer in &mut layers {
         let numbered = (2..).map(|count| format!("{} {count}", layer.name));

@@ -3,14 +3,14 @@
 use std::io::Read;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use hf_grid::{CellRect, FloorPlan, Limit};
+use hf_grid::{CellRect, FloorPlan, Limit, Limits};
 use roxmltree::Node;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::blocks::{Budget, add_block, json};
-use crate::Error;
 use crate::text::{error_at_element, excerpt};
+use crate::{Error, ErrorKind};
 
 /// The rest of a tile's number is its flips and turns.
 const TILE_ID: u32 = 0x0fff_ffff;
@@ -68,17 +68,17 @@ pub fn is_tiled_json(bytes: &[u8]) -> bool {
     json::<Keys>(bytes).is_ok_and(|keys| keys.layers.is_some() && keys.tilewidth.is_some())
 }
 
-pub(super) fn decode_json(bytes: &[u8]) -> Result<Vec<FloorPlan>, Error> {
-    plans(&json(bytes)?)
+pub(super) fn decode_json(bytes: &[u8], limits: Limits) -> Result<Vec<FloorPlan>, Error> {
+    plans(&json(bytes)?, limits)
 }
 
-fn plans(map: &Part) -> Result<Vec<FloorPlan>, Error> {
+fn plans(map: &Part, limits: Limits) -> Result<Vec<FloorPlan>, Error> {
     // An isometric or an oblique map is the same square grid, drawn at a slant.
     if !matches!(&*map.orientation, "" | "orthogonal" | "isometric" | "oblique") {
         return Err(Error::new(format!("a {} map is no grid of squares", map.orientation)));
     }
     let mut plans = Vec::new();
-    read_layers(map, map, &Inherited::default(), &mut Budget::default(), &mut plans)?;
+    read_layers(map, map, &Inherited::default(), &mut Budget::new(limits), &mut plans)?;
     let mut storey = 0;
     for plan in &mut plans {
         plan.storey = storey;
@@ -103,7 +103,7 @@ fn read_layers(
         };
         read_layers(map, layer, &own, budget, plans)?;
         if layer.kind == "tilelayer" {
-            Budget::check_layers(plans)?;
+            budget.check_layers(plans)?;
             let plan = in_cells(map, own.offset)
                 .and_then(|offset| tile_layer(layer, &name, offset, budget));
             let mut plan = plan.map_err(|error| error.within(format_args!("layer {name:?}")))?;
@@ -179,9 +179,9 @@ fn unpack(text: &str, compression: &str, count: u64) -> Result<Vec<u32>, Error> 
     Ok(bytes.as_chunks().0.iter().map(|&tile| u32::from_le_bytes(tile)).collect())
 }
 
-pub(super) fn decode_xml(bytes: &[u8]) -> Result<Vec<FloorPlan>, Error> {
+pub(super) fn decode_xml(bytes: &[u8], limits: Limits) -> Result<Vec<FloorPlan>, Error> {
     match crate::text::xml(&crate::text::decode(bytes)?)?.root_element() {
-        map if map.has_tag_name("map") => plans(&part(map, None, 0)?),
+        map if map.has_tag_name("map") => plans(&part(map, None, 0, limits)?, limits),
         other => Err(error_at_element(other, "expected <map>")),
     }
 }
@@ -204,12 +204,10 @@ fn pixels(node: Node, key: &str) -> Result<f64, Error> {
 }
 
 /// `encoding` is that of the `<data>` that a chunk is in.
-fn part(node: Node, encoding: Option<&str>, depth: usize) -> Result<Part, Error> {
-    if Limit::Nesting.is_passed_by(depth) {
-        return Err(error_at_element(
-            node,
-            format!("groups nest past the limit of {}", Limit::Nesting),
-        ));
+fn part(node: Node, encoding: Option<&str>, depth: usize, limits: Limits) -> Result<Part, Error> {
+    if limits.is_passed(Limit::Nesting, depth) {
+        let cause = format!("groups nest past the limit of {}", limits.describe(Limit::Nesting));
+        return Err(error_at_element(node, cause).with_kind(ErrorKind::Limit(Limit::Nesting)));
     }
     let text = |node: Node, key| node.attribute(key).unwrap_or_default().to_owned();
     let mut part = Part {
@@ -227,7 +225,7 @@ fn part(node: Node, encoding: Option<&str>, depth: usize) -> Result<Part, Error>
     let inner =
         node.children().filter(|child| child.has_tag_name("layer") || child.has_tag_name("group"));
     part.layers =
-        inner.map(|child| self::part(child, None, depth + 1)).collect::<Result<_, _>>()?;
+        inner.map(|child| self::part(child, None, depth + 1, limits)).collect::<Result<_, _>>()?;
     let data = node.children().find(|child| child.has_tag_name("data"));
     let Some(holder) = data.or(node.has_tag_name("chunk").then_some(node)) else { return Ok(part) };
 
@@ -241,8 +239,9 @@ fn part(node: Node, encoding: Option<&str>, depth: usize) -> Result<Part, Error>
     let (encoding, content) =
         (holder.attribute("encoding").or(encoding), holder.text().unwrap_or_default().trim());
     let chunks = holder.children().filter(|child| child.has_tag_name("chunk"));
-    part.chunks =
-        chunks.map(|chunk| self::part(chunk, encoding, depth + 1)).collect::<Result<_, _>>()?;
+    part.chunks = chunks
+        .map(|chunk| self::part(chunk, encoding, depth + 1, limits))
+        .collect::<Result<_, _>>()?;
     let tiles = holder.children().filter(|child| child.has_tag_name("tile"));
     let numbers: Result<Vec<u32>, _> = match encoding {
         None => tiles.map(|tile| whole_number(tile, tile.attribute("gid"))).collect(),

@@ -12,10 +12,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_128;
 
-use super::cannot_write;
 use super::flush::{flush, flush_folder, is_unsupported};
-use super::staging::{Staging, is_plain_name, permissions_to_keep, tidy};
-use crate::Error;
+use super::staging::{Staging, cannot_write, is_plain_name, permissions_to_keep, tidy};
+use crate::{Access, Error};
 
 const RECORD: &str = ".hforge-outputs";
 
@@ -78,7 +77,7 @@ pub struct Replaced {
 /// let folder = tempfile::tempdir()?;
 /// for names in [&["a.png", "b.png"][..], &["a.png"]] {
 ///     let maps = Output::all("map", names.iter().map(|&name| (name.into(), vec![7])));
-///     OutputFolder::open(folder.path(), || ())?.replace(&maps, |kind| kind == "map")?;
+///     OutputFolder::open(folder.path(), &Default::default(), || ())?.replace(&maps, |kind| kind == "map")?;
 /// }
 /// assert!(folder.path().join("a.png").exists() && !folder.path().join("b.png").exists());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -89,6 +88,7 @@ pub struct OutputFolder {
     record: File,
     entries: BTreeSet<Entry>,
     inputs: BTreeSet<PathBuf>,
+    access: Access,
 }
 
 /// Keeps [`OutputFolder::open`] waiting until it is dropped. Any number can be held at once.
@@ -100,9 +100,13 @@ pub struct SharedFolder {
 impl OutputFolder {
     /// Makes the folder if need be, and keeps other writers out until this is dropped. If one is there,
     /// it calls `on_wait` and waits. It also deletes what saves that were killed have left.
-    pub fn open(folder: impl AsRef<Path>, on_wait: impl FnOnce()) -> Result<Self, Error> {
+    pub fn open(
+        folder: impl AsRef<Path>,
+        access: &Access,
+        on_wait: impl FnOnce(),
+    ) -> Result<Self, Error> {
         let folder = folder.as_ref();
-        let mut record = locked_record(folder, File::try_lock, File::lock, on_wait)?;
+        let mut record = locked_record(folder, access, File::try_lock, File::lock, on_wait)?;
         let mut text = Vec::new();
         record.read_to_end(&mut text).map_err(|e| Error::new(e).in_file(folder.join(RECORD)))?;
         let lines = text.split(|&byte| byte == b'\n');
@@ -110,12 +114,16 @@ impl OutputFolder {
         let entries = entries.filter(|entry| is_plain_name(&entry.name)).collect();
         tidy(folder);
         let inputs = BTreeSet::new();
-        Ok(Self { folder: folder.to_owned(), record, entries, inputs })
+        Ok(Self { folder: folder.to_owned(), record, entries, inputs, access: access.clone() })
     }
 
     /// For jobs that run side by side, each in an output folder of its own below this one.
-    pub fn share(folder: impl AsRef<Path>, on_wait: impl FnOnce()) -> Result<SharedFolder, Error> {
-        locked_record(folder.as_ref(), File::try_lock_shared, File::lock_shared, on_wait)
+    pub fn share(
+        folder: impl AsRef<Path>,
+        access: &Access,
+        on_wait: impl FnOnce(),
+    ) -> Result<SharedFolder, Error> {
+        locked_record(folder.as_ref(), access, File::try_lock_shared, File::lock_shared, on_wait)
             .map(|record| SharedFolder { _record: record })
     }
 
@@ -179,7 +187,7 @@ impl OutputFolder {
         let fresh = outputs.iter().filter(|output| change.fresh.contains(&output.name));
         let fresh: Vec<_> = fresh.map(|output| (&*output.name, &*output.bytes)).collect();
         let folder = self.folder.clone();
-        let staging = Staging::write(&folder, &fresh)?;
+        let staging = Staging::write(&folder, &fresh, &self.access)?;
         self.carry_out(change, staging.path(), seal)
     }
 
@@ -319,12 +327,13 @@ impl OutputFolder {
 
 fn locked_record(
     folder: &Path,
+    access: &Access,
     try_lock: fn(&File) -> Result<(), TryLockError>,
     lock: fn(&File) -> io::Result<()>,
     on_wait: impl FnOnce(),
 ) -> Result<File, Error> {
     let path = folder.join(RECORD);
-    crate::confine::check(folder)?;
+    access.check(folder)?;
     fs::create_dir_all(folder).map_err(|error| cannot_write(folder, error))?;
     // Writing through a link would change a file that is not ours.
     if path.symlink_metadata().is_ok_and(|about| !about.is_file()) {

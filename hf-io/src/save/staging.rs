@@ -6,9 +6,8 @@ use std::path::{Component, Path};
 
 use tempfile::TempDir;
 
-use super::cannot_write;
 use super::flush::{flush, flush_folder};
-use crate::Error;
+use crate::{Access, Error};
 
 const PREFIX: &str = ".hf-saving-";
 
@@ -22,8 +21,12 @@ pub(super) struct Staging<'a> {
 }
 
 impl<'a> Staging<'a> {
-    pub fn write(folder: &'a Path, files: &[(&'a str, &[u8])]) -> Result<Self, Error> {
-        crate::confine::check(folder)?;
+    pub fn write(
+        folder: &'a Path,
+        files: &[(&'a str, &[u8])],
+        access: &Access,
+    ) -> Result<Self, Error> {
+        access.check(folder)?;
         let replaced = files.iter().map(|(name, _)| permissions_to_keep(folder, name));
         let replaced = replaced.collect::<Result<Vec<_>, _>>()?;
         fs::create_dir_all(folder).map_err(|error| cannot_write(folder, error))?;
@@ -97,4 +100,8 @@ pub(super) fn tidy(folder: &Path) {
         // One that cannot be deleted harms nothing.
         left.iter().for_each(|entry| _ = fs::remove_dir_all(entry.path()));
     }
+}
+
+pub(super) fn cannot_write(path: &Path, error: std::io::Error) -> Error {
+    Error::new(format!("cannot write here: {error}")).in_file(path)
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use hf_grid::Limits;
 use serde::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 use serde_saphyr::{Location, NonFiniteFloatPolicy, Spanned};
 
@@ -17,7 +18,12 @@ pub struct Positions(Tree);
 impl Positions {
     /// A text that cannot be read has no positions.
     pub fn of(text: &[u8]) -> Self {
-        Self(Tree::of(text).unwrap_or_default())
+        Self::of_with(text, Limits::default())
+    }
+
+    /// Like [`Self::of`], within `limits`.
+    pub fn of_with(text: &[u8], limits: Limits) -> Self {
+        Self(Tree::of(text, limits).unwrap_or_default())
     }
 
     /// An error at a place such as `floors[0].cell`, or at as much of it as the text has.
@@ -38,10 +44,10 @@ struct Tree {
 }
 
 impl Tree {
-    fn of(text: &[u8]) -> Result<Self, crate::Error> {
-        super::syntax::check_length(text)?;
+    fn of(text: &[u8], limits: Limits) -> Result<Self, crate::Error> {
+        super::syntax::check_length(text, limits)?;
         // With no type to go by, a colour such as 12e345 is an infinite number.
-        super::syntax::read(&crate::text::decode(text)?, NonFiniteFloatPolicy::PassThrough)
+        super::syntax::read(&crate::text::decode(text)?, NonFiniteFloatPolicy::PassThrough, limits)
             .map(Option::unwrap_or_default)
     }
 

@@ -1,7 +1,8 @@
 //! YAML, and JSON as a subset of it, with errors in a designer's words.
 
-use hf_grid::{Limit, nearest_name};
+use hf_grid::{Limit, Limits, nearest_name};
 use serde::de::DeserializeOwned;
+use serde_saphyr::budget::BudgetBreach;
 use serde_saphyr::{
     Error as Yaml, Localizer, Location, MessageFormatter, NonFiniteFloatPolicy,
     UserMessageFormatter,
@@ -17,10 +18,19 @@ use crate::Error;
 /// assert_eq!(error.to_string(), "line 2, column 3: expected true or false");
 /// ```
 pub fn parse<T: DeserializeOwned>(text: &[u8], kind: &str) -> Result<T, Error> {
-    check_length(text)?;
+    parse_with(text, kind, Limits::default())
+}
+
+/// Like [`parse`], within `limits`.
+pub fn parse_with<T: DeserializeOwned>(
+    text: &[u8],
+    kind: &str,
+    limits: Limits,
+) -> Result<T, Error> {
+    check_length(text, limits)?;
     let text = crate::text::decode(text)?;
     let quoted = Quoted::of(&text);
-    let parsed = read(&quoted.text, NonFiniteFloatPolicy::RejectAlways)
+    let parsed = read(&quoted.text, NonFiniteFloatPolicy::RejectAlways, limits)
         .map_err(|error| quoted.relocate(error));
     // An error with no position is one of the whole text.
     let stop = parsed.as_ref().map_or_else(Error::position, |_| Some([u64::MAX; 2]));
@@ -44,13 +54,13 @@ fn no_break_space(text: &str, error: &Error) -> Option<Error> {
     is_syntax.then(|| Error::new(message).at_position(number, before.chars().count() as u64 + 1))
 }
 
-pub(super) fn check_length(text: &[u8]) -> Result<(), Error> {
-    if Limit::TextBytes.is_passed_by(text.len()) {
-        return Err(Error::new(format!(
-            "{} bytes are past the limit of {}",
-            text.len(),
-            Limit::TextBytes
-        )));
+pub(super) fn check_length(text: &[u8], limits: Limits) -> Result<(), Error> {
+    if limits.is_passed(Limit::TextBytes, text.len()) {
+        return Err(Error::past_limit(
+            format!("{} bytes are", text.len()),
+            Limit::TextBytes,
+            limits,
+        ));
     }
     Ok(())
 }
@@ -59,8 +69,9 @@ pub(super) fn check_length(text: &[u8]) -> Result<(), Error> {
 pub(super) fn read<T: DeserializeOwned>(
     text: &str,
     non_finite: NonFiniteFloatPolicy,
+    limits: Limits,
 ) -> Result<Option<T>, Error> {
-    let values = Limit::TextBytes.get() as usize / 16;
+    let values = limits.get(Limit::TextBytes) as usize / 16;
     let options = serde_saphyr::options! {
         strict_booleans: true,
         non_finite_float_policy: non_finite,
@@ -68,14 +79,26 @@ pub(super) fn read<T: DeserializeOwned>(
         budget: serde_saphyr::budget! {
             max_nodes: values,
             max_events: 2 * values,
-            max_depth: Limit::Nesting.get() as usize,
+            max_depth: limits.get(Limit::Nesting) as usize,
             max_total_scalar_bytes: 16 * values,
             max_reader_input_bytes: None,
             enforce_alias_anchor_ratio: false,
         },
     };
     serde_saphyr::from_reader_with_options(text.as_bytes(), options).map_err(|error| {
-        let explained = Error::new(explain(error.original_error()));
+        let explained = match error.original_error() {
+            Yaml::Budget { breach: BudgetBreach::Depth { .. }, .. } => {
+                Error::past_limit("its lists and keys nest", Limit::Nesting, limits)
+            }
+            Yaml::Budget {
+                breach:
+                    BudgetBreach::Nodes { .. }
+                    | BudgetBreach::Events { .. }
+                    | BudgetBreach::ScalarBytes { .. },
+                ..
+            } => Error::past_limit("its values, at 16 bytes each, are", Limit::TextBytes, limits),
+            other => Error::new(explain(other)),
+        };
         match error.location() {
             Some(at) => explained.at_position(at.line(), at.column()),
             None => explained,

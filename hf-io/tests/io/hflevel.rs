@@ -135,7 +135,7 @@ fn the_settings_ask_for_connectors() {
 fn bad_files_say_where_and_why() {
     for (file, message) in [
         (b"{}".to_vec(), "line 1, column 1: not a HammerForge file"),
-        (b"HFLEVEL1C 99999999999\nx".to_vec(), "length from 1 to"),
+        (b"HFLEVEL1C 99999999999\nx".to_vec(), "past the limit of"),
         (plain(&json!({"state": 1, "version": 3})), "version 3 is from a newer HammerForge"),
         (
             plain(&level_of(json!({"chunk_size": 1e9}))),

@@ -1,5 +1,6 @@
 //! hf-io through its public interface.
 
+mod access;
 mod engine_sizes;
 mod gltf_files;
 mod hflevel;

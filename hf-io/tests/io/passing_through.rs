@@ -425,7 +425,7 @@ fn the_files_beside_a_model_count_as_used() {
         Builder::new(json!({"images": [{"uri": "bark.png"}]})).bytes(),
     )
     .unwrap();
-    let mut files = hf_io::level::Folder::new(folder.path());
+    let mut files = hf_io::Folder::new(folder.path());
     let error = files.model("a.gltf").unwrap_err().to_string();
     assert!(error.contains("a.gltf: images[0]: ") && error.contains("bark.png: "), "{error}");
     assert!(files.files().paths().any(|path| path.ends_with("bark.png")));

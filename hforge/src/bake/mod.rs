@@ -8,14 +8,13 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use hf_bake::Bake;
-use hf_io::Error;
-use hf_io::level::Folder;
+use hf_io::{Access, Error, Folder};
 
 use crate::input::{bad_usage, extension};
 use crate::progress::Terminal;
 use crate::watch;
 
-pub fn run(options: &Options) -> Result<String, Error> {
+pub fn run(options: &Options, access: &Access) -> Result<String, Error> {
     let is_file =
         |path: &&PathBuf| ["glb", "gltf", "obj"].contains(&&*extension(path)) && !path.is_dir();
     if options.output.as_ref().filter(is_file).is_some() {
@@ -25,11 +24,11 @@ pub fn run(options: &Options) -> Result<String, Error> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads.unwrap_or(0).into());
     pool.build_global().map_err(Error::new)?;
     if !options.watch {
-        return bake(options, &settings, &mut options.input.folder());
+        return bake(options, &settings, &mut options.input.folder(access));
     }
-    options.input.kind()?;
+    options.input.kind(access)?;
     watch::repeat(|| {
-        let mut folder = options.input.folder();
+        let mut folder = options.input.folder(access);
         match bake(options, &settings, &mut folder) {
             // Nobody may be reading.
             Ok(summary) => _ = writeln!(std::io::stdout(), "{summary}. Waiting for a save."),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use hf_bake::EngineImport;
 use hf_grid::SampleGrid;
 use hf_io::heightmap::{Engine, Format, Heights};
-use hf_io::{Error, Files};
+use hf_io::{Access, Error, Files};
 
 use super::Options;
 use crate::bake::Target;
@@ -26,7 +26,7 @@ fn engine(target: Target, encoding: Format) -> Engine {
     }
 }
 
-pub fn convert(options: &Options, encoding: Format) -> Result<String, Error> {
+pub fn convert(options: &Options, access: &Access, encoding: Format) -> Result<String, Error> {
     let (input, flags) = (&options.input, &options.heights);
     let engine = flags.target.map(|target| engine(target, encoding));
     if engine == Some(Engine::Terrain3d) && flags.tile.is_some() {
@@ -37,18 +37,20 @@ pub fn convert(options: &Options, encoding: Format) -> Result<String, Error> {
         bad_usage("--lossy is for converting to and from .hflevel");
     }
     let mut inputs = hf_io::heightmap::files_of(&input.path);
-    let mut heights = match input.kind()? {
+    let mut heights = match input.kind(access)? {
         Kind::Heightmap => read_heights(
             input,
+            access,
             engine.is_some() || !matches!(encoding, Format::Png16 | Format::Raw16),
         )?,
         _ => {
-            let mut folder = input.folder();
+            let mut folder = input.folder(access);
             let terrain = input.build(&mut folder)?.terrain;
             inputs.extend(folder.used().map(PathBuf::from));
             let terrain =
                 terrain.ok_or_else(|| Error::new("it has no terrain").in_file(&input.path))?;
-            let heights = Heights::of(&terrain.heights)?;
+            let heights =
+                Heights::of_part_with(&terrain.heights, terrain.samples(), access.limits())?;
             let range = terrain.range.unwrap_or(heights.range());
             heights.with_range(range)
         }
@@ -92,7 +94,8 @@ pub fn convert(options: &Options, encoding: Format) -> Result<String, Error> {
     };
     let facts = format!("{width} by {depth} samples, {dx} by {dz} m apart; {unit}{settings}");
     if flags.tile.is_none() {
-        let done = options.write(parts[0].1.encode(encoding)?, Files::new(), &inputs, &facts)?;
+        let done =
+            options.write(parts[0].1.encode(encoding)?, Files::new(), &inputs, &facts, access)?;
         for sidecar in hf_io::heightmap::files_of(&options.output).iter().skip(1) {
             eprintln!(
                 "warning: {}: this will be read as describing the new heightmap; delete it if it was an earlier one's",
@@ -102,13 +105,14 @@ pub fn convert(options: &Options, encoding: Format) -> Result<String, Error> {
         return Ok(done);
     }
     let tiles = parts.into_iter().map(|(at, part)| Ok((at, part.encode(encoding)?)));
-    let count = write_tiles(options, tiles.collect::<Result<_, Error>>()?, &inputs)?;
+    let count = write_tiles(options, access, tiles.collect::<Result<_, Error>>()?, &inputs)?;
     Ok(format!("Wrote {count} tiles beside {}: {facts}", options.output.display()))
 }
 
 /// Also deletes the tiles of this name that an earlier run wrote, which would be read as part of these.
 fn write_tiles(
     options: &Options,
+    access: &Access,
     tiles: Vec<([i32; 2], Vec<u8>)>,
     inputs: &[PathBuf],
 ) -> Result<usize, Error> {
@@ -118,7 +122,7 @@ fn write_tiles(
     let (tiles, folder) = (Files::from_iter(tiles.into_iter().map(named)), options.output_folder());
     let names: Vec<_> = tiles.iter().map(|(name, _)| name.clone()).collect();
     // The tiles that it keeps get a warning below, along with any that it does not know.
-    crate::output::replace(&folder, &kind, tiles, inputs)?;
+    crate::output::replace(&folder, &kind, tiles, inputs, access)?;
 
     let pattern = folder.join(format!("{stem}_x{{x}}_y{{y}}.{extension}"));
     let is_stray = |path: &PathBuf| {
@@ -137,12 +141,12 @@ fn write_tiles(
 }
 
 /// An integer image keeps its full scale, so that its levels stay as they are.
-fn read_heights(input: &Input, gives_metres: bool) -> Result<Heights, Error> {
+fn read_heights(input: &Input, access: &Access, gives_metres: bool) -> Result<Heights, Error> {
     let edit = input.heightmap();
     if edit.voids == Some(hf_level::document::Voids::Hole) {
         bad_usage("a heightmap has no holes, so --voids hole is for `bake`");
     }
-    let image = input.read_heightmap()?;
+    let image = input.read_heightmap(access)?;
     if !image.voids().is_empty() {
         eprintln!(
             "warning: {}: filled {} with no data",
@@ -157,7 +161,7 @@ fn read_heights(input: &Input, gives_metres: bool) -> Result<Heights, Error> {
     let ground = image
         .to_heightfield([low, high])
         .map_err(|error| Error::new(error).in_file(&input.path))?;
-    let heights = Heights::of(&ground.with_grid(grid))?;
+    let heights = Heights::of_part_with(&ground.with_grid(grid), image.pixels(), access.limits())?;
     if image.full_scale().is_some() && edit.range.is_none() && gives_metres {
         eprintln!(
             "warning: {}: its full scale is taken as 0 to 100 m; give the true metres as --range",

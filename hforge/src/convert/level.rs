@@ -6,7 +6,7 @@ use hf_grid::FloorPlan;
 use hf_io::hflevel::{Converted, Dialect, HfLevel};
 use hf_io::level::LevelFile;
 use hf_io::yaml::Syntax;
-use hf_io::{Error, Files};
+use hf_io::{Access, Error, Files};
 use hf_level::document::{Plan, Version};
 use hf_level::{Level, Scene};
 
@@ -14,25 +14,25 @@ use super::{Options, OutputFlags, folder_of};
 use crate::input::{Kind, bad_usage, extension};
 use crate::words::counted;
 
-fn kind_of_input(options: &Options) -> Result<Kind, Error> {
+fn kind_of_input(options: &Options, access: &Access) -> Result<Kind, Error> {
     if options.heights != OutputFlags::default() {
         bad_usage("--resize, --tile, --for and --height-range are for heightmaps");
     }
-    options.input.kind()
+    options.input.kind(access)
 }
 
 fn refuse_heightmap() -> ! {
     bad_usage("only a level, an .hflevel or a floor plan converts to a level")
 }
 
-pub fn to_level(options: &Options, syntax: Syntax) -> Result<String, Error> {
+pub fn to_level(options: &Options, access: &Access, syntax: Syntax) -> Result<String, Error> {
     let (input, mut files) = (&options.input, Files::new());
-    let text = match kind_of_input(options)? {
+    let text = match kind_of_input(options, access)? {
         Kind::Heightmap => refuse_heightmap(),
-        Kind::Level => moved(options, syntax)?,
-        Kind::Plan => hf_io::yaml::write(&of_plan(options)?, syntax)?,
+        Kind::Level => moved(options, access, syntax)?,
+        Kind::Plan => hf_io::yaml::write(&of_plan(options, access)?, syntax)?,
         Kind::HfLevel => {
-            let source = HfLevel::read(&input.path)?;
+            let source = HfLevel::read_with(&input.path, access)?;
             source.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
             for (_, layer) in source.layers.iter() {
                 for texture in layer.slots().iter().filter_map(|slot| slot.texture()) {
@@ -52,14 +52,14 @@ pub fn to_level(options: &Options, syntax: Syntax) -> Result<String, Error> {
         }
     };
     // A plan of a few cells that lie far apart can be past the limits of a level file.
-    let written = LevelFile::parse(text.clone().into_bytes(), &options.output)?;
+    let written = LevelFile::parse_with(text.clone().into_bytes(), &options.output, access)?;
     let facts = counted(written.level().floors.len() as u64, "layer");
-    options.write(text.into_bytes(), files, std::slice::from_ref(&input.path), &facts)
+    options.write(text.into_bytes(), files, std::slice::from_ref(&input.path), &facts, access)
 }
 
 /// The level's text, with paths that lead from the output's folder to the same files.
-fn moved(options: &Options, syntax: Syntax) -> Result<String, Error> {
-    let file = LevelFile::read(&options.input.path)?;
+fn moved(options: &Options, access: &Access, syntax: Syntax) -> Result<String, Error> {
+    let file = LevelFile::read_with(&options.input.path, access)?;
     let (mut level, folder) = (file.level().clone(), options.output_folder());
     let way_back = way(&folder, &folder_of(&options.input.path));
     let way_back = way_back.map_err(|error| Error::new(error).in_file(&folder))?;
@@ -89,9 +89,9 @@ fn way(from: &Path, to: &Path) -> std::io::Result<PathBuf> {
     Ok(pathdiff::diff_paths(&to, real).unwrap_or(to))
 }
 
-fn of_plan(options: &Options) -> Result<Level, Error> {
+fn of_plan(options: &Options, access: &Access) -> Result<Level, Error> {
     let input = &options.input;
-    let floors = input.floors(&hf_io::plan::read(&input.path)?, drawn)?;
+    let floors = input.floors(&hf_io::plan::read_with(&input.path, access)?, drawn)?;
     Ok(Level::new().version(Version::V1).floors(floors))
 }
 
@@ -105,14 +105,14 @@ fn drawn(plan: &FloorPlan) -> Plan {
     Plan::new().at(cells.min()).rows(cells.cells().flat_map(mark).collect::<String>())
 }
 
-pub fn to_hflevel(options: &Options) -> Result<String, Error> {
-    let level = match kind_of_input(options)? {
+pub fn to_hflevel(options: &Options, access: &Access) -> Result<String, Error> {
+    let level = match kind_of_input(options, access)? {
         Kind::Heightmap => refuse_heightmap(),
-        Kind::HfLevel => HfLevel::read(&options.input.path)?,
+        Kind::HfLevel => HfLevel::read_with(&options.input.path, access)?,
         Kind::Level | Kind::Plan => {
-            let scene = options.input.build(&mut options.input.folder())?;
+            let scene = options.input.build(&mut options.input.folder(access))?;
             accept(options, "an .hflevel", &beyond_floors(&scene))?;
-            HfLevel::new(scene.layers)
+            HfLevel::new(scene.layers).with_access(access.clone())
         }
     };
     let dialect = if options.plain { Dialect::Plain } else { Dialect::Exact };

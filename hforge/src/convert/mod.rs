@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use hf_io::heightmap::Format;
 use hf_io::yaml::Syntax;
-use hf_io::{Error, Files};
+use hf_io::{Access, Error, Files};
 
 use crate::bake::Target;
 use crate::input::{Input, bad_usage, extension, pair};
@@ -57,20 +57,20 @@ fn size(text: &str) -> Result<[usize; 2], String> {
     }
 }
 
-pub fn run(options: &Options) -> Result<String, Error> {
+pub fn run(options: &Options, access: &Access) -> Result<String, Error> {
     let formats = [&options.input.path, &options.output].map(|path| palettes::format_of(path));
     match (&*extension(&options.output), options.heights.half) {
-        _ if formats != [None; 2] => palette(options, formats),
-        ("exr", true) => heightmap::convert(options, Format::Exr16),
+        _ if formats != [None; 2] => palette(options, access, formats),
+        ("exr", true) => heightmap::convert(options, access, Format::Exr16),
         (_, true) => bad_usage("--half is for .exr"),
-        ("hflevel", _) => level::to_hflevel(options),
+        ("hflevel", _) => level::to_hflevel(options, access),
         _ if options.plain => bad_usage("--plain is for .hflevel"),
-        ("exr", _) => heightmap::convert(options, Format::Exr32),
-        ("png", _) => heightmap::convert(options, Format::Png16),
-        ("raw" | "r16", _) => heightmap::convert(options, Format::Raw16),
-        ("r32", _) => heightmap::convert(options, Format::Raw32),
-        ("yaml" | "yml", _) => level::to_level(options, Syntax::Yaml),
-        ("json", _) => level::to_level(options, Syntax::Json),
+        ("exr", _) => heightmap::convert(options, access, Format::Exr32),
+        ("png", _) => heightmap::convert(options, access, Format::Png16),
+        ("raw" | "r16", _) => heightmap::convert(options, access, Format::Raw16),
+        ("r32", _) => heightmap::convert(options, access, Format::Raw32),
+        ("yaml" | "yml", _) => level::to_level(options, access, Syntax::Yaml),
+        ("json", _) => level::to_level(options, access, Syntax::Json),
         _ => bad_usage(
             "OUTPUT must end in .png, .exr, .raw, .r16, .r32, .yaml, .json, .hflevel, .gpl or .hex",
         ),
@@ -94,10 +94,11 @@ impl Options {
         mut files: Files,
         inputs: &[PathBuf],
         facts: &str,
+        access: &Access,
     ) -> Result<String, Error> {
         files.push((self.output_name().to_owned(), bytes));
         crate::output::protect_inputs(&self.output_folder(), &files, inputs)?;
-        hf_io::save::all(self.output_folder(), &files)?;
+        hf_io::save::all_with(self.output_folder(), &files, access)?;
         Ok(format!("Wrote {}: {facts}", self.output.display()))
     }
 }
@@ -106,18 +107,23 @@ fn folder_of(file: &Path) -> PathBuf {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new(".")).into()
 }
 
-fn palette(options: &Options, formats: [Option<palettes::Format>; 2]) -> Result<String, Error> {
+fn palette(
+    options: &Options,
+    access: &Access,
+    formats: [Option<palettes::Format>; 2],
+) -> Result<String, Error> {
     let [Some(from), Some(to)] = formats else {
         bad_usage("a palette converts to and from .gpl, .hex and .palette.yaml")
     };
     if options.plain || options.lossy || options.heights != OutputFlags::default() {
         bad_usage("a palette takes no flags");
     }
-    let (bytes, count) = palettes::convert(&options.input.path, from, to)?;
+    let (bytes, count) = palettes::convert(&options.input.path, from, to, access)?;
     options.write(
         bytes,
         Files::new(),
         std::slice::from_ref(&options.input.path),
         &format!("{count} colours"),
+        access,
     )
 }

@@ -8,7 +8,7 @@ use std::str::FromStr;
 use clap::CommandFactory;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use hf_grid::{FloorPlan, InvalidValue, Raster, RasterDoubt};
-use hf_io::Error;
+use hf_io::{Access, Error};
 use hf_level::document::{
     FloorDef, FloorEdit, HeightEncoding, Heightmap, PerAxis, Plan, SampleType, Voids,
 };
@@ -106,7 +106,7 @@ pub enum Kind {
 }
 
 impl Input {
-    pub fn kind(&self) -> Result<Kind, Error> {
+    pub fn kind(&self, access: &Access) -> Result<Kind, Error> {
         let (extension, is_plan) = (extension(&self.path), self.role.is_some());
         if self.name().to_lowercase().contains(".forge.") {
             return Err(
@@ -115,8 +115,7 @@ impl Input {
         }
         let kind = match &*extension {
             "json"
-                if hf_io::read_file(&self.path)
-                    .is_ok_and(|json| hf_io::plan::is_tiled_json(&json)) =>
+                if access.read(&self.path).is_ok_and(|json| hf_io::plan::is_tiled_json(&json)) =>
             {
                 Kind::Plan
             }
@@ -158,9 +157,9 @@ impl Input {
     }
 
     /// Reads it as a heightmap, and warns of what the file leaves open.
-    pub fn read_heightmap(&self) -> Result<Raster, Error> {
+    pub fn read_heightmap(&self, access: &Access) -> Result<Raster, Error> {
         let edit = self.heightmap().spacing(self.spacing.map(PerAxis::Both));
-        let image = hf_io::heightmap::read(&self.path, &edit.hints())?;
+        let image = hf_io::heightmap::read_with(&self.path, &edit.hints(), access)?;
         let doubts = image.doubts().iter().copied();
         for doubt in doubts.chain(image.likely_nodata().map(RasterDoubt::NoData)) {
             if !edit.settles(doubt) {

@@ -1,10 +1,7 @@
 //! Any input as a level.
 
-use std::path::Path;
-
 use hf_bake::Source;
-use hf_io::Error;
-use hf_io::level::Folder;
+use hf_io::{Access, Error, Folder};
 use hf_level::document::{Plan, TerrainDef, TerrainEdit};
 use hf_level::{Level, Problem, ProblemKind, Resolver, Scene};
 
@@ -13,14 +10,14 @@ use crate::progress::Terminal;
 
 impl Input {
     /// The folder that it is in, which has noted it already.
-    pub fn folder(&self) -> Folder {
-        let mut folder = Folder::new(self.path.parent().unwrap_or(Path::new("")));
+    pub fn folder(&self, access: &Access) -> Folder {
+        let mut folder = Folder::beside(&self.path, access);
         folder.files_mut().note(&self.path);
         folder
     }
 
     pub fn source(&self, folder: &mut Folder) -> Result<Source, Error> {
-        match self.kind()? {
+        match self.kind(folder.access())? {
             Kind::Level | Kind::HfLevel => Source::read(&self.path, folder),
             Kind::Plan => self.source_of_plan(folder),
             Kind::Heightmap => self.source_of_heightmap(folder),

@@ -6,7 +6,7 @@ use std::path::{Component, Path};
 use std::sync::Mutex;
 
 use axum::http::StatusCode;
-use hf_io::Error;
+use hf_io::{Access, Error};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -73,34 +73,35 @@ impl FilePath {
     }
 
     /// The file's bytes, and a stamp that differs once they do.
-    pub fn read(&self) -> Result<(Vec<u8>, String), Error> {
-        let bytes = hf_io::read_file(self)?;
+    pub fn read(&self, access: &Access) -> Result<(Vec<u8>, String), Error> {
+        let bytes = access.read(self)?;
         let stamp = stamp_of(&bytes);
         Ok((bytes, stamp))
     }
 
     /// Like [`Self::read`], for a file that may not be there.
-    pub fn find(&self) -> Result<Option<(Vec<u8>, String)>, Error> {
-        hf_io::confine::check(self.as_ref())?.exists().then(|| self.read()).transpose()
+    pub fn find(&self, access: &Access) -> Result<Option<(Vec<u8>, String)>, Error> {
+        access.check(self)?.exists().then(|| self.read(access)).transpose()
     }
 
     /// Replaces the file with what `make` makes of its bytes, and gives that with its stamp. Fails
     /// unless it still has the stamp `seen`, or with `None` unless it is new.
     pub fn write(
         &self,
+        access: &Access,
         seen: Option<&str>,
         make: impl FnOnce(Option<Vec<u8>>) -> Result<Vec<u8>, Error>,
     ) -> Result<(Vec<u8>, String), Failure> {
         static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
         let _turn = lock(&ONE_AT_A_TIME);
-        let (old, stamp) = self.find()?.unzip();
+        let (old, stamp) = self.find(access)?.unzip();
         if stamp.is_some() && stamp.as_deref() != seen {
             let what = if seen.is_some() { "has changed on disk" } else { "is there already" };
             return Err(Failure::new(StatusCode::CONFLICT, format!("{} {what}", self.0)));
         }
         let bytes = make(old).map_err(|error| error.in_file(self))?;
         // A link inside the folder stays a link.
-        hf_io::save::one(hf_io::confine::check(self.as_ref())?, bytes.clone())?;
+        hf_io::save::one_with(access.check(self)?, bytes.clone(), access)?;
         let stamp = stamp_of(&bytes);
         Ok((bytes, stamp))
     }
@@ -122,12 +123,12 @@ pub struct About {
     pub path: FilePath,
 }
 
-pub fn add_examples(_: &Studio, _: IgnoredAny) -> Reply {
-    plain(json!({"count": crate::starters::copy_to(Path::new("."))?}))
+pub fn add_examples(studio: &Studio, _: IgnoredAny) -> Reply {
+    plain(json!({"count": crate::starters::copy_to(Path::new("."), &studio.access)?}))
 }
 
 /// Lists the nearest files first, so that those are what is left if there are too many.
-pub fn list(_: &Studio, _: IgnoredAny) -> Reply {
+pub fn list(studio: &Studio, _: IgnoredAny) -> Reply {
     let (mut files, mut folders) = (Vec::new(), VecDeque::from([String::new()]));
     let mut allowance = 0..MAX_ENTRIES;
     while let Some(folder) = folders.pop_front().filter(|_| !allowance.is_empty()) {
@@ -139,7 +140,7 @@ pub fn list(_: &Studio, _: IgnoredAny) -> Reply {
                 continue;
             } else if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
                 folders.push_back(path + "/");
-            } else if is_usable(&path) {
+            } else if is_usable(&path, &studio.access) {
                 files.push(path);
             }
         }
@@ -149,7 +150,7 @@ pub fn list(_: &Studio, _: IgnoredAny) -> Reply {
     plain(json!({"root": root.to_string_lossy(), "files": files}))
 }
 
-fn is_usable(path: &str) -> bool {
+fn is_usable(path: &str, access: &Access) -> bool {
     path.rsplit_once('.').is_some_and(|(_, ending)| ENDINGS.contains(&ending))
-        && hf_io::confine::check(Path::new(path)).is_ok_and(|real| real.is_file())
+        && access.check(path).is_ok_and(|real| real.is_file())
 }

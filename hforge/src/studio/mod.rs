@@ -23,7 +23,7 @@ use axum::middleware::from_fn_with_state;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get, post};
 use axum::serve::ListenerExt;
-use hf_io::Error;
+use hf_io::{Access, Error};
 use serde::de::DeserializeOwned;
 
 use guard::Guard;
@@ -48,12 +48,14 @@ struct Page;
 
 /// What outlasts a request.
 struct Studio {
+    /// Every file is read and written through this, which keeps to the folder.
+    access: Access,
     files: files::Files,
     baking: level::bake::Baking,
 }
 
-pub fn run(options: &Options) -> Result<String, Error> {
-    hf_io::confine::to(&options.folder)?;
+pub fn run(options: &Options, access: &Access) -> Result<String, Error> {
+    let access = access.clone().confined_to(&options.folder)?;
     // Paths in requests and in errors then both start from the folder.
     std::env::set_current_dir(&options.folder)
         .map_err(|error| Error::new(error).in_file(&options.folder))?;
@@ -67,7 +69,8 @@ pub fn run(options: &Options) -> Result<String, Error> {
         listener.set_nonblocking(true)?;
         let listener = tokio::net::TcpListener::from_std(listener)?;
         // Otherwise the end of a reply may wait tens of milliseconds for more to send.
-        axum::serve(listener.tap_io(|stream| _ = stream.set_nodelay(true)), routes(guard)).await
+        axum::serve(listener.tap_io(|stream| _ = stream.set_nodelay(true)), routes(guard, access))
+            .await
     };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     runtime.and_then(|runtime| runtime.block_on(serve)).map_err(Error::new)?;
@@ -82,7 +85,7 @@ fn listen(port: Option<u16>) -> Result<TcpListener, Error> {
     port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind)
 }
 
-fn routes(guard: Guard) -> Router {
+fn routes(guard: Guard, access: Access) -> Router {
     let calls = Router::new()
         .route("/folder/list", call(folder::list))
         .route("/folder/add-examples", call(folder::add_examples))
@@ -107,7 +110,8 @@ fn routes(guard: Guard) -> Router {
         .route("/level/bake", call(level::bake::start))
         .route("/level/bake-progress", call(level::bake::progress));
     let guard = Arc::new(guard);
-    let studio = Studio { files: files::Files::resume(), baking: Default::default() };
+    let studio =
+        Studio { files: files::Files::resume(&access), access, baking: Default::default() };
     Router::new()
         .nest("/api", calls.layer(from_fn_with_state(Arc::clone(&guard), guard::need_token)))
         .fallback(get(page_file))

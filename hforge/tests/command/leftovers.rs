@@ -89,7 +89,9 @@ fn a_second_bake_into_a_busy_folder_says_so_and_waits() {
     for flags in ["--only level", "--region-size 64", "--region-size 64 --region 1,0 --only level"]
     {
         let folder = folder_with(LAND);
-        let first = OutputFolder::open(folder.path().join("out"), || unreachable!()).unwrap();
+        let first =
+            OutputFolder::open(folder.path().join("out"), &Default::default(), || unreachable!())
+                .unwrap();
         let mut command = Command::new(HFORGE);
         command.args(words(BAKE)).args(words(flags)).current_dir(&folder);
         let mut second = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();

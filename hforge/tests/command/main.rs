@@ -6,6 +6,7 @@ mod engines;
 mod formats;
 mod kit;
 mod leftovers;
+mod limits;
 mod manual;
 mod plans;
 mod regions;

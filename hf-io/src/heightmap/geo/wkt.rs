@@ -3,11 +3,12 @@
 //! Libraries that read this text go on to project with it, and so refuse a projection that they lack.
 //! We need a few figures from any system, so we take them from the text's tree.
 
-use hf_grid::Limit;
-
 use super::{Axes, Cylinder, CylinderKind, Ellipsoid, System};
 use crate::Error;
 use crate::text::{error_at_word, excerpt};
+
+/// No real system nests a quarter as deep.
+const MAX_DEPTH: usize = 32;
 
 const GEOGRAPHIC: &[&str] = &["GEOGCS", "GEOGCRS", "GEOGRAPHICCRS", "GEODCRS", "GEODETICCRS"];
 const PLANAR: &[&str] =
@@ -185,11 +186,8 @@ fn parse(text: &str) -> Result<Node<'_>, Error> {
             let end = rest.find(|c| is_separator(c) || "[]()\"".contains(c)).unwrap_or(rest.len());
             let (word, after) = rest.split_at(end);
             match after.trim_start().strip_prefix(['[', '(']) {
-                Some(_) if Limit::Nesting.is_passed_by(parents.len() + 1) => {
-                    return Err(fault(&format!(
-                        "expected no more nesting than {}",
-                        Limit::Nesting
-                    )));
+                Some(_) if parents.len() >= MAX_DEPTH => {
+                    return Err(fault(&format!("expected no more nesting than {MAX_DEPTH}")));
                 }
                 Some(inside) => {
                     parents.push(std::mem::replace(

@@ -4,6 +4,7 @@ use std::f64::consts::PI;
 
 use tiff_reader::Ifd;
 
+use super::tags::{doubles, text};
 use crate::Error;
 use crate::heightmap::geo::units::{FOOT, US_SURVEY_FOOT};
 use crate::heightmap::geo::{Axes, Cylinder, CylinderKind, Ellipsoid, System, wkt};
@@ -58,8 +59,8 @@ impl<'a> Keys<'a> {
         let directory = image.tag(DIRECTORY).and_then(|tag| tag.value.as_u16_slice());
         Self {
             entries: directory.unwrap_or_default().as_chunks().0.get(1..).unwrap_or_default(),
-            doubles: super::doubles(image, DOUBLES),
-            texts: super::text(image, TEXTS).unwrap_or_default(),
+            doubles: doubles(image, DOUBLES),
+            texts: text(image, TEXTS).unwrap_or_default(),
         }
     }
 

@@ -3,15 +3,19 @@
 mod bands;
 mod half_floats;
 mod keys;
+mod tags;
 
 use half::f16;
-use tiff_reader::{ExtraSample, Ifd, TiffFile};
+use hf_grid::Limits;
+use tiff_reader::{ExtraSample, Ifd};
 
 use super::geo::Transform;
 use super::metadata::{Metadata, number};
 use super::{Samples, gdal_xml};
 use crate::Error;
+use bands::Tiff;
 use keys::Keys;
+use tags::{doubles, text};
 
 // Tags of the TIFF and GeoTIFF standards, and of GDAL.
 const SUBFILE_TYPE: u16 = 254;
@@ -25,13 +29,13 @@ const GDAL_NODATA: u16 = 42113;
 const FULL_SIZE_MASK: u32 = 4;
 const WHITE_IS_ZERO: u16 = 0;
 
-pub(super) fn decode(bytes: Vec<u8>) -> Result<Samples, Error> {
-    let file = bands::open(bytes)?;
-    let (file, is_half) = match half_floats::relabelled(&file) {
-        Some(bytes) => (bands::open(bytes)?, true),
-        None => (file, false),
+pub(super) fn decode(bytes: Vec<u8>, limits: Limits) -> Result<Samples, Error> {
+    let tiff = Tiff::open(bytes, limits)?;
+    let (tiff, is_half) = match half_floats::relabelled(&tiff.file) {
+        Some(bytes) => (Tiff::open(bytes, limits)?, true),
+        None => (tiff, false),
     };
-    let image = file.ifd(0).map_err(bands::explain)?;
+    let image = tiff.first_image()?;
     let gdal = text(image, GDAL_METADATA).map(gdal_xml::tiff_tag).transpose();
     let (gdal, nodata_colour) = gdal
         .map_err(|error| error.without_position().within("the tag GDAL_METADATA"))?
@@ -40,10 +44,10 @@ pub(super) fn decode(bytes: Vec<u8>) -> Result<Samples, Error> {
 
     let (values, full_scale) = if is_half {
         let nodata = metadata.nodata.map(|value| f16::from_f32(value).to_bits().into());
-        let bits = bands::read(&file, image, 0, nodata)?.into_iter();
+        let bits = tiff.read(image, 0, nodata)?.into_iter();
         (bits.map(|bits| f16::from_bits(bits as u16).into()).collect(), None)
     } else {
-        (bands::read(&file, image, 0, metadata.nodata)?, bands::full_scale(image))
+        (tiff.read(image, 0, metadata.nodata)?, bands::full_scale(image))
     };
     let mut samples = Samples {
         is_metres_if_placed: true,
@@ -52,10 +56,10 @@ pub(super) fn decode(bytes: Vec<u8>) -> Result<Samples, Error> {
         ..Samples::new(image.width() as usize, values, full_scale)
     };
     if nodata_colour.len() == usize::from(image.samples_per_pixel()) {
-        samples.mask_out(&unlike_colour(&file, image, &nodata_colour)?);
+        samples.mask_out(&unlike_colour(&tiff, image, &nodata_colour)?);
     }
     if let Some(band) = alpha_band(image) {
-        let alpha = bands::read(&file, image, band, None)?;
+        let alpha = tiff.read(image, band, None)?;
         // An alpha channel that is 0 throughout was never filled in, and marks nothing.
         if alpha.iter().any(|&alpha| alpha != 0.0) {
             samples.mask_out(&alpha);
@@ -64,19 +68,23 @@ pub(super) fn decode(bytes: Vec<u8>) -> Result<Samples, Error> {
     let is_mask = |other: &&Ifd| {
         other.tag(SUBFILE_TYPE).and_then(|tag| tag.value.as_u32()) == Some(FULL_SIZE_MASK)
     };
-    if let Some(mask) = file.ifds()[1..].iter().find(is_mask) {
-        apply_mask_image(&file, mask, &mut samples).map_err(|error| error.within("its mask"))?;
+    if let Some(mask) = tiff.file.ifds()[1..].iter().find(is_mask) {
+        apply_mask_image(&tiff, mask, &mut samples).map_err(|error| error.within("its mask"))?;
     }
     Ok(samples)
 }
 
 /// Leaves out the samples at which another TIFF is 0.
-pub(super) fn apply_mask(bytes: Vec<u8>, samples: &mut Samples) -> Result<(), Error> {
-    let file = bands::open(bytes)?;
-    apply_mask_image(&file, file.ifd(0).map_err(bands::explain)?, samples)
+pub(super) fn apply_mask(
+    bytes: Vec<u8>,
+    samples: &mut Samples,
+    limits: Limits,
+) -> Result<(), Error> {
+    let tiff = Tiff::open(bytes, limits)?;
+    apply_mask_image(&tiff, tiff.first_image()?, samples)
 }
 
-fn apply_mask_image(file: &TiffFile, mask: &Ifd, samples: &mut Samples) -> Result<(), Error> {
+fn apply_mask_image(tiff: &Tiff, mask: &Ifd, samples: &mut Samples) -> Result<(), Error> {
     let (width, height) = (samples.width, samples.values.len() / samples.width);
     if (mask.width() as usize, mask.height() as usize) != (width, height) {
         let (columns, rows) = (mask.width(), mask.height());
@@ -84,7 +92,7 @@ fn apply_mask_image(file: &TiffFile, mask: &Ifd, samples: &mut Samples) -> Resul
             "a mask of {columns} by {rows} does not fit heights of {width} by {height}"
         )));
     }
-    bands::read(file, mask, 0, None).map(|mask| samples.mask_out(&mask))
+    tiff.read(mask, 0, None).map(|mask| samples.mask_out(&mask))
 }
 
 fn alpha_band(image: &Ifd) -> Option<usize> {
@@ -96,10 +104,10 @@ fn alpha_band(image: &Ifd) -> Option<usize> {
 }
 
 /// A mask that is 0 where every band has its value of `colour`.
-fn unlike_colour(file: &TiffFile, image: &Ifd, colour: &[f32]) -> Result<Vec<f32>, Error> {
+fn unlike_colour(tiff: &Tiff, image: &Ifd, colour: &[f32]) -> Result<Vec<f32>, Error> {
     let mut mask = vec![0.0; image.width() as usize * image.height() as usize];
     for (band, nodata) in colour.iter().enumerate() {
-        for (differs, value) in mask.iter_mut().zip(bands::read(file, image, band, None)?) {
+        for (differs, value) in mask.iter_mut().zip(tiff.read(image, band, None)?) {
             *differs += f32::from(value != *nodata);
         }
     }
@@ -147,12 +155,4 @@ fn georeference(image: &Ifd) -> Result<Metadata, Error> {
         (metadata.scale, metadata.offset) = (Some(scale), Some(height - value * scale));
     }
     Ok(metadata)
-}
-
-fn doubles(image: &Ifd, tag: u16) -> Vec<f64> {
-    image.tag(tag).and_then(|tag| tag.value.as_f64_vec()).unwrap_or_default()
-}
-
-fn text(image: &Ifd, tag: u16) -> Option<&str> {
-    Some(image.tag(tag)?.value.as_str()?.trim()).filter(|text| !text.is_empty())
 }

@@ -1,10 +1,8 @@
 //! Keeps only the regions near one place in memory.
 
 mod contents;
-mod storage;
-mod unseen;
 
-pub use storage::{DirectoryStorage, MemoryStorage, Storage, StoredFile};
+mod unseen;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{DefaultHasher, Hasher};
@@ -12,8 +10,8 @@ use std::hash::{DefaultHasher, Hasher};
 use hf_grid::{Cell, CellRect, Layer, LayerStack};
 
 use super::pending::{self, Pending};
-use super::{Dialect, HfLevel, MISSING, write};
-use crate::Error;
+use super::{Dialect, HfLevel, MISSING, Storage, StoredFile, container, write};
+use crate::{Access, Error};
 use contents::Regions;
 use unseen::Logs;
 
@@ -105,7 +103,8 @@ impl<S: Storage> RegionManager<S> {
             storage.read(StoredFile::Index)?.ok_or_else(|| Error::new("there is no such file"));
         let index = bytes.map_err(|error| error.in_file(&path))?;
         let (mut level, pending) =
-            HfLevel::decode_index(&index).map_err(|error| error.in_file(&path))?;
+            HfLevel::decode_index(&index, &Access::default().with_limits(storage.limits()))
+                .map_err(|error| error.in_file(&path))?;
         let is_bare = |(_, layer): (_, &Layer)| {
             layer.cells().is_empty()
                 && layer.heightmap().is_none_or(|map| map.stored_areas().is_empty())
@@ -319,9 +318,11 @@ impl<S: Storage> RegionManager<S> {
                 Ok(()) => {
                     let (json, hash) = self.contents(region)?;
                     if self.loaded[&region] != hash || self.pending.0.contains_key(&region) {
-                        self.pending
-                            .0
-                            .insert(region, json.map(|json| write::packed(&json)).transpose()?);
+                        self.pending.0.insert(
+                            region,
+                            json.map(|json| container::packed(&json, self.storage.limits()))
+                                .transpose()?,
+                        );
                         hashes.push((region, hash));
                     }
                 }
@@ -332,7 +333,10 @@ impl<S: Storage> RegionManager<S> {
         listed.retain(|region| !pending.0.contains_key(region));
         listed
             .extend(pending.0.iter().filter(|(_, file)| file.is_some()).map(|(region, _)| region));
-        let index = write::packed(&write::index(&self.level, &Vec::from_iter(listed))?)?;
+        let index = container::packed(
+            &write::index(&self.level, &Vec::from_iter(listed))?,
+            self.storage.limits(),
+        )?;
 
         // A write that fails may have happened or not, so until all have succeeded no index is known.
         let is_same_index = self.index.take().is_some_and(|old| old == index);

@@ -130,7 +130,10 @@ impl<'a> Export<'a> {
     /// mesh, and references are left out. Fails if a mesh is not
     /// valid.
     pub fn obj(&self, stem: &str) -> Result<Files, Error> {
-        let mut obj = Obj::new(stem).with_scale(self.scale).map_err(Error::new)?;
+        let mut obj = Obj::new(stem)
+            .with_limits(self.scene.limits())
+            .with_scale(self.scale)
+            .map_err(Error::new)?;
         let layout = Layout::of(self)?;
         for placed in &layout.placed {
             let mesh = &layout.meshes[placed.mesh];
@@ -145,7 +148,7 @@ impl<'a> Export<'a> {
     }
 
     fn blank(&self) -> Result<Glb, Error> {
-        Glb::new().with_scale(self.scale).map_err(Error::new)
+        Glb::new().with_limits(self.scene.limits()).with_scale(self.scale).map_err(Error::new)
     }
 
     fn selected_nodes(&self) -> impl Iterator<Item = &'a Node> {

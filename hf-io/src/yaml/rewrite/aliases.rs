@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use hf_grid::Limit;
+use hf_grid::{Limit, Limits};
 
 use super::outline::{Collection, Node, Outline, Shape};
 use crate::yaml::write::{Syntax, quoted};
@@ -37,12 +37,12 @@ pub(super) fn changed_anchors<'a>(outline: &'a Outline, patched: &str) -> Anchor
 
 /// The text with a value in place of each alias of some anchors. `None` if there is no such alias, or
 /// the text would be past its limit.
-pub(super) fn written_out(outline: &Outline, chosen: &Anchors) -> Option<String> {
+pub(super) fn written_out(outline: &Outline, chosen: &Anchors, limits: Limits) -> Option<String> {
     let (all, mut out, mut copied) = (all_anchors(outline), String::new(), 0);
     for node in outline.root.descendants() {
         if matches!(node.shape, Shape::Alias(anchor) if chosen.contains_key(&anchor)) {
             out += &outline.text[copied..node.span.start];
-            write_on_one_line(outline.text, node, &all, 0, &mut out)?;
+            write_on_one_line(outline.text, node, &all, 0, limits, &mut out)?;
             copied = node.span.end;
         }
     }
@@ -54,15 +54,17 @@ fn write_on_one_line(
     node: &Node,
     anchors: &Anchors,
     depth: usize,
+    limits: Limits,
     out: &mut String,
 ) -> Option<()> {
-    if Limit::Nesting.is_passed_by(depth / 2) || Limit::TextBytes.is_passed_by(out.len()) {
+    if limits.is_passed(Limit::Nesting, depth / 2) || limits.is_passed(Limit::TextBytes, out.len())
+    {
         return None;
     }
     match &node.shape {
         Shape::Empty => *out += "null",
         Shape::Alias(anchor) => {
-            write_on_one_line(text, anchors.get(anchor)?, anchors, depth + 1, out)?
+            write_on_one_line(text, anchors.get(anchor)?, anchors, depth + 1, limits, out)?
         }
         Shape::Scalar(value) => match &text[node.span.clone()] {
             typed if typed.contains(['\n', ',', '[', ']', '{', '}']) => {
@@ -82,7 +84,7 @@ fn write_on_one_line(
                     };
                     *out += ": ";
                 }
-                write_on_one_line(text, &entry.value, anchors, depth + 1, out)?;
+                write_on_one_line(text, &entry.value, anchors, depth + 1, limits, out)?;
             }
             out.push(if *is_map { '}' } else { ']' });
         }

@@ -15,6 +15,7 @@ mod outline;
 mod patcher;
 mod scalars;
 
+use hf_grid::Limits;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -45,6 +46,16 @@ pub fn rewrite<T: Serialize + DeserializeOwned>(
     old: &T,
     new: &T,
 ) -> Result<String, Error> {
+    rewrite_with(text, old, new, Limits::default())
+}
+
+/// Like [`rewrite`], within `limits`.
+pub fn rewrite_with<T: Serialize + DeserializeOwned>(
+    text: &[u8],
+    old: &T,
+    new: &T,
+    limits: Limits,
+) -> Result<String, Error> {
     let (text, wanted) = (crate::text::decode(text)?, Data::of(new)?);
     let mut data = [Data::of(old)?, wanted.clone()];
     if data[0] == wanted {
@@ -52,7 +63,7 @@ pub fn rewrite<T: Serialize + DeserializeOwned>(
     }
     defaults::leave_out::<T>(&mut data);
     let reads_back = |text: &String| {
-        let read = super::parse::<T>(text.as_bytes(), "document");
+        let read = super::parse_with::<T>(text.as_bytes(), "document", limits);
         read.and_then(|read| Data::of(&read)).is_ok_and(|read| read == wanted)
     };
     let is_crlf = text.matches("\r\n").count() == text.matches('\n').count() && text.contains('\n');
@@ -60,7 +71,7 @@ pub fn rewrite<T: Serialize + DeserializeOwned>(
     let is_json = serde_json::from_str::<serde::de::IgnoredAny>(&text).is_ok();
     let syntax = if is_json { Syntax::Json } else { Syntax::Yaml };
 
-    let result = match patched(&text, syntax, &data, reads_back) {
+    let result = match patched(&text, syntax, &data, limits, reads_back) {
         Some(patched) => patched,
         None => Some(write(new, syntax)?).filter(reads_back).ok_or_else(|| {
             Error::new("a value, such as a number that is not finite, would not read back the same")
@@ -74,6 +85,7 @@ fn patched(
     text: &str,
     syntax: Syntax,
     data: &[Data; 2],
+    limits: Limits,
     reads_back: impl Fn(&String) -> bool,
 ) -> Option<String> {
     let outline = Outline::of(text)?;
@@ -86,7 +98,7 @@ fn patched(
         }
         let changed = aliases::changed_anchors(&outline, &first);
         [changed, aliases::all_anchors(&outline)].iter().find_map(|anchors| {
-            let expanded = aliases::written_out(&outline, anchors)?;
+            let expanded = aliases::written_out(&outline, anchors, limits)?;
             Some(Patcher::new(&Outline::of(&expanded)?, style, data).document()).filter(&reads_back)
         })
     })

@@ -233,7 +233,8 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn entries(&mut self, is_map: bool, layout: Layout, depth: usize) -> Option<Vec<Entry>> {
-        if Limit::Nesting.is_passed_by(depth) {
+        // This only guards the stack, since the result has to read back within the limits.
+        if depth as u64 > Limit::Nesting.ceiling() {
             return None;
         }
         let mut entries = Vec::new();

@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use hf_grid::Problem;
-use hf_io::{Error, yaml};
+use hf_io::{Access, Error, yaml};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -95,19 +95,29 @@ impl Kind {
     }
 
     /// From a file's bytes.
-    pub fn read(self, path: &FilePath, bytes: &[u8]) -> Result<Box<dyn Content>, Failure> {
+    pub fn read(
+        self,
+        path: &FilePath,
+        access: &Access,
+        bytes: &[u8],
+    ) -> Result<Box<dyn Content>, Failure> {
         Ok(match self {
-            Self::Level => Box::new(OpenLevel::read(path, bytes)?),
-            Self::Texture => Box::new(OpenRecipe::read(path, bytes)?),
+            Self::Level => Box::new(OpenLevel::read(path, access, bytes)?),
+            Self::Texture => Box::new(OpenRecipe::read(path, access, bytes)?),
             Self::Brush => Box::new(OpenBrush::read(path, bytes)?),
         })
     }
 
     /// From what [`Content::to_json`] gave.
-    pub fn restore(self, path: &FilePath, json: &str) -> Result<Box<dyn Content>, Failure> {
+    pub fn restore(
+        self,
+        path: &FilePath,
+        access: &Access,
+        json: &str,
+    ) -> Result<Box<dyn Content>, Failure> {
         Ok(match self {
-            Self::Level => Box::new(OpenLevel::new(path, serde_json::from_str(json)?)?),
-            Self::Texture => Box::new(OpenRecipe::new(path, serde_json::from_str(json)?)),
+            Self::Level => Box::new(OpenLevel::new(path, access, serde_json::from_str(json)?)?),
+            Self::Texture => Box::new(OpenRecipe::new(path, access, serde_json::from_str(json)?)),
             Self::Brush => Box::new(OpenBrush::new(serde_json::from_str(json)?)?),
         })
     }
@@ -116,13 +126,16 @@ impl Kind {
 /// A document as YAML or JSON, with the `old` text of all that is unchanged.
 pub fn rewritten<T: Serialize + DeserializeOwned>(
     path: &FilePath,
+    access: &Access,
     old: Option<&[u8]>,
     document: &T,
 ) -> Result<Vec<u8>, Error> {
     let is_json = path.as_str().ends_with(".json");
     let blank = if is_json { "{\"version\": 1}\n" } else { "version: 1\n" };
-    let from =
-        |text: &[u8]| yaml::parse(text, "file").map(|old| yaml::rewrite(text, &old, document));
+    let from = |text: &[u8]| {
+        yaml::parse_with(text, "file", access.limits())
+            .map(|old| yaml::rewrite_with(text, &old, document, access.limits()))
+    };
     // A text that does not read is replaced only because the user has said so.
     let kept = old.and_then(|text| from(text).ok());
     Ok(kept.map_or_else(|| from(blank.as_bytes()), Ok)??.into_bytes())

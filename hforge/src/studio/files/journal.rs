@@ -8,6 +8,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
+use hf_io::Access;
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_128;
 
@@ -70,20 +71,23 @@ pub struct Journal {
 
 impl Journal {
     /// The files that have journals.
-    pub fn paths() -> impl Iterator<Item = FilePath> {
-        let inside = hf_io::confine::check(Path::new(FOLDER));
+    pub fn paths(access: &Access) -> impl Iterator<Item = FilePath> {
+        let inside = access.check(FOLDER);
         let entries = inside.into_iter().flat_map(fs::read_dir).flatten().flatten();
         entries.filter_map(|entry| {
             let location =
                 Some(entry.path()).filter(|at| at.extension() == Some(ENDING.as_ref()))?;
-            let line = BufReader::new(File::open(location).ok()?).lines().next()?.ok()?;
+            let line = BufReader::new(File::open(access.check(location).ok()?).ok()?)
+                .lines()
+                .next()?
+                .ok()?;
             serde_json::from_str(&line).ok().map(|header: Header| header.path)
         })
     }
 
     /// Starts one. Fails if another studio has made one for the same file.
-    pub fn create(header: &Header, document: &str) -> io::Result<Self> {
-        let location = location_of(&header.path)?;
+    pub fn create(header: &Header, document: &str, access: &Access) -> io::Result<Self> {
+        let location = location_of(&header.path, access)?;
         fs::create_dir_all(FOLDER)?;
         // Version control should pass the folder by, but the work is safe without that.
         _ = File::create_new(Path::new(FOLDER).join(IGNORE_FILE))
@@ -116,8 +120,8 @@ impl Journal {
 
     /// Takes over a file's journal, if it has one, and gives its whole lines. A last line that a kill
     /// has cut short is dropped: no page was told that it had been done.
-    pub fn resume(path: &FilePath) -> io::Result<Option<(Self, String)>> {
-        let location = location_of(path)?;
+    pub fn resume(path: &FilePath, access: &Access) -> io::Result<Option<(Self, String)>> {
+        let location = location_of(path, access)?;
         if !location.exists() {
             return Ok(None);
         }
@@ -193,8 +197,8 @@ impl Journal {
     }
 
     /// Deletes a file's journal without replaying it.
-    pub fn discard(path: &FilePath) -> io::Result<()> {
-        Self::resume(path)?.map_or(Ok(()), |(journal, _)| journal.delete())
+    pub fn discard(path: &FilePath, access: &Access) -> io::Result<()> {
+        Self::resume(path, access)?.map_or(Ok(()), |(journal, _)| journal.delete())
     }
 
     /// Whether something, such as `git clean`, has deleted it.
@@ -203,9 +207,9 @@ impl Journal {
     }
 }
 
-fn location_of(path: &FilePath) -> io::Result<PathBuf> {
+fn location_of(path: &FilePath, access: &Access) -> io::Result<PathBuf> {
     let name = format!("{:032x}.{ENDING}", XxHash3_128::oneshot(path.as_str().as_bytes()));
-    hf_io::confine::check(&Path::new(FOLDER).join(name)).map_err(io::Error::other)
+    access.check(Path::new(FOLDER).join(name)).map_err(io::Error::other)
 }
 
 fn lock(file: &File) -> io::Result<()> {

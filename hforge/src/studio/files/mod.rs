@@ -16,6 +16,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use axum::http::StatusCode;
+use hf_io::Access;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -30,6 +31,7 @@ use open_file::OpenFile;
 type Slot = Arc<Mutex<Option<OpenFile>>>;
 
 pub struct Files {
+    access: Access,
     slots: Mutex<BTreeMap<FilePath, Slot>>,
     unsaved: Mutex<BTreeSet<FilePath>>,
 }
@@ -41,8 +43,12 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Files {
     /// Finds the unsaved work that an earlier studio has left in the folder.
-    pub fn resume() -> Self {
-        Self { slots: Mutex::default(), unsaved: Mutex::new(Journal::paths().collect()) }
+    pub fn resume(access: &Access) -> Self {
+        Self {
+            access: access.clone(),
+            slots: Mutex::default(),
+            unsaved: Mutex::new(Journal::paths(access).collect()),
+        }
     }
 
     fn with_slot<T>(&self, path: &FilePath, work: impl FnOnce(&mut Option<OpenFile>) -> T) -> T {
@@ -65,7 +71,7 @@ impl Files {
     ) -> Result<T, Failure> {
         self.with_slot(path, |slot| match slot {
             Some(file) => work(file),
-            None => work(slot.insert(OpenFile::open(path)?)),
+            None => work(slot.insert(OpenFile::open(path, &self.access)?)),
         })
     }
 
@@ -175,10 +181,10 @@ pub struct Create {
 pub fn create(studio: &Studio, Create { file, content }: Create) -> Reply {
     let path = file.path()?;
     let is_unsaved = lock(&studio.files.unsaved).contains(&path);
-    if is_unsaved || path.find()?.is_some() {
+    if is_unsaved || path.find(&studio.access)?.is_some() {
         return Err(Failure::new(StatusCode::CONFLICT, format!("{path} is there already")));
     }
-    let made = OpenFile::create(&path, &content.to_string())?;
+    let made = OpenFile::create(&path, &studio.access, &content.to_string())?;
     studio.files.with_slot(&path, |slot| *slot = Some(made));
     plain(json!({"path": path}))
 }
@@ -188,7 +194,7 @@ pub fn discard(studio: &Studio, About { path }: About) -> Reply {
     studio.files.with_slot(&path, |slot| {
         match slot {
             Some(file) => file.discard()?,
-            None => Journal::discard(&path).map_err(Failure::bad_input)?,
+            None => Journal::discard(&path, &studio.access).map_err(Failure::bad_input)?,
         }
         *slot = None;
         lock(&studio.files.unsaved).remove(&path);

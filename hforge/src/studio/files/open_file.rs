@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 
 use axum::http::StatusCode;
+use hf_io::Access;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -38,6 +39,7 @@ enum Disk {
 
 pub struct OpenFile {
     path: FilePath,
+    access: Access,
     kind: Kind,
     pub content: Box<dyn Content>,
     saved: Saved,
@@ -62,9 +64,16 @@ fn next_revision() -> u64 {
 }
 
 impl OpenFile {
-    fn new(path: &FilePath, kind: Kind, content: Box<dyn Content>, saved: Saved) -> Self {
+    fn new(
+        path: &FilePath,
+        access: &Access,
+        kind: Kind,
+        content: Box<dyn Content>,
+        saved: Saved,
+    ) -> Self {
         Self {
             path: path.clone(),
+            access: access.clone(),
             kind,
             content,
             saved,
@@ -80,29 +89,30 @@ impl OpenFile {
     }
 
     /// One that is not on disk until it is saved.
-    pub fn create(path: &FilePath, json: &str) -> Result<Self, Failure> {
+    pub fn create(path: &FilePath, access: &Access, json: &str) -> Result<Self, Failure> {
         let kind = Kind::of(path)?;
-        let mut file = Self::new(path, kind, kind.restore(path, json)?, Saved::default());
+        let mut file =
+            Self::new(path, access, kind, kind.restore(path, access, json)?, Saved::default());
         file.finish_step();
         Ok(file)
     }
 
     /// With the unsaved work of its journal, if it has one.
-    pub fn open(path: &FilePath) -> Result<Self, Failure> {
+    pub fn open(path: &FilePath, access: &Access) -> Result<Self, Failure> {
         let kind = Kind::of(path)?;
         let blame = |error: io::Error| Failure::bad_input(format!("{path}: {error}"));
-        let Some((mut journal, text)) = Journal::resume(path).map_err(blame)? else {
-            return Self::read(path, kind);
+        let Some((mut journal, text)) = Journal::resume(path, access).map_err(blame)? else {
+            return Self::read(path, access, kind);
         };
         let mut lines = text.lines();
-        let mut restored = Self::restore(path, kind, [lines.next(), lines.next()]);
+        let mut restored = Self::restore(path, access, kind, [lines.next(), lines.next()]);
         let is_whole = restored.as_mut().is_some_and(|file| {
             lines.all(|line| {
                 let done = Entry::parse(line).filter(|&entry| file.replay(entry));
                 done.inspect(|&entry| journal.count(entry)).is_some()
             })
         });
-        let mut file = restored.map_or_else(|| Self::read(path, kind), Ok)?;
+        let mut file = restored.map_or_else(|| Self::read(path, access, kind), Ok)?;
         if is_whole {
             file.journal = Some(journal);
         } else {
@@ -116,17 +126,22 @@ impl OpenFile {
         Ok(file)
     }
 
-    fn read(path: &FilePath, kind: Kind) -> Result<Self, Failure> {
-        let (bytes, stamp) = path.read()?;
-        let content = kind.read(path, &bytes)?;
+    fn read(path: &FilePath, access: &Access, kind: Kind) -> Result<Self, Failure> {
+        let (bytes, stamp) = path.read(access)?;
+        let content = kind.read(path, access, &bytes)?;
         let saved = Saved { stamp: Some(stamp), hash: Some(content.hash()), bytes: Some(bytes) };
-        Ok(Self { is_edited: Some(false), ..Self::new(path, kind, content, saved) })
+        Ok(Self { is_edited: Some(false), ..Self::new(path, access, kind, content, saved) })
     }
 
-    fn restore(path: &FilePath, kind: Kind, [header, document]: [Option<&str>; 2]) -> Option<Self> {
+    fn restore(
+        path: &FilePath,
+        access: &Access,
+        kind: Kind,
+        [header, document]: [Option<&str>; 2],
+    ) -> Option<Self> {
         let Header { stamp, hash, .. } = serde_json::from_str(header?).ok()?;
-        let content = kind.restore(path, document?).ok()?;
-        Some(Self::new(path, kind, content, Saved { stamp, hash, bytes: None }))
+        let content = kind.restore(path, access, document?).ok()?;
+        Some(Self::new(path, access, kind, content, Saved { stamp, hash, bytes: None }))
     }
 
     fn replay(&mut self, entry: Entry) -> bool {
@@ -173,7 +188,7 @@ impl OpenFile {
             return Ok(());
         };
         if let Some(before) = before {
-            self.journal = Journal::create(&self.header(), &before).ok();
+            self.journal = Journal::create(&self.header(), &before, &self.access).ok();
         }
         self.gesture = gesture;
         self.note(if joins { Entry::Amend(&change) } else { Entry::Apply(&change) });
@@ -207,7 +222,7 @@ impl OpenFile {
             Disk::Same if !self.is_unsaved() => return Ok(()),
             Disk::Same | Disk::Deleted => self.saved.stamp.clone(),
         };
-        let (bytes, stamp) = self.path.write(seen.as_deref(), |old| {
+        let (bytes, stamp) = self.path.write(&self.access, seen.as_deref(), |old| {
             self.content.to_file(old.as_deref().or(self.saved.bytes.as_deref()))
         })?;
         self.saved =
@@ -244,7 +259,7 @@ impl OpenFile {
 
     /// Follows a file that another program has changed, unless that would lose work.
     fn look_at_disk(&mut self) {
-        let disk = match self.path.find() {
+        let disk = match self.path.find(&self.access) {
             Ok(None) if self.saved.stamp.is_none() => Disk::Same,
             Ok(None) => Disk::Deleted,
             Ok(Some((bytes, stamp))) if self.saved.stamp.as_ref() == Some(&stamp) => {
@@ -262,7 +277,7 @@ impl OpenFile {
 
     /// Takes in what another program has written.
     fn meet(&mut self, bytes: Vec<u8>, stamp: String) -> Disk {
-        let theirs = match self.kind.read(&self.path, &bytes) {
+        let theirs = match self.kind.read(&self.path, &self.access, &bytes) {
             Ok(theirs) => theirs,
             Err(why) => return Disk::Changed { stamp: Some(stamp), why: Some(why.message) },
         };
@@ -310,7 +325,8 @@ impl OpenFile {
         let document = document.map_err(|failure| io::Error::other(failure.message));
         let written = document.and_then(|document| match &mut self.journal {
             Some(journal) => journal.restart(&header, &document),
-            None => Journal::create(&header, &document).map(|new| self.journal = Some(new)),
+            None => Journal::create(&header, &document, &self.access)
+                .map(|new| self.journal = Some(new)),
         });
         self.journal_error = written.err().map(|error| error.to_string());
     }

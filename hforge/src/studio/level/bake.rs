@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use hf_bake::{Bake, Observer, Options, Source, Stage};
-use hf_io::level::Folder;
+use hf_io::Folder;
 use serde::de::IgnoredAny;
 use serde_json::json;
 
@@ -39,12 +39,12 @@ impl Observer for Done {
 pub fn start(studio: &Studio, About { path }: About) -> Reply {
     let file = path.of_kind(&[".level.yaml", ".level.json"])?.as_ref();
     let output = path.folder().join("baked").join(path.stem());
-    hf_io::confine::check(&output)?;
+    studio.access.check(&output)?;
     let Baking { turn, done } = &studio.baking;
     let _turn = turn.lock();
     let options =
         crate::bake::cache_folder().into_iter().fold(Options::default(), Options::with_cache);
-    let mut folder = Folder::new(path.folder());
+    let mut folder = Folder::beside(&path, &studio.access);
     let summary = Source::read(file, &mut folder).and_then(|source| {
         Bake::new(&source, &options).with_observer(done).to_folder(&mut folder, &output)
     });

@@ -1,7 +1,7 @@
 //! A level that is being edited.
 
-use hf_io::Error;
 use hf_io::level::LevelFile;
+use hf_io::{Access, Error};
 use hf_level::{Change, Document, Level, Problem};
 use serde_json::{Value, json};
 
@@ -16,6 +16,7 @@ const MAX_UNDO_STEPS: usize = 1000;
 
 pub struct OpenLevel {
     path: FilePath,
+    access: Access,
     pub(super) document: Document,
     stage: Stage,
     /// How evaluating the document went, once the stage has caught up with it.
@@ -24,19 +25,21 @@ pub struct OpenLevel {
 }
 
 impl OpenLevel {
-    pub fn new(path: &FilePath, level: Level) -> Result<Self, Problem> {
+    pub fn new(path: &FilePath, access: &Access, level: Level) -> Result<Self, Problem> {
         Ok(Self {
             path: path.clone(),
-            document: Document::new(level)?,
-            stage: Stage::new(path.folder()),
+            access: access.clone(),
+            document: Document::with_limits(level, access.limits())?,
+            stage: Stage::new(path.folder(), access),
             outcome: None,
-            checker: Checker::new(path.folder()),
+            checker: Checker::new(path.folder(), access),
         })
     }
 
-    pub fn read(path: &FilePath, text: &[u8]) -> Result<Self, Error> {
-        let file = LevelFile::parse(text.to_vec(), path)?;
-        Self::new(path, file.level().clone()).map_err(|problem| file.locate(&[problem]).remove(0))
+    pub fn read(path: &FilePath, access: &Access, text: &[u8]) -> Result<Self, Error> {
+        let file = LevelFile::parse_with(text.to_vec(), path, access)?;
+        Self::new(path, access, file.level().clone())
+            .map_err(|problem| file.locate(&[problem]).remove(0))
     }
 
     /// Why the level cannot be evaluated. The scene is then that of the last state which could.
@@ -51,14 +54,14 @@ impl OpenLevel {
     /// The scene is freed with the last view. The document and its history stay.
     pub(super) fn leave(&mut self, view: &str) {
         if !self.stage.leave(view) {
-            self.stage = Stage::new(self.path.folder());
+            self.stage = Stage::new(self.path.folder(), &self.access);
             self.forget_files();
         }
     }
 
     fn forget_files(&mut self) {
         self.note_change();
-        self.checker = Checker::new(self.path.folder());
+        self.checker = Checker::new(self.path.folder(), &self.access);
     }
 
     fn note_change(&mut self) {
@@ -119,7 +122,7 @@ impl Content for OpenLevel {
     }
 
     fn to_file(&self, old: Option<&[u8]>) -> Result<Vec<u8>, Error> {
-        rewritten(&self.path, old, &self.document.to_saved())
+        rewritten(&self.path, &self.access, old, &self.document.to_saved())
     }
 
     fn describe(&mut self) -> Result<Value, Failure> {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use hf_grid::Heightfield;
-use hf_io::level::Folder;
+use hf_io::{Access, Folder};
 use hf_level::{Document, LiveScene, Problem, Scene};
 use serde_json::Value;
 
@@ -35,14 +35,14 @@ pub struct Stage {
 
 impl Stage {
     /// The level's own paths start from `base`.
-    pub fn new(base: &Path) -> Self {
+    pub fn new(base: &Path, access: &Access) -> Self {
         let mut live = LiveScene::new();
         live.set_most_meshed_samples(MAX_MESHED_SAMPLES);
         Self {
             live,
             views: Vec::new(),
             base: base.to_owned(),
-            files: Folder::new(base),
+            files: Folder::new_with(base, access),
             files_read_since: SystemTime::now(),
         }
     }
@@ -55,7 +55,8 @@ impl Stage {
         };
         let has_changed = self.files.used().any(is_stale);
         if has_changed {
-            (self.files, self.files_read_since) = (Folder::new(&self.base), SystemTime::now());
+            (self.files, self.files_read_since) =
+                (Folder::new_with(&self.base, self.files.access()), SystemTime::now());
             self.live.reload_files();
         }
         has_changed

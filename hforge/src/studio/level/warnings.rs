@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
-use hf_io::level::Folder;
+use hf_io::{Access, Folder};
 use hf_level::{Level, Problem};
 use serde_json::json;
 
@@ -30,8 +30,8 @@ struct Work {
 }
 
 impl Checker {
-    pub fn new(base: &Path) -> Self {
-        let work = Work { files: Folder::new(base), found: None };
+    pub fn new(base: &Path, access: &Access) -> Self {
+        let work = Work { files: Folder::new_with(base, access), found: None };
         Self { changes: Arc::default(), work: Arc::new(Mutex::new(work)) }
     }
 

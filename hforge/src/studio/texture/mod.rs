@@ -8,7 +8,8 @@ pub use open_recipe::OpenRecipe;
 use std::path::Path;
 
 use hf_forge::{Image, Map, Recipe};
-use hf_io::forge::{Folder, RecipeFile};
+use hf_io::Folder;
+use hf_io::forge::RecipeFile;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
@@ -43,7 +44,7 @@ pub struct Render {
 }
 
 /// Gives the atlas, and a tiled picture too unless that would only repeat one tile.
-pub fn render(_: &Studio, Render { path, recipe, map }: Render) -> Reply {
+pub fn render(studio: &Studio, Render { path, recipe, map }: Render) -> Reply {
     let map = match map {
         Shown::Color => Map::Color,
         Shown::Height => Map::Height,
@@ -51,7 +52,7 @@ pub fn render(_: &Studio, Render { path, recipe, map }: Render) -> Reply {
         Shown::Roughness => Map::Roughness,
     };
     let (texture, mut buffers) =
-        (recipe.render(&mut Folder::new(path.folder()))?, Buffers::default());
+        (recipe.render(&mut Folder::beside(&path, &studio.access))?, Buffers::default());
     let size = texture.tile_size();
     let count = PREVIEW_TILES.min(Image::MAX_PIXELS.isqrt() / size);
     let is_mixed = texture.set_kind().is_some() || recipe.variants > 1;
@@ -67,8 +68,8 @@ pub fn render(_: &Studio, Render { path, recipe, map }: Render) -> Reply {
 }
 
 /// A small picture of a saved recipe.
-pub fn thumbnail(_: &Studio, About { path }: About) -> Reply {
-    let mut file = RecipeFile::read(&path)?;
+pub fn thumbnail(studio: &Studio, About { path }: About) -> Reply {
+    let mut file = RecipeFile::read_with(&path, &studio.access)?;
     let recipe = file.recipe_mut();
     recipe.variants = 1;
     if recipe.from_existing.is_none() || recipe.size.is_some() {
@@ -81,14 +82,15 @@ pub fn thumbnail(_: &Studio, About { path }: About) -> Reply {
 }
 
 /// Writes what `hforge tile --maps` does of the saved recipe, to `baked/NAME.png` beside it.
-pub fn export(_: &Studio, About { path }: About) -> Reply {
-    let file = RecipeFile::read(path.of_kind(&[".forge.yaml", ".forge.json"])?)?;
+pub fn export(studio: &Studio, About { path }: About) -> Reply {
+    let file =
+        RecipeFile::read_with(path.of_kind(&[".forge.yaml", ".forge.json"])?, &studio.access)?;
     let mut folder = file.folder();
     let texture = file.render(&mut folder)?;
     let inputs: Vec<_> = folder.used().chain([path.as_ref()]).map(Path::to_owned).collect();
     let target = path.folder().join("baked");
     let output = target.join(format!("{}.png", path.stem()));
     let form = tile::Form { maps: true, tiled: None };
-    let summary = tile::write(&texture, &form, &output, (path.as_ref(), &inputs))?;
+    let summary = tile::write(&texture, &form, &output, (path.as_ref(), &inputs), &studio.access)?;
     plain(json!({"summary": format!("{summary}, in {}", target.display())}))
 }

@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 
 use hf_forge::recipe::{Layer, Mode};
 use hf_forge::{Problem, Recipe};
-use hf_io::Error;
-use hf_io::forge::{Folder, RecipeFile};
+use hf_io::forge::RecipeFile;
+use hf_io::{Access, Error, Folder};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use twox_hash::XxHash3_128;
@@ -42,20 +42,25 @@ enum StackEdit {
 
 pub struct OpenRecipe {
     path: FilePath,
+    access: Access,
     history: History<Recipe>,
 }
 
 impl OpenRecipe {
-    pub fn new(path: &FilePath, recipe: Recipe) -> Self {
-        Self { path: path.clone(), history: History::new(recipe) }
+    pub fn new(path: &FilePath, access: &Access, recipe: Recipe) -> Self {
+        Self { path: path.clone(), access: access.clone(), history: History::new(recipe) }
     }
 
-    pub fn read(path: &FilePath, text: &[u8]) -> Result<Self, Error> {
-        Ok(Self::new(path, RecipeFile::parse(text.to_vec(), path)?.recipe().clone()))
+    pub fn read(path: &FilePath, access: &Access, text: &[u8]) -> Result<Self, Error> {
+        Ok(Self::new(
+            path,
+            access,
+            RecipeFile::parse_with(text.to_vec(), path, access)?.recipe().clone(),
+        ))
     }
 
     fn files(&self) -> Folder {
-        Folder::new(self.path.folder())
+        Folder::beside(&self.path, &self.access)
     }
 
     /// Why a recipe cannot be drawn. Drawing checks everything before it first reports progress.
@@ -161,7 +166,7 @@ impl Content for OpenRecipe {
     }
 
     fn to_file(&self, old: Option<&[u8]>) -> Result<Vec<u8>, Error> {
-        rewritten(&self.path, old, self.history.now())
+        rewritten(&self.path, &self.access, old, self.history.now())
     }
 
     fn describe(&mut self) -> Result<Value, Failure> {

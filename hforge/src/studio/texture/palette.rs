@@ -2,7 +2,8 @@
 
 use hf_forge::recipe::{PaletteDef, Preset};
 use hf_forge::{Color, Palette, Problem, Recipe, Stop};
-use hf_io::forge::{Folder, RecipeFile, read_palette};
+use hf_io::forge::{RecipeFile, read_palette_with};
+use hf_io::{Access, Folder};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -99,7 +100,7 @@ impl PaletteEdit {
             Self::Remove(_) | Self::Recolor { .. } => {
                 return Err(Failure::bad_input("that stop is no longer there"));
             }
-            Self::CopyFrom(path) => stops = of_file(&path)?.stops().to_vec(),
+            Self::CopyFrom(path) => stops = of_file(&path, files.access())?.stops().to_vec(),
         }
         let mut recipe = old.clone();
         let (own, saved) = owner.keys(&mut recipe)?;
@@ -127,11 +128,11 @@ fn written(palette: Palette, has_stops: bool) -> PaletteDef {
 }
 
 /// Of a palette's file, or of a recipe's.
-fn of_file(path: &FilePath) -> Result<Palette, Failure> {
+fn of_file(path: &FilePath, access: &Access) -> Result<Palette, Failure> {
     if path.as_str().ends_with(ENDING) {
-        return Ok(read_palette(path)?);
+        return Ok(read_palette_with(path, access)?);
     }
-    let file = RecipeFile::read(path)?;
+    let file = RecipeFile::read_with(path, access)?;
     Ok(file.recipe().palette_and_details(&mut file.folder())?.0)
 }
 
@@ -167,10 +168,10 @@ pub enum Source {
     File(FilePath),
 }
 
-pub fn resolve(_: &Studio, source: Source) -> Reply {
+pub fn resolve(studio: &Studio, source: Source) -> Reply {
     plain(described(&match source {
         Source::Preset(preset) => preset.palette(),
-        Source::File(path) => of_file(&path)?,
+        Source::File(path) => of_file(&path, &studio.access)?,
     })?)
 }
 
@@ -185,12 +186,14 @@ pub struct Save {
 }
 
 /// Gives the `name` by which the recipe can refer to it.
-pub fn save(_: &Studio, Save { beside, name, stops, replace }: Save) -> Reply {
+pub fn save(studio: &Studio, Save { beside, name, stops, replace }: Save) -> Reply {
     let folder = &beside.as_str()[..beside.as_str().rfind('/').map_or(0, |at| at + 1)];
     let path = NewFile { kind: NewKind::Palette, name: format!("{folder}{name}") }.path()?;
     let def = written(Palette::new(&stops)?, false);
-    let seen = path.find()?.filter(|_| replace).map(|(_, stamp)| stamp);
-    path.write(seen.as_deref(), |old| rewritten(&path, old.as_deref(), &def))?;
+    let seen = path.find(&studio.access)?.filter(|_| replace).map(|(_, stamp)| stamp);
+    path.write(&studio.access, seen.as_deref(), |old| {
+        rewritten(&path, &studio.access, old.as_deref(), &def)
+    })?;
     let name = path.as_str().strip_prefix(folder).and_then(|own| own.strip_suffix(ENDING));
     plain(json!({"name": name}))
 }

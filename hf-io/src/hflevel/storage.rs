@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use hf_grid::Cell;
+use hf_grid::{Cell, Limits};
 
-use crate::hflevel::{region_files, region_name, region_of};
-use crate::{Error, read_file};
+use super::region_names::{region_files, region_name, region_of};
+use crate::{Access, Error};
 
 /// One file of a level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -31,6 +31,11 @@ pub trait Storage {
     /// The regions that have a file, in any order.
     fn regions(&mut self) -> Result<Vec<Cell>, Error>;
 
+    /// The sizes past which its files are refused.
+    fn limits(&self) -> Limits {
+        Limits::default()
+    }
+
     /// What errors call a file.
     fn path(&self, file: StoredFile) -> PathBuf {
         match file {
@@ -42,12 +47,20 @@ pub trait Storage {
 
 /// `NAME.hflevel` and the folder `NAME.hfregions` beside it. Writes are atomic and durable.
 #[derive(Clone, Debug)]
-pub struct DirectoryStorage(PathBuf);
+pub struct DirectoryStorage {
+    level: PathBuf,
+    access: Access,
+}
 
 impl DirectoryStorage {
     /// Takes the path of the `.hflevel`.
     pub fn new(level: impl Into<PathBuf>) -> Self {
-        Self(level.into())
+        Self { level: level.into(), access: Access::default() }
+    }
+
+    /// Sets its limits, and where it may read and write.
+    pub fn with_access(self, access: Access) -> Self {
+        Self { access, ..self }
     }
 }
 
@@ -55,32 +68,36 @@ impl Storage for DirectoryStorage {
     fn read(&mut self, file: StoredFile) -> Result<Option<Vec<u8>>, Error> {
         let path = self.path(file);
         let exists = path.try_exists().map_err(|error| Error::new(error).in_file(&path))?;
-        exists.then(|| read_file(&path)).transpose()
+        exists.then(|| self.access.read(&path)).transpose()
     }
 
     fn write(&mut self, file: StoredFile, bytes: Vec<u8>) -> Result<(), Error> {
-        crate::save::one(self.path(file), bytes)
+        crate::save::one_with(self.path(file), bytes, &self.access)
     }
 
     fn delete(&mut self, region: Cell) -> Result<(), Error> {
         // Its name may be in any letter case.
-        let files = region_files(&self.0.with_extension("hfregions"))?;
+        let files = region_files(&self.level.with_extension("hfregions"), &self.access)?;
         let mut own = files.iter().filter(|file| region_of(file) == Some(region));
         own.try_for_each(|file| std::fs::remove_file(file).map_err(|e| Error::new(e).in_file(file)))
     }
 
     fn regions(&mut self) -> Result<Vec<Cell>, Error> {
-        Ok(region_files(&self.0.with_extension("hfregions"))?
+        Ok(region_files(&self.level.with_extension("hfregions"), &self.access)?
             .iter()
             .filter_map(|file| region_of(file))
             .collect())
     }
 
+    fn limits(&self) -> Limits {
+        self.access.limits()
+    }
+
     fn path(&self, file: StoredFile) -> PathBuf {
         match file {
-            StoredFile::Index => self.0.clone(),
+            StoredFile::Index => self.level.clone(),
             StoredFile::Region(region) => {
-                self.0.with_extension("hfregions").join(region_name(region))
+                self.level.with_extension("hfregions").join(region_name(region))
             }
         }
     }

@@ -7,8 +7,9 @@ use hf_forge::{Image, Map, NoFiles, Recipe};
 use hf_synth::Material;
 use twox_hash::XxHash3_128;
 
-use crate::forge::{RecipeFile, decode_image, encode_image};
-use crate::{Cache, Error, UsedFiles, read_file};
+use super::Folder;
+use crate::forge::{Source, decode_image, encode_image};
+use crate::{Access, Cache, Error, UsedFiles};
 
 pub(super) fn of_preset(name: &str, cache: Option<&Cache>) -> Option<Material> {
     let preset = Preset::ALL.iter().find(|preset| preset.name() == name)?;
@@ -23,22 +24,23 @@ pub(super) fn of_preset(name: &str, cache: Option<&Cache>) -> Option<Material> {
 /// `used` has the file already, and gets those that a recipe names.
 pub(super) fn of_file(
     path: &Path,
+    access: &Access,
     used: &mut UsedFiles,
     cache: Option<&Cache>,
 ) -> Result<Material, Error> {
     if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-        let png = read_file(path)?;
+        let png = access.read(path)?;
         return Ok(material(&decode_image(&png).map_err(|error| error.in_file(path))?, png));
     }
     let name = format!("recipe {path:?} {:?}", std::path::absolute(path).ok());
-    cached(cache, &name, used, |used| of_recipe(path, used))
+    cached(cache, &name, used, |used| of_recipe(path, access, used))
 }
 
-fn of_recipe(path: &Path, used: &mut UsedFiles) -> Result<Material, Error> {
-    let mut file = RecipeFile::read(path)?;
-    let mut folder = file.folder();
-    file.recipe_mut().variants = 1;
-    let texture = file.render(&mut folder);
+fn of_recipe(path: &Path, access: &Access, used: &mut UsedFiles) -> Result<Material, Error> {
+    let (source, mut folder) = (Source::read(path, access)?, Folder::beside(path, access));
+    let mut recipe: Recipe = source.parse("recipe")?;
+    recipe.variants = 1;
+    let texture = recipe.render(&mut folder).map_err(|problem| source.locate(&problem));
     used.include(folder.files());
     let texture = texture?;
     if texture.set_kind().is_some() {
@@ -46,7 +48,7 @@ fn of_recipe(path: &Path, used: &mut UsedFiles) -> Result<Material, Error> {
     }
     let image = texture.tiles()[0].image(Map::Color);
     let mut material = material(&image, encode_image(&image)?);
-    material.is_pixel_art = file.recipe().style == Style::Pixel;
+    material.is_pixel_art = recipe.style == Style::Pixel;
     Ok(material)
 }
 

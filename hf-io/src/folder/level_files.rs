@@ -1,0 +1,172 @@
+//! The files that a level names.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use hf_grid::{FloorPlan, Limits, Raster, RasterHints};
+use hf_level::{FileError, Level, Resolver};
+use hf_synth::{Material, Model};
+use twox_hash::XxHash3_128;
+
+use super::loaded::once;
+use super::{Folder, textures};
+use crate::png::Pixels;
+use crate::{Cache, Error, UsedFiles, heightmap, yaml};
+
+impl Folder {
+    /// Keeps the textures that it renders in a cache, or in none.
+    pub fn set_cache(&mut self, cache: Option<Cache>) {
+        self.loaded.cache = cache;
+    }
+
+    /// A hash of the contents of the used files that are not levels. With a
+    /// [`RegionPlan::hash`](hf_level::RegionPlan::hash) it covers all that a region depends on.
+    pub fn content_hash(&self) -> u128 {
+        let is_level =
+            |path: &Path| self.loaded.levels.contains_key(&(path.to_owned(), String::new()));
+        let families = self.loaded.families.iter().filter(|(path, _)| !is_level(path));
+        let hashes = families
+            .flat_map(|(_, family)| family.hashes())
+            .map(|(_, hash)| hash.unwrap_or(0).to_le_bytes());
+        XxHash3_128::oneshot(Vec::from_iter(hashes).as_flattened())
+    }
+
+    /// Renders the textures of a level's materials side by side, given the feature `parallel`, where a build would ask for them one
+    /// at a time. One that fails is left for the build to report.
+    pub fn preload(&mut self, level: &Level) {
+        let own = level
+            .materials
+            .iter()
+            .filter_map(|(name, def)| def.texture.as_ref().or(def.color.is_none().then_some(name)));
+        let listed = level.terrain.iter().flat_map(|terrain| &terrain.materials);
+        let names: BTreeSet<_> =
+            own.chain(listed.filter(|&name| !level.materials.contains_key(name))).collect();
+        let load = |name: &String| {
+            let mut folder = Self::new_with(&self.base, &self.access);
+            folder.set_cache(self.loaded.cache.clone());
+            match name.contains('.') {
+                true => _ = folder.texture(name),
+                false => _ = folder.preset(name),
+            }
+            folder
+        };
+        #[cfg(feature = "parallel")]
+        let loaded: Vec<_> = {
+            use rayon::prelude::*;
+            Vec::from_iter(names).into_par_iter().with_max_len(1).map(load).collect()
+        };
+        #[cfg(not(feature = "parallel"))]
+        let loaded: Vec<_> = names.into_iter().map(load).collect();
+        for mut other in loaded {
+            self.loaded.textures.append(&mut other.loaded.textures);
+            self.loaded.presets.append(&mut other.loaded.presets);
+            self.loaded.families.append(&mut other.loaded.families);
+            self.used.include(&other.used);
+        }
+    }
+
+    /// Runs `read` on a file's path. It notes any other file in the family before it reads that.
+    fn read<T>(
+        &mut self,
+        file: &str,
+        read: impl FnOnce(&mut Self, &Path, &mut UsedFiles) -> Result<T, Error>,
+    ) -> Result<T, FileError> {
+        let path = self.path_of(file);
+        let mut family = self
+            .loaded
+            .families
+            .remove(&path)
+            .unwrap_or_else(|| UsedFiles::new(self.access.clone()));
+        family.note_as_in(&path, &self.used);
+        let result = read(self, &path, &mut family).map_err(|error| error.in_file(&path));
+        self.used.include(&family);
+        self.loaded.families.insert(path, family);
+        Ok(result?)
+    }
+}
+
+impl Resolver for Folder {
+    fn limits(&self) -> Limits {
+        self.access.limits()
+    }
+
+    fn level(&mut self, file: &str) -> Result<Arc<Level>, FileError> {
+        self.read(file, |this, path, _| {
+            once(&mut this.loaded.levels, (path, ""), || {
+                yaml::parse_with(&this.access.read(path)?, "level", this.access.limits())
+                    .map(Arc::new)
+            })
+        })
+    }
+
+    fn heightmap(&mut self, file: &str, hints: &RasterHints) -> Result<Arc<Raster>, FileError> {
+        self.read(file, |this, path, family| {
+            once(&mut this.loaded.images, (path, &format!("{hints:?}")), || {
+                this.access.check(path)?;
+                let others = heightmap::files_of(path)
+                    .into_iter()
+                    .chain(heightmap::absent_sidecars_of(path));
+                others.for_each(|other| family.note(other));
+                heightmap::read_with(path, hints, &this.access).map(Arc::new)
+            })
+        })
+    }
+
+    fn mask(&mut self, file: &str) -> Result<Arc<Raster>, FileError> {
+        self.read(file, |this, path, _| {
+            once(&mut this.loaded.images, (path, "mask"), || {
+                heightmap::read_mask_with(path, &this.access).map(Arc::new)
+            })
+        })
+    }
+
+    fn material_map(&mut self, file: &str) -> Result<Vec<Arc<Raster>>, FileError> {
+        let channels = self.read(file, |this, path, _| match &*crate::extension(path) {
+            "png" => Pixels::decode(&this.access.read(path)?, this.access.limits())?.channels(),
+            _ => Ok(vec![heightmap::read_mask_with(path, &this.access)?]),
+        });
+        Ok(channels?.into_iter().map(Arc::new).collect())
+    }
+
+    fn model(&mut self, file: &str) -> Result<Arc<Model>, FileError> {
+        self.read(file, |this, path, family| {
+            let beside = |name: &str| {
+                family.note(path.with_file_name(name));
+                this.access.read(path.with_file_name(name))
+            };
+            crate::gltf::decode_model_with(&this.access.read(path)?, beside, this.access.limits())
+                .map(Arc::new)
+        })
+    }
+
+    fn style(&mut self, file: &str) -> Result<hf_synth::Kit, FileError> {
+        self.read(file, |this, path, _| crate::kit::read_style_with(path, &this.access))
+    }
+
+    fn plan(&mut self, file: &str) -> Result<Arc<[FloorPlan]>, FileError> {
+        self.read(file, |this, path, family| {
+            once(&mut this.loaded.plans, (path, ""), || {
+                crate::plan::read_listing_files(path, &this.access, &mut |other| family.note(other))
+                    .map(Arc::from)
+            })
+        })
+    }
+
+    fn texture(&mut self, file: &str) -> Result<Material, FileError> {
+        self.read(file, |this, path, family| {
+            if !this.loaded.textures.contains_key(path) {
+                this.loaded.textures.insert(
+                    path.to_owned(),
+                    textures::of_file(path, &this.access, family, this.loaded.cache.as_ref())?,
+                );
+            }
+            Ok(this.loaded.textures[path].clone())
+        })
+    }
+
+    fn preset(&mut self, name: &str) -> Option<Material> {
+        let render = || textures::of_preset(name, self.loaded.cache.as_ref());
+        self.loaded.presets.entry(name.to_owned()).or_insert_with(render).clone()
+    }
+}
