@@ -23,7 +23,7 @@ pub fn of_scene(scene: &Scene, nodes: &[&Node], is_written: impl Fn(&str, &str) 
     let written = || scene.scatter.iter().filter(|scatter| is_written("scatter", &scatter.id));
     let objects = scene.objects.iter().filter(|object| is_written("objects", &object.id));
     let colliders = (nodes.iter().map(|node| node.part.colliders.len()))
-        .chain(objects.filter_map(|object| Some(object.model.as_ref()?.colliders.len())))
+        .chain(objects.clone().filter_map(|object| Some(object.model.as_ref()?.colliders.len())))
         .chain(written().map(|scatter| scatter.model.colliders.len() * scatter.instances.len()));
     let layers = scene
         .layers
@@ -43,7 +43,7 @@ pub fn of_scene(scene: &Scene, nodes: &[&Node], is_written: impl Fn(&str, &str) 
         "connectors": scene.connectors.len(),
         "buildings": scene.buildings.len(),
         "instances": written().map(|scatter| scatter.instances.len()).sum::<usize>(),
-        "objects": scene.objects.len(),
+        "objects": objects.count(),
         "terrain": scene.terrain.as_ref().map(terrain_extent),
         "nodes": nodes.len(),
         "triangles": nodes.iter().map(|node| node.part.mesh.triangle_count()).sum::<usize>(),

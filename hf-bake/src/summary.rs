@@ -61,6 +61,7 @@ pub(crate) fn totals(reports: &[Value], form: &Form) -> String {
     let parts = [
         (is_seen, "triangle"),
         (is_seen, "node"),
+        (is_seen && reports.iter().any(|report| report["objects"] != 0), "object"),
         (is_solid, "collider"),
         (is_seen || form.wants(Kind::Instances), "instance"),
     ];

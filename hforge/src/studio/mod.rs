@@ -34,7 +34,7 @@ const MAX_REQUEST_MIB: usize = 16;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// The folder to work in. Nothing outside it is read or written
+    /// The folder to work in. It opens and saves no file outside it, though bakes share the usual cache
     #[arg(value_name = "DIR", default_value = ".")]
     folder: PathBuf,
     /// The port on 127.0.0.1, or 0 for any [default: 7411, or any if that is taken]
