@@ -5,7 +5,6 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use hf_grid::Cell;
-
 use hf_io::save::{Output, OutputFolder, Replaced};
 use hf_io::{Access, Cache, Error, Folder, UsedFiles};
 use hf_level::World;

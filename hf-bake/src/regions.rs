@@ -9,10 +9,9 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use hf_grid::Cell;
 use hf_io::heightmap::{Heights, check_range};
-
 use hf_io::save::{Output, OutputFolder};
 use hf_io::{Error, Folder, UsedFiles};
-use hf_level::{RegionPlan, World};
+use hf_level::{Earthwork, Observations, RegionPlan, Report, World};
 use serde_json::{Value, json};
 
 use crate::bake::Run;
@@ -53,7 +52,6 @@ struct Regions<'a> {
     /// The quads along a region's side.
     side: u32,
     inputs: &'a UsedFiles,
-    files_hash: u128,
     /// The folder `regions`.
     folder: PathBuf,
     /// Whether a region has had heights beyond the 16-bit range.
@@ -67,16 +65,9 @@ pub fn bake(
     files: &Folder,
     root: &Path,
 ) -> Result<Summary, Error> {
-    let (inputs, files_hash) = (files.files(), files.content_hash());
-    let regions = Regions {
-        run,
-        world,
-        side,
-        inputs,
-        files_hash,
-        folder: root.join(REGIONS),
-        is_cut: false.into(),
-    };
+    let inputs = files.files();
+    let regions =
+        Regions { run, world, side, inputs, folder: root.join(REGIONS), is_cut: false.into() };
     let (only, form) = (run.options.region, &run.options.form);
     let wanted = regions.plan(only)?;
     let range = regions.range(&wanted)?;
@@ -99,9 +90,15 @@ pub fn bake(
         |name: &&String| only.is_none() && stamps.iter().all(|stamp| stamp.idle.contains(name));
     form.select.iter().filter(is_idle).for_each(|name| run.warning(&Error::new(no_match(name))));
     regions.warn(&stamps);
+    let mut seen = Observations::default();
+    stamps.iter().for_each(|stamp| seen.merge(&stamp.observations));
     let reports: Vec<_> = stamps.into_iter().map(|stamp| stamp.report).collect();
     if let Some(mut whole) = whole {
-        regions.write_index(&wanted, &reports, range)?;
+        let Report { mut warnings, earthworks, .. } = world.report(&seen);
+        // Those that need no region were told before the bake.
+        warnings.retain(|warning| !world.warnings().contains(warning));
+        run.source.locate_all(&warnings).iter().for_each(|warning| run.warning(warning));
+        regions.write_index(&wanted, &reports, range, &earthworks)?;
         let current: BTreeSet<_> = wanted.iter().map(|region| &*region.folder).collect();
         leftovers::clear_regions(run, root, inputs, |path| !current.contains(path))?;
         run.tell(whole.replace(&[], |kind| form.replaces(kind))?);
@@ -128,10 +125,7 @@ impl<'a> Regions<'a> {
             let output = plan.samples().map_or(0, |samples| samples.area()) * SAMPLE_BYTES
                 + width * width * PREVIEW_BYTES;
             let (bytes, name) = (plan.ground_bytes().max(output), format!("{}_{}", at[0], at[1]));
-            let hash = format!(
-                "{:032x}",
-                Key::new("region").with(plan.hash()).with(self.files_hash).value()
-            );
+            let hash = format!("{:032x}", Key::new("region").with(plan.hash()).value());
             let (folder, staged) = (self.folder.join(&name), self.folder.join(STAGED).join(name));
             Ok(Planned { at, plan, folder, staged, hash, bytes })
         };
@@ -287,6 +281,7 @@ impl<'a> Regions<'a> {
             files: files.iter().map(|file| (file.name.clone(), file.bytes.len() as u64)).collect(),
             idle: form.idle_names(&scene, &nodes),
             warnings,
+            observations: scene.observations,
             report,
         };
         files.push(stamp.to_output()?);
@@ -318,6 +313,7 @@ impl<'a> Regions<'a> {
         regions: &[Planned],
         reports: &[Value],
         range: Option<[f32; 2]>,
+        earthworks: &[Earthwork],
     ) -> Result<(), Error> {
         let entry = |(region, report): (&Planned, &Value)| {
             let ([x, z], terrain) = (region.at, &report["terrain"]);
@@ -325,6 +321,7 @@ impl<'a> Regions<'a> {
         };
         let mut index = json!({"terrain": self.world.blank_terrain().map(report::terrain_extent)});
         index["terrain"]["range"] = json!(range.map(|range| range.map(report::typed)));
+        index["earthworks"] = report::of_earthworks(earthworks);
         index["regions"] = regions.iter().zip(reports).map(entry).collect();
         let index =
             Output::all(INDEX, [("index.json".into(), format!("{index:#}\n").into_bytes())]);

@@ -1,7 +1,7 @@
 //! `report.json`. It holds no times and no paths, so it is the same wherever the level is baked.
 
 use hf_grid::HeightSource;
-use hf_level::{Node, Scene, Terrain};
+use hf_level::{Earthwork, Node, Scene, Terrain};
 use serde_json::{Value, json};
 
 pub fn terrain_extent(terrain: &Terrain) -> Value {
@@ -15,6 +15,15 @@ pub fn terrain_extent(terrain: &Terrain) -> Value {
 /// The shortest decimal that reads back as the same `f32`.
 pub fn typed(value: f32) -> f64 {
     value.to_string().parse().unwrap_or(value.into())
+}
+
+pub fn of_earthworks(earthworks: &[Earthwork]) -> Value {
+    let entry = |edit: &Earthwork| {
+        let [cut, fill] =
+            [edit.volume.cut, edit.volume.fill].map(|cubic_metres| typed(cubic_metres as f32));
+        json!({"edit": edit.place, "id": edit.id, "cut": cut, "fill": fill})
+    };
+    earthworks.iter().map(entry).collect()
 }
 
 /// The counts are of the nodes given, and of the objects and scatters for whose group and ID
@@ -31,13 +40,9 @@ pub fn of_scene(scene: &Scene, nodes: &[&Node], is_written: impl Fn(&str, &str) 
         .map(|(_, layer)| json!({"id": layer.name(), "cells": layer.cells().len()}));
     let scatter =
         written().map(|scatter| json!({"id": scatter.id, "model": scatter.model.name, "instances": scatter.instances.len()}));
-    let earthworks = scene.terrain.iter().flat_map(|terrain| &terrain.earthworks).map(|edit| {
-        let [cut, fill] =
-            [edit.volume.cut, edit.volume.fill].map(|cubic_metres| typed(cubic_metres as f32));
-        json!({"edit": edit.place, "id": edit.id, "cut": cut, "fill": fill})
-    });
+    let earthworks = scene.terrain.as_ref().map_or(&[][..], |terrain| &terrain.earthworks);
     json!({
-        "earthworks": earthworks.collect::<Value>(),
+        "earthworks": of_earthworks(earthworks),
         "scatter": scatter.collect::<Value>(),
         "layers": layers.collect::<Value>(),
         "connectors": scene.connectors.len(),

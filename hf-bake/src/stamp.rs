@@ -6,6 +6,7 @@ use std::path::Path;
 
 use hf_io::save::Output;
 use hf_io::{Access, Error};
+use hf_level::Observations;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -24,6 +25,8 @@ pub struct Stamp {
     /// The names of `--select` that match nothing here.
     pub idle: Vec<String>,
     pub warnings: Vec<String>,
+    /// Its share of what the level's own warnings and earthworks are worked out from.
+    pub observations: Observations,
     pub report: Value,
 }
 

@@ -160,3 +160,55 @@ fn a_file_that_cannot_be_replaced_in_the_last_region_stops_the_first_too() {
     let error = project.bake("out", &regions, &Listener::default()).unwrap_err();
     assert!(error.to_string().contains("read-only") && project.files("out") == good, "{error}");
 }
+
+#[test]
+fn regions_follow_only_the_files_that_they_read_and_say_what_the_whole_would() {
+    let (project, regions) = (Project::new(), small().with_region_size(64).unwrap());
+    let level = LEVEL.replace(
+        "    - raise: {by: 0",
+        "    - road: {path: [[10, 50], [180, 50]], width: 4}\n    - raise: {by: 0",
+    ) + "floors: [{edits: [plan: {file: hut.png}]}]";
+    let hut = |width| {
+        let png = hf_io::png::encode_rgba(width, &vec![[0, 0, 0, 255]; 3 * width]).unwrap();
+        fs::write(project.0.path().join("hut.png"), png).unwrap();
+    };
+    let bake = |out, options| project.bake(out, options, &Listener::default()).unwrap();
+    project.write("a.yaml", &level);
+    hut(3);
+    bake("out", &regions);
+    hut(5);
+    let again = bake("out", &regions);
+    assert_eq!([again.written(), again.unchanged()], [1, 2]);
+    assert!(project.files("out") == project.fresh(&regions));
+
+    let whole = small();
+    assert_eq!(again.warnings(), bake("whole", &whole).warnings());
+    assert_eq!(again.warnings().len(), 1);
+    let earthworks = |out, name| {
+        serde_json::from_slice::<serde_json::Value>(&project.files(out)[name]).unwrap()["earthworks"].take()
+    };
+    let volumes = earthworks("out", "/regions/index.json");
+    assert!(
+        volumes == earthworks("whole", "/report.json") && volumes[0]["cut"].as_f64() > Some(1.0)
+    );
+}
+
+#[test]
+fn an_erosion_is_not_run_again_for_a_later_edit() {
+    let project = Project::new();
+    let level = LEVEL
+        .replace("    - raise: {by: 1", "    - hydraulic: {iterations: 5}\n    - raise: {by: 1");
+    let options = Options::default().with_only([Kind::Shapes]);
+    let cached = options.clone().with_cache(project.0.path().join("cache"));
+    // How many results it added to the cache.
+    let bake = |level: &str| {
+        let before = project.files("cache").len();
+        project.write("a.yaml", level);
+        project.bake("out", &cached, &Listener::default()).unwrap();
+        assert!(project.files("out") == project.fresh(&options));
+        project.files("cache").len() - before
+    };
+    bake(&level);
+    assert_eq!(bake(&level.replace("by: 1,", "by: 4,")), 0);
+    assert_eq!(bake(&level.replace("amplitude: 3", "amplitude: 4")), 1);
+}

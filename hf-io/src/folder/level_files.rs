@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use hf_grid::{FloorPlan, Limits, Raster, RasterHints};
-use hf_level::{FileError, Level, Resolver};
+use hf_level::{FileError, Level, Resolver, ResultStore};
 use hf_synth::{Material, Model};
 use twox_hash::XxHash3_128;
 
@@ -15,21 +15,9 @@ use crate::png::Pixels;
 use crate::{Cache, Error, UsedFiles, heightmap, yaml};
 
 impl Folder {
-    /// Keeps the textures that it renders in a cache, or in none.
+    /// Keeps the textures that it renders, and the results of erosions, in a cache, or in none.
     pub fn set_cache(&mut self, cache: Option<Cache>) {
         self.loaded.cache = cache;
-    }
-
-    /// A hash of the contents of the used files that are not levels. With a
-    /// [`RegionPlan::hash`](hf_level::RegionPlan::hash) it covers all that a region depends on.
-    pub fn content_hash(&self) -> u128 {
-        let is_level =
-            |path: &Path| self.loaded.levels.contains_key(&(path.to_owned(), String::new()));
-        let families = self.loaded.families.iter().filter(|(path, _)| !is_level(path));
-        let hashes = families
-            .flat_map(|(_, family)| family.hashes())
-            .map(|(_, hash)| hash.unwrap_or(0).to_le_bytes());
-        XxHash3_128::oneshot(Vec::from_iter(hashes).as_flattened())
     }
 
     /// Renders the textures of a level's materials side by side, given the feature `parallel`, where a build would ask for them one
@@ -86,9 +74,29 @@ impl Folder {
     }
 }
 
+impl ResultStore for Cache {
+    fn get(&self, key: u128) -> Option<Vec<u8>> {
+        Cache::get(self, key)
+    }
+
+    fn put(&self, key: u128, bytes: &[u8]) {
+        Cache::put(self, key, bytes);
+    }
+}
+
 impl Resolver for Folder {
     fn limits(&self) -> Limits {
         self.access.limits()
+    }
+
+    fn fingerprint(&mut self, file: &str) -> Option<u128> {
+        let family = self.loaded.families.get(&self.path_of(file))?;
+        let hashes = family.hashes().map(|(_, hash)| hash.unwrap_or(0).to_le_bytes());
+        Some(XxHash3_128::oneshot(Vec::from_iter(hashes).as_flattened()))
+    }
+
+    fn store(&self) -> Option<Arc<dyn ResultStore>> {
+        Some(Arc::new(self.loaded.cache.clone()?))
     }
 
     fn level(&mut self, file: &str) -> Result<Arc<Level>, FileError> {

@@ -83,7 +83,11 @@ fn only_what_has_changed_or_is_missing_is_baked_again_to_the_bytes_of_a_fresh_ba
         folder.path(),
         &words(&format!("{BAKE} out --only height --select yard,yrad")),
     );
-    assert!(text.ends_with("had not changed\nwarning: --select \"yrad\" matches no group, layer, building, object or scatter\n"), "{text}");
+    let warnings = [
+        "warning: --select \"yrad\" matches no group, layer, building, object or scatter",
+        "warning: a.yaml:11:7: terrain.edits[3].thermal: this edit changes nothing",
+    ];
+    assert_eq!(Vec::from_iter(text.lines().skip(1)), warnings);
     let files = contents(folder.path().join("out/regions"));
     let has = |name| ["1_1", "2_1"].map(|region| files.contains_key(&format!("{region}/{name}")));
     assert_eq!([has("height.png"), has("level.glb")], [[true, false], [true, true]]);
@@ -114,21 +118,25 @@ fn a_bake_that_is_killed_goes_on_where_it_was() {
 #[ignore = "needs GNU parallel"]
 fn a_build_farm_gives_the_same_bytes() {
     let folder = folder_with(WORLD);
+    // Each job of the second has a project folder of its own, as on another machine.
     let script = format!(
-        "\"$0\" {BAKE} farm --list-regions | parallel --halt now,fail=1 -q \"$0\" {BAKE} farm --region {{}}"
+        "set -e
+        jobs() {{ \"$0\" {BAKE} out --list-regions | parallel --halt now,fail=1 \"$@\"; }}
+        jobs -q \"$0\" {BAKE} shared --region {{}}
+        jobs \"mkdir job{{#}} && cp a.yaml job{{#}} && cd job{{#}} && '$0' {BAKE} out --region {{}}\"
+        mkdir -p gathered/regions && cp -r job*/out/regions/* gathered/regions"
     );
-    assert!(
-        Command::new("sh")
-            .args(["-c", &script, HFORGE])
-            .current_dir(&folder)
-            .output()
-            .unwrap()
-            .status
-            .success()
-    );
-    assert!(bake(&folder, "farm").starts_with("Baked 0 regions"));
+    let farm = Command::new("sh")
+        .args(["-c", &script, HFORGE])
+        .current_dir(&folder)
+        .env("HFORGE_CACHE", "")
+        .output();
+    assert!(farm.as_ref().unwrap().status.success(), "{farm:?}");
     bake(&folder, "whole");
-    assert!(contents(folder.path().join("farm")) == contents(folder.path().join("whole")));
+    for name in ["shared", "gathered"] {
+        assert!(bake(&folder, name).starts_with("Baked 0 regions"));
+        assert!(contents(folder.path().join(name)) == contents(folder.path().join("whole")));
+    }
 }
 
 #[test]
