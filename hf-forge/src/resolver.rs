@@ -3,6 +3,9 @@ use std::sync::Arc;
 use crate::{Color, FileError, Image, NoFiles, Palette};
 
 /// Supplies the files that a recipe names. Each method refuses by default, so write those you need.
+///
+/// `hf-level` has a trait of this name for the files of a level. Each gives its own crate's types, and
+/// neither crate needs the other. `hf_io::Folder` is both.
 pub trait Resolver {
     /// A decal, a reference picture or the image of `from_existing`.
     fn image(&mut self, file: &str) -> Result<Arc<Image>, FileError> {

@@ -4,6 +4,7 @@ pub(crate) mod field;
 pub(crate) mod light;
 pub(crate) mod mark;
 pub(crate) mod marks;
+pub(crate) mod ramp;
 pub(crate) mod snap;
 pub(crate) mod stack;
 pub(crate) mod surface;

@@ -3,7 +3,8 @@
 use glam::{Vec2, Vec2Swizzles};
 use hf_grid::Seed;
 
-use super::{Dice, grit, warp};
+use super::common::{grit, warp};
+use super::dice::Dice;
 use crate::paint::Tiling;
 use crate::paint::field::{Field, Octaves};
 use crate::paint::mark::{Graded, Mark};

@@ -3,8 +3,9 @@
 use glam::Vec2;
 use hf_grid::Seed;
 
+use super::common::heading;
+use super::dice::Dice;
 use super::scatter::scatter;
-use super::{Dice, heading};
 use crate::paint::Tiling;
 use crate::paint::mark::{Graded, Mark};
 use crate::paint::marks::{Marks, Wear};

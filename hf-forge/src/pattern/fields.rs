@@ -3,7 +3,7 @@
 use fearless_simd::dispatch;
 use hf_grid::Seed;
 
-use super::heading;
+use super::common::heading;
 use crate::paint::field::{DEVIATION, Field, Octaves};
 use crate::paint::{Block, Print, SIDE, Tiling, clamp, ease};
 use crate::recipe::settings::settings;

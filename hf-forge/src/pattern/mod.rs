@@ -1,8 +1,11 @@
 //! Each pattern's params, and how it is laid out on one tile.
 
+mod budget;
 pub(crate) mod cells;
+mod common;
 pub(crate) mod courses;
 pub(crate) mod cracks;
+mod dice;
 pub(crate) mod fields;
 pub(crate) mod roof;
 mod scatter;
@@ -10,12 +13,13 @@ pub(crate) mod spots;
 pub(crate) mod stamps;
 pub(crate) mod streaks;
 
-use glam::Vec2;
+pub(crate) use budget::Budget;
+
 use hf_grid::Seed;
 
 use crate::Problem;
-use crate::paint::field::{Field, Octaves};
-use crate::paint::marks::{Footprint, Marks, Piece, bin};
+
+use crate::paint::marks::{Marks, Piece, bin};
 use crate::paint::{Block, Print, Tiling};
 use crate::recipe::{Pattern, Roof};
 use fields::{CloudField, WaveField};
@@ -108,101 +112,4 @@ impl Sheet {
             Self::Waves(waves) => waves.draw(block, print),
         }
     }
-}
-
-/// What a tile's layers may still draw, so that no recipe runs for hours or fills the memory.
-pub(crate) struct Budget {
-    marks: u64,
-    pixels: u64,
-}
-
-impl Budget {
-    const MARKS: u64 = 500_000;
-    const COATS: u64 = 200;
-
-    pub fn new(tiling: Tiling) -> Self {
-        // On a small tile every mark has a pixel or more, which costs next to nothing.
-        let side = tiling.size.max(512) as u64;
-        Self { marks: Self::MARKS, pixels: Self::COATS * side * side }
-    }
-
-    fn spend(&mut self, footprints: impl Iterator<Item = Footprint>) -> Result<(), Problem> {
-        for footprint in footprints {
-            let left = self.marks.checked_sub(1).zip(self.pixels.checked_sub(footprint.area()));
-            (self.marks, self.pixels) = left.ok_or_else(Self::overdrawn)?;
-        }
-        Ok(())
-    }
-
-    /// Refuses a brush before any of its copies takes memory.
-    fn check_copies(&self, copies: u32) -> Result<(), Problem> {
-        if u64::from(copies) > self.marks {
-            return Err(Problem::new(format!(
-                "this brush needs {copies} copies, and a tile may have {} marks in all; lower the density or raise the size",
-                Self::MARKS
-            )));
-        }
-        Ok(())
-    }
-
-    fn overdrawn() -> Problem {
-        Problem::new(format!(
-            "a tile may have {} marks, which cover it {} times over; lower the count or the size",
-            Self::MARKS,
-            Self::COATS
-        ))
-    }
-}
-
-/// Numbered throws of one seed.
-#[derive(Clone, Copy)]
-struct Dice(Seed);
-
-impl Dice {
-    /// From 0 to 1.
-    fn unit(self, throw: u64) -> f32 {
-        self.0.mix(throw).unit()
-    }
-
-    /// From -1 to 1.
-    fn signed(self, throw: u64) -> f32 {
-        self.unit(throw) * 2.0 - 1.0
-    }
-
-    /// Takes this throw and the next.
-    fn point(self, throw: u64) -> Vec2 {
-        Vec2::new(self.signed(throw), self.signed(throw + 1))
-    }
-
-    /// The dice of a part, apart from all throws.
-    fn part(self, index: u32) -> Self {
-        Self(self.0.at([index as i32, 1]))
-    }
-
-    /// A variant's own dice.
-    fn varied(self, tiling: Tiling) -> Self {
-        if tiling.variant == 0 { self } else { Self(self.0.at([tiling.variant as i32, 2])) }
-    }
-
-    /// The dice for the looks of something that all variants have in one place.
-    fn for_looks(self, tiling: Tiling, footprint: Footprint) -> Self {
-        if footprint.is_on_border(tiling) { self } else { self.varied(tiling) }
-    }
-}
-
-/// The direction of an angle in degrees, in pixels, where y runs down.
-fn heading(degrees: f32) -> Vec2 {
-    let (sin, cos) = libm::sincosf(degrees.to_radians());
-    Vec2::new(cos, -sin)
-}
-
-/// The rough surface of stone.
-fn grit(tiling: Tiling, seed: Seed, cells: f32) -> Field {
-    Field::new(tiling, seed.named("grit"), Octaves::new(cells * 1.2, 4, 0.75).of_values())
-}
-
-/// Noise that moves pixels by up to `pixels`, unless that is none.
-fn warp(tiling: Tiling, seed: Seed, pixels: f32, octaves: Octaves) -> Option<(f32, [Field; 2])> {
-    let field = |axis| Field::new(tiling, seed.named("warp").mix(axis), octaves);
-    (pixels > 0.0).then(|| (pixels, [0, 1].map(field)))
 }

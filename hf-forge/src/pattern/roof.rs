@@ -3,8 +3,9 @@
 use glam::Vec2;
 use hf_grid::Seed;
 
+use super::common::grit;
 use super::courses::{fitted, joints};
-use super::{Dice, grit};
+use super::dice::Dice;
 use crate::paint::Tiling;
 use crate::paint::field::{Field, Octaves};
 use crate::paint::mark::{Graded, Mark};

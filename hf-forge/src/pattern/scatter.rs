@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::Dice;
+use super::dice::Dice;
 use crate::paint::Tiling;
 use crate::paint::marks::Footprint;
 

@@ -6,11 +6,12 @@ use fearless_simd::{dispatch, f32x8, prelude::*, u32x8};
 use glam::Vec2;
 use hf_grid::Seed;
 
+use super::common::heading;
+use super::dice::Dice;
 use super::scatter::scatter;
-use super::{Dice, heading};
 use crate::color::luma;
 use crate::paint::marks::{Footprint, Piece, load, store};
-use crate::paint::stack::{Ramp, channel};
+use crate::paint::ramp::{Ramp, channel};
 use crate::paint::{Block, Print, RUNS, Tiling};
 use crate::recipe::settings::{names, settings};
 use crate::{Image, Problem};

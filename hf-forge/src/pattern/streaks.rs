@@ -3,8 +3,10 @@
 use glam::Vec2;
 use hf_grid::Seed;
 
+use super::budget::Budget;
+use super::common::heading;
+use super::dice::Dice;
 use super::scatter::scatter;
-use super::{Budget, Dice, heading};
 use crate::Problem;
 use crate::paint::Tiling;
 use crate::paint::mark::{Graded, Mark};

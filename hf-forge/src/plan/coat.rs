@@ -4,33 +4,15 @@ use std::sync::Arc;
 
 use hf_grid::Seed;
 
-use super::Planner;
-use crate::paint::stack::Ramp;
+use super::Coat;
+use super::planner::Planner;
+use crate::paint::ramp::Ramp;
 use crate::pattern::stamps::{Decal, Motion};
 use crate::pattern::{Figure, Source};
 use crate::recipe::{Animation, BlendMode, Layer, PaletteDef, Pattern};
 use crate::{Image, Palette, Problem, Recipe, Resolver};
 
 const STILL: Motion = (Animation::Sway, 1, 0.0);
-
-/// A layer that is ready to be laid out.
-pub(crate) struct Coat {
-    /// Where it is in the recipe, for errors.
-    pub place: String,
-    pub source: Source,
-    /// A mask, and whether it is inverted.
-    pub mask: Option<(Source, bool)>,
-    /// A decal has none.
-    pub ramp: Option<Ramp>,
-    /// Whether its tone follows the fill's patches.
-    pub follows_fill: bool,
-    pub opacity: f32,
-    pub blend_mode: BlendMode,
-    pub height: f32,
-    pub roughness: Option<f32>,
-    pub below: Option<f32>,
-    pub above: Option<f32>,
-}
 
 impl<R: Resolver> Planner<'_, R> {
     pub(super) fn coat(

@@ -2,20 +2,23 @@
 
 mod built;
 mod coat;
+mod planner;
+mod terrain;
 
-pub(crate) use coat::Coat;
+pub(crate) use terrain::{Coat, Terrain};
 
 use hf_grid::Seed;
 
 use crate::paint::Tiling;
 use crate::paint::snap::Snapper;
-use crate::paint::stack::Ramp;
+
 use crate::pattern::Source;
 use crate::recipe::settings::Setting;
-use crate::recipe::{Fill, Ground, Layer, Mode, Preset, Snap, Style};
+use crate::recipe::{Ground, Layer, Mode, Preset, Snap, Style};
 use crate::sets::Set;
 use crate::{Image, Palette, Problem, Recipe, Resolver, existing};
 use built::Built;
+use planner::Planner;
 
 const MAX_LAYERS: usize = 32;
 const DEFAULT_SIZE: usize = 256;
@@ -27,26 +30,6 @@ pub(crate) struct Plan {
     /// A set's outlines, and what lies round them.
     pub set: Option<(Set, Terrain)>,
     pub snapper: Option<Snapper>,
-}
-
-/// A fill and what goes over it.
-pub(crate) struct Terrain {
-    pub name: &'static str,
-    pub seed: Seed,
-    pub fill: Fill,
-    pub ramp: Ramp,
-    pub roughness: f32,
-    pub is_clear: bool,
-    /// An image in place of the fill, and how much its brightness counts as height.
-    pub image: Option<(Image, f32)>,
-    pub coats: Vec<Coat>,
-}
-
-struct Planner<'a, R> {
-    recipe: &'a Recipe,
-    tiling: Tiling,
-    seed: Seed,
-    files: &'a mut R,
 }
 
 impl Plan {

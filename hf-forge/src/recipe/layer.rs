@@ -19,7 +19,7 @@ macro_rules! patterns {
         #[derive(Clone, Debug, PartialEq, Serialize)]
         #[serde(tag = "type", content = "params")]
         #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-        #[cfg_attr(feature = "schema", schemars(transform = super::schema::optional_params))]
+        #[cfg_attr(feature = "schema", schemars(transform = super::schema_mends::optional_params))]
         #[non_exhaustive]
         pub enum Pattern {
             $($(#[$doc])* #[serde(rename = $name)] $kind($kind),)*
@@ -97,7 +97,7 @@ macro_rules! patterned {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq, Serialize)]
         #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-        #[cfg_attr(feature = "schema", schemars(deny_unknown_fields, transform = super::schema::tidy))]
+        #[cfg_attr(feature = "schema", schemars(deny_unknown_fields, transform = super::schema_mends::tidy))]
         #[non_exhaustive]
         pub struct $name {
             /// What it draws.

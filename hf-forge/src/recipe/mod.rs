@@ -3,12 +3,15 @@
 //! Lengths are fractions of the tile's side. Angles are in degrees, as in a file: 0 points right
 //! and 90 up.
 
+mod chosen_mode;
 mod early;
 mod layer;
 mod modes;
 mod palette_def;
 #[cfg(feature = "schema")]
-pub(crate) mod schema;
+mod schema;
+#[cfg(feature = "schema")]
+pub(crate) mod schema_mends;
 pub(crate) mod settings;
 mod version;
 

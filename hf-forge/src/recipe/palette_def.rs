@@ -13,7 +13,7 @@ use crate::{Color, Palette, Problem, Resolver, Stop};
 settings! {
     /// A palette as a file has it: one of `stops`, `colors` and `from_image`, or a bare list of stops.
     #[serde(from = "Written")]
-    #[cfg_attr(feature = "schema", schemars(!from, rename = "Palette", transform = super::schema::or_stops))]
+    #[cfg_attr(feature = "schema", schemars(!from, rename = "Palette", transform = super::schema_mends::or_stops))]
     PaletteDef {
         /// The version of the format.
         version: Version = Version::default();

@@ -113,7 +113,7 @@ macro_rules! settings {
     )*}) => {
         #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
         #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-        #[cfg_attr(feature = "schema", schemars(transform = crate::recipe::schema::tidy))]
+        #[cfg_attr(feature = "schema", schemars(transform = crate::recipe::schema_mends::tidy))]
         #[serde(default, deny_unknown_fields)]
         $(#[$meta])*
         #[non_exhaustive]

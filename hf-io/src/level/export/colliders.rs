@@ -7,7 +7,7 @@ use hf_level::Node;
 use hf_synth::Collider;
 use serde_json::{Value, json};
 
-use super::Export;
+use super::contents::Contents;
 use super::models::Models;
 use crate::Error;
 use crate::gltf::{Glb, GlbMesh};
@@ -49,13 +49,13 @@ fn each(node: &Node) -> impl Iterator<Item = (&Collider, &'static str, String, P
 /// Adds the colliders of models, each of which has one mesh for all its copies. `keys` gives a node's
 /// further keys from its name and its shape.
 fn add_of_models(
-    export: &Export,
+    contents: &Contents,
     written: &Models,
     glb: &mut Glb,
     keys: fn(&str, &str) -> Value,
 ) -> Result<(), Error> {
     let mut meshes = BTreeMap::new();
-    let copies = export.copies(|model| !model.colliders.is_empty());
+    let copies = contents.copies(|model| !model.colliders.is_empty());
     for (owner, model, pose) in copies.filter(|(_, model, _)| !written.has_colliders_of(model)) {
         for (index, collider) in model.colliders.iter().enumerate() {
             let shape = shape_and_middle(collider).0;
@@ -78,10 +78,10 @@ fn hint_keys(name: &str, shape: &str) -> Value {
     json!({"name": format!("{name}-{}", if shape == "mesh" { "colonly" } else { "convcolonly" })})
 }
 
-pub(super) fn add_plain(export: &Export, glb: &mut Glb) -> Result<(), Error> {
+pub(super) fn add_plain(contents: &Contents, glb: &mut Glb) -> Result<(), Error> {
     let (mut meshes, cube) =
         (Meshes::default(), Collider::Box { centre: [0.0; 3], size: [1.0; 3] });
-    for node in export.selected_nodes() {
+    for node in contents.selected_nodes() {
         for (mut collider, shape, name, mut pose) in each(node) {
             if let Collider::Box { size, .. } = collider {
                 (pose.scale, collider) = (size.map(f64::from).into(), &cube);
@@ -90,15 +90,19 @@ pub(super) fn add_plain(export: &Export, glb: &mut Glb) -> Result<(), Error> {
             glb.node_with(&node.name, &name, pose, Some(mesh), shape_keys(&name, shape));
         }
     }
-    add_of_models(export, &Models::default(), glb, shape_keys)
+    add_of_models(contents, &Models::default(), glb, shape_keys)
 }
 
 /// Boxes have their true sizes, since Godot's bodies must not be stretched.
-pub(super) fn add_for_godot(export: &Export, written: &Models, glb: &mut Glb) -> Result<(), Error> {
+pub(super) fn add_for_godot(
+    contents: &Contents,
+    written: &Models,
+    glb: &mut Glb,
+) -> Result<(), Error> {
     let mut meshes = Meshes::default();
-    for (collider, shape, name, pose) in export.selected_nodes().flat_map(each) {
+    for (collider, shape, name, pose) in contents.selected_nodes().flat_map(each) {
         let (mesh, name) = (meshes.add(&name, collider, glb)?, glb.own_name(&name));
         glb.node_with("colliders", &name, pose, Some(mesh), hint_keys(&name, shape));
     }
-    add_of_models(export, written, glb, hint_keys)
+    add_of_models(contents, written, glb, hint_keys)
 }

@@ -7,7 +7,7 @@ use std::collections::btree_map::Entry;
 use hf_level::Node;
 use hf_synth::{Lod, Material, Mesh};
 
-use super::Export;
+use super::contents::Contents;
 use crate::Error;
 use crate::pose::Pose;
 
@@ -32,13 +32,13 @@ pub(super) struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    pub fn of(export: &Export<'a>) -> Result<Self, Error> {
-        let (mut layout, as_given) = (Self::default(), !export.pieces && !export.channels);
-        for node in export.selected_nodes().filter(|node| as_given || node.group != "buildings") {
+    pub fn of(contents: &Contents<'a>) -> Result<Self, Error> {
+        let (mut layout, as_given) = (Self::default(), !contents.pieces && !contents.channels);
+        for node in contents.selected_nodes().filter(|node| as_given || node.group != "buildings") {
             layout.add_node(node, Cow::Borrowed(&node.part.mesh));
         }
         if !as_given {
-            layout.add_buildings(export, Lod::Near)?;
+            layout.add_buildings(contents, Lod::Near)?;
         }
         Ok(layout)
     }
@@ -54,12 +54,12 @@ impl<'a> Layout<'a> {
         self.placed.push(Placed { group, name, pose: node.part.transform.into(), mesh });
     }
 
-    pub fn add_buildings(&mut self, export: &Export, lod: Lod) -> Result<(), Error> {
-        let is_selected = |name: &str| (export.selection)("buildings", name);
-        if !export.pieces {
-            for mut node in export
+    pub fn add_buildings(&mut self, contents: &Contents, lod: Lod) -> Result<(), Error> {
+        let is_selected = |name: &str| (contents.selection)("buildings", name);
+        if !contents.pieces {
+            for mut node in contents
                 .scene
-                .building_nodes(lod, export.channels)
+                .building_nodes(lod, contents.channels)
                 .into_iter()
                 .filter(|one| is_selected(&one.name))
             {
@@ -70,7 +70,7 @@ impl<'a> Layout<'a> {
         }
         // Houses share pieces if they share a kit and a material.
         let mut looks = Vec::new();
-        for (id, house) in &export.scene.buildings {
+        for (id, house) in &contents.scene.buildings {
             let (look, group) = ((house.building.kit(), &house.material), format!("building:{id}"));
             let known = looks.iter().position(|(known, _)| *known == look).unwrap_or_else(|| {
                 looks.push((look, BTreeMap::new()));
@@ -88,7 +88,7 @@ impl<'a> Layout<'a> {
                             .piece(piece)
                             .map_err(|error| Error::new(error).within(&group))?;
                         let mut mesh = made.meshes[lod as usize].clone();
-                        if !export.channels {
+                        if !contents.channels {
                             (mesh.colors, mesh.pivots) = (Vec::new(), Vec::new());
                         }
                         *new.insert(self.add_mesh(

@@ -1,23 +1,23 @@
 //! What a scene's meshes, objects and instances are written as.
 
 mod colliders;
+mod contents;
 mod layout;
 mod models;
 mod unreal;
 
 use hf_grid::InvalidValue;
-use hf_level::{Node, Object, Scattered, Scene};
+use hf_level::{Node, Scene};
 use hf_synth::{Lod, Model, Original};
 use serde_json::Value;
 
 use crate::gltf::Glb;
 use crate::obj::Obj;
-use crate::pose::{Pose, check_scale};
+use crate::pose::check_scale;
 use crate::{Error, Files};
+use contents::Contents;
 use layout::Layout;
 use models::Models;
-
-type Selection<'a> = &'a (dyn Fn(&str, &str) -> bool + Sync);
 
 /// Writes a scene with its [`nodes`](Scene::nodes), under their own names and groups.
 ///
@@ -40,18 +40,14 @@ type Selection<'a> = &'a (dyn Fn(&str, &str) -> bool + Sync);
 /// ```
 #[derive(Clone)]
 pub struct Export<'a> {
-    scene: &'a Scene,
-    nodes: Vec<&'a Node>,
-    selection: Selection<'a>,
+    contents: Contents<'a>,
     scale: f32,
     instancing: bool,
-    pieces: bool,
-    channels: bool,
 }
 
 impl std::fmt::Debug for Export<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Export").field("nodes", &self.nodes.len()).finish_non_exhaustive()
+        f.debug_struct("Export").field("nodes", &self.contents.nodes.len()).finish_non_exhaustive()
     }
 }
 
@@ -59,14 +55,15 @@ impl<'a> Export<'a> {
     /// All of a scene, in metres. The nodes are those of [`Scene::nodes`] or of a live scene.
     pub fn new(scene: &'a Scene, nodes: impl IntoIterator<Item = &'a Node>) -> Self {
         let nodes = nodes.into_iter().collect();
-        let (instancing, pieces, channels) = Default::default();
-        Self { scene, nodes, selection: &|_, _| true, scale: 1.0, instancing, pieces, channels }
+        let contents =
+            Contents { scene, nodes, selection: &|_, _| true, pieces: false, channels: false };
+        Self { contents, scale: 1.0, instancing: false }
     }
 
     /// Writes only what `keep` is true for. It gets a node's group and name, `objects` and an
     /// object's ID, or `scatter` and a scatter's ID.
     pub fn with_selection(self, keep: &'a (dyn Fn(&str, &str) -> bool + Sync)) -> Self {
-        Self { selection: keep, ..self }
+        Self { contents: Contents { selection: keep, ..self.contents }, ..self }
     }
 
     /// Sets the files' units in a metre, from 0.0001 to 10,000. It goes into the vertices, so no node
@@ -83,12 +80,12 @@ impl<'a> Export<'a> {
 
     /// Writes each piece of a building as a node in the group `building:ID`. Equal pieces share a mesh.
     pub fn with_pieces(self, pieces: bool) -> Self {
-        Self { pieces, ..self }
+        Self { contents: Contents { pieces, ..self.contents }, ..self }
     }
 
     /// Keeps the buildings' `COLOR_0` and pivots, which an ordinary viewer would multiply into the colour.
     pub fn with_channels(self, channels: bool) -> Self {
-        Self { channels, ..self }
+        Self { contents: Contents { channels, ..self.contents }, ..self }
     }
 
     /// What is seen of the scene, as binary glTF. Like each of these, it fails past 4 GiB.
@@ -103,7 +100,7 @@ impl<'a> Export<'a> {
     /// user's model has are in the group `model_colliders`.
     pub fn collision_glb(&self) -> Result<Vec<u8>, Error> {
         let mut glb = self.blank()?;
-        colliders::add_plain(self, &mut glb)?;
+        colliders::add_plain(&self.contents, &mut glb)?;
         glb.finish()
     }
 
@@ -113,14 +110,14 @@ impl<'a> Export<'a> {
     pub fn godot_glb(&self) -> Result<Vec<u8>, Error> {
         let mut glb = self.blank()?.for_godot();
         let models = self.add_visible(&mut glb)?;
-        colliders::add_for_godot(self, &models, &mut glb)?;
+        colliders::add_for_godot(&self.contents, &models, &mut glb)?;
         glb.finish()
     }
 
     /// Only the buildings, at one level of detail.
     pub fn buildings_glb(&self, lod: Lod) -> Result<Vec<u8>, Error> {
         let mut layout = Layout::default();
-        layout.add_buildings(self, lod)?;
+        layout.add_buildings(&self.contents, lod)?;
         let mut glb = self.blank()?;
         add_layout(layout, &mut glb)?;
         glb.finish()
@@ -131,67 +128,37 @@ impl<'a> Export<'a> {
     /// valid.
     pub fn obj(&self, stem: &str) -> Result<Files, Error> {
         let mut obj = Obj::new(stem)
-            .with_limits(self.scene.limits())
+            .with_limits(self.contents.scene.limits())
             .with_scale(self.scale)
             .map_err(Error::new)?;
-        let layout = Layout::of(self)?;
+        let layout = Layout::of(&self.contents)?;
         for placed in &layout.placed {
             let mesh = &layout.meshes[placed.mesh];
             obj.add_posed(&placed.name, &mesh.mesh, &mesh.materials, placed.pose)?;
         }
         let has_mesh =
             |model: &Model| model.original != Original::Reference && !model.mesh.is_empty();
-        for (name, model, pose) in self.copies(has_mesh) {
+        for (name, model, pose) in self.contents.copies(has_mesh) {
             obj.add_posed(&name, &model.mesh, &model.materials, pose)?;
         }
         Ok(obj.finish())
     }
 
     fn blank(&self) -> Result<Glb, Error> {
-        Glb::new().with_limits(self.scene.limits()).with_scale(self.scale).map_err(Error::new)
-    }
-
-    fn selected_nodes(&self) -> impl Iterator<Item = &'a Node> {
-        self.nodes.iter().copied().filter(|node| (self.selection)(&node.group, &node.name))
-    }
-
-    fn selected_objects(&self) -> impl Iterator<Item = &'a Object> {
-        self.scene.objects.iter().filter(|one| (self.selection)("objects", &one.id))
-    }
-
-    fn selected_scatter(&self) -> impl Iterator<Item = &'a Scattered> {
-        self.scene
-            .scatter
-            .iter()
-            .filter(|one| !one.instances.is_empty() && (self.selection)("scatter", &one.id))
-    }
-
-    /// The name, the model and the place of each object and instance whose model is `wanted`.
-    fn copies(
-        &self,
-        wanted: fn(&Model) -> bool,
-    ) -> impl Iterator<Item = (String, &'a Model, Pose)> {
-        let objects = self.selected_objects().filter_map(move |one| {
-            let model = one.model.as_deref().filter(|model| wanted(model))?;
-            Some((one.id.clone(), model, Pose::new(one.position, one.rotation, one.scale)))
-        });
-        let scatters = self.selected_scatter().filter(move |scatter| wanted(&scatter.model));
-        objects.chain(scatters.flat_map(|Scattered { id, model, instances, .. }| {
-            let poses = instances
-                .iter()
-                .map(|one| (one.id(), Pose::new(one.position(), one.rotation(), one.scale())));
-            poses.map(|(own, pose)| (instance_name(id, own), &**model, pose))
-        }))
+        Glb::new()
+            .with_limits(self.contents.scene.limits())
+            .with_scale(self.scale)
+            .map_err(Error::new)
     }
 
     fn add_visible(&self, glb: &mut Glb) -> Result<Models, Error> {
-        add_layout(Layout::of(self)?, glb)?;
+        add_layout(Layout::of(&self.contents)?, glb)?;
         let mut models = Models::default();
-        for object in self.selected_objects() {
+        for object in self.contents.selected_objects() {
             let added = models.add_object(object, glb);
             added.map_err(|error| error.within(format_args!("object {:?}", object.id)))?;
         }
-        for scatter in self.selected_scatter() {
+        for scatter in self.contents.selected_scatter() {
             let added = models.add_scatter(scatter, self.instancing, glb);
             added.map_err(|error| error.within(format_args!("scatter {:?}", scatter.id)))?;
         }
@@ -213,8 +180,4 @@ fn add_layout(layout: Layout, glb: &mut Glb) -> Result<(), Error> {
         );
     }
     Ok(())
-}
-
-fn instance_name(scatter: &str, id: u64) -> String {
-    format!("{scatter}:{id:016x}")
 }

@@ -7,7 +7,7 @@ use hf_level::{Object, Scattered};
 use hf_synth::{Model, Original};
 use serde_json::{Value, json};
 
-use super::instance_name;
+use super::contents::instance_name;
 use crate::Error;
 use crate::gltf::{Glb, GlbMesh, Graft, RigidPart};
 use crate::pose::Pose;

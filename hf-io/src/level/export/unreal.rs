@@ -18,7 +18,7 @@ impl Export<'_> {
     /// Fails if a model's mesh is not valid.
     pub fn unreal_instances(&self) -> Result<Files, Error> {
         let (mut files, mut names) = (Files::new(), PlainNames::default());
-        for Scattered { id, model, instances, .. } in self.selected_scatter() {
+        for Scattered { id, model, instances, .. } in self.contents.selected_scatter() {
             let (stem, mut table) =
                 (names.claim(id), "Name,X,Y,Z,Pitch,Yaw,Roll,Scale\n".to_owned());
             for one in instances.iter() {
@@ -31,8 +31,10 @@ impl Export<'_> {
             }
             files.push((format!("instances_{stem}.csv"), table.into()));
             if model.original != Original::Reference {
-                let (mut glb, pose) =
-                    (Glb::new().with_limits(self.scene.limits()), Transform::IDENTITY.into());
+                let (mut glb, pose) = (
+                    Glb::new().with_limits(self.contents.scene.limits()),
+                    Transform::IDENTITY.into(),
+                );
                 Models::default().add_one("model", id, pose, model, Value::Null, &mut glb)?;
                 files.push((format!("model_{stem}.glb"), glb.finish()?));
             }

@@ -1,0 +1,56 @@
+use hf_level::{Node, Object, Scattered, Scene};
+use hf_synth::Model;
+
+use crate::pose::Pose;
+
+/// What of a scene is written.
+#[derive(Clone)]
+pub(super) struct Contents<'a> {
+    pub scene: &'a Scene,
+    pub nodes: Vec<&'a Node>,
+    /// Whether a group's member of some name is.
+    pub selection: &'a (dyn Fn(&str, &str) -> bool + Sync),
+    /// Whether buildings are written as their pieces.
+    pub pieces: bool,
+    /// Whether they keep their data channels.
+    pub channels: bool,
+}
+
+impl<'a> Contents<'a> {
+    pub fn selected_nodes(&self) -> impl Iterator<Item = &'a Node> {
+        self.nodes.iter().copied().filter(|node| (self.selection)(&node.group, &node.name))
+    }
+
+    pub fn selected_objects(&self) -> impl Iterator<Item = &'a Object> {
+        self.scene.objects.iter().filter(|one| (self.selection)("objects", &one.id))
+    }
+
+    pub fn selected_scatter(&self) -> impl Iterator<Item = &'a Scattered> {
+        self.scene
+            .scatter
+            .iter()
+            .filter(|one| !one.instances.is_empty() && (self.selection)("scatter", &one.id))
+    }
+
+    /// The name, the model and the place of each object and instance whose model is `wanted`.
+    pub fn copies(
+        &self,
+        wanted: fn(&Model) -> bool,
+    ) -> impl Iterator<Item = (String, &'a Model, Pose)> {
+        let objects = self.selected_objects().filter_map(move |one| {
+            let model = one.model.as_deref().filter(|model| wanted(model))?;
+            Some((one.id.clone(), model, Pose::new(one.position, one.rotation, one.scale)))
+        });
+        let scatters = self.selected_scatter().filter(move |scatter| wanted(&scatter.model));
+        objects.chain(scatters.flat_map(|Scattered { id, model, instances, .. }| {
+            let poses = instances
+                .iter()
+                .map(|one| (one.id(), Pose::new(one.position(), one.rotation(), one.scale())));
+            poses.map(|(own, pose)| (instance_name(id, own), &**model, pose))
+        }))
+    }
+}
+
+pub(super) fn instance_name(scatter: &str, id: u64) -> String {
+    format!("{scatter}:{id:016x}")
+}
