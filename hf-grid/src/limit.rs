@@ -5,7 +5,7 @@ macro_rules! limits {
         /// A size past which input is refused, before memory is set aside for it.
         ///
         /// [`Limits`] holds a value for each.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Limit {
             $($(#[$doc])* $variant,)*

@@ -13,8 +13,10 @@ pub enum ProblemKind {
     UnknownName,
     /// A file could not be read.
     File,
-    /// Something is past a [`Limit`](crate::Limit), or a budget of memory.
-    PastLimit,
+    /// Something is past this limit, which can be raised.
+    PastLimit(crate::Limit),
+    /// A region needs more memory than it was granted.
+    PastMemoryBudget,
     /// The caller stopped the work.
     Cancelled,
     /// An edit or a key changes nothing.
@@ -83,7 +85,7 @@ impl fmt::Display for Problem {
 
 impl std::error::Error for Problem {}
 
-/// Why a resolver could not supply a file.
+/// Why a resolver could not supply a file. If it is a [`Problem`], a level's own keeps its kind.
 pub type FileError = Box<dyn std::error::Error + Send + Sync>;
 
 /// The resolver for a level or a recipe that names no files.

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use hf_grid::{Limit, Limits};
+use hf_grid::{Limit, Limits, Problem, ProblemKind};
 
 /// What sort of thing an [`Error`] is, for a program to act on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +15,16 @@ pub enum ErrorKind {
     OutsideFolder,
     /// Anything else. A later release may give some of these a kind of their own.
     Other,
+}
+
+impl From<ProblemKind> for ErrorKind {
+    fn from(kind: ProblemKind) -> Self {
+        match kind {
+            ProblemKind::PastLimit(limit) => Self::Limit(limit),
+            ProblemKind::PastMemoryBudget => Self::MemoryBudget,
+            _ => Self::Other,
+        }
+    }
 }
 
 /// What is wrong with a file, and where. Warnings have this form too.
@@ -33,7 +43,9 @@ impl Error {
     /// An error from a message or from another error, whose kind it keeps.
     pub fn new(cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
         let cause = cause.into();
-        let kind = cause.downcast_ref::<Self>().map_or(ErrorKind::Other, Self::kind);
+        let of_problem = cause.downcast_ref::<Problem>().map(|problem| problem.kind.into());
+        let kind =
+            cause.downcast_ref::<Self>().map(Self::kind).or(of_problem).unwrap_or(ErrorKind::Other);
         Self { kind, file: None, position: None, place: None, cause }
     }
 
@@ -41,6 +53,17 @@ impl Error {
     pub(crate) fn past_limit(what: impl fmt::Display, limit: Limit, limits: Limits) -> Self {
         Self::new(format!("{what} past the limit of {}", limits.describe(limit)))
             .with_kind(ErrorKind::Limit(limit))
+    }
+
+    /// For a resolver to return, so that a level's problem names the limit too.
+    #[cfg(feature = "level")]
+    pub(crate) fn into_file_error(self) -> hf_grid::FileError {
+        match self.kind {
+            ErrorKind::Limit(limit) => {
+                Problem::new(self).with_kind(ProblemKind::PastLimit(limit)).into()
+            }
+            _ => self.into(),
+        }
     }
 
     pub(crate) fn with_kind(self, kind: ErrorKind) -> Self {

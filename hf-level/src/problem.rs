@@ -47,7 +47,10 @@ impl Place {
 
     /// Blames this place for a file that cannot be read.
     pub fn check_file<T>(&self, result: Result<T, FileError>) -> Result<T, Problem> {
-        result.map_err(|error| self.problem_of(ProblemKind::File, error))
+        result.map_err(|error| {
+            let kind = error.downcast_ref::<Problem>().map_or(ProblemKind::File, |own| own.kind);
+            self.problem_of(kind, error)
+        })
     }
 
     /// Fails if a count is past a limit. `subject` starts the message, as "the layers are" would.
@@ -59,7 +62,7 @@ impl Place {
     ) -> Result<(), Problem> {
         if limits.is_passed(limit, count) {
             let message = format!("{subject} past the limit of {}", limits.describe(limit));
-            return Err(self.problem_of(ProblemKind::PastLimit, message));
+            return Err(self.problem_of(ProblemKind::PastLimit(limit), message));
         }
         Ok(())
     }

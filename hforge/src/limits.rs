@@ -27,8 +27,8 @@ pub fn raised(flags: &[(Limit, u64)]) -> Limits {
 }
 
 /// How to raise the limit that an error is about, if it is about one.
-pub fn hint(error: &Error, limits: Limits) -> Option<String> {
-    match kind_of(error, limits) {
+pub fn hint(error: &Error) -> Option<String> {
+    match error.kind() {
         ErrorKind::Limit(limit) => {
             Some(format!("--limit {}=N raises it, to at most {}", limit.name(), limit.ceiling()))
         }
@@ -36,16 +36,5 @@ pub fn hint(error: &Error, limits: Limits) -> Option<String> {
             Some("--memory MIB raises it, and a smaller --region-size needs less".into())
         }
         _ => None,
-    }
-}
-
-/// A level's problems have no kinds, so theirs are told by their words.
-fn kind_of(error: &Error, limits: Limits) -> ErrorKind {
-    let text = error.to_string();
-    let named = Limit::ALL.iter().find(|&&limit| text.contains(&limits.describe(limit)));
-    match error.kind() {
-        ErrorKind::Other if text.contains("past the memory budget") => ErrorKind::MemoryBudget,
-        ErrorKind::Other => named.map_or(ErrorKind::Other, |&limit| ErrorKind::Limit(limit)),
-        kind => kind,
     }
 }

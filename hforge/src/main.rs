@@ -78,7 +78,7 @@ fn main() -> ExitCode {
         }
         Err(error) => {
             eprintln!("error: {error}");
-            limits::hint(&error, access.limits()).inspect(|hint| eprintln!("hint: {hint}"));
+            limits::hint(&error).inspect(|hint| eprintln!("hint: {hint}"));
         }
         Ok(_) => return ExitCode::SUCCESS,
     }

@@ -41,8 +41,8 @@ impl fmt::Display for RasterDoubt {
             ),
             Self::Turned(degrees) => write!(
                 f,
-                "its grid is turned from north; for north at -z, give a level's heightmap edit \
-                 `angle: {degrees}`, or straighten it with `gdalwarp IN OUT.tif`"
+                "its grid is turned {degrees:.2}° from north, and is used as it is. A level's heightmap \
+                 edit turns it back if it has no `size`, or `gdalwarp IN OUT.tif` straightens it"
             ),
             Self::NoData(value) => write!(
                 f,

@@ -100,7 +100,10 @@ impl LevelFile {
                 );
                 (path, positions)
             });
-            positions.error(&problem.place, &problem.message).in_file(path)
+            positions
+                .error(&problem.place, &problem.message)
+                .with_kind(problem.kind.into())
+                .in_file(path)
         };
         problems.iter().map(located).collect()
     }

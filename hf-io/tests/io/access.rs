@@ -185,6 +185,6 @@ fn two_limits_hold_side_by_side() {
         assert_eq!(HfLevel::decode_with(&bytes, &raised).unwrap().layers.iter().len(), 1100);
         assert_eq!(HfLevel::decode(&bytes).unwrap_err().kind(), ErrorKind::Limit(Limit::Layers));
         let refusal = file.build(&mut hf_io::Folder::new("")).unwrap_err();
-        assert!(refusal.to_string().ends_with("1024 (`layers`)"), "{refusal}");
+        assert_eq!(refusal.kind(), ErrorKind::Limit(Limit::Layers));
     }
 }

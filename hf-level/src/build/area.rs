@@ -63,7 +63,7 @@ pub(super) fn stamps(
         stamps.extend(stroke.move_to(point.at, point.pressure).map_err(|error| {
             let is_too_long = matches!(error, hf_brush::BrushError::TooMuch { .. });
             blame(&error).with_kind(if is_too_long {
-                ProblemKind::PastLimit
+                ProblemKind::PastLimit(Limit::Stamps)
             } else {
                 ProblemKind::Invalid
             })

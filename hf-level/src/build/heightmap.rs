@@ -135,8 +135,13 @@ fn placed(
     let spacing = edit.spacing.map(Into::into).or(source.spacing().filter(|_| edit.size.is_none()));
     let [x, z] = [0, 1].map(|axis| span(ground, (edit, spacing), pixels, axis, place));
     let (x, z) = (x?, z?);
+    let files_turn = source.doubts().into_iter().find_map(|doubt| match doubt {
+        hf_grid::RasterDoubt::Turned(degrees) if edit.is_north_up() => Some(degrees),
+        _ => None,
+    });
+    let angle = files_turn.map_or(edit.angle, |degrees| edit.angle + degrees);
     let turn =
-        place.key("angle").check(Transform::turned([0.0; 3], (edit.angle % 360.0).to_radians()))?;
+        place.key("angle").check(Transform::turned([0.0; 3], (angle % 360.0).to_radians()))?;
     Ok(Image { source, pixels, metres, offset, middle: [x.0, z.0], size: [x.1, z.1], turn })
 }
 

@@ -29,7 +29,7 @@ impl Builder<'_> {
         let mut terrain = Terrain::new(blank_ground(def, &place)?, def.base);
         if is_whole && self.scene.limits.is_passed(Limit::Samples, terrain.samples.area()) {
             let [width, depth] = terrain.samples.size();
-            return Err(place.key("bounds").problem_of(ProblemKind::PastLimit, format!(
+            return Err(place.key("bounds").problem_of(ProblemKind::PastLimit(Limit::Samples), format!(
                 "{width} by {depth} samples are past the limit of {} for a terrain that is built whole; build it in regions, or use a greater spacing",
                 self.scene.limits.describe(Limit::Samples)
             )));
@@ -114,7 +114,7 @@ pub(crate) fn blank_ground(def: &TerrainDef, place: &Place) -> Result<Heightfiel
     }
     let [width, depth] = quads.map(|quads| quads + 1.0);
     if width * depth > MAX_SAMPLES {
-        return Err(at_bounds.problem_of(ProblemKind::PastLimit, format!(
+        return Err(at_bounds.problem(format!(
             "{width} by {depth} samples are past the limit of {MAX_SAMPLES}; use a greater spacing"
         )));
     }

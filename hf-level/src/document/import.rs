@@ -21,6 +21,9 @@ edit! {
         at: Option<[f32; 2]>,
         /// Its turn about its middle.
         angle: f32,
+        /// Whether a grid that its file says is turned from north is first turned back. By default it
+        /// is, unless `angle` or `size` is given.
+        north_up: Option<bool>,
         /// The metres that it covers along x and z. By default it keeps its true scale, or with none
         /// covers `stretch`.
         size: Option<[f32; 2]>,
@@ -58,6 +61,10 @@ impl Heightmap {
         hints
     }
 
+    pub(crate) fn is_north_up(&self) -> bool {
+        self.north_up.unwrap_or(self.angle == 0.0 && self.size.is_none())
+    }
+
     /// Whether this edit's keys answer a question that its file left open.
     pub fn settles(&self, doubt: RasterDoubt) -> bool {
         match doubt {
@@ -65,7 +72,9 @@ impl Heightmap {
                 self.spacing.is_some() || self.size.is_some()
             }
             RasterDoubt::HeightUnit => self.range.is_some(),
-            RasterDoubt::Turned(_) => self.angle != 0.0,
+            RasterDoubt::Turned(_) => {
+                self.is_north_up() || self.north_up.is_some() || self.angle != 0.0
+            }
             _ => false,
         }
     }

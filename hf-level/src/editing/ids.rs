@@ -44,7 +44,7 @@ impl<'a> Names<'a> {
             if let Some((members, _)) = item.members() {
                 if depth >= max_depth(limits) {
                     return Err(place().problem_of(
-                        hf_grid::ProblemKind::PastLimit,
+                        hf_grid::ProblemKind::PastLimit(Limit::Nesting),
                         format!(
                             "groups nest past the limit of {depth}, a fifth of {}",
                             limits.describe(Limit::Nesting)

@@ -120,28 +120,25 @@ impl Reader<'_> {
         let limits = self.files.limits();
         let chain = self.open.iter().map(|(name, _)| &**name).skip_while(|&name| name != file);
         let cycle: Vec<_> = chain.chain([file]).map(|name| format!("{name:?}")).collect();
-        let kind = if cycle.len() > 1 { ProblemKind::Invalid } else { ProblemKind::PastLimit };
-        Err(place.problem_of(
-            kind,
-            if cycle.len() > 1 {
-                format!("the includes make a cycle: {}", cycle.join(" includes "))
-            } else if limits.is_passed(Limit::Nesting, 2 * (self.open.len() + 1)) {
-                format!(
-                    "includes nest past the limit of {}, half of {}",
-                    self.open.len(),
-                    limits.describe(Limit::Nesting)
-                )
-            } else if limits.is_passed(Limit::Includes, self.found.len() + 1) {
-                format!("the includes are past the limit of {}", limits.describe(Limit::Includes))
-            } else if limits.is_passed(Limit::TextBytes, self.bytes / 2) {
-                format!(
-                    "the includes' bytes are past the limit of twice {}",
-                    limits.describe(Limit::TextBytes)
-                )
-            } else {
-                return Ok(());
-            },
-        ))
+        if cycle.len() > 1 {
+            return Err(
+                place.problem(format!("the includes make a cycle: {}", cycle.join(" includes ")))
+            );
+        }
+        let (limit, subject) = if limits.is_passed(Limit::Nesting, 2 * (self.open.len() + 1)) {
+            (
+                Limit::Nesting,
+                format!("includes nest past the limit of {}, half of", self.open.len()),
+            )
+        } else if limits.is_passed(Limit::Includes, self.found.len() + 1) {
+            (Limit::Includes, "the includes are past the limit of".into())
+        } else if limits.is_passed(Limit::TextBytes, self.bytes / 2) {
+            (Limit::TextBytes, "the includes' bytes are past the limit of twice".into())
+        } else {
+            return Ok(());
+        };
+        let message = format!("{subject} {}", limits.describe(limit));
+        Err(place.problem_of(ProblemKind::PastLimit(limit), message))
     }
 }
 

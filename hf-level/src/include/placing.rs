@@ -178,6 +178,10 @@ impl Placing {
             image.stretch.get_or_insert([x1 - x0, z1 - z0]);
         }
         image.at = image.at.map(|at| self.point(at));
+        // The include's turn must not pass for an `angle` of the edit's own.
+        if self.angle != 0.0 && image.is_north_up() {
+            image.north_up = Some(true);
+        }
         (image.angle, image.offset) = (image.angle + self.angle, image.offset + self.y);
     }
 

@@ -192,7 +192,7 @@ impl World {
         }
         let place = peak.widest.map_or(otherwise, |op| &self.program.graph[op].place);
         let [needed, budget] = [peak.bytes, self.budget].map(|bytes| bytes.div_ceil(1 << 20));
-        Err(place.problem_of(ProblemKind::PastLimit, format!(
+        Err(place.problem_of(ProblemKind::PastMemoryBudget, format!(
             "with the ground that this reads round it, a region needs {needed} MiB or more, past the memory budget of {budget} MiB"
         )))
     }

@@ -162,7 +162,8 @@ impl Input {
         let image = hf_io::heightmap::read_with(&self.path, &edit.hints(), access)?;
         let doubts = image.doubts().iter().copied();
         for doubt in doubts.chain(image.likely_nodata().map(RasterDoubt::NoData)) {
-            if !edit.settles(doubt) {
+            // Only a level turns a grid.
+            if !edit.settles(doubt) || matches!(doubt, RasterDoubt::Turned(_)) {
                 eprintln!(
                     "warning: {}: {}",
                     self.path.display(),
