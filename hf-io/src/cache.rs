@@ -35,6 +35,11 @@ impl Cache {
         Self { folder: folder.into(), code }
     }
 
+    /// A file with no name, which is gone once it is closed.
+    pub(crate) fn temporary_file(&self) -> std::io::Result<fs::File> {
+        fs::create_dir_all(&self.folder).and_then(|()| tempfile::tempfile_in(&self.folder))
+    }
+
     fn path(&self, key: u128) -> PathBuf {
         let name = XxHash3_128::oneshot([self.code, key].map(u128::to_le_bytes).as_flattened());
         self.folder.join(format!("{name:032x}.{EXTENSION}"))

@@ -1,26 +1,32 @@
 //! OpenEXR images, as half or full floats.
 
-use std::io::Cursor;
+use std::io::{Cursor, Read, Seek};
 
-use exr::meta::MetaData;
+use exr::block::lines::LineRef;
+use exr::block::reader::ChunksReader;
 use exr::prelude::*;
 use hf_grid::{Limits, Raster};
 
 use crate::Error;
-use crate::heightmap::Samples;
+use crate::heightmap::{Room, Samples};
 use crate::image::{check_size, whole_rows};
 
 /// Reads the channel `Y`, or else `R`, or else the only one. Fails if there is none of those, or the
 /// file is damaged or past a limit.
 pub fn decode(bytes: &[u8]) -> std::result::Result<Raster, Error> {
-    samples(bytes, Limits::default())?.into_raster(&Default::default())
+    samples(Cursor::new(bytes), Limits::default(), &mut Room::in_memory())?
+        .into_raster(&Default::default())
 }
 
-pub(crate) fn samples(bytes: &[u8], limits: Limits) -> std::result::Result<Samples, Error> {
+pub(crate) fn samples(
+    stream: impl Read + Seek,
+    limits: Limits,
+    room: &mut Room,
+) -> std::result::Result<Samples, Error> {
     let explain = |error| Error::new(format!("not a valid EXR, or cut short: {error}"));
-    let about = MetaData::read_from_buffered(Cursor::new(bytes), false)
-        .map_err(|e| explain(e).within("header"))?;
-    for header in &about.headers {
+    let reader =
+        exr::block::read(stream, false).map_err(|error| explain(error).within("header"))?;
+    for header in reader.headers() {
         // Every channel is decoded, and four is as many as a picture has.
         let copies = header.channels.list.len().div_ceil(4) as u64;
         check_size(
@@ -29,19 +35,47 @@ pub(crate) fn samples(bytes: &[u8], limits: Limits) -> std::result::Result<Sampl
             limits,
         )?;
     }
-    let reader =
-        read().no_deep_data().largest_resolution_level().all_channels().first_valid_layer();
-    let image = reader.all_attributes().non_parallel().from_buffered(Cursor::new(bytes));
-    let layer = image.map_err(|error| explain(error).within("pixel data"))?.layer_data;
+    let layer = reader.headers().iter().position(|header| !header.deep);
+    let layer = layer.ok_or_else(|| Error::new("it has only deep data, which is no image"))?;
+    let header = reader.headers()[layer].clone();
+    let (channel, Vec2(width, height)) =
+        (height_channel(&header.channels.list)?, header.layer_size);
 
-    let channels = &layer.channel_data.list;
-    let named = |name| channels.iter().find(|channel| channel.name.eq_case_insensitive(name));
-    let channel = named("Y").or(named("R")).or(channels.first().filter(|_| channels.len() == 1));
-    let channel = channel.ok_or_else(|| {
+    let in_pixels = |error| explain(error).within("pixel data");
+    let chunks = reader.filter_chunks(false, |_, tile, block| {
+        block.layer == layer && tile.is_largest_resolution_level()
+    });
+    let mut values = room.zeros([width, height])?;
+    for block in chunks.map_err(in_pixels)?.sequential_decompressor(false) {
+        let block = block.map_err(in_pixels)?;
+        let Vec2(right, bottom) = block.index.pixel_position + block.index.pixel_size;
+        if block.index.layer != layer || right > width || bottom > height {
+            return Err(Error::new("a block lies outside the image").within("pixel data"));
+        }
+        for line in block.lines(&header.channels).filter(|line| line.location.channel == channel) {
+            let floats =
+                floats(line, header.channels.list[channel].sample_type).map_err(in_pixels)?;
+            let Vec2(x, y) = line.location.position;
+            values.write(y * width + x, &floats)?;
+        }
+    }
+    Ok(Samples::new(values, None))
+}
+
+fn height_channel(channels: &[ChannelDescription]) -> std::result::Result<usize, Error> {
+    let named = |name| channels.iter().position(|channel| channel.name.eq_case_insensitive(name));
+    named("Y").or(named("R")).or((channels.len() == 1).then_some(0)).ok_or_else(|| {
         let names: Vec<_> = channels.iter().map(|channel| channel.name.to_string()).collect();
         Error::new(format!("expected a channel Y or R, found {names:?}"))
-    })?;
-    Ok(Samples::new(layer.size.width(), channel.sample_data.values_as_f32().collect(), None))
+    })
+}
+
+fn floats(line: LineRef, kind: SampleType) -> exr::error::Result<Vec<f32>> {
+    match kind {
+        SampleType::F16 => line.read_samples::<f16>().map(|half| Ok(half?.to_f32())).collect(),
+        SampleType::F32 => line.read_samples().collect(),
+        SampleType::U32 => line.read_samples::<u32>().map(|whole| Ok(whole? as f32)).collect(),
+    }
 }
 
 /// Writes rows of `width` 32-bit floats as the channel `Y`. Fails unless they are whole rows.

@@ -1,12 +1,12 @@
 //! PNG images of any depth and colour type, interlaced or not. No gamma is applied.
 
-use std::io::Cursor;
+use std::io::{BufRead, Cursor, Seek};
 
 use hf_grid::{HeightEncoding, Limit, Limits, Raster};
 use png::{BitDepth, ColorType, Transformations};
 
 use crate::Error;
-use crate::heightmap::Samples;
+use crate::heightmap::{Input, Room, Samples};
 use crate::image::{check_size, whole_rows};
 
 /// Reads the grey or the red channel. An indexed image gives its palette's colours. Fails if it is
@@ -15,32 +15,76 @@ pub fn decode_heightmap(bytes: &[u8]) -> Result<Raster, Error> {
     Pixels::decode(bytes, Limits::default())?.red()
 }
 
+/// The first column and row of each of the passes in which pixels are stored, and its steps along those.
+const ONE_PASS: &[[usize; 4]] = &[[0, 0, 1, 1]];
+const INTERLACED_PASSES: &[[usize; 4]] = &[
+    [0, 0, 8, 8],
+    [4, 0, 8, 8],
+    [0, 4, 4, 8],
+    [2, 0, 4, 4],
+    [0, 2, 2, 4],
+    [1, 0, 2, 2],
+    [0, 1, 1, 2],
+];
+
 pub(crate) fn height_samples(
-    bytes: &[u8],
+    input: Input,
     encoding: Option<HeightEncoding>,
     limits: Limits,
+    room: &mut Room,
 ) -> Result<Samples, Error> {
-    let image = Pixels::decode(bytes, limits)?;
-    let Some(encoding) = encoding else {
-        // An alpha channel that is 0 throughout was never filled in, and marks nothing.
-        let has_alpha = image.rgba().any(|[.., alpha]| alpha > 0.0);
-        let value =
-            |[red, .., alpha]: [f32; 4]| if has_alpha && alpha == 0.0 { f32::NAN } else { red };
-        let values = image.rgba().map(value).collect();
-        return Ok(Samples::new(image.width, values, Some(image.full_scale)));
-    };
-    if image.channels < 3 || image.full_scale != 255.0 {
-        return Err(Error::new(
-            "an encoding is for 8-bit colour, and this image is grey or has 16 bits",
-        ));
+    let (mut stream, _) = input.into_stream()?;
+    let at_byte = |error: Error, byte: u64| error.within(format_args!("byte {byte}"));
+    let samples = open(&mut stream, limits).and_then(|reader| read_heights(reader, encoding, room));
+    let samples = samples.map_err(|error| at_byte(error, stream.stream_position().unwrap_or(0)))?;
+    samples.ok_or_else(|| {
+        Error::new("an encoding is for 8-bit colour, and this image is grey or has 16 bits")
+    })
+}
+
+/// Goes a row at a time. `None` if the image cannot have that encoding.
+fn read_heights(
+    mut reader: png::Reader<impl BufRead + Seek>,
+    encoding: Option<HeightEncoding>,
+    room: &mut Room,
+) -> Result<Option<Samples>, Error> {
+    let (mut pixels, info) = (Pixels::empty(&reader), reader.info());
+    if encoding.is_some() && (pixels.channels < 3 || pixels.full_scale != 255.0) {
+        return Ok(None);
     }
-    let metres =
-        |[r, g, b, alpha]: [f32; 4]| match (f64::from(r * 65536.0 + g * 256.0 + b), encoding) {
-            _ if alpha == 0.0 => f32::NAN,
-            (packed, HeightEncoding::Terrarium) => (packed / 256.0 - 32768.0) as f32,
-            (packed, _) => (packed / 10.0 - 10000.0) as f32,
-        };
-    Ok(Samples::new(image.width, image.rgba().map(metres).collect(), None))
+    let (width, height) = (info.width as usize, info.height as usize);
+    let passes = if info.interlaced { INTERLACED_PASSES } else { ONE_PASS };
+    let full_scale = encoding.is_none().then_some(pixels.full_scale);
+    let mut samples = Samples::new(room.zeros([width, height])?, full_scale);
+    for &[left, top, across, down] in passes.iter().filter(|pass| pass[0] < width) {
+        for z in (top..height).step_by(down) {
+            let stored = reader.next_row().map_err(explain)?.ok_or_else(cut_short)?;
+            stored.data().clone_into(&mut pixels.bytes);
+            let mut row = if across > 1 { samples.values.row(z)? } else { vec![0.0; width] };
+            for (x, [r, g, b, alpha]) in (left..width).step_by(across).zip(pixels.rgba()) {
+                row[x] = encoding.map_or(r, |encoding| metres([r, g, b], encoding));
+                if alpha == 0.0 {
+                    samples.mask_out(z * width + x);
+                }
+            }
+            samples.values.write(z * width, &row)?;
+        }
+    }
+    // Asking for one more row checks that the data end as they should.
+    reader.next_row().map_err(explain)?;
+    reader.finish().map_err(explain)?;
+    // An alpha channel that is 0 throughout was never filled in, and marks nothing.
+    if encoding.is_none() && samples.is_masked.all() {
+        samples.is_masked.clear();
+    }
+    Ok(Some(samples))
+}
+
+fn metres([r, g, b]: [f32; 3], encoding: HeightEncoding) -> f32 {
+    match (f64::from(r * 65536.0 + g * 256.0 + b), encoding) {
+        (packed, HeightEncoding::Terrarium) => (packed / 256.0 - 32768.0) as f32,
+        (packed, _) => (packed / 10.0 - 10000.0) as f32,
+    }
 }
 
 /// Reads each channel that the image has apart: grey, or red, green and blue, and then any alpha. Fails
@@ -120,6 +164,25 @@ fn encode(
     Ok(file)
 }
 
+fn open<R: BufRead + Seek>(stream: R, limits: Limits) -> Result<png::Reader<R>, Error> {
+    let mut decoder = png::Decoder::new(stream);
+    decoder.set_transformations(Transformations::EXPAND);
+    let (width, height) = decoder.read_header_info().map_err(explain)?.size();
+    check_size(width.into(), height.into(), limits)?;
+    decoder.read_info().map_err(explain)
+}
+
+fn explain(error: png::DecodingError) -> Error {
+    match error {
+        png::DecodingError::IoError(_) => cut_short(),
+        other => Error::new(format!("not a valid PNG: {other}")),
+    }
+}
+
+fn cut_short() -> Error {
+    Error::new("the PNG is cut short")
+}
+
 /// A decoded image of 8 or 16 bits a channel.
 pub(crate) struct Pixels {
     width: usize,
@@ -136,26 +199,24 @@ impl Pixels {
     }
 
     fn read(cursor: &mut Cursor<&[u8]>, limits: Limits) -> Result<Self, Error> {
-        let explain = |error| match error {
-            png::DecodingError::IoError(_) => Error::new("the PNG is cut short"),
-            other => Error::new(format!("not a valid PNG: {other}")),
-        };
-        let mut decoder = png::Decoder::new(cursor);
-        decoder.set_transformations(Transformations::EXPAND);
-        let (width, height) = decoder.read_header_info().map_err(explain)?.size();
-        check_size(width.into(), height.into(), limits)?;
-        let mut reader = decoder.read_info().map_err(explain)?;
+        let mut reader = open(cursor, limits)?;
         let mut bytes = vec![0; reader.output_buffer_size().unwrap_or(0)];
         let frame = reader.next_frame(&mut bytes).map_err(explain)?;
         reader.finish().map_err(explain)?;
         bytes.truncate(frame.buffer_size());
-        let full_scale = if frame.bit_depth == BitDepth::Sixteen { 65535.0 } else { 255.0 };
-        Ok(Self {
-            width: frame.width as usize,
-            channels: frame.color_type.samples(),
+        Ok(Self { width: frame.width as usize, bytes, ..Self::empty(&reader) })
+    }
+
+    /// No rows yet, of the kind that a reader gives.
+    fn empty(reader: &png::Reader<impl BufRead + Seek>) -> Self {
+        let (color, depth) = reader.output_color_type();
+        let full_scale = if depth == BitDepth::Sixteen { 65535.0 } else { 255.0 };
+        Self {
+            width: reader.info().width as usize,
+            channels: color.samples(),
             full_scale,
-            bytes,
-        })
+            bytes: Vec::new(),
+        }
     }
 
     pub fn red(&self) -> Result<Raster, Error> {

@@ -5,16 +5,26 @@ use std::path::Path;
 use std::sync::Arc;
 
 use hf_grid::{FloorPlan, Limits, Raster, RasterHints};
-use hf_level::{FileError, Level, Resolver, ResultStore};
+use hf_level::{FileError, HeightImage, Level, Resolver, ResultStore};
 use hf_synth::{Material, Model};
 use twox_hash::XxHash3_128;
 
 use super::loaded::once;
 use super::{Folder, textures};
+use crate::heightmap::Room;
 use crate::png::Pixels;
-use crate::{Cache, Error, UsedFiles, heightmap, yaml};
+use crate::{Access, Cache, Error, UsedFiles, heightmap, yaml};
+
+/// Enough for 4,097² pixels.
+const IMAGE_MEMORY: u64 = 65 << 20;
 
 impl Folder {
+    /// Sets the bytes that a terrain's heightmap may take in memory, at 4 for each pixel. A larger one
+    /// is decoded into a temporary file, and read from there by window. It is 65 MiB by default.
+    pub fn set_image_memory(&mut self, bytes: u64) {
+        self.loaded.image_memory = Some(bytes);
+    }
+
     /// Keeps the textures that it renders, and the results of erosions, in a cache, or in none.
     pub fn set_cache(&mut self, cache: Option<Cache>) {
         self.loaded.cache = cache;
@@ -70,7 +80,7 @@ impl Folder {
         let result = read(self, &path, &mut family).map_err(|error| error.in_file(&path));
         self.used.include(&family);
         self.loaded.families.insert(path, family);
-        Ok(result?)
+        result.map_err(Error::into_file_error)
     }
 }
 
@@ -111,12 +121,28 @@ impl Resolver for Folder {
     fn heightmap(&mut self, file: &str, hints: &RasterHints) -> Result<Arc<Raster>, FileError> {
         self.read(file, |this, path, family| {
             once(&mut this.loaded.images, (path, &format!("{hints:?}")), || {
-                this.access.check(path)?;
-                let others = heightmap::files_of(path)
-                    .into_iter()
-                    .chain(heightmap::absent_sidecars_of(path));
-                others.for_each(|other| family.note(other));
+                note_heightmap(path, &this.access, family)?;
                 heightmap::read_with(path, hints, &this.access).map(Arc::new)
+            })
+        })
+    }
+
+    fn height_image(
+        &mut self,
+        file: &str,
+        hints: &RasterHints,
+    ) -> Result<Arc<dyn HeightImage>, FileError> {
+        self.read(file, |this, path, family| {
+            // The system's own folder for such files is often in memory, so the cache's comes first.
+            let make_file = || {
+                let cached =
+                    this.loaded.cache.as_ref().and_then(|cache| cache.temporary_file().ok());
+                cached.map_or_else(tempfile::tempfile, Ok)
+            };
+            let mut room = Room::new(this.loaded.image_memory.unwrap_or(IMAGE_MEMORY), &make_file);
+            once(&mut this.loaded.height_images, (path, &format!("{hints:?}")), || {
+                note_heightmap(path, &this.access, family)?;
+                heightmap::read_by_window(path, hints, &this.access, &mut room)
             })
         })
     }
@@ -177,4 +203,12 @@ impl Resolver for Folder {
         let render = || textures::of_preset(name, self.loaded.cache.as_ref());
         self.loaded.presets.entry(name.to_owned()).or_insert_with(render).clone()
     }
+}
+
+/// Notes its tiles, and the files beside them that are there or would count if they were.
+fn note_heightmap(path: &Path, access: &Access, family: &mut UsedFiles) -> Result<(), Error> {
+    access.check(path)?;
+    let others = heightmap::files_of(path).into_iter().chain(heightmap::absent_sidecars_of(path));
+    others.for_each(|other| family.note(other));
+    Ok(())
 }

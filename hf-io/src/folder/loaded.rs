@@ -6,15 +6,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use hf_grid::{FloorPlan, Raster};
-use hf_level::Level;
+use hf_level::{HeightImage, Level};
 use hf_synth::Material;
 
 use crate::{Cache, Error, UsedFiles};
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(super) struct Loaded {
     /// Each by its path, and by how it was read.
     pub images: BTreeMap<(PathBuf, String), Arc<Raster>>,
+    pub height_images: BTreeMap<(PathBuf, String), Arc<dyn HeightImage>>,
     pub plans: BTreeMap<(PathBuf, String), Arc<[FloorPlan]>>,
     pub levels: BTreeMap<(PathBuf, String), Arc<Level>>,
     pub textures: BTreeMap<PathBuf, Material>,
@@ -22,6 +23,14 @@ pub(super) struct Loaded {
     /// For each file that was asked for, it and all that were read along with it.
     pub families: BTreeMap<PathBuf, UsedFiles>,
     pub cache: Option<Cache>,
+    /// The bytes of a heightmap that may be in memory, if not the usual number.
+    pub image_memory: Option<u64>,
+}
+
+impl std::fmt::Debug for Loaded {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Loaded").field("files", &self.families.keys()).finish_non_exhaustive()
+    }
 }
 
 /// Reads a file the first time that it is asked for in this way.

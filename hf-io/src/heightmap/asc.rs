@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use hf_grid::Limits;
 
-use super::Samples;
 use super::geo::Transform;
 use super::metadata::{Metadata, number};
+use super::{Input, Room, Samples};
 use crate::Error;
 use crate::image::check_size;
 use crate::text::{error_at_word, excerpt};
@@ -26,8 +26,10 @@ const KEYS: [&str; 10] = [
 
 type Header = BTreeMap<&'static str, f64>;
 
-pub(super) fn decode(bytes: &[u8], limits: Limits) -> Result<Samples, Error> {
-    let text = crate::text::decode(bytes)?;
+pub(super) fn decode(input: Input, limits: Limits, room: &mut Room) -> Result<Samples, Error> {
+    let ((mut stream, _), mut bytes) = (input.into_stream()?, Vec::new());
+    stream.read_to_end(&mut bytes).map_err(Error::new)?;
+    let text = crate::text::decode(&bytes)?;
     let blame = |word: &str, message: String| error_at_word(&text, word, message);
     let no_number = |word: &str| blame(word, format!("expected a number, got {}", excerpt(word)));
     // DOS programs end a file with Ctrl-Z.
@@ -81,7 +83,9 @@ pub(super) fn decode(bytes: &[u8], limits: Limits) -> Result<Samples, Error> {
         transform: transform(&header, height)?,
         ..Metadata::default()
     };
-    Ok(Samples { metadata, ..Samples::new(width as usize, values, None) })
+    let mut kept = room.zeros([width as usize, height as usize])?;
+    kept.write(0, &values)?;
+    Ok(Samples { metadata, ..Samples::new(kept, None) })
 }
 
 fn count(header: &Header, key: &str) -> Result<u64, Error> {

@@ -23,21 +23,35 @@ mod gdal_xml;
 mod geo;
 #[cfg(feature = "tiff")]
 mod geotiff;
+#[cfg_attr(
+    not(all(feature = "png", feature = "tiff")),
+    allow(dead_code, reason = "formats need parts")
+)]
+mod input;
 mod metadata;
 mod mosaic;
 #[cfg(feature = "raw")]
 mod raw;
+#[cfg_attr(not(feature = "level"), allow(dead_code, reason = "formats need parts"))]
 mod samples;
 mod setting;
 mod sidecars;
+#[cfg(feature = "level")]
+mod stored_image;
 mod terrain3d;
 mod tiles;
+#[cfg_attr(not(feature = "level"), allow(dead_code, reason = "formats need parts"))]
+mod values;
+#[cfg(feature = "level")]
+mod voids;
 
 pub use encode::{Format, Heights, check_range};
 pub use engine::Engine;
+pub(crate) use input::Input;
 pub(crate) use samples::Samples;
 pub use setting::Setting;
 pub(crate) use terrain3d::Terrain3d;
+pub(crate) use values::Room;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -46,23 +60,25 @@ use hf_grid::{Limits, Raster, RasterHints};
 
 use crate::{Access, Error};
 
-type Decoder = fn(Vec<u8>, &Path, &RasterHints, Limits) -> Result<Samples, Error>;
+type Decoder = fn(Input, &Path, &RasterHints, Limits, &mut Room) -> Result<Samples, Error>;
 
 const FORMATS: &[(&[&str], Decoder)] = &[
     #[cfg(feature = "png")]
-    (&["png"], |bytes, _, hints, limits| {
-        crate::png::height_samples(&bytes, hints.encoding, limits)
+    (&["png"], |input, _, hints, limits, room| {
+        crate::png::height_samples(input, hints.encoding, limits, room)
     }),
     #[cfg(feature = "exr")]
-    (&["exr"], |bytes, _, _, limits| crate::exr::samples(&bytes, limits)),
+    (&["exr"], |input, _, _, limits, room| {
+        crate::exr::samples(input.into_stream()?.0, limits, room)
+    }),
     #[cfg(feature = "raw")]
-    (&["raw", "r16", "r32"], |bytes, name, hints, limits| raw::decode(&bytes, name, hints, limits)),
+    (&["raw", "r16", "r32"], raw::decode),
     #[cfg(feature = "raw")]
-    (&["hgt"], |bytes, name, _, limits| raw::decode_hgt(&bytes, name, limits)),
+    (&["hgt"], |input, name, _, limits, room| raw::decode_hgt(input, name, limits, room)),
     #[cfg(feature = "tiff")]
-    (&["tif", "tiff"], |bytes, _, _, limits| geotiff::decode(bytes, limits)),
+    (&["tif", "tiff"], |input, _, _, limits, room| geotiff::decode(input, limits, room)),
     #[cfg(feature = "asc")]
-    (&["asc"], |bytes, _, _, limits| asc::decode(&bytes, limits)),
+    (&["asc"], |input, _, _, limits, room| asc::decode(input, limits, room)),
 ];
 
 /// The extensions that can be read, in lower case.
@@ -88,15 +104,33 @@ pub fn read_with(
     hints: &RasterHints,
     access: &Access,
 ) -> Result<Raster, Error> {
-    let path = path.as_ref();
-    let read_one = |path: &Path| {
-        let mut samples = samples(access.read(path)?, path, hints, access.limits())?;
+    let grid = read_grid(path.as_ref(), hints, access, &mut Room::in_memory());
+    grid.and_then(samples::Grid::into_raster).map_err(|error| error.in_file(path))
+}
+
+/// Like [`read_with`], but what does not fit in the room's memory stays in its file.
+#[cfg(feature = "level")]
+pub(crate) fn read_by_window(
+    path: &Path,
+    hints: &RasterHints,
+    access: &Access,
+    room: &mut Room,
+) -> Result<std::sync::Arc<dyn hf_level::HeightImage>, Error> {
+    stored_image::of(read_grid(path, hints, access, room)?, room)
+}
+
+fn read_grid(
+    path: &Path,
+    hints: &RasterHints,
+    access: &Access,
+    room: &mut Room,
+) -> Result<samples::Grid, Error> {
+    tiles::read(path, access, room, |path, room| {
+        let mut samples =
+            samples(Input::of_file(path, access)?, path, hints, access.limits(), room)?;
         sidecars::apply(path, &mut samples, access)?;
         samples.into_grid(hints).map_err(|error| error.in_file(path))
-    };
-    tiles::read(path, access, read_one)
-        .and_then(samples::Grid::into_raster)
-        .map_err(|error| error.in_file(path))
+    })
 }
 
 /// The files that [`read`] would open for a path: itself or the tiles that fit it, and those beside
@@ -143,8 +177,9 @@ pub fn decode_with(
     access: &Access,
 ) -> Result<Raster, Error> {
     let name = name.as_ref();
-    let samples =
-        access.read_all(reader).and_then(|bytes| samples(bytes, name, hints, access.limits()));
+    let samples = access.read_all(reader).and_then(|bytes| {
+        samples(Input::Bytes(bytes), name, hints, access.limits(), &mut Room::in_memory())
+    });
     samples.and_then(|samples| samples.into_raster(hints)).map_err(|error| error.in_file(name))
 }
 
@@ -162,19 +197,27 @@ pub fn read_mask_with(path: impl AsRef<Path>, access: &Access) -> Result<Raster,
         let image = crate::png::Pixels::decode(&access.read(path)?, access.limits());
         return image.and_then(|image| image.mask()).map_err(|error| error.in_file(path));
     }
-    let read_one = |path: &Path| {
-        samples(access.read(path)?, path, &RasterHints::default(), access.limits())?.into_weights()
+    let read_one = |path: &Path, room: &mut Room| {
+        samples(
+            Input::of_file(path, access)?,
+            path,
+            &RasterHints::default(),
+            access.limits(),
+            room,
+        )?
+        .into_weights()
     };
-    tiles::read(path, access, read_one)
+    tiles::read(path, access, &mut Room::in_memory(), read_one)
         .and_then(samples::Grid::into_raster)
         .map_err(|error| error.in_file(path))
 }
 
 fn samples(
-    bytes: Vec<u8>,
+    input: Input,
     name: &Path,
     hints: &RasterHints,
     limits: Limits,
+    room: &mut Room,
 ) -> Result<Samples, Error> {
     let extension = crate::extension(name);
     let decode = || {
@@ -193,7 +236,7 @@ fn samples(
         } else if names[0] != "png" && hints.encoding.is_some() {
             return Err(Error::new("only a PNG takes an encoding"));
         }
-        decode(bytes, name, hints, limits)
+        decode(input, name, hints, limits, room)
     };
     decode().map_err(|error| error.in_file(name))
 }

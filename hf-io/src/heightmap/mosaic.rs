@@ -7,6 +7,7 @@ use hf_grid::{Cell, Limits};
 
 use super::geo::{Georeference, Transform};
 use super::samples::Grid;
+use super::values::Room;
 use crate::Error;
 use crate::image::check_size;
 
@@ -24,7 +25,7 @@ pub(super) struct Tile {
 type Offset = [i64; 2];
 
 /// There must be a tile. Where tiles overlap, the last that has data wins.
-pub(super) fn join(tiles: Vec<Tile>, limits: Limits) -> Result<Grid, Error> {
+pub(super) fn join(tiles: Vec<Tile>, limits: Limits, room: &mut Room) -> Result<Grid, Error> {
     let first = &tiles[0];
     for tile in &tiles {
         if tile.grid.full_scale != first.grid.full_scale {
@@ -41,14 +42,21 @@ pub(super) fn join(tiles: Vec<Tile>, limits: Limits) -> Result<Grid, Error> {
     let (least, [width, height]) = extent(&tiles, &offsets);
     check_size(width, height, limits)?;
     let width = width as usize;
-    let (mut values, mut doubts) = (vec![f32::NAN; width * height as usize], Vec::new());
+    let (mut values, mut doubts) = (room.zeros([width, height as usize])?, Vec::new());
+    values.update(|_, band| {
+        band.fill(f32::NAN);
+        Ok(())
+    })?;
     for (Tile { grid, .. }, offset) in tiles.iter().zip(offsets) {
         let [left, top] = [0, 1].map(|axis| (offset[axis] - least[axis]) as usize);
-        for (to, from) in
-            values[top * width..].chunks_mut(width).zip(grid.values.chunks(grid.width))
-        {
-            let known = to[left..].iter_mut().zip(from).filter(|pair| !pair.1.is_nan());
-            known.for_each(|(to, from)| *to = *from);
+        let mut joined = vec![0.0; grid.size()[0]];
+        for row in 0..grid.size()[1] {
+            let first = (top + row) * width + left;
+            values.read(first, &mut joined)?;
+            let known =
+                joined.iter_mut().zip(grid.values.row(row)?).filter(|pair| !pair.1.is_nan());
+            known.for_each(|(to, from)| *to = from);
+            values.write(first, &joined)?;
         }
         for doubt in &grid.doubts {
             if !doubts.contains(doubt) {
@@ -61,7 +69,7 @@ pub(super) fn join(tiles: Vec<Tile>, limits: Limits) -> Result<Grid, Error> {
             place.transform.point(if is_placed { least.map(|at| at as f64) } else { [0.0; 2] });
         Georeference { transform: Transform { corner, ..place.transform }, ..place.clone() }
     });
-    Ok(Grid { width, values, full_scale: first.grid.full_scale, place, doubts })
+    Ok(Grid { values, full_scale: first.grid.full_scale, place, doubts })
 }
 
 fn unlike(tile: &Tile, first: &Tile, what: &str) -> Error {
@@ -139,25 +147,26 @@ fn by_name(tiles: &[Tile]) -> Result<Vec<Offset>, Error> {
             return Err(Error::new(message).in_file(&tile.path));
         }
     }
-    let edge = |grid: &Grid, axis: usize, line: usize| -> Vec<u32> {
-        let (start, step) = if axis == 0 { (line, width) } else { (line * width, 1) };
-        grid.values[start..]
-            .iter()
-            .step_by(step)
-            .take(size[1 - axis])
-            .map(|v| v.to_bits())
-            .collect()
-    };
-    let steps = [0, 1].map(|axis| {
+    let mut steps = size.map(|count| count as i64);
+    for axis in (0..2).filter(|&axis| size[axis] % 2 == 1 && size[axis] > 1) {
         let next = |[x, y]: Cell| grids.get(&[[x + 1, y], [x, y + 1]][axis]);
-        let mut pairs = grids.iter().filter_map(|(&numbers, grid)| Some((grid, next(numbers)?)));
-        let is_shared = size[axis] % 2 == 1
-            && size[axis] > 1
-            && pairs.all(|(a, b)| edge(a, axis, size[axis] - 1) == edge(b, axis, 0));
-        size[axis] as i64 - i64::from(is_shared)
-    });
+        let mut is_shared = true;
+        for (a, b) in grids.iter().filter_map(|(&numbers, grid)| Some((grid, next(numbers)?))) {
+            is_shared = is_shared && edge(a, axis, size[axis] - 1)? == edge(b, axis, 0)?;
+        }
+        steps[axis] -= i64::from(is_shared);
+    }
     Ok(tiles
         .iter()
         .map(|tile| [0, 1].map(|axis| i64::from(tile.numbers[axis]) * steps[axis]))
         .collect())
+}
+
+/// The bits of a column, or for the axis 1 of a row.
+fn edge(grid: &Grid, axis: usize, line: usize) -> Result<Vec<u32>, Error> {
+    let values = match axis {
+        0 => (0..grid.size()[1]).map(|row| Ok(grid.values.row(row)?[line])).collect(),
+        _ => grid.values.row(line),
+    };
+    Ok(values?.into_iter().map(f32::to_bits).collect())
 }

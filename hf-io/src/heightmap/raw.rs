@@ -4,9 +4,10 @@ use std::path::Path;
 
 use hf_grid::{Limits, RasterHints, SampleType};
 
-use super::Samples;
 use super::geo::{System, Transform};
+use super::input::Stream;
 use super::metadata::Metadata;
+use super::{Input, Room, Samples};
 use crate::Error;
 use crate::image::check_size;
 
@@ -18,17 +19,19 @@ const TYPES: [(SampleType, &str, u64); 4] = [
 ];
 
 pub(super) fn decode(
-    bytes: &[u8],
+    input: Input,
     name: &Path,
     hints: &RasterHints,
     limits: Limits,
+    room: &mut Room,
 ) -> Result<Samples, Error> {
+    let (stream, length) = input.into_stream()?;
     let given = hints.sample.or(match &*crate::extension(name) {
         "r16" => Some(SampleType::U16),
         "r32" => Some(SampleType::F32),
         _ => None,
     });
-    let length = bytes.len() as u64;
+
     let fit = |&(sample, name, size): &(SampleType, &'static str, u64)| {
         let [width, height] =
             hints.size.map_or([(length / size).isqrt(); 2], |size| size.map(u64::from));
@@ -54,38 +57,57 @@ pub(super) fn decode(
         }));
     };
     check_size(width, height, limits)?;
-    Ok(read(bytes, width as usize, sample, hints.big_endian))
+    read(stream, [width, height], sample, hints.big_endian, room)
 }
 
-fn read(bytes: &[u8], width: usize, sample: SampleType, big_endian: bool) -> Samples {
+fn read(
+    mut stream: Box<dyn Stream>,
+    size: [u64; 2],
+    sample: SampleType,
+    big_endian: bool,
+    room: &mut Room,
+) -> Result<Samples, Error> {
     fn each<const N: usize>(
-        bytes: &[u8],
+        stream: &mut dyn Stream,
+        band: &mut [f32],
         big_endian: bool,
         value: impl Fn([u8; N]) -> f32,
-    ) -> Vec<f32> {
-        let little = |mut bytes: [u8; N]| {
+    ) -> Result<(), Error> {
+        let mut stored = vec![[0; N]; band.len()];
+        stream.read_exact(stored.as_flattened_mut()).map_err(Error::new)?;
+        for (to, mut bytes) in band.iter_mut().zip(stored) {
             if big_endian {
                 bytes.reverse();
             }
-            bytes
-        };
-        bytes.as_chunks().0.iter().map(|&bytes| value(little(bytes))).collect()
-    }
-    let (values, full_scale) = match sample {
-        SampleType::U8 => (each(bytes, big_endian, |[byte]| byte.into()), Some(255.0)),
-        SampleType::U16 => {
-            (each(bytes, big_endian, |b| u16::from_le_bytes(b).into()), Some(65535.0))
+            *to = value(bytes);
         }
-        SampleType::I16 => (each(bytes, big_endian, |b| i16::from_le_bytes(b).into()), None),
-        _ => (each(bytes, big_endian, f32::from_le_bytes), None),
+        Ok(())
+    }
+    let mut values = room.zeros(size.map(|count| count as usize))?;
+    values.update(|_, band| match sample {
+        SampleType::U8 => each(&mut stream, band, big_endian, |[byte]| byte.into()),
+        SampleType::U16 => each(&mut stream, band, big_endian, |b| u16::from_le_bytes(b).into()),
+        SampleType::I16 => each(&mut stream, band, big_endian, |b| i16::from_le_bytes(b).into()),
+        _ => each(&mut stream, band, big_endian, f32::from_le_bytes),
+    })?;
+    let full_scale = match sample {
+        SampleType::U8 => Some(255.0),
+        SampleType::U16 => Some(65535.0),
+        _ => None,
     };
-    Samples::new(width, values, full_scale)
+    Ok(Samples::new(values, full_scale))
 }
 
 /// One degree square, from the north. Its name, such as `N57E011`, gives its south-west corner.
-pub(super) fn decode_hgt(bytes: &[u8], name: &Path, limits: Limits) -> Result<Samples, Error> {
-    let side = (bytes.len() / 2).isqrt();
-    let [width, height] = match bytes.len() {
+pub(super) fn decode_hgt(
+    input: Input,
+    name: &Path,
+    limits: Limits,
+    room: &mut Room,
+) -> Result<Samples, Error> {
+    let (stream, length) = input.into_stream()?;
+    let side = (length / 2).isqrt();
+    let [width, height] = match length {
         length if length == side * side * 2 && side > 1 => [side; 2],
         // Far north and south, some sets have half as many columns.
         length if length == 1801 * 3601 * 2 => [1801, 3601],
@@ -95,7 +117,7 @@ pub(super) fn decode_hgt(bytes: &[u8], name: &Path, limits: Limits) -> Result<Sa
             )));
         }
     };
-    check_size(width as u64, height as u64, limits)?;
+    check_size(width, height, limits)?;
     let step = [width, height].map(|count| 1.0 / (count - 1) as f64);
     // The outermost samples lie on the whole degrees, so their cells reach half a step beyond.
     let transform = south_west_corner(name).map(|[west, south]| {
@@ -107,7 +129,7 @@ pub(super) fn decode_hgt(bytes: &[u8], name: &Path, limits: Limits) -> Result<Sa
         system: Some(System::degrees()),
         ..Metadata::default()
     };
-    Ok(Samples { metadata, ..read(bytes, width, SampleType::I16, true) })
+    Ok(Samples { metadata, ..read(stream, [width, height], SampleType::I16, true, room)? })
 }
 
 /// The longitude and latitude in a name such as `N57E011.hgt`.

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::geo::{Transform, prj};
+use super::input::Input;
 use super::metadata::number;
 use super::{Samples, gdal_xml};
 use crate::text::{error_at_word, excerpt, parse_ignoring_names};
@@ -46,14 +47,17 @@ impl Sidecar {
             .collect()
     }
 
+    fn find(self, data: &Path) -> Option<PathBuf> {
+        self.paths(data).into_iter().find(|path| path.is_file())
+    }
+
     fn read<T>(
         self,
         data: &Path,
         access: &Access,
         decode: impl FnOnce(Vec<u8>) -> Result<T, Error>,
     ) -> Result<Option<T>, Error> {
-        let found = self.paths(data).into_iter().find(|path| path.is_file());
-        found
+        self.find(data)
             .map(|path| access.read(&path).and_then(decode).map_err(|error| error.in_file(path)))
             .transpose()
     }
@@ -80,7 +84,9 @@ pub(super) fn apply(data: &Path, samples: &mut Samples, access: &Access) -> Resu
         metadata.system = system.flatten();
     }
     samples.metadata = metadata;
-    Sidecar::Mask.read(data, access, |bytes| apply_mask(bytes, samples, access.limits())).map(drop)
+    let Some(mask) = Sidecar::Mask.find(data) else { return Ok(()) };
+    apply_mask(Input::of_file(&mask, access)?, samples, access.limits())
+        .map_err(|error| error.in_file(mask))
 }
 
 fn world_file(text: &str) -> Result<Transform, Error> {
@@ -103,6 +109,6 @@ fn world_file(text: &str) -> Result<Transform, Error> {
 use super::geotiff::apply_mask;
 
 #[cfg(not(feature = "tiff"))]
-fn apply_mask(_: Vec<u8>, _: &mut Samples, _: hf_grid::Limits) -> Result<(), Error> {
+fn apply_mask(_: Input, _: &mut Samples, _: hf_grid::Limits) -> Result<(), Error> {
     Err(Error::new("this mask is a TIFF, and hf-io was built without its feature `tiff`"))
 }

@@ -6,6 +6,7 @@ use hf_grid::{Cell, Limit};
 
 use super::mosaic::{self, Tile};
 use super::samples::Grid;
+use super::values::Room;
 use crate::{Access, Error};
 
 /// Each with its axis, and the way that it counts along that.
@@ -71,15 +72,16 @@ pub(super) fn files_of(path: &Path) -> Vec<PathBuf> {
 pub(super) fn read(
     path: &Path,
     access: &Access,
-    read_one: impl Fn(&Path) -> Result<Grid, Error>,
+    room: &mut Room,
+    read_one: impl Fn(&Path, &mut Room) -> Result<Grid, Error>,
 ) -> Result<Grid, Error> {
     // Not even the names in a folder outside are looked at.
     access.check(path)?;
-    let Some(paths) = find(path) else { return read_one(path) };
+    let Some(paths) = find(path) else { return read_one(path, room) };
     let (count, mut tiles, mut pixels) = (paths.len(), Vec::new(), 0);
     for (numbers, path) in paths {
-        let grid = read_one(&path)?;
-        pixels += grid.values.len();
+        let grid = read_one(&path, room)?;
+        pixels += grid.size().iter().product::<usize>();
         // Tiles that overlap hold more than the whole that they make, whose own size is checked later.
         if access.limits().is_passed(Limit::Pixels, pixels / 2) {
             return Err(Error::past_limit(
@@ -93,5 +95,5 @@ pub(super) fn read(
     if tiles.is_empty() {
         return Err(Error::new("no file has a name that fits"));
     }
-    mosaic::join(tiles, access.limits())
+    mosaic::join(tiles, access.limits(), room)
 }

@@ -351,3 +351,46 @@ fn a_compression_is_read_or_named_with_the_command_that_converts_it() {
             && error.contains("`gdal_translate -co COMPRESS=DEFLATE IN.tif OUT.tif`")
     );
 }
+
+#[test]
+fn a_negative_pixel_scale_is_north_up_as_in_gdal() {
+    let upright = GeoTiff::new(10.0, 4e6, &[[1024, 1], [3072, 32633]]);
+    let negative = GeoTiff { cell: [10.0, -10.0, 0.0], ..upright };
+    assert_eq!(negative.read().unwrap().values(), [100.0, 200.0, 300.0, 400.0]);
+    assert_eq!(negative.read(), upright.read());
+}
+
+#[test]
+#[cfg(feature = "level")]
+fn a_level_puts_a_turned_grid_where_its_file_says() {
+    use hf_grid::GroundQueries;
+
+    // Columns step 4 m east and 3 m north. There is no .prj, and the only peak is the middle row's last.
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, bytes: &[u8]| std::fs::write(folder.path().join(name), bytes).unwrap();
+    write("a.png", &hf_io::png::encode_gray16(3, &[0, 0, 0, 0, 0, 65535, 0, 0, 0]).unwrap());
+    write("a.pgw", b"4 3 3 -4 500000 4000000");
+    let level = |keys: &str| {
+        format!(
+            "terrain: {{bounds: [-8, -8, 8, 8], edits: [{{heightmap: {{file: a.png, range: [0, 9], {keys}}}}}]}}"
+        )
+    };
+    write("b.yaml", level("").as_bytes());
+    for (text, peak, is_warned) in [
+        (level(""), [4.0, -3.0], false),
+        (level("spacing: 10, at: [-4, 0]"), [4.0, -6.0], false),
+        (level("angle: 90"), [0.0, -5.0], false),
+        (level("angle: 90, north_up: true"), [-3.0, -4.0], false),
+        (level("north_up: false"), [5.0, 0.0], false),
+        (level("size: [10, 10]"), [5.0, 0.0], true),
+        ("include: [{file: b.yaml, angle: 90}]".into(), [-3.0, -4.0], false),
+    ] {
+        let file =
+            hf_io::level::LevelFile::parse(text.clone().into(), folder.path().join("c.yaml"))
+                .unwrap();
+        let scene = file.build(&mut file.folder()).unwrap();
+        let height = scene.terrain.unwrap().heights.surface_at(peak).unwrap().height();
+        assert!((height - 9.0).abs() < 0.01, "{text}: {height}");
+        assert_eq!(scene.warnings.len(), usize::from(is_warned), "{text}: {:?}", scene.warnings);
+    }
+}

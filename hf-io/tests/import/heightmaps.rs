@@ -178,7 +178,7 @@ pub fn geotiff(scale: &[f64], north: f64, keys: &[[u16; 2]]) -> Vec<u8> {
 }
 
 #[test]
-fn a_geotiff_has_its_true_scale_with_north_first() {
+fn a_geotiff_has_its_true_scale() {
     let bare = plain(geotiff(&[], 0.0, &[]), "a.tif").unwrap();
     assert_eq!((bare.full_scale(), bare.spacing()), (Some(65535.0), None));
     for (scale, north, keys, metres) in [
@@ -192,8 +192,4 @@ fn a_geotiff_has_its_true_scale_with_north_first() {
         assert!((0..2).all(|axis| (spacing[axis] - metres[axis]).abs() < 0.005), "{spacing:?}");
         assert_eq!((image.values(), image.full_scale()), (&[1.0, 2.5, 3.0, 4.0][..], None));
     }
-    assert_eq!(
-        plain(geotiff(&[1.0, -1.0, 0.0], 0.0, &[[1024, 1]]), "a.tif").unwrap().values()[0],
-        3.0
-    );
 }

@@ -4,3 +4,5 @@ mod elevation;
 mod heightmaps;
 mod mutations;
 mod plans;
+#[cfg(feature = "level")]
+mod windows;

@@ -53,7 +53,7 @@ impl Input {
     /// Its first pixel is at the origin.
     fn source_of_heightmap(&self, folder: &mut Folder) -> Result<Source, Error> {
         let edit = self.heightmap();
-        let image = folder.heightmap(&edit.file, &edit.hints()).map_err(Error::new)?;
+        let image = folder.height_image(&edit.file, &edit.hints()).map_err(Error::new)?;
         if image.size().contains(&1) {
             return Err(Error::new("a heightmap needs at least 2 by 2 pixels").in_file(&self.path));
         }
@@ -64,8 +64,7 @@ impl Input {
         // Unless the user gave the spacing, this size is no more certain than the file.
         let is_silenced =
             |&doubt: &_| self.spacing.is_none() && sized.settles(doubt) && !edit.settles(doubt);
-        let warnings =
-            image.doubts().iter().copied().filter(is_silenced).map(Problem::new).collect();
+        let warnings = image.doubts().into_iter().filter(is_silenced).map(Problem::new).collect();
         let terrain = TerrainDef::new().bounds([0.0, 0.0, width, depth]).spacing(spacing);
         let level = Level::new().terrain(terrain.edits([TerrainEdit::Heightmap(sized)]));
         Ok(self

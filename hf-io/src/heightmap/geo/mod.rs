@@ -18,6 +18,9 @@ use crate::Error;
 const SURELY_DEGREES_BELOW: f64 = 0.001;
 const LIKELY_DEGREES_BELOW: f64 = 0.01;
 
+/// In radians. A lesser turn is the rounding of a file's figures.
+const LEAST_TURN: f64 = 1e-6;
+
 #[derive(Clone, Debug)]
 pub(super) struct Georeference {
     pub transform: Transform,
@@ -25,6 +28,14 @@ pub(super) struct Georeference {
 }
 
 impl Georeference {
+    /// Whether y is north. With no coordinate system, a grid along the axes may be a mere picture, whose
+    /// y runs either way.
+    pub fn is_a_map(&self) -> bool {
+        self.system.is_some()
+            || self.transform.column_step[1].abs()
+                > LEAST_TURN * self.transform.column_step[0].abs()
+    }
+
     /// The metres between columns and between rows, in the middle of a grid of this size.
     pub fn spacing(
         &self,
@@ -32,15 +43,6 @@ impl Georeference {
         doubts: &mut Vec<RasterDoubt>,
     ) -> Result<[f64; 2], Error> {
         let transform = self.transform;
-        if transform.is_sheared() {
-            return Err(Error::new(
-                "its grid is sheared; make it square with `gdalwarp IN OUT.tif`",
-            ));
-        }
-        let turn = libm::atan2(transform.column_step[1], transform.column_step[0]).to_degrees();
-        if self.system.is_some() && turn.abs() >= 0.01 {
-            doubts.push(RasterDoubt::Turned((turn * 100.0).round() as f32 / 100.0));
-        }
         let [_, middle] = transform.point(size.map(|count| count as f64 / 2.0));
         let [east, north] = match &self.system {
             Some(system) => system.metres_per_unit(middle)?,
@@ -49,8 +51,20 @@ impl Georeference {
             }
             None => [1.0; 2],
         };
-        Ok([transform.column_step, transform.row_step]
-            .map(|[x, y]| libm::hypot(x * east, y * north)))
+        let [column_step, row_step] =
+            [transform.column_step, transform.row_step].map(|[x, y]| [x * east, y * north]);
+        let on_the_ground = Transform { column_step, row_step, ..transform };
+        // A projection's two scales may differ a little, but degrees that are turned make no squares.
+        if transform.shear() > 1e-3 || on_the_ground.shear() > 1e-2 {
+            return Err(Error::new(
+                "its grid is sheared; make it square with `gdalwarp IN OUT.tif`",
+            ));
+        }
+        let turn = libm::atan2(column_step[1], column_step[0]);
+        if self.is_a_map() && turn.abs() > LEAST_TURN {
+            doubts.push(RasterDoubt::Turned(turn.to_degrees() as f32));
+        }
+        Ok(on_the_ground.cell_size())
     }
 
     /// Chooses a unit for a grid that names no coordinate system.

@@ -41,9 +41,10 @@ impl Transform {
         cross(self.column_step, self.row_step) > 0.0
     }
 
-    pub fn is_sheared(&self) -> bool {
+    /// The cosine of the angle between its rows and its columns.
+    pub fn shear(&self) -> f64 {
         let ([a, b], [c, d], [width, height]) = (self.column_step, self.row_step, self.cell_size());
-        (a * c + b * d).abs() > 1e-3 * width * height
+        (a * c + b * d).abs() / (width * height)
     }
 
     pub fn reverse_columns(&mut self, count: usize) {

@@ -5,13 +5,12 @@ mod half_floats;
 mod keys;
 mod tags;
 
-use half::f16;
 use hf_grid::Limits;
 use tiff_reader::{ExtraSample, Ifd};
 
 use super::geo::Transform;
 use super::metadata::{Metadata, number};
-use super::{Samples, gdal_xml};
+use super::{Input, Room, Samples, gdal_xml};
 use crate::Error;
 use bands::Tiff;
 use keys::Keys;
@@ -29,12 +28,8 @@ const GDAL_NODATA: u16 = 42113;
 const FULL_SIZE_MASK: u32 = 4;
 const WHITE_IS_ZERO: u16 = 0;
 
-pub(super) fn decode(bytes: Vec<u8>, limits: Limits) -> Result<Samples, Error> {
-    let tiff = Tiff::open(bytes, limits)?;
-    let (tiff, is_half) = match half_floats::relabelled(&tiff.file) {
-        Some(bytes) => (Tiff::open(bytes, limits)?, true),
-        None => (tiff, false),
-    };
+pub(super) fn decode(input: Input, limits: Limits, room: &mut Room) -> Result<Samples, Error> {
+    let tiff = Tiff::open(input, limits)?;
     let image = tiff.first_image()?;
     let gdal = text(image, GDAL_METADATA).map(gdal_xml::tiff_tag).transpose();
     let (gdal, nodata_colour) = gdal
@@ -42,28 +37,27 @@ pub(super) fn decode(bytes: Vec<u8>, limits: Limits) -> Result<Samples, Error> {
         .unwrap_or_default();
     let metadata = gdal.or(georeference(image)?);
 
-    let (values, full_scale) = if is_half {
-        let nodata = metadata.nodata.map(|value| f16::from_f32(value).to_bits().into());
-        let bits = tiff.read(image, 0, nodata)?.into_iter();
-        (bits.map(|bits| f16::from_bits(bits as u16).into()).collect(), None)
-    } else {
-        (tiff.read(image, 0, metadata.nodata)?, bands::full_scale(image))
-    };
+    let (runs, width) = (tiff.runs_of_rows(image)?, image.width() as usize);
+    let mut values = room.zeros([width, image.height() as usize])?;
+    for rows in runs {
+        values.write(rows.start * width, &tiff.heights(rows, metadata.nodata)?)?;
+    }
+    let full_scale = bands::full_scale(image).filter(|_| !tiff.has_half_floats);
     let mut samples = Samples {
         is_metres_if_placed: true,
         shades: full_scale.and_then(|full_scale| shades(image, full_scale)),
         metadata,
-        ..Samples::new(image.width() as usize, values, full_scale)
+        ..Samples::new(values, full_scale)
     };
-    if nodata_colour.len() == usize::from(image.samples_per_pixel()) {
-        samples.mask_out(&unlike_colour(&tiff, image, &nodata_colour)?);
-    }
     if let Some(band) = alpha_band(image) {
-        let alpha = tiff.read(image, band, None)?;
+        mask_out_zeros(&tiff, image, band, &mut samples)?;
         // An alpha channel that is 0 throughout was never filled in, and marks nothing.
-        if alpha.iter().any(|&alpha| alpha != 0.0) {
-            samples.mask_out(&alpha);
+        if samples.is_masked.all() {
+            samples.is_masked.clear();
         }
+    }
+    if nodata_colour.len() == usize::from(image.samples_per_pixel()) {
+        mask_out_colour(&tiff, image, &nodata_colour, &mut samples)?;
     }
     let is_mask = |other: &&Ifd| {
         other.tag(SUBFILE_TYPE).and_then(|tag| tag.value.as_u32()) == Some(FULL_SIZE_MASK)
@@ -75,24 +69,33 @@ pub(super) fn decode(bytes: Vec<u8>, limits: Limits) -> Result<Samples, Error> {
 }
 
 /// Leaves out the samples at which another TIFF is 0.
-pub(super) fn apply_mask(
-    bytes: Vec<u8>,
-    samples: &mut Samples,
-    limits: Limits,
-) -> Result<(), Error> {
-    let tiff = Tiff::open(bytes, limits)?;
+pub(super) fn apply_mask(input: Input, samples: &mut Samples, limits: Limits) -> Result<(), Error> {
+    let tiff = Tiff::open(input, limits)?;
     apply_mask_image(&tiff, tiff.first_image()?, samples)
 }
 
 fn apply_mask_image(tiff: &Tiff, mask: &Ifd, samples: &mut Samples) -> Result<(), Error> {
-    let (width, height) = (samples.width, samples.values.len() / samples.width);
+    let [width, height] = samples.values.size();
     if (mask.width() as usize, mask.height() as usize) != (width, height) {
         let (columns, rows) = (mask.width(), mask.height());
         return Err(Error::new(format!(
             "a mask of {columns} by {rows} does not fit heights of {width} by {height}"
         )));
     }
-    tiff.read(mask, 0, None).map(|mask| samples.mask_out(&mask))
+    mask_out_zeros(tiff, mask, 0, samples)
+}
+
+fn mask_out_zeros(
+    tiff: &Tiff,
+    image: &Ifd,
+    band: usize,
+    samples: &mut Samples,
+) -> Result<(), Error> {
+    for rows in tiff.runs_of_rows(image)? {
+        let indexed = (rows.start * image.width() as usize..).zip(tiff.read(image, band, rows)?);
+        indexed.filter(|pair| pair.1 == 0.0).for_each(|(index, _)| samples.mask_out(index));
+    }
+    Ok(())
 }
 
 fn alpha_band(image: &Ifd) -> Option<usize> {
@@ -103,15 +106,27 @@ fn alpha_band(image: &Ifd) -> Option<usize> {
     Some(first_extra + extras.iter().position(is_alpha)?)
 }
 
-/// A mask that is 0 where every band has its value of `colour`.
-fn unlike_colour(tiff: &Tiff, image: &Ifd, colour: &[f32]) -> Result<Vec<f32>, Error> {
-    let mut mask = vec![0.0; image.width() as usize * image.height() as usize];
-    for (band, nodata) in colour.iter().enumerate() {
-        for (differs, value) in mask.iter_mut().zip(tiff.read(image, band, None)?) {
-            *differs += f32::from(value != *nodata);
+/// Leaves out the samples at which every band has its value of `colour`.
+fn mask_out_colour(
+    tiff: &Tiff,
+    image: &Ifd,
+    colour: &[f32],
+    samples: &mut Samples,
+) -> Result<(), Error> {
+    let width = image.width() as usize;
+    for rows in tiff.runs_of_rows(image)? {
+        let mut is_alike = vec![true; rows.len() * width];
+        for (band, nodata) in colour.iter().enumerate() {
+            for (is_alike, value) in
+                is_alike.iter_mut().zip(tiff.read(image, band, rows.clone())?)
+            {
+                *is_alike &= value == *nodata;
+            }
         }
+        let indexed = (rows.start * width..).zip(is_alike);
+        indexed.filter(|pair| pair.1).for_each(|(index, _)| samples.mask_out(index));
     }
-    Ok(mask)
+    Ok(())
 }
 
 /// How bright each value is shown, unless that is the value itself.
@@ -130,6 +145,8 @@ fn georeference(image: &Ifd) -> Result<Metadata, Error> {
     let transform = match (&scale[..], &ties[..], &matrix[..]) {
         (&[dx, dy, ..], ties, _) if dx != 0.0 && dy != 0.0 => {
             let [column, row, _, x, y] = ties.first_chunk().copied().unwrap_or_default();
+            // Programs that write a negative one mean north-up all the same, and GDAL reads it so.
+            let dy = dy.abs();
             Some(Transform::north_up([x - column * dx, y + row * dy], [dx, dy]))
         }
         (_, _, &[xx, xy, _, x, yx, yy, _, y, ..]) => {
