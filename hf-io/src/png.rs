@@ -87,12 +87,6 @@ fn metres([r, g, b]: [f32; 3], encoding: HeightEncoding) -> f32 {
     }
 }
 
-/// Reads each channel that the image has apart: grey, or red, green and blue, and then any alpha. Fails
-/// if it is damaged or past a limit.
-pub fn decode_channels(bytes: &[u8]) -> Result<Vec<Raster>, Error> {
-    Pixels::decode(bytes, Limits::default())?.channels()
-}
-
 /// Reads the alpha channel if any pixel is not opaque, and otherwise the grey or the red one. Fails if
 /// it is damaged or past a limit.
 pub fn decode_mask(bytes: &[u8]) -> Result<Raster, Error> {
@@ -223,6 +217,7 @@ impl Pixels {
         self.raster(|[red, ..]| red)
     }
 
+    #[cfg(feature = "level")]
     pub fn channels(&self) -> Result<Vec<Raster>, Error> {
         let channels = if self.channels == 2 { &[0, 3] } else { &[0, 1, 2, 3][..self.channels] };
         channels.iter().map(|&channel| self.raster(|pixel| pixel[channel])).collect()
