@@ -214,6 +214,21 @@ def test_they_read_our_heightmaps():
     assert (as_gdal_reads("tile_x1_y0.png") == levels[:33, 32:65]).all()
 
 
+def test_a_tiff_that_is_read_in_several_runs_of_rows():
+    ground = np.tile(GROUND, (30, 16))
+    has_data = np.ones(ground.shape, bool)
+    has_data[1024:1280, 256:512] = False
+    profile = dict(driver="GTiff", width=1120, height=1350, count=1, dtype="float32", tiled=True)
+    for options in [dict(nodata=-9, sparse_ok=True), dict(nodata=-9, sparse_ok=True, nbits=16), dict()]:
+        with rasterio.open("runs.tif", "w", **profile, **options) as file:
+            file.write(np.where(has_data, ground, -9), 1)
+            if not options:
+                file.write_mask(has_data)
+        facts = json.loads(hforge("info", "runs.tif", "--json", "--at", "300,1100", "--at", "600,1300"))
+        assert (facts["nodata"], facts["samples"]) == (256 * 256, [None, ground[1300, 600]]), options
+        assert abs(facts["mean"] - ground[has_data].mean(dtype="float64")) < 1e-6, options
+
+
 for name, test in list(globals().items()):
     if name.startswith("test_"):
         test()

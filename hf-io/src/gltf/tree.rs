@@ -31,7 +31,6 @@ pub(crate) struct Placed<'a> {
     /// Into the scene's space.
     pub place: DMat4,
     /// The name of the root that it is under.
-    #[cfg_attr(not(feature = "kit"), expect(dead_code))]
     pub group: &'a str,
     pub role: Role,
     /// Whether an extension keeps it out of sight.
