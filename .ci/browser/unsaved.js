@@ -121,6 +121,8 @@ export function unsavedTests(scenario) {
 
       fs.rmSync(path.join(studio.folder, file));
       await studio.notice("has been deleted on disk");
+      await studio.restart();
+      await showNumber(studio, file);
       await studio.button("Save").click();
       await studio.button("Saved").waitFor();
       assert.equal(studio.read(file), theirs(7));
@@ -128,11 +130,52 @@ export function unsavedTests(scenario) {
       await studio.enter(label, 8);
       studio.write(file, theirs(500));
       await studio.button("Discard my changes").click();
+      await studio.button("Discard them").click();
       await studio.opened();
       await showNumber(studio, file);
       await studio.shows(label, 500);
     });
   }
+
+  const stack = (...layers) =>
+    `size: 16\nlayer_stack:\n${layers.map((one) => `  - ${one}\n`).join("")}`;
+  const [slabs, moss] = ["{type: voronoi_cells}", "{type: speckle, opacity: 0.50} # damp"];
+  const layered = { [RECIPE]: stack(slabs, moss) };
+  scenario("typed text follows its layer, and goes to no other", layered, async (studio) => {
+    await studio.open(RECIPE);
+    await studio.type("Opacity", 0.25);
+    studio.write(RECIPE, stack(moss, slabs, "{type: clouds}"));
+    await studio.place("layer_stack[0].opacity").waitFor();
+    await studio.save();
+    assert.equal(studio.read(RECIPE), stack(moss.replace("0.50", "0.25"), slabs, "{type: clouds}"));
+
+    await studio.type("Opacity", 0.75);
+    studio.write(RECIPE, stack(slabs));
+    await studio.notice("its layer is no longer in the recipe");
+    await studio.save();
+    assert.equal(studio.read(RECIPE), stack(slabs));
+  });
+
+  scenario("undo after a save brings an item's own text back", layered, async (studio) => {
+    await studio.open(RECIPE);
+    await studio.button("Delete", studio.place("layer_stack[1]")).click();
+    await studio.save();
+    assert.equal(studio.read(RECIPE), stack(slabs));
+    await studio.press("Control+z");
+    await studio.save();
+    assert.equal(studio.read(RECIPE), layered[RECIPE]);
+  });
+
+  const marker = (x, z) => `objects:\n  - {id: spawn, at: [${x}, ${z}]}\n`;
+  scenario("typing in one box leaves the other free", { [LEVEL]: marker(2, 2) }, async (studio) => {
+    await studio.open(LEVEL);
+    await select(studio, "spawn");
+    await studio.type("At 1", 5);
+    studio.write(LEVEL, marker(2, 6));
+    await studio.shows("At 2", 6);
+    await studio.save();
+    assert.equal(studio.read(LEVEL), marker(5, 6));
+  });
 
   const notes = "x".repeat(6e6);
   const large = {

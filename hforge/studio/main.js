@@ -37,6 +37,8 @@ const stage = /** @type {HTMLElement} */ (document.getElementById("editor"));
 /** @type {Editor | undefined} */
 let editor;
 let leaving = new AbortController();
+/** Whether Ctrl+S was pressed while the file was opening. */
+let isSaveDue = false;
 
 const shownPath = () => new URLSearchParams(location.hash.slice(1)).get("file") ?? "";
 const show = coalesced(() => whileBusy(openShown()));
@@ -65,6 +67,8 @@ async function openShown() {
   }
   stage.replaceChildren(editor.element);
   editor.file?.addEventListener("change", requestDraw, leaving);
+  if (isSaveDue) saveShown();
+  isSaveDue = false;
   requestDraw();
 }
 
@@ -79,7 +83,7 @@ drawWith(() => {
 function standingNotices() {
   if (connection.error) return [{ text: connection.error }];
   if (!editor?.file) return [];
-  const { path, disk, journalError, recoveryNote } = editor.file;
+  const { path, disk, isUnsaved, journalError, recoveryNote } = editor.file;
   const unreadable = disk.why && `${path} has changed on disk, and cannot be read: ${disk.why}`;
   const changed = `${path} has changed on disk. Saving will ask before it replaces that.`;
   const texts = [
@@ -87,7 +91,7 @@ function standingNotices() {
     journalError && `Save soon: unsaved changes cannot be kept on disk (${journalError}).`,
     recoveryNote,
   ];
-  const load = button("Discard my changes", () => revert(path));
+  const load = isUnsaved ? button("Discard my changes", () => askToRevert(path)) : undefined;
   return [
     ...(disk.is === "changed" ? [{ text: unreadable || changed, action: load }] : []),
     ...texts.flatMap((text) => (text ? [{ text }] : [])),
@@ -122,6 +126,12 @@ function revert(path) {
 }
 
 /** @param {string} path */
+async function askToRevert(path) {
+  const question = `${path} will be as it is on disk. This cannot be undone.`;
+  if (await choose("Discard your changes?", question, ["Discard them"])) await revert(path);
+}
+
+/** @param {string} path */
 async function close(path) {
   await inputs.commit();
   if (folder.unsaved.includes(path)) {
@@ -141,6 +151,10 @@ async function close(path) {
 function onKey(event) {
   const [key, target] = [event.key.toLowerCase(), /** @type {Element} */ (event.target)];
   const file = editor?.file;
+  if (!editor && key === "s" && (event.ctrlKey || event.metaKey)) {
+    isSaveDue = true;
+    return true;
+  }
   if (!file || target.closest("dialog")) return false;
   if (event.ctrlKey || event.metaKey) {
     if (key === "s") saveShown();

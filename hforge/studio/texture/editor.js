@@ -8,6 +8,7 @@ import { fill, h } from "../ui/dom.js";
 import { keyAt } from "../ui/form.js";
 import { placeOf, Problems } from "../ui/problems.js";
 import { valueAt } from "../ui/schema.js";
+import { LayerKeys } from "./layer-keys.js";
 import { LayerPanel } from "./layers.js";
 import { PaletteEditors } from "./palette.js";
 import { Preview } from "./preview.js";
@@ -38,26 +39,20 @@ const EXPORT = {
 export async function openTexture(path, signal) {
   const [root, file] = await Promise.all([call("texture/schema"), new OpenFile(path).open()]);
   const problems = new Problems(file);
+  const layerKeys = new LayerKeys(file);
   const palettes = new PaletteEditors(file, problems);
 
   /** @type {import("../ui/form.js").Form} */
   const form = {
     root,
     order: ORDER,
-    keyOf(keys) {
-      // A refused value must not pass to the layer that takes this one's place in the list.
-      const stack = keys.indexOf("layer_stack") + 1;
-      return JSON.stringify([
-        path,
-        keys,
-        stack && valueAt(file.content, keys.slice(0, stack)).length,
-      ]);
-    },
+    keyOf: (keys) => JSON.stringify([path, layerKeys.keyed(keys)]),
     get: (keys) => valueAt(file.content, keys),
     target(keys) {
       const isCounted = keys.some((key) => typeof key === "number");
+      const keyed = layerKeys.keyed(keys);
       const editOf = (/** @type {unknown} */ value) => ({
-        set: keysFor(file.content, keys, value),
+        set: keysFor(file.content, layerKeys.current(keyed), value),
       });
       return file.target(editOf, placeOf(keys), { isCounted });
     },
@@ -87,7 +82,7 @@ export async function openTexture(path, signal) {
 
   const settings = h("aside", "panel");
   const preview = new Preview(render, problems.banner, signal);
-  const layers = new LayerPanel(form, file, problems, render);
+  const layers = new LayerPanel(form, file, layerKeys, problems, render);
   const element = h("div", "workspace", settings, preview.element, layers.element);
   const draw = () =>
     problems.draw(element, () => {

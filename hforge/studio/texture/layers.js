@@ -19,20 +19,29 @@ export class LayerPanel {
   element = h("aside", "panel");
   #wantsGround = false;
   #selected = Infinity;
+  /** @type {number | undefined} That of the selected layer, which the selection follows. */
+  #selectedKey;
   /** @type {{index: number, names: string} | undefined} It ends when the layers come or go. */
   #solo;
 
   /**
    * @param {import("../ui/form.js").Form} form
    * @param {import("../file.js").OpenFile} file
+   * @param {import("./layer-keys.js").LayerKeys} layerKeys
    * @param {import("../ui/problems.js").Problems} problems
    * @param {() => void} render
    */
-  constructor(form, file, problems, render) {
+  constructor(form, file, layerKeys, problems, render) {
     this.form = form;
     this.file = file;
     this.problems = problems;
     this.render = render;
+    this.layerKeys = layerKeys;
+    file.addEventListener("change", () => {
+      const index = layerKeys.of(this.#stackPath).indexOf(this.#selectedKey ?? -1);
+      this.#select(index >= 0 ? index : this.#selected);
+    });
+    this.#select(Infinity);
   }
 
   /** The keys of what has the stack: the recipe, or a set's ground. */
@@ -81,6 +90,7 @@ export class LayerPanel {
     const { form } = this;
     const owners = segments({ "": "Terrain", ground: "Ground" }, this.#owner[0] ?? "", (key) => {
       this.#wantsGround = Boolean(key);
+      this.#select(this.#selected);
       this.#refresh();
     });
     const adding = local("Add layer", undefined, (type) => void this.#add(type));
@@ -100,6 +110,12 @@ export class LayerPanel {
         isWater &&
         h("section", {}, fold("Water details", this.#knobs(/^(ripple|specular)/))),
     );
+  }
+
+  /** @param {number} index */
+  #select(index) {
+    this.#selected = index;
+    this.#selectedKey = this.layerKeys.of(this.#stackPath)[this.#selectedIndex];
   }
 
   #refresh() {
@@ -148,7 +164,7 @@ export class LayerPanel {
       isHidden,
       extra: iconButton("solo", "Solo", toggleSolo, { "aria-pressed": this.#soloIndex === index }),
       select: () => {
-        this.#selected = index;
+        this.#select(index);
         requestDraw();
       },
       hide: () => this.form.target([...path, "enabled"]).set(isHidden, false),
@@ -178,11 +194,11 @@ export class LayerPanel {
     const before = this.#selected;
     const selectWithIt = () => {
       // The selection moves with the new state, so that no other layer's controls show in between.
-      this.file.addEventListener("change", () => (this.#selected = selected), { once: true });
+      this.file.addEventListener("change", () => this.#select(selected), { once: true });
       return { stack: { ground, edit } };
     };
     await this.file.edit(selectWithIt, { isCounted: true }).catch((error) => {
-      this.#selected = before;
+      this.#select(before);
       this.problems.refuse(error, place);
     });
   }

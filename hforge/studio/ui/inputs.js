@@ -58,7 +58,7 @@ class Inputs {
     const { key, label, stored } = source;
     const entry = this.#entries.get(key);
     this.#drawn.add(key);
-    if (entry) entry.source = source;
+    if (entry) [entry.shown, entry.source] = [refreshed(entry, stored), source];
     return {
       label,
       shown: entry && !entry.gesture?.isCancelled ? entry.shown : stored,
@@ -204,6 +204,18 @@ class Inputs {
     }
     requestDraw();
   }
+}
+
+/**
+ * Of several boxes, those that the user has not changed go on following the document.
+ * @param {Entry} entry
+ * @param {any} stored
+ */
+function refreshed({ shown, source }, stored) {
+  if (![shown, source.stored, stored].every(Array.isArray)) return shown;
+  return shown.map((/** @type {string} */ text, /** @type {number} */ index) =>
+    text === source.stored[index] ? stored[index] : text,
+  );
 }
 
 /** @param {Entry} entry */

@@ -1,8 +1,9 @@
 //! Keeps one file's unsaved work on disk, so that it outlives the server.
 //!
-//! A journal is text. Its first line is a [`Header`] and its second the whole document. Each further
-//! line is an [`Entry`], appended before the page is answered, so a change costs its own size and not
-//! the document's. A journal is locked while a studio has it, and deleted once nothing is unsaved.
+//! A journal is text. Its first line is a [`Header`], its second the saved file's text as JSON, and its
+//! third the whole document. Each further line is an [`Entry`], appended before the page is answered, so
+//! a change costs its own size and not the document's. A journal is locked while a studio has it, and
+//! deleted once nothing is unsaved.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -26,6 +27,9 @@ pub struct Header {
     pub path: FilePath,
     pub stamp: Option<String>,
     pub hash: Option<u128>,
+    /// So that its comments outlast its deletion. It has a line of its own, which a listing does not read.
+    #[serde(skip)]
+    pub text: Option<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -110,7 +114,8 @@ impl Journal {
         _ = fs::remove_file(&staged);
         let mut file = File::create_new(&staged)?;
         lock(&file)?;
-        file.write_all(format!("{}\n{document}\n", serde_json::to_string(header)?).as_bytes())?;
+        let (about, text) = (serde_json::to_string(header)?, serde_json::to_string(&header.text)?);
+        file.write_all(format!("{about}\n{text}\n{document}\n").as_bytes())?;
         // Some file systems cannot flush. The journal then still outlives the process.
         _ = file.sync_all();
         fs::rename(&staged, &location)?;

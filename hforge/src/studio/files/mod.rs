@@ -6,6 +6,7 @@ mod history;
 mod journal;
 mod keys;
 mod open_file;
+mod texts;
 
 pub use content::{Content, Manner, rewritten};
 pub use history::History;

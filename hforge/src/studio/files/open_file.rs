@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use super::content::{Content, Kind, Manner};
 use super::journal::{Entry, Header, Journal};
+use super::texts::Texts;
 use crate::studio::folder::FilePath;
 use crate::studio::reply::Failure;
 
@@ -20,8 +21,7 @@ struct Saved {
     stamp: Option<String>,
     /// That of its document.
     hash: Option<u128>,
-    /// So that its comments outlast its deletion.
-    bytes: Option<Vec<u8>>,
+    texts: Texts,
 }
 
 /// What has become of the file since then.
@@ -105,7 +105,7 @@ impl OpenFile {
             return Self::read(path, access, kind);
         };
         let mut lines = text.lines();
-        let mut restored = Self::restore(path, access, kind, [lines.next(), lines.next()]);
+        let mut restored = Self::restore(path, access, kind, [(); 3].map(|()| lines.next()));
         let is_whole = restored.as_mut().is_some_and(|file| {
             lines.all(|line| {
                 let done = Entry::parse(line).filter(|&entry| file.replay(entry));
@@ -129,7 +129,11 @@ impl OpenFile {
     fn read(path: &FilePath, access: &Access, kind: Kind) -> Result<Self, Failure> {
         let (bytes, stamp) = path.read(access)?;
         let content = kind.read(path, access, &bytes)?;
-        let saved = Saved { stamp: Some(stamp), hash: Some(content.hash()), bytes: Some(bytes) };
+        let saved = Saved {
+            stamp: Some(stamp),
+            hash: Some(content.hash()),
+            texts: Texts::starting_with(bytes),
+        };
         Ok(Self { is_edited: Some(false), ..Self::new(path, access, kind, content, saved) })
     }
 
@@ -137,11 +141,13 @@ impl OpenFile {
         path: &FilePath,
         access: &Access,
         kind: Kind,
-        [header, document]: [Option<&str>; 2],
+        [header, text, document]: [Option<&str>; 3],
     ) -> Option<Self> {
         let Header { stamp, hash, .. } = serde_json::from_str(header?).ok()?;
         let content = kind.restore(path, access, document?).ok()?;
-        Some(Self::new(path, access, kind, content, Saved { stamp, hash, bytes: None }))
+        let text: Option<String> = serde_json::from_str(text?).ok()?;
+        let texts = text.map(|text| Texts::starting_with(text.into())).unwrap_or_default();
+        Some(Self::new(path, access, kind, content, Saved { stamp, hash, texts }))
     }
 
     fn replay(&mut self, entry: Entry) -> bool {
@@ -199,6 +205,7 @@ impl OpenFile {
     pub fn undo(&mut self, gesture: Option<String>) {
         if (gesture.is_none() || gesture == self.gesture) && self.content.undo() {
             self.gesture = None;
+            self.saved.texts.go_back_to(self.content.steps()[0]);
             self.note(Entry::Undo);
         }
     }
@@ -222,11 +229,16 @@ impl OpenFile {
             Disk::Same if !self.is_unsaved() => return Ok(()),
             Disk::Same | Disk::Deleted => self.saved.stamp.clone(),
         };
+        let is_theirs = matches!(self.disk, Disk::Changed { .. });
         let (bytes, stamp) = self.path.write(&self.access, seen.as_deref(), |old| {
-            self.content.to_file(old.as_deref().or(self.saved.bytes.as_deref()))
+            let ours = self.saved.texts.latest().filter(|_| !is_theirs);
+            self.content.to_file(ours.or(old.as_deref()))
         })?;
-        self.saved =
-            Saved { stamp: Some(stamp), hash: Some(self.content.hash()), bytes: Some(bytes) };
+        match is_theirs {
+            true => self.saved.texts = Texts::starting_with(bytes),
+            false => self.saved.texts.add_saved(self.content.steps()[0], bytes),
+        }
+        (self.saved.stamp, self.saved.hash) = (Some(stamp), Some(self.content.hash()));
         (self.disk, self.is_edited, self.gesture) = (Disk::Same, Some(false), None);
         (self.recovery_note, self.revision) = (None, next_revision());
         self.finish_step();
@@ -262,10 +274,7 @@ impl OpenFile {
         let disk = match self.path.find(&self.access) {
             Ok(None) if self.saved.stamp.is_none() => Disk::Same,
             Ok(None) => Disk::Deleted,
-            Ok(Some((bytes, stamp))) if self.saved.stamp.as_ref() == Some(&stamp) => {
-                self.saved.bytes = Some(bytes);
-                Disk::Same
-            }
+            Ok(Some((_, stamp))) if self.saved.stamp.as_ref() == Some(&stamp) => Disk::Same,
             Ok(Some((bytes, stamp))) => self.meet(bytes, stamp),
             Err(error) => Disk::Changed { stamp: None, why: Some(error.to_string()) },
         };
@@ -289,7 +298,8 @@ impl OpenFile {
         } else if !is_harmless {
             (self.content, self.gesture) = (theirs, None);
         }
-        self.saved = Saved { stamp: Some(stamp), hash: their_hash, bytes: Some(bytes) };
+        self.saved =
+            Saved { stamp: Some(stamp), hash: their_hash, texts: Texts::starting_with(bytes) };
         (self.is_edited, self.revision) = (None, next_revision());
         Disk::Same
     }
@@ -332,6 +342,8 @@ impl OpenFile {
     }
 
     fn header(&self) -> Header {
-        Header { path: self.path.clone(), stamp: self.saved.stamp.clone(), hash: self.saved.hash }
+        let Saved { stamp, hash, texts } = &self.saved;
+        let text = texts.latest().and_then(|text| String::from_utf8(text.into()).ok());
+        Header { path: self.path.clone(), stamp: stamp.clone(), hash: *hash, text }
     }
 }
