@@ -49,8 +49,9 @@ limits! {
     Samples "samples": 6_145 * 6_145, 1 << 27;
     /// The layers of a level or a plan: 1,024.
     Layers "layers": 1024, 1 << 20;
-    /// The chunks of all of a level's floors: 262,144.
-    Chunks "chunks": 1 << 18, 1 << 28;
+    /// The chunks of all of a level's floors: 65,536. A world that is baked in regions may have that many
+    /// for each 4,096² samples.
+    Chunks "chunks": 1 << 16, 1 << 28;
     /// The squares of all storeys of a level's buildings: 131,072.
     Squares "squares": 1 << 17, 1 << 28;
     /// The instances of a scene: 2²¹.

@@ -3,21 +3,22 @@
 #[macro_use]
 pub mod document;
 
-mod blend;
-mod build;
+mod check;
+mod collapse;
 mod editing;
+mod edits;
 mod evaluator;
 mod extent;
 mod ground;
 mod hash;
 mod height_image;
-mod houses;
 mod include;
 mod live;
 mod material;
-mod nodes;
 mod observations;
 mod parallel;
+mod parts;
+mod placing;
 mod problem;
 mod resolver;
 mod scene;
@@ -25,16 +26,22 @@ mod snapshot;
 mod whole;
 mod world;
 
+// The plain loop that the evaluator is compared with needs the crate's private parts.
+#[cfg(test)]
+extern crate self as hf_level;
+#[cfg(test)]
+#[path = "../tests/oracle/mod.rs"]
+mod oracle;
+
 pub use document::Level;
 pub use editing::{Action, Change, Document, Position};
 pub use evaluator::{Delta, Report};
+pub use ground::{Earthwork, Terrain};
 pub use height_image::HeightImage;
 pub use hf_grid::{FileError, NoFiles, Problem, ProblemKind, Progress};
-pub use houses::PlacedBuilding;
 pub use live::{LiveScene, Update};
 pub use material::unnamed_floor;
-pub use nodes::Node;
 pub use observations::Observations;
 pub use resolver::{Resolver, ResultStore};
-pub use scene::{Earthwork, Object, Scattered, Scene, Terrain};
+pub use scene::{Node, Object, PlacedBuilding, Scattered, Scene};
 pub use world::{RegionPlan, World};

@@ -4,8 +4,8 @@ use hf_grid::InvalidValue;
 use hf_synth::Material;
 
 use crate::Problem;
-use crate::document::MaterialDef;
-use crate::include::Parts;
+use crate::document::{MaterialDef, file_stem, short_name};
+use crate::parts::Parts;
 use crate::problem::{Place, unknown};
 use crate::resolver::Files;
 
@@ -56,22 +56,6 @@ pub(crate) fn channels(rgb: u32) -> [u8; 3] {
 fn has_texture(name: &str) -> bool {
     !matches!(name, "ceiling" | "floor" | "ground" | "stairs" | "wall")
         && PRESETS.iter().any(|preset| preset.0 == name)
-}
-
-/// The name of the material that a recipe or an image makes, if `name` is such a file's.
-pub(crate) fn file_stem(name: &str) -> Option<&str> {
-    fn without<'a>(name: &'a str, ending: &str) -> Option<&'a str> {
-        let (start, end) = name.rsplit_once('.')?;
-        end.eq_ignore_ascii_case(ending).then_some(start)
-    }
-    let file = name.rsplit(['/', '\\']).next()?;
-    let stem = ["yaml", "yml", "json", "png"].iter().find_map(|ending| without(file, ending))?;
-    Some(without(stem, "forge").unwrap_or(stem))
-}
-
-/// What a material is called, however it was named.
-pub(crate) fn short_name(name: &str) -> &str {
-    file_stem(name).unwrap_or(name)
 }
 
 /// The level's own materials, and the files that its terrain lists. They come before the presets.

@@ -28,6 +28,7 @@ pub use clipmap::{Clipmap, Ring};
 pub use collider::Collider;
 pub use connector::{
     Connector, ConnectorError, ConnectorKind, ConnectorStyle, Landing, find_connectors,
+    find_connectors_among,
 };
 pub use ground::blend_image;
 #[cfg(feature = "kit")]

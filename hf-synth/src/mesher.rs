@@ -8,7 +8,7 @@ use crate::sparse::SparseScratch;
 use crate::{Collider, Connector, ConnectorError, Mesh, Surface};
 
 /// Ticks round a mesh's own pieces within which other pieces are gathered.
-const MARGIN: f64 = 2.0;
+pub(crate) const MARGIN: f64 = 2.0;
 
 /// All that a mesh may have to join.
 #[derive(Clone, Copy)]

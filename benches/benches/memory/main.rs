@@ -2,6 +2,7 @@
 
 mod brush;
 mod files;
+mod growth;
 mod level;
 mod meshing;
 mod shapes;
@@ -19,6 +20,7 @@ fn main() {
     brush::run();
     shapes::run();
     level::run();
+    growth::run();
     files::run();
     files::painted_level();
 }

@@ -14,6 +14,38 @@ pub(crate) struct Reach<'a> {
     pub filter: &'a FilterDef,
 }
 
+/// The same, to be moved or to have its files renamed.
+pub(crate) struct ReachMut<'a> {
+    pub path: &'a mut Option<Vec<PathPoint>>,
+    pub brush: &'a mut Option<BrushDef>,
+    pub area: &'a mut Option<AreaDef>,
+    /// Those that its filter keeps to.
+    pub heights: &'a mut Option<[f32; 2]>,
+}
+
+impl<'a> ReachMut<'a> {
+    pub fn file_names(self) -> Vec<&'a mut String> {
+        let of_brush = |BrushDef { mask, pattern, .. }: &'a mut BrushDef| {
+            mask.iter_mut().chain(pattern.as_mut().map(|pattern| &mut pattern.file))
+        };
+        let of_area = self.area.iter_mut().flat_map(AreaDef::file_name);
+        self.brush.iter_mut().flat_map(of_brush).chain(of_area).collect()
+    }
+}
+
+impl AreaDef {
+    pub(crate) fn file_name(&mut self) -> Option<&mut String> {
+        if let Self::Mask { file, .. } = self { Some(file) } else { None }
+    }
+}
+
+/// The keys that every tool has.
+pub(crate) trait ToolKeys {
+    fn reach(&self) -> Reach<'_>;
+
+    fn reach_mut(&mut self) -> ReachMut<'_>;
+}
+
 /// A point of a path: `[x, z]`, or `[x, z, pressure]`.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema), schemars(extend("minItems" = 2, "maxItems" = 3)))]

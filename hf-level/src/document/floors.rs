@@ -62,15 +62,43 @@ edit_kinds! {
     FloorEdit {
         "rect" => Rect(CellSpan),
         "line" => Line(CellSpan),
-        "brush" => Brush(CellPath),
+        "brush" => Brush(CellPath) with cells path,
         "bucket" => Bucket(Bucket),
-        "blend" => Blend(Blend),
+        "blend" => Blend(Blend) with cells path,
         "plan" => Plan(Plan),
         "wall" => Wall(Wall),
         "opening" => Opening(OpeningDef),
         "wall_height" => WallHeight(WallHeight),
         "group" => Group(FloorGroup),
         "snapshot" => Snapshot(FloorSnapshot),
+    }
+}
+
+/// The names of an edit's materials, as `$slice` gives them.
+macro_rules! materials {
+    ($edit:expr, $slice:ident, $none:expr) => {
+        match $edit {
+            Self::Rect(def) | Self::Line(def) => def.material.$slice(),
+            Self::Brush(def) => def.material.$slice(),
+            Self::Bucket(def) => def.material.$slice(),
+            Self::Plan(def) => def.material.$slice(),
+            Self::Snapshot(def) => def.materials.$slice(),
+            Self::Blend(_)
+            | Self::Wall(_)
+            | Self::Opening(_)
+            | Self::WallHeight(_)
+            | Self::Group(_) => $none,
+        }
+    };
+}
+
+impl FloorEdit {
+    pub(crate) fn materials(&self) -> &[String] {
+        materials!(self, as_slice, &[])
+    }
+
+    pub(crate) fn materials_mut(&mut self) -> &mut [String] {
+        materials!(self, as_mut_slice, &mut [])
     }
 }
 

@@ -6,7 +6,7 @@ use super::{PathPoint, PerAxis, Property};
 /// array or a slice for a list, an array of pairs for a map, `[x, z]` for a point of a path, and one
 /// number for both axes. It cannot be implemented elsewhere.
 pub trait Key<T> {
-    #[doc(hidden)]
+    /// Only this crate can call it.
     fn into_key(self, _: Seal) -> T;
 }
 

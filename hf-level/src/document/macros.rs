@@ -62,9 +62,9 @@ macro_rules! edit {
             } $(required { $($needed)* })? { $($($field)*)? }
         }
 
-        impl crate::editing::Named for $name {
-            fn header(&self) -> crate::editing::Header<'_> {
-                crate::editing::Header { key: None, id: self.id.as_deref(), enabled: self.enabled }
+        impl crate::document::Named for $name {
+            fn header(&self) -> crate::document::Header<'_> {
+                crate::document::Header { key: None, id: self.id.as_deref(), enabled: self.enabled }
             }
 
             fn header_mut(&mut self) -> (&mut Option<String>, &mut Option<bool>) {
@@ -74,9 +74,10 @@ macro_rules! edit {
     };
 }
 
-/// Declares a list's kinds of edit, each under its key.
+/// Declares a list's kinds of edit, each under its key. `with … path` names the function of
+/// [`Path`](super::Path) for a kind whose `path` a drag can extend.
 macro_rules! edit_kinds {
-    ($(#[$meta:meta])* $name:ident { $($key:literal => $kind:ident($type:ty),)* }) => {
+    ($(#[$meta:meta])* $name:ident { $($key:literal => $kind:ident($type:ty) $(with $path:ident path)?,)* }) => {
         $(#[$meta])*
         #[derive(Clone, Debug, PartialEq, serde::Deserialize, serde::Serialize)]
         #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -88,14 +89,20 @@ macro_rules! edit_kinds {
         impl $name {
             /// Its `id`. In a [`Document`](crate::Document), every edit has one.
             pub fn id(&self) -> Option<&str> {
-                crate::editing::Named::header(self).id
+                crate::document::Named::header(self).id
+            }
+
+            pub(crate) fn listed_path(&mut self) -> Option<crate::document::Path<'_>> {
+                match self {
+                    $(Self::$kind(_edit) => None$(.or(crate::document::Path::$path(&mut _edit.path)))?,)*
+                }
             }
         }
 
-        impl crate::editing::Named for $name {
-            fn header(&self) -> crate::editing::Header<'_> {
+        impl crate::document::Named for $name {
+            fn header(&self) -> crate::document::Header<'_> {
                 match self {
-                    $(Self::$kind(edit) => crate::editing::Header { key: Some($key), ..edit.header() },)*
+                    $(Self::$kind(edit) => crate::document::Header { key: Some($key), ..edit.header() },)*
                 }
             }
 
@@ -125,46 +132,16 @@ macro_rules! tool {
             }
         }
 
-        impl $name {
-            pub(crate) fn reach(&self) -> crate::document::Reach<'_> {
+        impl crate::document::ToolKeys for $name {
+            fn reach(&self) -> crate::document::Reach<'_> {
                 let Self { path, brush, area, filter, .. } = self;
                 crate::document::Reach { path: path.as_deref(), brush: brush.as_ref(), area: area.as_ref(), filter }
             }
+
+            fn reach_mut(&mut self) -> crate::document::ReachMut<'_> {
+                let Self { path, brush, area, filter, .. } = self;
+                crate::document::ReachMut { path, brush, area, heights: &mut filter.height }
+            }
         }
     };
-}
-
-/// Evaluates `$tool` for a terrain edit that is a [`tool`], and `$other` for any other.
-macro_rules! if_tool {
-    ($edit:expr, $def:ident => $tool:expr, $other:expr) => {{
-        use crate::document::TerrainEdit as Edit;
-        match $edit {
-            Edit::Raise($def) | Edit::Lower($def) => $tool,
-            Edit::Smooth($def) | Edit::SmoothPaint($def) => $tool,
-            Edit::Flatten($def) => $tool,
-            Edit::Terrace($def) => $tool,
-            Edit::Noise($def) => $tool,
-            Edit::Stamp($def) => $tool,
-            Edit::Hole($def) => $tool,
-            Edit::Thermal($def) => $tool,
-            Edit::Hydraulic($def) => $tool,
-            Edit::Paint($def) => $tool,
-            _ => $other,
-        }
-    }};
-}
-
-/// Evaluates `$shape` for a terrain edit that is a shape, and `$other` for any other.
-macro_rules! if_shape {
-    ($edit:expr, $def:ident => $shape:expr, $other:expr) => {{
-        use crate::document::TerrainEdit as Edit;
-        match $edit {
-            Edit::Circle($def) => $shape,
-            Edit::Rect($def) => $shape,
-            Edit::Polygon($def) => $shape,
-            Edit::Road($def) => $shape,
-            Edit::River($def) => $shape,
-            _ => $other,
-        }
-    }};
 }

@@ -1,5 +1,5 @@
 use super::lenient::{blank, whole};
-use super::{AreaDef, BrushDef, PathPoint};
+use super::{AreaDef, BrushDef, PathPoint, ReachMut};
 
 edit! {
     /// Instances of one model. Its `id`, which is the model's name by default, seeds it.
@@ -60,6 +60,13 @@ edit! {
         /// The IDs of single instances to leave out: the hex digits that end their nodes' names.
         #[serde(deserialize_with = "blank")]
         erase: Vec<String>,
+    }
+}
+
+impl ScatterDef {
+    pub(crate) fn reach_mut(&mut self) -> ReachMut<'_> {
+        let Self { path, brush, area, height, .. } = self;
+        ReachMut { path, brush, area, heights: height }
     }
 }
 

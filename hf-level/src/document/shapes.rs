@@ -13,6 +13,22 @@ macro_rules! shapes {
             $(pub $common: &'a $common_type,)*
         }
 
+        /// Those that an include moves.
+        pub(crate) struct ShapePose<'a> {
+            pub at: &'a mut [f32; 2],
+            pub angle: &'a mut f32,
+            pub height: &'a mut Option<f32>,
+            pub foot: &'a mut Option<f32>,
+            pub water: &'a mut Option<f32>,
+        }
+
+        /// The keys that every shape has.
+        pub(crate) trait HasShapeKeys {
+            fn keys(&self) -> ShapeKeys<'_>;
+
+            fn pose_mut(&mut self) -> ShapePose<'_>;
+        }
+
         shapes!(@each { $($(#[$common_meta])* $common: $common_type,)* } [$($common)*] $($kinds)*);
     };
     (@each $commons:tt $names:tt) => {};
@@ -23,9 +39,14 @@ macro_rules! shapes {
     ) => {
         edit! { $(#[$meta])* $name required $needed { $($field)* $($commons)* } }
 
-        impl $name {
-            pub(crate) fn keys(&self) -> ShapeKeys<'_> {
+        impl HasShapeKeys for $name {
+            fn keys(&self) -> ShapeKeys<'_> {
                 ShapeKeys { $($common: &self.$common,)* }
+            }
+
+            fn pose_mut(&mut self) -> ShapePose<'_> {
+                let Self { at, angle, height, foot, water, .. } = self;
+                ShapePose { at, angle, height, foot, water }
             }
         }
 

@@ -64,33 +64,40 @@ impl From<PerAxis> for [f32; 2] {
     }
 }
 
-edit_kinds! {
-    /// One change to the ground.
-    TerrainEdit {
-        "heightmap" => Heightmap(Heightmap),
-        "material_map" => MaterialMap(MaterialMap),
-        "circle" => Circle(Circle),
-        "rect" => Rect(Rect),
-        "polygon" => Polygon(Polygon),
-        "road" => Road(Road),
-        "river" => River(River),
-        "raise" => Raise(Lift),
-        "lower" => Lower(Lift),
-        "smooth" => Smooth(Smooth),
-        "flatten" => Flatten(Flatten),
-        "terrace" => Terrace(Terrace),
-        "noise" => Noise(NoiseDef),
-        "stamp" => Stamp(HeightStamp),
-        "hole" => Hole(Hole),
-        "ramp" => Ramp(RampDef),
-        "thermal" => Thermal(ThermalDef),
-        "hydraulic" => Hydraulic(HydraulicDef),
-        "paint" => Paint(PaintDef),
-        "smooth_paint" => SmoothPaint(Smooth),
-        "group" => Group(TerrainGroup),
-        "snapshot" => Snapshot(TerrainSnapshot),
-    }
+/// Passes the list of the terrain's kinds of edit to another macro. What each does is in `edits`, under
+/// the name of its variant.
+macro_rules! terrain_edit_kinds {
+    ($declare:ident) => {
+        $declare! {
+            /// One change to the ground.
+            TerrainEdit {
+                "heightmap" => Heightmap(Heightmap),
+                "material_map" => MaterialMap(MaterialMap),
+                "circle" => Circle(Circle),
+                "rect" => Rect(Rect),
+                "polygon" => Polygon(Polygon),
+                "road" => Road(Road) with route path,
+                "river" => River(River) with route path,
+                "raise" => Raise(Lift) with brushed path,
+                "lower" => Lower(Lift) with brushed path,
+                "smooth" => Smooth(Smooth) with brushed path,
+                "flatten" => Flatten(Flatten) with brushed path,
+                "terrace" => Terrace(Terrace) with brushed path,
+                "noise" => Noise(NoiseDef) with brushed path,
+                "stamp" => Stamp(HeightStamp) with brushed path,
+                "hole" => Hole(Hole) with brushed path,
+                "ramp" => Ramp(RampDef),
+                "thermal" => Thermal(ThermalDef) with brushed path,
+                "hydraulic" => Hydraulic(HydraulicDef) with brushed path,
+                "paint" => Paint(PaintDef) with brushed path,
+                "smooth_paint" => SmoothPaint(Smooth) with brushed path,
+                "group" => Group(TerrainGroup),
+                "snapshot" => Snapshot(TerrainSnapshot),
+            }
+        }
+    };
 }
+terrain_edit_kinds!(edit_kinds);
 
 edit! {
     /// Edits that are hidden, locked, moved and faded together.

@@ -1,18 +1,18 @@
 //! Which parts of a document its latest changes touched, so that a reader need not compare it all.
 
 use std::collections::VecDeque;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::Arc;
 
 const KEPT: usize = 256;
 
-/// One state of one document. No other state of any document has the same.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Revision(u64);
+/// One state of one document. It is told from all others by its address, which none can take while
+/// anything remembers it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Revision(Arc<()>);
 
-impl Revision {
-    fn next() -> Self {
-        static COUNT: AtomicU64 = AtomicU64::new(0);
-        Self(COUNT.fetch_add(1, Ordering::Relaxed))
+impl PartialEq for Revision {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 }
 
@@ -48,19 +48,19 @@ pub(crate) struct Journal {
 
 impl Journal {
     pub fn new() -> Self {
-        Self { revision: Revision::next(), latest: VecDeque::new() }
+        Self { revision: Revision::default(), latest: VecDeque::new() }
     }
 
     pub fn record(&mut self, touched: Touched) {
         self.latest.truncate(KEPT);
-        self.latest.push_front((std::mem::replace(&mut self.revision, Revision::next()), touched));
+        self.latest.push_front((std::mem::take(&mut self.revision), touched));
     }
 
-    pub fn since(&self, seen: Option<Revision>) -> Touched {
-        if seen == Some(self.revision) {
+    pub fn since(&self, seen: Option<&Revision>) -> Touched {
+        if seen == Some(&self.revision) {
             return Touched::default();
         }
-        match self.latest.iter().position(|&(from, _)| Some(from) == seen) {
+        match self.latest.iter().position(|(from, _)| Some(from) == seen) {
             Some(first) => self.latest.range(..=first).fold(Touched::default(), |a, b| a.and(b.1)),
             None => Touched::ALL,
         }

@@ -3,10 +3,10 @@
 use hf_grid::InvalidValue;
 use rustc_hash::FxHashMap;
 
-use super::ids::{Names, fill, max_depth};
-use super::item::{Item, Path};
 use super::{Action, Position};
 use crate::document::PathPoint;
+use crate::document::{Item, Path};
+use crate::document::{Names, fill, max_depth};
 use crate::problem::{Place, unknown};
 
 /// Where each item of a list is: in which group, and at about which index. Inserting and removing

@@ -1,21 +1,17 @@
 //! Changes to a level, and their history.
 
 mod change;
-mod ids;
-mod item;
 mod journal;
 mod list;
 mod references;
 
 pub use change::{Action, Change, Position};
-pub(crate) use ids::{Names, check_ids, fill, is_made, visit};
-pub(crate) use item::{Header, Item, Named, added_points, each_list};
 pub(crate) use journal::{Revision, Touched};
 
 use hf_grid::Limits;
 use rustc_hash::FxHashMap;
 
-use crate::document::{FloorDef, TerrainDef, TerrainEdit};
+use crate::document::{FloorDef, Item, Names, TerrainDef, TerrainEdit, check_ids, fill};
 use crate::problem::{Place, unknown};
 use crate::{Level, Problem};
 use journal::Journal;

@@ -1,8 +1,8 @@
 //! Keeps the names by which items refer to each other right, when an item is renamed.
 
-use super::item::Item;
 use super::{Action, Change};
 use crate::Level;
+use crate::document::Item;
 
 /// The changes that make the rest of the level follow `change`, if that is a renaming.
 pub(super) fn following(level: &Level, change: &Change) -> Vec<Change> {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::{Evaluation, Program};
 use crate::Problem;
-use crate::build::Blueprint;
-use crate::editing::Item;
+use crate::check::Blueprint;
+use crate::document::Item;
 use crate::extent::{Extent, meet};
 use crate::parallel::map_in_order;
 

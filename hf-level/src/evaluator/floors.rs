@@ -7,14 +7,14 @@ use hf_grid::{Cell, CellRect, Layer, LayerId, PlanGrid};
 
 use super::align::{align, dropped};
 use crate::Problem;
-use crate::build::{
-    Builder, Painter, Twins, each_floor_edit, floor_lines, layers_of, materials_of,
+use crate::check::{
+    Checker, Painter, Twins, each_floor_edit, flat_floor_edits, layers_of, materials_of,
 };
 use crate::document::{FloorDef, FloorEdit};
-use crate::editing::{Item, added_points};
+use crate::document::{Item, added_points};
 use crate::extent::{Extent, extent_of_cells};
 use crate::hash::content_hash;
-use crate::include::Parts;
+use crate::parts::Parts;
 use crate::problem::Place;
 use crate::snapshot::copy_cells;
 
@@ -62,24 +62,24 @@ impl Floors {
     /// Adds where floors change to `changes`, and the layers whose materials may to `restyled`.
     pub fn follow(
         &mut self,
-        builder: &mut Builder,
+        checker: &mut Checker,
         parts: Parts,
         changes: &mut Vec<Extent>,
         restyled: &mut BTreeSet<LayerId>,
     ) -> Result<(), Problem> {
-        let (defs, mut chunks) = (layers_of(parts, builder.scene.limits)?, 0);
+        let (defs, mut chunks) = (layers_of(parts, checker.scene.limits)?, 0);
         // A stack only grows at its end, and its order settles which of two equal faces shows. So the
         // layers from the first that is new or out of order on are added again.
         let mut kept: Vec<LayerId> = Vec::new();
         for (def, _) in &defs {
-            let found = builder.scene.layers.find(def.name());
+            let found = checker.scene.layers.find(def.name());
             let Some(id) = found.filter(|id| kept.last() < Some(id)) else { break };
             kept.push(id);
         }
-        let ids: Vec<_> = builder.scene.layers.iter().map(|(id, _)| id).collect();
+        let ids: Vec<_> = checker.scene.layers.iter().map(|(id, _)| id).collect();
         for id in ids.into_iter().filter(|id| kept.binary_search(id).is_err()) {
-            self.retire(builder, id, changes);
-            builder.scene.layers.remove(id);
+            self.retire(checker, id, changes);
+            checker.scene.layers.remove(id);
         }
         let mut twins = Twins::default();
         for (at, (def, place)) in defs.iter().enumerate() {
@@ -87,56 +87,57 @@ impl Floors {
             // Material IDs that shift would have to be changed in every cell.
             let known = id.and_then(|id| self.known.get_mut(&id)).filter(|known| {
                 known.settings == settings(def)
-                    && known.plan_grid == builder.plan_grid(def, place)
+                    && known.plan_grid == checker.plan_grid(def, place)
                     && known.materials.iter().zip(&names).all(|(a, b)| a == b)
             });
             if let Some((id, known)) = id.zip(known) {
                 restyled.extend((known.materials.len() != names.len()).then_some(id));
-                let changed = known.follow(builder, id, (def, &names), place)?;
-                let layer = &builder.scene.layers[id];
+                let changed = known.follow(checker, id, (def, &names), place)?;
+                let layer = &checker.scene.layers[id];
                 if !changed.is_empty() {
-                    known.chunks = builder.count_chunks(layer);
+                    known.chunks = checker.count_chunks(layer);
                 }
                 changes.extend(changed.into_iter().map(|cells| extent_of_cells(layer, cells)));
                 chunks += known.chunks;
-                builder.check_chunks(chunks, place)?;
+                checker.check_chunks(chunks, place)?;
                 continue;
             }
             let (layer, files) =
-                builder.noting_files(|builder| builder.painted_layer(def, place))?;
-            let mut known = Known::new(builder, def, place)?;
-            (known.chunks, known.files) = (builder.count_chunks(&layer), files);
+                checker.noting_files(|checker| checker.painted_layer(def, place))?;
+            let mut known = Known::new(checker, def, place)?;
+            (known.chunks, known.files) = (checker.count_chunks(&layer), files);
             chunks += known.chunks;
-            builder.check_chunks(chunks, place)?;
+            checker.check_chunks(chunks, place)?;
             changes.extend(extent_of(&layer));
             let id = match id {
                 Some(id) => {
-                    self.retire(builder, id, changes);
-                    builder.scene.layers[id] = layer;
+                    self.retire(checker, id, changes);
+                    checker.scene.layers[id] = layer;
                     id
                 }
-                None => place.check(builder.scene.layers.add(layer))?,
+                None => place.check(checker.scene.layers.add(layer))?,
             };
             restyled.insert(id);
-            known.files.extend(builder.noting_files(|builder| builder.dress(id, def, place))?.1);
-            twins.warn_if_hiding(builder, id, place);
+            known.files.extend(checker.noting_files(|checker| checker.dress(id, def, place))?.1);
+            twins.warn_if_hiding(checker, id, place);
             self.known.insert(id, known);
         }
         Ok(())
     }
 
     /// Forgets a layer that is about to be removed or replaced.
-    fn retire(&mut self, builder: &mut Builder, id: LayerId, changes: &mut Vec<Extent>) {
-        changes.extend(extent_of(&builder.scene.layers[id]));
+    fn retire(&mut self, checker: &mut Checker, id: LayerId, changes: &mut Vec<Extent>) {
+        changes.extend(extent_of(&checker.scene.layers[id]));
         self.known.remove(&id);
-        builder.scene.looks.retain(|&(owner, _), _| owner != id);
+        checker.scene.looks.retain(|&(owner, _), _| owner != id);
     }
 }
 
 impl Known {
-    fn new(builder: &mut Builder, def: &FloorDef, place: &Place) -> Result<Self, Problem> {
-        let (lines, plan_grid) = (floor_lines(&def.edits, place), builder.plan_grid(def, place));
-        let footprints = lines.iter().map(|(edit, place)| footprint(builder, edit, 0, place));
+    fn new(checker: &mut Checker, def: &FloorDef, place: &Place) -> Result<Self, Problem> {
+        let (flat_edits, plan_grid) =
+            (flat_floor_edits(&def.edits, place), checker.plan_grid(def, place));
+        let footprints = flat_edits.iter().map(|(edit, place)| footprint(checker, edit, 0, place));
         Ok(Self {
             settings: settings(def),
             chunks: 0,
@@ -144,14 +145,14 @@ impl Known {
             plan_grid,
             materials: materials_of(def).into_iter().map(str::to_owned).collect(),
             footprints: footprints.collect::<Result<_, Problem>>()?,
-            edits: lines.into_iter().map(|(edit, _)| edit.clone()).collect(),
+            edits: flat_edits.into_iter().map(|(edit, _)| edit.clone()).collect(),
         })
     }
 
     /// Returns the cells that may have changed. A failure changes nothing.
     fn follow(
         &mut self,
-        builder: &mut Builder,
+        checker: &mut Checker,
         id: LayerId,
         (def, materials): (&FloorDef, &[&str]),
         place: &Place,
@@ -167,14 +168,14 @@ impl Known {
         // Places are costly to spell out, and wanted only for an error.
         let nowhere = Place::root("");
         let locate =
-            |at: usize, problem: Problem| floor_lines(&def.edits, place)[at].1.adopt(problem);
+            |at: usize, problem: Problem| flat_floor_edits(&def.edits, place)[at].1.adopt(problem);
 
         let gone = dropped(self.edits.len(), &kept).into_iter();
         let (mut changed, mut footprints): (Vec<_>, Vec<_>) =
             (gone.map(|at| self.footprints[at].cells).collect(), Vec::new());
         for (at, (edit, kept)) in edits.iter().zip(&kept).enumerate() {
             let mut measure = |last| {
-                footprint(builder, edit, last, &nowhere).map_err(|problem| locate(at, problem))
+                footprint(checker, edit, last, &nowhere).map_err(|problem| locate(at, problem))
             };
             footprints.push(if let Some((from, 0)) = *kept {
                 self.footprints[from]
@@ -202,14 +203,14 @@ impl Known {
             let mut painter = Painter::new(&mut layer, materials, Some(window));
             for at in needed.into_iter().rev() {
                 painter
-                    .apply(builder, edits[at], &nowhere)
+                    .apply(checker, edits[at], &nowhere)
                     .map_err(|problem| locate(at, problem))?;
             }
             painted.push(layer);
         }
-        builder.dress(id, def, place)?;
+        checker.dress(id, def, place)?;
 
-        let layer = &mut builder.scene.layers[id];
+        let layer = &mut checker.scene.layers[id];
         let filled = |layer: &Layer| layer.cells().bounds().unwrap_or([0, 0].into());
         let mut copied = Vec::new();
         for (cells, from) in changed.into_iter().zip(painted) {
@@ -251,7 +252,7 @@ fn widened(cells: CellRect, edit: &Footprint) -> CellRect {
 /// The cells and the corners of edges that an edit can change. Of a path, only the `last` points
 /// count, unless that is 0.
 fn footprint(
-    builder: &mut Builder,
+    checker: &mut Checker,
     edit: &FloorEdit,
     last: usize,
     place: &Place,
@@ -276,7 +277,7 @@ fn footprint(
             true,
         ),
         FloorEdit::Plan(def) => {
-            let [first, last] = builder.drawing(def, place)?.corners;
+            let [first, last] = checker.drawing(def, place)?.corners;
             (CellRect::new(first, last), false)
         }
         FloorEdit::Snapshot(_) | FloorEdit::Group(_) => (CellRect::WORLD, false),

@@ -24,9 +24,9 @@ pub(crate) use scope::{Scope, View, samples_under};
 use std::collections::BTreeMap;
 
 use hf_grid::{HeightSource, Limit};
-use hf_synth::Cuboid;
 
-use crate::extent::{EVERYWHERE, Extent, extent_of_cuboid, holds, in_plan};
+use crate::check::Obstacles;
+use crate::extent::{EVERYWHERE, Extent, holds, in_plan};
 use crate::ground::{Channel, Watcher};
 use crate::problem::Place;
 use crate::{Problem, Scene};
@@ -48,8 +48,7 @@ pub(crate) struct Evaluation {
     pub ground: Ground,
     /// Where floors have changed since the scatter last heard.
     changed_floors: Vec<Extent>,
-    /// The room that each connector took then.
-    connector_rooms: Vec<Cuboid>,
+    obstacles: Obstacles,
     buildings: Buildings,
     objects_are_stale: bool,
     scatters: Scatters,
@@ -68,7 +67,7 @@ impl Evaluation {
             is_outdated: true,
             ground: Ground::default(),
             changed_floors: Vec::new(),
-            connector_rooms: Vec::new(),
+            obstacles: Obstacles::default(),
             buildings: Buildings::default(),
             objects_are_stale: false,
             scatters: Scatters::default(),
@@ -114,7 +113,12 @@ impl Evaluation {
         } else if std::mem::take(&mut self.objects_are_stale) {
             self.stand_objects(program);
         } else {
-            self.scatters.advance(&mut self.scene, &mut self.changes.instances, progress)?;
+            self.scatters.advance(
+                &mut self.scene,
+                &self.obstacles,
+                &mut self.changes.instances,
+                progress,
+            )?;
         }
         self.pass_on_ground();
         Ok(())
@@ -172,15 +176,11 @@ impl Evaluation {
     }
 
     fn pass_on_floors(&mut self) {
-        if !self.is_live {
-            return;
-        }
-        let Scene { connectors, layers, .. } = &self.scene;
-        let rooms: Vec<_> = connectors.iter().filter_map(|one| one.cuboid(layers).ok()).collect();
-        let old = std::mem::replace(&mut self.connector_rooms, rooms);
-        let both = old.iter().chain(&self.connector_rooms).filter(|_| old != self.connector_rooms);
-        let moved = both.filter(|room| !old.contains(room) || !self.connector_rooms.contains(room));
-        for extent in moved.map(extent_of_cuboid).chain(self.changed_floors.drain(..)) {
+        let old = std::mem::replace(&mut self.obstacles, Obstacles::of(&self.scene)).connectors;
+        let new = &self.obstacles.connectors;
+        let both = old.iter().chain(new).filter(|_| self.is_live && old != *new);
+        let moved = both.filter(|room| !old.contains(room) || !new.contains(room));
+        for extent in moved.map(|room| room.0).chain(self.changed_floors.drain(..)) {
             self.scatters.touch_obstacle(extent);
         }
     }

@@ -7,12 +7,14 @@ use rustc_hash::FxHashMap;
 
 use super::floors::Floors;
 use super::{Evaluation, Follower, Graph, View};
-use crate::build::sowing::Sowing;
-use crate::build::{Assets, Blueprint, Builder, terrain_settings};
-use crate::editing::{Item, Touched, check_ids};
-use crate::ground::{Watcher, all_lines};
-use crate::include::{Included, Parts, read_includes};
+use crate::check::CheckedScatter;
+use crate::check::{Assets, Blueprint, Checker, terrain_settings};
+use crate::document::{Item, check_ids};
+use crate::editing::Touched;
+use crate::ground::{Watcher, flatten_parts};
+use crate::include::read_includes;
 use crate::material::Palette;
+use crate::parts::{Included, Parts};
 use crate::problem::Place;
 use crate::{Level, Object, Problem, Resolver, Terrain};
 
@@ -41,7 +43,7 @@ pub(crate) struct Program {
     /// Those that follow the terrain are at a height of 0.
     pub objects: Vec<Object>,
     pub object_places: Vec<Place>,
-    pub scatters: Vec<Arc<Sowing>>,
+    pub scatters: Vec<Arc<CheckedScatter>>,
     /// Those of the items that were checked last.
     pub warnings: Vec<Problem>,
 }
@@ -100,31 +102,31 @@ impl Program {
         let samples = scene.terrain.as_ref().map_or(1, |terrain| terrain.heights.bounds().area());
         let shares =
             if *view == View::Everything { 1 } else { samples.div_ceil(SAMPLES_PER_SHARE) };
-        let mut builder = Builder::new(files, &mut self.assets, scene);
-        builder.shares = shares;
-        builder.progress = Some(progress);
+        let mut checker = Checker::new(files, &mut self.assets, scene);
+        checker.shares = shares;
+        checker.progress = Some(progress);
         let parts = Parts { own: level, included: &self.included };
         if let Some(untouched) = self.pending.terrain
-            && let Some(terrain) = builder.scene.terrain.take()
+            && let Some(terrain) = checker.scene.terrain.take()
         {
             let (graph, joins_drags) = (&mut self.graph, self.joins_drags);
             let mut follower = Follower { graph, ground, terrain: &terrain, joins_drags };
-            let followed = follower.follow(&mut builder, parts, untouched);
-            builder.scene.terrain = Some(terrain);
+            let followed = follower.follow(&mut checker, parts, untouched);
+            checker.scene.terrain = Some(terrain);
             followed?;
         }
         (self.pending.terrain, self.joins_drags) = (None, false);
         if self.pending.rest {
-            builder.work = self.graph.work();
+            checker.work = self.graph.work();
             let (changed, restyled) =
                 (&mut evaluation.changed_floors, &mut evaluation.changes.restyled);
-            self.floors.follow(&mut builder, parts, changed, restyled)?;
-            builder.connectors(parts)?;
+            self.floors.follow(&mut checker, parts, changed, restyled)?;
+            checker.connectors(parts)?;
             let known: FxHashMap<_, _> =
                 self.blueprints.iter().map(|(one, _)| (one.def.name(), one)).collect();
-            self.blueprints = builder.blueprints(parts, |id| known.get(id).copied())?;
-            (self.objects, self.object_places) = builder.objects(parts)?.into_iter().unzip();
-            self.scatters = builder.sowings(parts)?.into_iter().map(Arc::new).collect();
+            self.blueprints = checker.blueprints(parts, |id| known.get(id).copied())?;
+            (self.objects, self.object_places) = checker.objects(parts)?.into_iter().unzip();
+            self.scatters = checker.scatters(parts)?.into_iter().map(Arc::new).collect();
             (self.pending.rest, evaluation.is_outdated, evaluation.changes.floors) =
                 (false, true, true);
         }
@@ -141,8 +143,8 @@ impl Program {
 
     /// Brings the places of the terrain's edits up to date, which is too slow to do at every change.
     pub fn find_places(&mut self, level: &Level) {
-        let lines = all_lines(Parts { own: level, included: &self.included }, 0);
-        self.graph.set_places(lines.into_iter().map(|line| line.place));
+        let flat_edits = flatten_parts(Parts { own: level, included: &self.included }, 0);
+        self.graph.set_places(flat_edits.into_iter().map(|flat| flat.place));
     }
 
     /// A hash of a layer's own keys and materials, and the files that it was painted from.
@@ -161,14 +163,14 @@ impl Program {
         self.terrain_place =
             terrain_settings(parts).map_or(Place::root("terrain"), |found| found.1);
         let Evaluation { scene, changes, view, .. } = evaluation;
-        let mut builder = Builder::new(files, &mut self.assets, scene);
-        let palette = Palette::new(parts, &mut builder.files)?;
-        if palette != builder.scene.palette {
-            (builder.scene.palette, changes.water, changes.terrain_look) = (palette, true, true);
+        let mut checker = Checker::new(files, &mut self.assets, scene);
+        let palette = Palette::new(parts, &mut checker.files)?;
+        if palette != checker.scene.palette {
+            (checker.scene.palette, changes.water, changes.terrain_look) = (palette, true, true);
             self.floors.forget();
         }
-        let blank = builder.blank_terrain(parts, *view == View::Everything)?;
-        self.material_files = builder.files.read;
+        let blank = checker.blank_terrain(parts, *view == View::Everything)?;
+        self.material_files = checker.files.read;
         match (&mut scene.terrain, blank) {
             (Some(old), Some(new)) if !self.terrain_is_void && can_carry_on(old, &new) => {
                 changes.terrain_look |= old.materials != new.materials;

@@ -4,11 +4,11 @@ use hf_grid::{GroundQueries, ProblemKind};
 use rustc_hash::FxHashSet;
 
 use super::{Evaluation, Program, View};
-use crate::editing::{Item, is_made};
+use crate::document::{Item, is_made};
 use crate::extent::{Extent, holds, in_plan, middle};
 use crate::ground::{Source, Step};
-use crate::houses::overlaps;
 use crate::observations::{Fact, Observations, volume_of};
+use crate::scene::overlaps;
 use crate::{Earthwork, Problem, Terrain};
 
 /// What there is to say of a whole [`World`](crate::World): the same as a build of it would.
@@ -181,9 +181,9 @@ impl Program {
     }
 
     fn warn_of_scatters(&self, seen: &Observations, warnings: &mut Vec<Problem>) {
-        for sowing in &self.scatters {
-            let (has, place) = (|fact| seen.has(&fact, sowing.def.name()), &sowing.place);
-            for id in sowing.erased.iter().filter(|&&id| !has(Fact::ErasesInstance(id))) {
+        for checked in &self.scatters {
+            let (has, place) = (|fact| seen.has(&fact, checked.def.name()), &checked.place);
+            for id in checked.erased.iter().filter(|&&id| !has(Fact::ErasesInstance(id))) {
                 let message = format!("there is no instance {id:016x} to erase");
                 warnings.push(place.key("erase").problem_of(ProblemKind::NoEffect, message));
             }

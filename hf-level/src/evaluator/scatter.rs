@@ -8,10 +8,10 @@ use hf_grid::{Cell, CellRect};
 use rustc_hash::FxHashMap;
 
 use super::{Log, Program};
-use crate::build::check_instances;
-use crate::build::sowing::{Soil, Sowing, chunks_in};
+use crate::check::{CheckedScatter, Footing, chunks_in};
+use crate::check::{Obstacles, check_instances};
 use crate::document::ScatterDef;
-use crate::editing::{Item, added_points};
+use crate::document::{Item, added_points};
 use crate::extent::{CHUNK, Extent, chunk_at, chunks_under, extent_of_chunks};
 use crate::extent::{grown, grown_turned, in_plan, rounded_out};
 use crate::ground::{Outline, Watcher};
@@ -20,8 +20,8 @@ use crate::{Problem, Scattered, Scene};
 type InstanceLog = Log<(String, Cell)>;
 
 /// A scatter, and what is left to do of it.
-struct Planting {
-    sowing: Arc<Sowing>,
+struct ScatterState {
+    checked: Arc<CheckedScatter>,
     /// Chunks along one side of a square, so that a sparse scatter has few to go through.
     side: u32,
     /// The chunks that are wanted, and in which it can have instances.
@@ -32,17 +32,25 @@ struct Planting {
     erased: Vec<Instance>,
 }
 
-impl Planting {
-    fn new(sowing: &Arc<Sowing>, wanted: Option<Extent>, is_live: bool, scene: &Scene) -> Self {
-        let density = f64::from(sowing.def.density.unwrap_or(0.01));
-        let pitch =
-            if let Soil::Layer(id) = sowing.soil { scene.layers[id].grid().pitch() } else { 1.0 };
+impl ScatterState {
+    fn new(
+        checked: &Arc<CheckedScatter>,
+        wanted: Option<Extent>,
+        is_live: bool,
+        scene: &Scene,
+    ) -> Self {
+        let density = f64::from(checked.def.density.unwrap_or(0.01));
+        let pitch = if let Footing::Layer(id) = checked.footing {
+            scene.layers[id].grid().pitch()
+        } else {
+            1.0
+        };
         let reach = wanted.map(chunks_under);
         let widest = reach.map_or(1, |reach| reach.size()[0].max(reach.size()[1])) as u32;
         let for_a_few = ((16.0 * pitch * pitch / density).sqrt() / CHUNK) as u32;
         let side = if is_live { for_a_few.max(widest / 512).max(1) } else { widest };
-        let (sowing, stale) = (Arc::clone(sowing), BTreeSet::new());
-        Self { sowing, side, reach, stale, count: 0, erased: Vec::new() }
+        let (checked, stale) = (Arc::clone(checked), BTreeSet::new());
+        Self { checked, side, reach, stale, count: 0, erased: Vec::new() }
     }
 
     fn touch(&mut self, chunks: CellRect) {
@@ -62,16 +70,20 @@ impl Planting {
         old.stale.iter().for_each(|&square| self.touch(CellRect::of_chunk(square, old.side)));
         (self.count, self.erased) = (old.count, old.erased);
         self.erased.retain(|one| self.reach.is_some_and(|reach| reach.contains(chunk_of(one))));
-        let changed = difference(&old.sowing, &self.sowing, instances);
+        let changed = difference(&old.checked, &self.checked, instances);
         changed.unwrap_or(vec![CellRect::WORLD]).into_iter().for_each(|chunks| self.touch(chunks));
     }
 }
 
 /// The chunks in which two states of a scatter can differ, unless that may be anywhere.
-fn difference(old: &Sowing, new: &Sowing, instances: &Instances) -> Option<Vec<CellRect>> {
+fn difference(
+    old: &CheckedScatter,
+    new: &CheckedScatter,
+    instances: &Instances,
+) -> Option<Vec<CellRect>> {
     let is_alike = new.filter == old.filter
         && new.erased.is_superset(&old.erased)
-        && matches!(old.soil, Soil::Hidden) == matches!(new.soil, Soil::Hidden);
+        && matches!(old.footing, Footing::Hidden) == matches!(new.footing, Footing::Hidden);
     let same_erasures = ScatterDef { erase: new.def.erase.clone(), ..old.def.clone() };
     let added = added_points(&same_erasures, &new.def).filter(|_| is_alike)?;
     let mut chunks = Vec::new();
@@ -85,7 +97,7 @@ fn difference(old: &Sowing, new: &Sowing, instances: &Instances) -> Option<Vec<C
             }
         }
     }
-    if let Soil::Terrain(Outline::Stroke(brush, _), _) = &new.soil {
+    if let Footing::Terrain(Outline::Stroke(brush, _), _) = &new.footing {
         let tail = new.def.path.iter().flatten().rev().take(added + 1).filter(|_| added > 0);
         let around =
             tail.map(|point| grown_turned([point.at.map(f64::from); 2], brush.radius().into()));
@@ -101,7 +113,7 @@ fn chunk_of(instance: &Instance) -> Cell {
 #[derive(Default)]
 pub(super) struct Scatters {
     /// In the order of the scene's.
-    plantings: Vec<Planting>,
+    states: Vec<ScatterState>,
     is_live: bool,
     is_void: bool,
     /// Whether the instances have to be counted against their limit.
@@ -119,12 +131,12 @@ impl Scatters {
         log: &mut InstanceLog,
     ) {
         let old =
-            std::mem::take(&mut self.plantings).into_iter().zip(std::mem::take(&mut scene.scatter));
+            std::mem::take(&mut self.states).into_iter().zip(std::mem::take(&mut scene.scatter));
         let mut old: FxHashMap<_, _> = old.map(|pair| (pair.1.id.clone(), pair)).collect();
         let mut emptied = Vec::new();
-        for (sowing, &wanted) in program.scatters.iter().zip(wanted) {
-            let (id, model) = (sowing.def.name().to_owned(), Arc::clone(&sowing.model));
-            let mut planting = Planting::new(sowing, wanted, is_live, scene);
+        for (checked, &wanted) in program.scatters.iter().zip(wanted) {
+            let (id, model) = (checked.def.name().to_owned(), Arc::clone(&checked.model));
+            let mut state = ScatterState::new(checked, wanted, is_live, scene);
             let mut instances = Instances::default();
             if let Some((was, scattered)) = old.remove(&id) {
                 instances = scattered.instances;
@@ -132,26 +144,24 @@ impl Scatters {
                 if !Arc::ptr_eq(&scattered.model, &model) && scattered.model != model {
                     chunks().for_each(|chunk| log.note((id.clone(), chunk), true, true));
                 }
-                if was.reach != planting.reach {
-                    let is_out =
-                        |&chunk: &Cell| planting.reach.is_none_or(|now| !now.contains(chunk));
-                    emptied
-                        .extend(chunks().filter(is_out).map(|chunk| (self.plantings.len(), chunk)));
-                    planting.touch_beyond(was.reach);
+                if was.reach != state.reach {
+                    let is_out = |&chunk: &Cell| state.reach.is_none_or(|now| !now.contains(chunk));
+                    emptied.extend(chunks().filter(is_out).map(|chunk| (self.states.len(), chunk)));
+                    state.touch_beyond(was.reach);
                 }
-                planting.succeed(was, &instances);
+                state.succeed(was, &instances);
             } else {
-                planting.touch(CellRect::WORLD);
+                state.touch(CellRect::WORLD);
             }
             if self.is_void {
-                planting.touch(CellRect::WORLD);
+                state.touch(CellRect::WORLD);
             }
-            self.plantings.push(planting);
+            self.states.push(state);
             scene.scatter.push(Scattered { id, model, instances });
         }
         (self.is_live, self.is_void, self.is_uncounted) = (is_live, false, true);
         for (at, chunk) in emptied {
-            self.plantings[at].count -= scene.scatter[at].instances.chunk(chunk).len();
+            self.states[at].count -= scene.scatter[at].instances.chunk(chunk).len();
             self.replace(&mut scene.scatter[at], chunk, &[], log);
         }
         for (_, mut gone) in old.into_values() {
@@ -163,15 +173,16 @@ impl Scatters {
 
     /// Marks the instances that stand on some ground.
     pub fn touch_ground(&mut self, extent: Extent) {
-        let on_ground = |one: &&mut Planting| matches!(one.sowing.soil, Soil::Terrain(..));
+        let on_ground =
+            |one: &&mut ScatterState| matches!(one.checked.footing, Footing::Terrain(..));
         let chunks = chunks_under(rounded_out(extent));
-        self.plantings.iter_mut().filter(on_ground).for_each(|planting| planting.touch(chunks));
+        self.states.iter_mut().filter(on_ground).for_each(|state| state.touch(chunks));
     }
 
     /// Marks those on or near a floor, a connector or a building.
     pub fn touch_obstacle(&mut self, extent: Extent) {
-        for planting in &mut self.plantings {
-            planting.touch(chunks_under(grown_turned(extent, planting.sowing.berth())));
+        for state in &mut self.states {
+            state.touch(chunks_under(grown_turned(extent, state.checked.berth())));
         }
     }
 
@@ -182,7 +193,7 @@ impl Scatters {
 
     /// The instances that each scatter's `erase` list has taken out.
     pub fn erased(&self) -> impl Iterator<Item = &[Instance]> {
-        self.plantings.iter().map(|planting| &planting.erased[..])
+        self.states.iter().map(|state| &state.erased[..])
     }
 
     pub fn is_done(&self) -> bool {
@@ -190,45 +201,46 @@ impl Scatters {
     }
 
     pub fn share_of_one(&self) -> f32 {
-        1.0 / self.plantings.len().max(1) as f32
+        1.0 / self.states.len().max(1) as f32
     }
 
     pub fn share_done(&self) -> f32 {
-        self.next().unwrap_or(self.plantings.len()) as f32 * self.share_of_one()
+        self.next().unwrap_or(self.states.len()) as f32 * self.share_of_one()
     }
 
     /// The first scatter that has any squares left, since later ones may avoid it.
     fn next(&self) -> Option<usize> {
-        self.plantings.iter().position(|planting| !planting.stale.is_empty())
+        self.states.iter().position(|state| !state.stale.is_empty())
     }
 
     /// Does one square, or all of a scatter if the evaluation is not live.
     pub fn advance(
         &mut self,
         scene: &mut Scene,
+        obstacles: &Obstacles,
         log: &mut InstanceLog,
         progress: Watcher,
     ) -> Result<(), Problem> {
         let Some(at) = self.next() else {
-            self.check_count(self.plantings.len(), scene)?;
+            self.check_count(self.states.len(), scene)?;
             self.is_uncounted = false;
             return Ok(());
         };
-        let planting = &mut self.plantings[at];
+        let state = &mut self.states[at];
         let squares: Vec<_> =
-            planting.stale.iter().take(if self.is_live { 1 } else { 4 }).copied().collect();
-        let chunks = squares.iter().map(|&square| CellRect::of_chunk(square, planting.side));
-        let chunks = chunks.reduce(|a, b| a.union(b)).zip(planting.reach);
+            state.stale.iter().take(if self.is_live { 1 } else { 4 }).copied().collect();
+        let chunks = squares.iter().map(|&square| CellRect::of_chunk(square, state.side));
+        let chunks = chunks.reduce(|a, b| a.union(b)).zip(state.reach);
         let chunks =
             chunks.and_then(|(all, reach)| all.intersection(reach)).expect("it reaches them");
-        let (new, mut erased) = planting.sowing.sow(scene, chunks, progress)?;
-        planting.erased.retain(|one| !chunks.contains(chunk_of(one)));
-        planting.erased.append(&mut erased);
-        squares.iter().for_each(|square| _ = planting.stale.remove(square));
+        let (new, mut erased) = state.checked.place_in((scene, obstacles), chunks, progress)?;
+        state.erased.retain(|one| !chunks.contains(chunk_of(one)));
+        state.erased.append(&mut erased);
+        squares.iter().for_each(|square| _ = state.stale.remove(square));
         let scatter = &mut scene.scatter[at];
         let held = chunks_in(&scatter.instances, chunks);
-        planting.count += new.len();
-        planting.count -=
+        state.count += new.len();
+        state.count -=
             held.iter().map(|&chunk| scatter.instances.chunk(chunk).len()).sum::<usize>();
         if self.is_live {
             for chunk in held.into_iter().chain(new.chunks().map(|(chunk, _)| chunk)) {
@@ -245,10 +257,10 @@ impl Scatters {
     /// its own, so while there is one they may pass the limit twice over.
     fn check_count(&self, scatters: usize, scene: &Scene) -> Result<(), Problem> {
         let mut count = 0;
-        for planting in &self.plantings[..scatters] {
-            count += planting.count;
-            let leeway = if planting.stale.is_empty() { 1 } else { 2 };
-            check_instances(count, leeway, scene.limits, &planting.sowing.place)?;
+        for state in &self.states[..scatters] {
+            count += state.count;
+            let leeway = if state.stale.is_empty() { 1 } else { 2 };
+            check_instances(count, leeway, scene.limits, &state.checked.place)?;
         }
         Ok(())
     }
@@ -267,12 +279,11 @@ impl Scatters {
         log.note((scatter.id.clone(), chunk), !old.is_empty(), !new.is_empty());
         scatter.instances.clear_chunk(chunk);
         scatter.instances.extend(new.iter().copied());
-        for planting in &mut self.plantings {
+        for state in &mut self.states {
             let avoided =
-                planting.sowing.def.avoid.iter().filter(|avoid| avoid.scatter == scatter.id);
+                state.checked.def.avoid.iter().filter(|avoid| avoid.scatter == scatter.id);
             if let Some(distance) = avoided.map(|avoid| avoid.distance).reduce(f32::max) {
-                planting
-                    .touch(chunks_under(grown(extent_of_chunks(chunk.into()), distance.into())));
+                state.touch(chunks_under(grown(extent_of_chunks(chunk.into()), distance.into())));
             }
         }
     }

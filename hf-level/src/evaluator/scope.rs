@@ -4,11 +4,11 @@ use hf_grid::{CellRect, HeightSource};
 use rustc_hash::FxHashMap;
 
 use super::Program;
-use crate::build::sowing::Soil;
-use crate::editing::Item;
+use crate::check::Footing;
+use crate::document::Item;
 use crate::extent::{EVERYWHERE, Extent, chunks_under, extent_of_chunks};
 use crate::extent::{grown, grown_turned, holds, meet, middle, overlap, rounded_out, union};
-use crate::ground::{Region, TILE};
+use crate::ground::{SampleSet, TILE};
 use crate::{Scene, Terrain};
 
 /// What is asked of an evaluation.
@@ -27,7 +27,7 @@ pub(crate) struct Scope {
     /// The terrain's samples that the view shows.
     pub samples: Option<CellRect>,
     /// Those that it depends on.
-    pub ground: Region,
+    pub ground: SampleSet,
     /// For each scatter, where its instances are needed.
     pub scatter: Vec<Option<Extent>>,
     /// The buildings that it owns, or that bear on what it does, by their places in the program.
@@ -48,10 +48,10 @@ impl Scope {
         };
         let scatter = scatter_extents(program, scene, owned, matches!(view, View::Window(_)));
         let (mut obstacles, mut stood_on) = (owned, vec![owned]);
-        for (sowing, extent) in program.scatters.iter().zip(&scatter) {
+        for (checked, extent) in program.scatters.iter().zip(&scatter) {
             let Some(extent) = *extent else { continue };
-            obstacles = union(obstacles, grown_turned(extent, sowing.berth()));
-            stood_on.extend(matches!(sowing.soil, Soil::Terrain(..)).then_some(extent));
+            obstacles = union(obstacles, grown_turned(extent, checked.berth()));
+            stood_on.extend(matches!(checked.footing, Footing::Terrain(..)).then_some(extent));
         }
         // A building may overlap any other that it reaches.
         let blueprints = || program.blueprints.iter().map(|(blueprint, _)| blueprint);
@@ -61,7 +61,7 @@ impl Scope {
         let buildings: Vec<usize> = buildings.map(|(at, _)| at).collect();
         stood_on.extend(buildings.iter().map(|&at| program.blueprints[at].0.survey));
 
-        let ground = terrain.zip(samples).map_or_else(Region::default, |(terrain, samples)| {
+        let ground = terrain.zip(samples).map_or_else(SampleSet::default, |(terrain, samples)| {
             let bounds = terrain.heights.bounds();
             if samples == bounds {
                 return bounds.into();
@@ -101,8 +101,8 @@ fn scatter_extents(
     let by_name: FxHashMap<_, _> =
         (0..).zip(scatters).map(|(at, one)| (one.def.name(), at)).collect();
     let mut extents = vec![Some(owned); scatters.len()];
-    for (at, sowing) in scatters.iter().enumerate().rev() {
-        let covered = sowing.extent(scene).map(rounded_out);
+    for (at, checked) in scatters.iter().enumerate().rev() {
+        let covered = checked.extent(scene).map(rounded_out);
         let needed =
             extents[at].zip(covered).and_then(|(wanted, covered)| overlap(wanted, covered));
         let whole_chunks = |[min, max]: Extent| {
@@ -110,7 +110,7 @@ fn scatter_extents(
             [min, max.map(f64::next_down)]
         };
         extents[at] = needed.map(|extent| if in_chunks { whole_chunks(extent) } else { extent });
-        for avoid in &sowing.def.avoid {
+        for avoid in &checked.def.avoid {
             let other: Option<usize> = by_name.get(&*avoid.scatter).copied();
             let Some((own, other)) = extents[at].zip(other) else { continue };
             let reach = rounded_out(grown(own, avoid.distance.into()));

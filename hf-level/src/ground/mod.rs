@@ -1,28 +1,43 @@
 //! The terrain's edits in a form that says what each writes and reads, and can run in any window.
 
+mod flatten;
 mod image;
-mod lines;
 mod outline;
 mod probe;
-mod region;
-mod sheet;
+mod sample_set;
 mod step;
+mod terrain;
+mod tile_data;
 
+pub(crate) use flatten::{FlatEdit, Source, flatten, flatten_parts, pad_name};
 pub(crate) use image::{Image, Metres};
-pub(crate) use lines::{Line, Source, all_lines, pad_name, push_lines};
 pub(crate) use outline::Outline;
-pub(crate) use probe::{Finding, LevelShape, Probe, ProbeKind, ShapeProbe, trace_step};
-pub(crate) use region::{Region, TILE};
-pub(crate) use sheet::{Channel, Sheet};
-pub(crate) use step::{Effect, MakeSculpt, Step, Tool};
+pub(crate) use probe::{Finding, LevelShape, Probe, ProbeKind, ShapeProbe};
+pub(crate) use sample_set::{SampleSet, TILE};
+pub(crate) use step::{Effect, Step, Tool};
+pub use terrain::{Earthwork, Terrain};
+pub(crate) use tile_data::{Channel, TileData};
 
-/// One line of the list, checked and ready to run: first its probe, and then its steps.
+/// One entry of the flattened list, checked and ready to run: first its probe, and then its steps.
 #[derive(Default)]
 pub(crate) struct Op {
     pub probe: Option<Probe>,
     pub steps: Vec<Step>,
-    /// Where a stroke has got to, so that a drag can go on from there.
-    pub stroke: Option<hf_brush::Stroke>,
+    pub drag: Option<Drag>,
+}
+
+impl Op {
+    pub fn of(steps: impl IntoIterator<Item = Step>) -> Self {
+        Self { steps: steps.into_iter().collect(), ..Self::default() }
+    }
+}
+
+/// Where a stroke has got to, so that it can go on from there.
+#[derive(Clone)]
+pub(crate) struct Drag {
+    pub stroke: hf_brush::Stroke,
+    /// Of one sample, in the unit of the level's limit.
+    pub cost: u64,
 }
 
 /// Hears progress. One type for all callers, so that the tools are compiled once.

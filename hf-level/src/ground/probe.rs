@@ -7,7 +7,7 @@ use hf_grid::{Cell, CellRect, HeightSource, SampleGrid, quad_height};
 use hf_sdf::{PlacedShape, Shape, ShapeError, WaterSurface};
 use rustc_hash::FxHashMap;
 
-use super::Region;
+use super::SampleSet;
 use crate::extent::{Extent, grown, rounded_out};
 
 /// Scatter keeps this many metres from a road's outline.
@@ -16,7 +16,7 @@ const VERGE: f32 = 0.5;
 const MOST_STEPS: usize = 4000;
 
 pub(crate) struct Probe {
-    pub reads: Region,
+    pub reads: SampleSet,
     pub kind: ProbeKind,
 }
 
@@ -30,11 +30,11 @@ pub(crate) struct ShapeProbe {
     pub id: String,
     pub form: Shape,
     /// The samples whose heights, water or instances it bears on.
-    pub presence: Region,
+    pub presence: SampleSet,
     /// One of those, which decides the region that lists it.
     pub home: Cell,
     /// For a road, what a later road must read in order to join it.
-    pub road: Option<Region>,
+    pub road: Option<SampleSet>,
     /// In a snapshot, the heights to read in place of the ground's.
     pub recorded: Option<FxHashMap<Cell, f32>>,
 }
@@ -83,7 +83,7 @@ impl ShapeProbe {
         VERGE + 2.0 * std::f32::consts::SQRT_2 * water_step(outline, ground)
     }
 
-    pub fn reaches(&self, samples: &Region) -> bool {
+    pub fn reaches(&self, samples: &SampleSet) -> bool {
         samples.touches(self.home.into()) || self.presence.meets(samples)
     }
 }
@@ -99,7 +99,7 @@ fn step_across(samples: CellRect, most_steps: usize, grid: SampleGrid) -> f32 {
 }
 
 /// The metres between the points at which to trace a shape's outline.
-pub(crate) fn trace_step(shape: &PlacedShape, ground: &impl HeightSource) -> f32 {
+pub(super) fn trace_step(shape: &PlacedShape, ground: &impl HeightSource) -> f32 {
     let [width, depth] = ground.bounds().size();
     let most = if dwarfs(shape, ground) { (2 * width.max(depth)).max(512) } else { MOST_STEPS };
     step_across(shape.writes(ground.grid()), most.min(MOST_STEPS), ground.grid())

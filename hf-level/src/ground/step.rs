@@ -7,7 +7,7 @@ use hf_brush::{Erosion, Thermal};
 use hf_grid::{Cell, CellRect, HeightSource, Heightfield, InvalidValue, WORLD_LIMIT};
 use hf_sdf::PlacedShape;
 
-use super::{Channel, Finding, Image, Outline, Region, Sheet, TILE};
+use super::{Channel, Finding, Image, Outline, SampleSet, TILE, TileData};
 use crate::extent::rounded_out;
 use crate::{FileError, Terrain};
 
@@ -88,7 +88,7 @@ pub(crate) enum Effect {
 pub(crate) struct Step {
     pub effect: Effect,
     pub channel: Channel,
-    pub writes: Region,
+    pub writes: SampleSet,
     /// The channel that its filter reads, if that is another.
     pub also_reads: Vec<Channel>,
     /// A result depends on samples up to this far away, within one sample of `writes`.
@@ -99,7 +99,7 @@ pub(crate) struct Step {
 
 impl Step {
     /// One whose result at a sample depends on that sample alone. `cost` is that of one sample.
-    pub fn pointwise(effect: Effect, channel: Channel, writes: Region, cost: u64) -> Self {
+    pub fn pointwise(effect: Effect, channel: Channel, writes: SampleSet, cost: u64) -> Self {
         let work = writes.rects().map(|rect| rect.area() * cost).sum();
         Self { effect, channel, writes, also_reads: Vec::new(), reach: 0, work }
     }
@@ -134,7 +134,7 @@ impl Step {
         terrain: &mut Terrain,
         finding: Option<&Finding>,
         window: CellRect,
-        before: &[(Cell, Option<Arc<Sheet>>)],
+        before: &[(Cell, Option<Arc<TileData>>)],
     ) -> Result<Option<Erosion>, FileError> {
         match &self.effect {
             Effect::Tool(tool, outline, filter) => {
@@ -168,16 +168,16 @@ impl Step {
             }
             Effect::Restore(source) => {
                 for (_, part) in window.split(TILE) {
-                    terrain.set_sheet(part, &source.sheet(self.channel, part))?;
+                    terrain.set_tile_data(part, &source.tile_data(self.channel, part))?;
                 }
             }
             Effect::Fade(opacity) => {
                 for (tile, before) in before {
                     let samples = terrain.tile(*tile);
-                    let blank = || terrain.blank_sheet(self.channel, samples).into();
-                    let mut sheet = terrain.sheet(self.channel, samples);
-                    sheet.fade(&before.clone().unwrap_or_else(blank), *opacity);
-                    terrain.set_sheet(samples, &sheet)?;
+                    let blank = || terrain.blank_tile_data(self.channel, samples).into();
+                    let mut data = terrain.tile_data(self.channel, samples);
+                    data.fade(&before.clone().unwrap_or_else(blank), *opacity);
+                    terrain.set_tile_data(samples, &data)?;
                 }
             }
         }

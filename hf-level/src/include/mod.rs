@@ -1,75 +1,16 @@
-//! A level and those that it includes, as one.
+//! Reads the levels that a level includes.
 
-mod placing;
+mod relocating;
 
 use std::sync::Arc;
 
 use hf_grid::{Limit, ProblemKind};
 
-use crate::editing::{Item, Named, check_ids};
+use crate::document::{Named, beside, check_ids};
+use crate::parts::Included;
+use crate::placing::Placing;
 use crate::problem::Place;
 use crate::{Level, Problem, Resolver};
-use placing::Placing;
-
-/// A copy of an included level, with the places, IDs and file names that it has in the outermost one.
-pub(crate) struct Included {
-    level: Level,
-    prefix: String,
-    file: Arc<str>,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Part<'a> {
-    pub level: &'a Level,
-    /// What its IDs start with.
-    pub prefix: &'a str,
-    file: Option<&'a Arc<str>>,
-}
-
-impl Part<'_> {
-    pub fn place(&self, key: &str) -> Place {
-        Place { file: self.file.cloned(), path: key.to_owned() }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Parts<'a> {
-    pub own: &'a Level,
-    pub included: &'a [Included],
-}
-
-impl<'a> Parts<'a> {
-    pub fn iter(self) -> impl Iterator<Item = Part<'a>> {
-        let included = self.included.iter().map(|one| Part {
-            level: &one.level,
-            prefix: &one.prefix,
-            file: Some(&one.file),
-        });
-        [Part { level: self.own, prefix: "", file: None }].into_iter().chain(included)
-    }
-
-    /// Whether an ID lies in an include that is switched off.
-    pub fn hides(self, id: &str) -> bool {
-        self.iter().any(|part| {
-            let hidden = part.level.include.iter().filter(|def| !def.is_enabled());
-            hidden
-                .into_iter()
-                .any(|def| id.strip_prefix(def.name()).is_some_and(|rest| rest.starts_with('/')))
-        })
-    }
-
-    /// The items of one list in every part.
-    pub fn items<T: 'a>(
-        self,
-        key: &'static str,
-        list: fn(&Level) -> &Vec<T>,
-    ) -> impl Iterator<Item = (&'a T, Place, Part<'a>)> {
-        self.iter().flat_map(move |part| {
-            let (place, items) = (part.place(key), list(part.level).iter().enumerate());
-            items.map(move |(index, item)| (item, place.index(index), part))
-        })
-    }
-}
 
 /// Reads every level that `level` includes, each before those that it includes in turn.
 pub(crate) fn read_includes(
@@ -104,10 +45,13 @@ impl Reader<'_> {
             let mut level = Level::clone(&original);
             level.fill_ids();
             self.bytes += serde_json::to_vec(&level).map_or(0, |text| text.len());
-            placing::name_files(&mut level, |name| beside(&file, name));
+            relocating::name_files(&mut level, |name| beside(&file, name));
 
             self.open.push((Arc::clone(&file), Placing::new(def, &place)?));
-            self.open.iter().rev().try_for_each(|(_, placing)| placing.apply(&mut level, &root))?;
+            self.open
+                .iter()
+                .rev()
+                .try_for_each(|(_, placing)| relocating::relocate(&mut level, placing, &root))?;
             let prefix = self.open.iter().map(|(_, placing)| placing.prefix.as_str()).collect();
             self.found.push(Included { level, prefix, file });
             self.read(&original)?;
@@ -156,41 +100,11 @@ impl Level {
     pub fn prefix_paths(&mut self, folder: &str) {
         let folder = format!("{folder}/");
         let had_ids: Vec<_> = self.scatter.iter().map(|def| def.id.is_some()).collect();
-        placing::name_files(self, |name| beside(&folder, name));
+        relocating::name_files(self, |name| beside(&folder, name));
         self.include.iter_mut().for_each(|def| def.file = beside(&folder, &def.file));
         // A scatter's ID seeds it, so it has to be written out only where its default has changed.
         for (def, _) in self.scatter.iter_mut().zip(had_ids).filter(|(_, had_id)| !had_id) {
             def.id.take_if(|id| *id == def.model);
         }
     }
-}
-
-/// What a file calls `name`, as the outermost level would call it.
-fn beside(file: &str, name: &str) -> String {
-    let is_absolute = name.starts_with(['/', '\\']) || name.get(1..2) == Some(":");
-    let folder = file.rfind('/').filter(|_| !is_absolute).map_or("", |end| &file[..=end]);
-    let (joined, mut steps) = ([folder, name].concat(), Vec::new());
-    for step in joined.split(['/', '\\']).filter(|&step| step != ".") {
-        if step != ".." || steps.pop_if(|last| !matches!(*last, ".." | "")).is_none() {
-            steps.push(step);
-        }
-    }
-    steps.join("/")
-}
-
-/// Whether a model's name is a file's, and not a stand-in's or a reference.
-pub(crate) fn is_file_name(name: &str) -> bool {
-    name.contains(['.', '/', '\\']) && !is_reference(name)
-}
-
-/// Whether a model's name is one that only an engine can resolve.
-pub(crate) fn is_reference(name: &str) -> bool {
-    let ends_in = |endings: &[&str]| {
-        name.rsplit_once('.')
-            .is_some_and(|(_, own)| endings.iter().any(|known| own.eq_ignore_ascii_case(known)))
-    };
-    let is_unreal_asset = name.starts_with("/Game/") && !ends_in(&["glb", "gltf"]);
-    name.contains("://")
-        || is_unreal_asset
-        || ends_in(&["tscn", "scn", "tres", "res", "prefab", "uasset"])
 }

@@ -8,9 +8,9 @@ use hf_synth::{Item, ItemChange, ItemId, Lod, Reconciler};
 use super::Update;
 use crate::evaluator::{Changes, Log, View};
 use crate::ground::Channel;
-use crate::houses::node_name;
-use crate::nodes::{TERRAIN_CHUNK, terrain_name};
 use crate::parallel::map_in_order;
+use crate::scene::node_name;
+use crate::scene::{TERRAIN_CHUNK, terrain_name};
 use crate::{Node, Scene};
 
 /// The chunks that one piece of work meshes.

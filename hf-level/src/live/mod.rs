@@ -291,7 +291,8 @@ impl LiveScene {
         files: &mut dyn Resolver,
         has_time: &mut dyn FnMut() -> bool,
     ) -> Result<(), Problem> {
-        let touched = document.journal.since(self.seen.replace(document.journal.revision));
+        let touched =
+            document.journal.since(self.seen.replace(document.journal.revision.clone()).as_ref());
         self.program.pending = self.program.pending.and(touched);
         if std::mem::take(&mut self.has_report) {
             let scene = &mut self.evaluation.scene;

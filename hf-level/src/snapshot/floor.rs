@@ -4,11 +4,8 @@ use std::collections::BTreeSet;
 
 use hf_grid::{Axis, Cell, CellPaint, CellRect, Edge, Layer, Opening};
 
-use super::packing::{DAMAGED, pack, push_words, take_words, tile_of, unpack};
-use crate::Problem;
-use crate::build::{Builder, Painter};
+use super::packing::{pack, push_words, take_words, tile_of, unpack};
 use crate::document::FloorSnapshot;
-use crate::problem::Place;
 
 const MAX_TILE_BYTES: usize = 1 << 18;
 /// Stands for no height. It is a NaN, so no real one has these bits.
@@ -111,30 +108,16 @@ fn read_tile(layer: &mut Layer, cells: CellRect, mut bytes: &[u8], ids: &[u8]) -
     Some(())
 }
 
-impl Painter<'_> {
-    pub(crate) fn restore(
-        &mut self,
-        builder: &mut Builder,
-        def: &FloorSnapshot,
-        place: &Place,
-    ) -> Result<bool, Problem> {
-        builder.spend(place, def.tiles.len() as u64 * 4096 * 16)?;
-        let ids = def
-            .materials
-            .iter()
-            .map(|name| self.material_id(builder, name, &place.key("materials")));
-        let ids = [Ok(0)].into_iter().chain(ids).collect::<Result<Vec<_>, _>>()?;
-        let mut then = Layer::new("");
-        for (index, text) in def.tiles.iter().enumerate() {
-            let restored = tile_of(text).and_then(|tile| {
-                let cells = CellRect::of_chunk(tile, 64);
-                match cells.intersection(self.window) {
-                    Some(_) => read_tile(&mut then, cells, &unpack(text, MAX_TILE_BYTES)?, &ids),
-                    None => Some(()),
-                }
-            });
-            restored.ok_or_else(|| place.key("tiles").index(index).problem(DAMAGED))?;
-        }
-        Ok(copy_cells(&then, self.layer, self.window))
+/// Adds a snapshot's tile to a layer, if it lies in a window. `None` if it is damaged.
+pub(crate) fn restore_cells(
+    layer: &mut Layer,
+    text: &str,
+    window: CellRect,
+    ids: &[u8],
+) -> Option<()> {
+    let cells = CellRect::of_chunk(tile_of(text)?, 64);
+    match cells.intersection(window) {
+        Some(_) => read_tile(layer, cells, &unpack(text, MAX_TILE_BYTES)?, ids),
+        None => Some(()),
     }
 }

@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD_NO_PAD as BASE64, Engine};
 use hf_grid::Cell;
 
-pub(super) const DAMAGED: &str = "this part of the snapshot is damaged";
+pub(crate) const DAMAGED: &str = "this part of the snapshot is damaged";
 
 pub(super) fn pack([x, z]: Cell, bytes: &[u8]) -> String {
     format!("{x},{z}:{}", BASE64.encode(miniz_oxide::deflate::compress_to_vec_zlib(bytes, 6)))

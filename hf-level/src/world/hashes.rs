@@ -4,9 +4,10 @@ use hf_grid::HeightSource;
 use rustc_hash::FxHashMap;
 
 use crate::document::TerrainDef;
+use crate::document::is_file_name;
 use crate::evaluator::{Dependencies, OpId, Peak, Program};
 use crate::hash::{Key, content_hash};
-use crate::include::{Parts, is_file_name};
+use crate::parts::Parts;
 use crate::{Level, Object, Resolver, Scene};
 
 pub(super) struct Hashes {
@@ -37,11 +38,12 @@ impl Hashes {
                 files,
             ));
         }
-        for sowing in &program.scatters {
-            let clearings: Vec<_> = sowing.clearings.iter().map(|clearing| &clearing.def).collect();
+        for checked in &program.scatters {
+            let clearings: Vec<_> =
+                checked.clearings.iter().map(|clearing| &clearing.def).collect();
             hashes.scatters.push(with_files(
-                content_hash(&(&sowing.def, clearings)),
-                &sowing.files,
+                content_hash(&(&checked.def, clearings)),
+                &checked.files,
                 files,
             ));
         }

@@ -10,13 +10,14 @@ use std::sync::Arc;
 
 use hf_grid::{Cell, CellRect, HeightSource, InvalidValue, ProblemKind};
 
-use crate::build::{blank_ground, terrain_settings};
+use crate::check::{blank_ground, terrain_settings};
 use crate::evaluator::{Evaluation, Ground, Peak, Program, Report, View};
 use crate::extent::EVERYWHERE;
-use crate::ground::{Channel, Region, unwatched};
-use crate::include::{Parts, read_includes};
-use crate::nodes::TERRAIN_CHUNK;
+use crate::ground::{Channel, SampleSet, unwatched};
+use crate::include::read_includes;
+use crate::parts::Parts;
 use crate::problem::Place;
+use crate::scene::TERRAIN_CHUNK;
 use crate::{Level, Observations, Problem, Resolver, ResultStore, Scene, Terrain};
 use floors::Floors;
 use hashes::Hashes;
@@ -173,7 +174,7 @@ impl World {
         self.check_peak(Peak { bytes: samples.area().saturating_mul(12), widest: None }, place)?;
         let (graph, bounds) = (&self.program.graph, terrain.heights.bounds());
         let inside = [samples.min(), samples.max()].map(|corner| bounds.clamp_cell(corner));
-        let wanted = Region::from(CellRect::new(inside[0], inside[1]));
+        let wanted = SampleSet::from(CellRect::new(inside[0], inside[1]));
         let needs =
             graph.dependencies(bounds, (&wanted, &[Channel::Heights]), [].into_iter(), self.budget);
         self.check_peak(self.hashes.of_ground(&needs).1, place)?;

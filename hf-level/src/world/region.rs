@@ -7,8 +7,8 @@ use hf_synth::{Mesh, Reconciler};
 
 use super::World;
 use super::floors::Piece;
-use crate::build::sowing::Soil;
-use crate::editing::Item;
+use crate::check::Footing;
+use crate::document::Item;
 use crate::evaluator::{Evaluation, Peak, Scope, View, samples_under};
 use crate::extent::{EVERYWHERE, Extent, holds, in_plan, middle};
 use crate::ground::Channel;
@@ -43,14 +43,14 @@ impl<'a> RegionPlan<'a> {
         let (mut key, mut bytes) = (Key::default(), 0);
         key.add(hashes.settings);
         key.add_rect(CellRect::of_chunk(region, world.side));
-        for ((sowing, hash), wanted) in
+        for ((checked, hash), wanted) in
             program.scatters.iter().zip(&hashes.scatters).zip(&scope.scatter)
         {
             let Some(wanted) = *wanted else { continue };
             key.add(*hash);
-            if let (Soil::Terrain(..), Some(terrain)) = (&sowing.soil, terrain) {
+            if let (Footing::Terrain(..), Some(terrain)) = (&checked.footing, terrain) {
                 let bytes = samples_under(terrain, wanted).area() * 8;
-                world.check_peak(Peak { bytes, widest: None }, &sowing.place)?;
+                world.check_peak(Peak { bytes, widest: None }, &checked.place)?;
             }
         }
         scope.buildings.iter().for_each(|&at| key.add(hashes.buildings[at]));

@@ -158,3 +158,16 @@ fn likely_slips_get_a_warning() {
         assert!(matches!(&warnings[..], [only] if only.message.contains(expected)), "{warnings:?}");
     }
 }
+
+#[test]
+fn floors_of_more_chunks_than_fit_in_memory_are_refused_before_any_is_meshed() {
+    for (chunk_size, side) in [(32, 16_000), (1, 500)] {
+        let edits = json!([{"rect": {"from": [0, 0], "to": [side, side]}}]);
+        let error = crate::build(json!({"floors": [{"chunk_size": chunk_size, "edits": edits}]}))
+            .unwrap_err();
+        assert_eq!(
+            (error.kind, &*error.place),
+            (hf_level::ProblemKind::PastLimit(hf_grid::Limit::Chunks), "floors[0]")
+        );
+    }
+}

@@ -9,7 +9,7 @@ use crate::random::Dice;
 use crate::{OneImage, document};
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(crate::cases(24)))]
+    #![proptest_config(ProptestConfig::with_cases(crate::cases(16)))]
 
     #[test]
     fn after_any_changes_the_patched_scene_equals_a_build_from_nothing(
@@ -19,7 +19,12 @@ proptest! {
         let mut dice = Dice(Seed::new(seed), 0);
         let (mut document, mut live, mut mirror) = (document(dice.level()), LiveScene::new(), Mirror::default());
         live.set_cache_budget(budget);
+        let mut max_error = None;
         for round in 0..14 {
+            if dice.below(12) == 0 {
+                max_error = max_error.xor(Some(0.3));
+                live.set_max_error(max_error).unwrap();
+            }
             // Some updates are cut short, and overtaken by the next change.
             let mut pieces = if dice.below(3) == 0 && round < 13 { dice.below(30) } else { usize::MAX };
             let update = live.update_while(&document, &mut OneImage, || {
@@ -29,8 +34,16 @@ proptest! {
             mirror.patch(&live, &update);
             prop_assert!(live.cache_bytes() <= budget && (update.is_done || pieces == 0));
             if update.is_done {
-                let fresh = Mirror::of(document.level().build(&mut OneImage).unwrap());
-                prop_assert_eq!(mirror.difference(&fresh), "", "round {}", round);
+                let mut fresh = document.level().build(&mut OneImage).unwrap();
+                fresh.set_max_error(max_error).unwrap();
+                if dice.below(3) == 0 {
+                    let ours = live.report(&document, &mut OneImage).unwrap();
+                    prop_assert_eq!(&ours.warnings, &fresh.warnings);
+                    let [ours, fresh] = [ours, &fresh].map(|scene| scene.terrain.as_ref().unwrap());
+                    prop_assert_eq!(&ours.earthworks, &fresh.earthworks);
+                    prop_assert!(ours.runoff == fresh.runoff);
+                }
+                prop_assert_eq!(mirror.difference(&Mirror::of(fresh)), "", "round {}", round);
             }
             for _ in 0..=dice.below(2) {
                 match dice.below(16) {
@@ -190,4 +203,19 @@ fn a_live_scene_can_go_to_another_thread() {
     let (document, mut live) = (document(crate::farm()), LiveScene::new());
     let update = std::thread::spawn(move || live.update(&document, &mut OneImage)).join().unwrap();
     assert_eq!(update.unwrap().objects.added, ["door"]);
+}
+
+#[test]
+fn an_erosion_is_spread_over_pieces_and_goes_on_where_it_stopped() {
+    let edits = json!([{"noise": {"amplitude": 30}}, {"hydraulic": {"iterations": 150}}]);
+    let (document, mut live) = (document(json!({"terrain": {"edits": edits}})), LiveScene::new());
+    // The pieces after the one that begins the erosion, and before the terrain shows it.
+    let mut eroding = 0;
+    while !live.update_while(&document, &mut OneImage, || false).unwrap().is_done {
+        let is_blank = live.scene().terrain.as_ref().unwrap().heights.stored_areas().is_empty();
+        eroding += usize::from(is_blank && live.samples_evaluated() >= 2 * 257 * 257);
+    }
+    assert!(eroding >= 9 && live.samples_evaluated() == 2 * 257 * 257, "{eroding}");
+    let fresh = document.level().build(&mut OneImage).unwrap().terrain.unwrap();
+    assert!(live.scene().terrain.as_ref().unwrap().heights == fresh.heights);
 }

@@ -2,54 +2,24 @@
 
 mod buildings;
 mod editing;
+mod files;
 mod floors;
 mod import;
 mod include;
 mod live;
 mod mirror;
 mod random;
+mod reuse;
 mod scatter;
 mod shapes;
 mod terrain;
+mod view;
 mod world;
 
-use std::sync::Arc;
+use hf_level::{Document, Level, Problem, Scene};
+use serde_json::Value;
 
-use hf_grid::{FloorPlan, Raster, RasterHints};
-use hf_level::{Document, FileError, Level, Problem, Resolver, Scene};
-use serde_json::{Value, json};
-
-/// Every file is the same image of 3 by 2 pixels, which no turn or flip leaves alike, or
-/// the same level. Only `dem` differs: it has a true scale and a void.
-struct OneImage;
-
-impl Resolver for OneImage {
-    fn heightmap(&mut self, file: &str, _: &RasterHints) -> Result<Arc<Raster>, FileError> {
-        if file == "dem" {
-            return Ok(Arc::new(
-                Raster::new_with_voids(3, vec![1.0, 2.0, 3.0, 4.0, 5.0, f32::NAN], None)?
-                    .with_spacing([4.0, 2.0])?,
-            ));
-        }
-        Ok(Arc::new(Raster::new(3, vec![0.0, 400.0, 800.0, 200.0, 600.0, 1000.0], Some(1000.0))?))
-    }
-
-    fn level(&mut self, _: &str) -> Result<Arc<Level>, FileError> {
-        Ok(Arc::new(serde_json::from_value(farm())?))
-    }
-
-    fn mask(&mut self, file: &str) -> Result<Arc<Raster>, FileError> {
-        self.heightmap(file, &RasterHints::default())
-    }
-
-    fn material_map(&mut self, file: &str) -> Result<Vec<Arc<Raster>>, FileError> {
-        Ok(vec![self.mask(file)?; 2])
-    }
-
-    fn plan(&mut self, file: &str) -> Result<Arc<[FloorPlan]>, FileError> {
-        Ok([FloorPlan::from_image("plan", &*self.mask(file)?)].into())
-    }
-}
+use files::{OneImage, cases, farm};
 
 fn build(level: Value) -> Result<Scene, Problem> {
     serde_json::from_value::<Level>(level).unwrap().build(&mut OneImage)
@@ -57,31 +27,4 @@ fn build(level: Value) -> Result<Scene, Problem> {
 
 fn document(level: Value) -> Document {
     Document::new(serde_json::from_value(level).unwrap()).unwrap()
-}
-
-/// `PROPTEST_CASES` asks for a longer search.
-fn cases(usual: u32) -> u32 {
-    std::env::var("PROPTEST_CASES").map_or(usual, |count| count.parse().unwrap())
-}
-
-fn farm() -> Value {
-    json!({
-        "terrain": {"bounds": [-30, -30, 30, 30], "spacing": 0.5, "materials": ["grass", "tilled"], "edits": [
-            {"heightmap": {"file": "a", "range": [0, 2]}},
-            {"raise": {"by": 1, "area": {"mask": {"file": "a", "bounds": [-27, -27, 27, 27]}}}},
-            {"rect": {"at": [-12, 8], "size": [16, 6], "angle": 20, "height": 5, "skirt": 8, "material": "tilled"}},
-            {"raise": {"by": 0.4, "path": [[5, -15], [15, -12]], "brush": {"shape": "square", "radius": 7}}},
-            {"flatten": {"height": 1, "path": [[-14, -14]], "filter": {"height": [0, 9]}}},
-            {"ramp": {"from": [8, 2, 8], "to": [16, 3, 16], "width": 3, "skirt": 5}},
-            {"road": {"path": [[-15, 0], [15, 0]], "width": 3, "heights": [1, 2], "skirt": 6}},
-            {"river": {"path": [[0, 10], [0, 19]], "width": 2, "height": 1, "skirt": 6}},
-        ]},
-        "floors": [
-            {"id": "barn", "y": 2, "at": [4, 4], "edits": [{"rect": {"from": [0, 0], "to": [9, 3]}}]},
-            {"id": "hayloft", "y": 5, "at": [4, 4], "edits": [{"rect": {"from": [0, 0], "to": [2, 3]}}]},
-        ],
-        "auto_connectors": {},
-        "objects": [{"id": "door", "at": [6, 5], "layer": "barn", "props": {"locked": true}}],
-        "scatter": [{"model": "bush", "density": 0.05}],
-    })
 }

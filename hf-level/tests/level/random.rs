@@ -79,7 +79,10 @@ impl Dice {
 
     pub fn terrain_edit(&mut self, depth: usize) -> Value {
         let material = self.pick(&["grass", "rock", "road"]);
-        match self.below(if depth < 2 { 19 } else { 17 }) {
+        match self.below(if depth < 2 { 22 } else { 20 }) {
+            17 => json!({"polygon": self.shape(json!({"corners": [[0, 0], [40, 5], [10, 30]]}))}),
+            18 => json!({"lower": self.reach(json!({"by": 0.7}))}),
+            19 => json!({"terrace": self.reach(json!({"step": 2}))}),
             0 => json!({"circle": self.shape(json!({"radius": 20}))}),
             1 => json!({"rect": self.shape(json!({"size": [50, 14], "angle": 25}))}),
             2 | 3 => json!({"road": {"path": self.path(4, 45.0), "width": 4, "material": "road"}}),
@@ -167,6 +170,18 @@ impl Dice {
         keys
     }
 
+    /// Pads are all at one height, so that where two overlap every door still has level ground.
+    fn building(&mut self, id: &str) -> Value {
+        let (plan, angle) = (self.pick(&["#", "##\n#."]), self.pick(&[0, 25]));
+        json!({"id": id, "at": self.point(), "angle": angle, "y": 1, "style": "greybox", "plan": plan})
+    }
+
+    fn connector(&mut self) -> Value {
+        let (from, to) =
+            (json!({"layer": "quay", "cell": [2, 1]}), json!({"layer": "deck", "cell": [36, 2]}));
+        json!({"id": "steps", "from": from, "to": to, "kind": self.pick(&["stairs", "ramp"])})
+    }
+
     /// It has smoothing, flatten, roads that cross, and two erosions one on the other.
     pub fn level(&mut self) -> Value {
         let mut edits = vec![
@@ -182,9 +197,13 @@ impl Dice {
             edits.insert(self.below(edits.len() + 1), self.terrain_edit(0));
         }
         let floor = |dice: &mut Self| (0..5).map(|_| dice.floor_edit()).collect::<Vec<_>>();
+        let (harbour, angle) = (self.point(), self.pick(&[0, 40]));
+        let pier = |id, y, [from, to]: [i32; 2]| json!({"id": id, "at": harbour, "angle": angle, "y": y, "edits": [{"rect": {"from": [from, 0], "to": [to, 4]}}]});
         json!({
+            "connectors": [self.connector()],
+            "buildings": [self.building("mill"), self.building("barn")],
             "terrain": {"bounds": [-100, -70, 120, 70], "spacing": [1, self.pick(&[1.0, 0.7])], "materials": ["grass", "rock", "road"], "edits": edits},
-            "floors": [{"id": "yard", "edits": floor(self)}, {"id": "loft", "y": 3, "edits": floor(self)}],
+            "floors": [{"id": "yard", "edits": floor(self)}, {"id": "loft", "y": 3, "edits": floor(self)}, pier("quay", 0.5, [0, 33]), pier("deck", 2.5, [35, 39])],
             "auto_connectors": {"enabled": self.chance(0.3)},
             "objects": [{"id": "spawn", "at": self.point()}, {"at": [1, 1], "layer": "loft"}],
             "scatter": [self.scatter("first"), self.scatter("second")],
@@ -221,7 +240,31 @@ impl Dice {
     /// It may well be refused.
     pub fn change(&mut self, document: &Document) -> Change {
         let level = document.level();
-        let change = match self.below(22) {
+        // The layers that the connector lands on keep their cells and places.
+        let free: Vec<_> = level
+            .floors
+            .iter()
+            .filter(|def| matches!(def.id.as_deref(), Some("yard" | "loft")))
+            .collect();
+        let change = match self.below(26) {
+            22 | 23 => {
+                let id = self.pick(&["mill", "barn"]);
+                let actions = [
+                    json!({"replace": {"item": self.building(id)}}),
+                    json!({"hide": {"id": id, "hidden": self.chance(0.5)}}),
+                ];
+                json!({"buildings": self.pick(&actions)})
+            }
+            24 => {
+                let actions = [
+                    json!({"replace": {"item": self.connector()}}),
+                    json!({"hide": {"id": "steps", "hidden": self.chance(0.5)}}),
+                ];
+                json!({"connectors": self.pick(&actions)})
+            }
+            25 => {
+                json!({"objects": {"replace": {"item": {"id": "spawn", "at": self.point(), "model": "rock"}}}})
+            }
             0..=11 => {
                 let mut ids = Vec::new();
                 terrain_ids(&level.terrain.as_ref().unwrap().edits, &mut ids);
@@ -229,7 +272,7 @@ impl Dice {
                 json!({"terrain": self.action(&ids, item, points)})
             }
             12..=15 => {
-                let (layer, mut ids) = (&level.floors[self.below(2)], Vec::new());
+                let (layer, mut ids) = (self.pick(&free), Vec::new());
                 floor_ids(&layer.edits, &mut ids);
                 let (item, points) = (self.floor_edit(), json!([self.cell()]));
                 json!({"floor": [layer.id, self.action(&ids, item, points)]})
@@ -244,7 +287,7 @@ impl Dice {
                 json!({"scatter": self.pick(&actions)})
             }
             17 | 20 | 21 => {
-                let mut layer = level.floors[self.below(2)].clone();
+                let mut layer = self.pick(&free).clone();
                 match self.below(6) {
                     3 => return Change::Floors(Action::move_to(layer.id.unwrap(), Position::End)),
                     4 => {

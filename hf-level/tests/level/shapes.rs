@@ -105,3 +105,15 @@ fn water_ends_at_the_terrains_edge_and_warns_if_it_has_no_shore() {
         assert!(build(level(edits)).unwrap().warnings[0].message.starts_with(start));
     }
 }
+
+#[test]
+fn water_that_dwarfs_the_terrain_is_traced_only_over_it() {
+    for edit in [
+        json!({"circle": {"radius": 5000, "height": -3, "mode": "carve", "water": -1}}),
+        json!({"river": {"path": [[-100, 0], [0, 20], [100, 0]], "width": 4000}}),
+    ] {
+        let nodes = crate::build(json!({"terrain": {"edits": [edit]}})).unwrap().nodes();
+        let mesh = &nodes.iter().find(|node| node.group == "water").unwrap().part.mesh;
+        assert!(mesh.positions.len() < 265 * 265 && mesh.triangle_count() == 2 * 256 * 256);
+    }
+}

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use hf_grid::{Cell, CellRect, HeightSource, Seed};
-use hf_level::{Level, Node, Scene, World};
+use hf_level::{Level, Node, Observations, Scene, World};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
@@ -14,14 +14,33 @@ struct Contents {
     nodes: BTreeMap<String, Node>,
     water: Vec<String>,
     placed: Vec<String>,
+    /// The flow and the deposit at each sample, as bits.
+    runoff: BTreeMap<Cell, [u32; 2]>,
+    /// The cells of each layer that has any.
+    cells: BTreeMap<String, u64>,
+    /// Summed in the order of the scenes, by the ID that an edit was given.
+    volumes: BTreeMap<String, [f64; 2]>,
+    sea_area: f64,
+    seen: Observations,
 }
 
 impl Contents {
     fn of(scenes: impl IntoIterator<Item = Scene>) -> Self {
         let mut all = Self::default();
         for scene in scenes {
-            for node in scene.nodes().into_iter().filter(|node| node.name != "sea") {
-                if node.group == "water" {
+            all.add_reports(&scene);
+            for node in scene.nodes() {
+                if node.name == "sea" {
+                    let area = |[a, b, c]: [[f32; 3]; 3]| {
+                        (b[2] - a[2]) * (c[0] - a[0]) - (b[0] - a[0]) * (c[2] - a[2])
+                    };
+                    all.sea_area += node
+                        .part
+                        .mesh
+                        .triangles()
+                        .map(|one| f64::from(area(one)) / 2.0)
+                        .sum::<f64>();
+                } else if node.group == "water" {
                     all.water.extend(
                         node.part.mesh.triangles().map(|one| format!("{} {one:?}", node.name)),
                     );
@@ -48,6 +67,30 @@ impl Contents {
         all
     }
 
+    fn add_reports(&mut self, scene: &Scene) {
+        self.seen.merge(&scene.observations);
+        self.placed.extend(scene.buildings.keys().cloned());
+        let named = |one: &hf_synth::Connector| {
+            one.ends().map(|end| (scene.layers.name(end.layer), end.cell))
+        };
+        self.placed.extend(scene.connectors.iter().map(|one| format!("{:?}", named(one))));
+        for (_, layer) in scene.layers.iter().filter(|(_, layer)| !layer.cells().is_empty()) {
+            *self.cells.entry(layer.name().to_owned()).or_default() += layer.cells().len();
+        }
+        let Some(terrain) = &scene.terrain else { return };
+        for earthwork in terrain.earthworks.iter().filter(|one| !one.volume.is_zero()) {
+            let sum = self.volumes.entry(earthwork.id.clone().unwrap_or_default()).or_default();
+            *sum = [sum[0] + earthwork.volume.cut, sum[1] + earthwork.volume.fill];
+        }
+        let Some(runoff) = &terrain.runoff else { return };
+        for (at, (flow, deposit)) in
+            runoff.samples.cells().zip(runoff.flow.iter().zip(&runoff.deposit))
+        {
+            let bits = [flow.to_bits(), deposit.to_bits()];
+            assert_eq!(*self.runoff.entry(at).or_insert(bits), bits, "neighbours differ at {at:?}");
+        }
+    }
+
     fn difference(&self, other: &Self) -> Vec<String> {
         let names = self.nodes.keys().chain(other.nodes.keys());
         let nodes = names.filter(|&name| self.nodes.get(name) != other.nodes.get(name));
@@ -60,7 +103,15 @@ impl Contents {
                 a.iter().zip(b).find(|(a, b)| a != b)
             )
         });
-        nodes.cloned().chain(items).collect()
+        let others = [
+            (self.runoff != other.runoff).then(|| "flow maps".to_owned()),
+            (self.cells != other.cells).then(|| format!("{:?} and {:?}", self.cells, other.cells)),
+            (self.volumes != other.volumes)
+                .then(|| format!("{:?} and {:?}", self.volumes, other.volumes)),
+            (self.seen != other.seen).then(|| format!("{:?} and {:?}", self.seen, other.seen)),
+            ((self.sea_area - other.sea_area).abs() > 0.1).then(|| "the sea".to_owned()),
+        ];
+        nodes.cloned().chain(items).chain(others.into_iter().flatten()).collect()
     }
 }
 
@@ -86,10 +137,12 @@ proptest! {
     fn regions_make_the_whole_and_one_whose_hash_stays_is_the_same(seed: u64) {
         let mut dice = Dice(Seed::new(seed), 0);
         let (mut document, mut known) = (document(dice.level()), BTreeMap::new());
+        let max_error = (dice.below(4) == 0).then_some(0.3);
         for _ in 0..3 {
             let world = world(document.level(), 64);
             let plans: Vec<_> = world.regions().cells().map(|at| world.plan(at).unwrap()).collect();
-            let scenes: Vec<_> = plans.iter().rev().map(|plan| plan.build(()).unwrap()).collect();
+            let simplified = |mut scene: Scene| scene.set_max_error(max_error).map(|()| scene).unwrap();
+            let scenes: Vec<_> = plans.iter().rev().map(|plan| simplified(plan.build(()).unwrap())).collect();
             for (plan, scene) in plans.iter().rev().zip(&scenes) {
                 let now = Contents::of([scene.clone()]);
                 if let Some(before) = known.get(&plan.hash()) {
@@ -97,8 +150,12 @@ proptest! {
                 }
                 known.insert(plan.hash(), now);
             }
-            let whole = Contents::of([document.level().build(&mut OneImage).unwrap()]);
-            prop_assert_eq!(Contents::of(scenes).difference(&whole), [""; 0]);
+            let (regions, whole) = (Contents::of(scenes), simplified(document.level().build(&mut OneImage).unwrap()));
+            let stored = serde_json::to_string(&regions.seen).unwrap();
+            let report = world.report(&serde_json::from_str(&stored).unwrap());
+            prop_assert_eq!(&report.warnings, &whole.warnings);
+            prop_assert_eq!(&report.earthworks, &whole.terrain.as_ref().unwrap().earthworks);
+            prop_assert_eq!(regions.difference(&Contents::of([whole])), [""; 0]);
             while document.apply(dice.change(&document)).is_err() {}
         }
     }
@@ -167,4 +224,34 @@ fn any_heights_can_be_read_and_those_beyond_the_bounds_are_the_edges() {
     world(&level, 64).read_heights(samples, &mut read).unwrap();
     level.build(&mut OneImage).unwrap().terrain.unwrap().heights.read(samples, &mut whole);
     assert_eq!(read, whole);
+}
+
+#[test]
+fn a_region_has_only_its_own_cells_so_a_far_floor_leaves_it_alone() {
+    let regions = |depth: i32| {
+        let floors = json!([{"edits": [{"rect": {"from": [0, 0], "to": [3, depth]}}]}]);
+        let world =
+            world(&level(json!({"terrain": {"bounds": [0, 0, 128, 64]}, "floors": floors})), 64);
+        [[0, 0], [1, 0]].map(|at| {
+            let plan = world.plan(at).unwrap();
+            (plan.hash(), Contents::of([plan.build(()).unwrap()]).cells.into_values().sum::<u64>())
+        })
+    };
+    let ([near, far], [near_now, far_now]) = (regions(3), regions(7));
+    assert!(near.0 != near_now.0 && far == far_now);
+    assert_eq!([near.1, near_now.1, far.1], [16, 32, 0]);
+}
+
+#[test]
+fn the_roads_and_water_of_a_snapshot_are_in_its_regions() {
+    let mut document = document(json!({
+        "terrain": {"bounds": [0, 0, 192, 64], "edits": [
+            {"road": {"id": "lane", "path": [[5, 20], [180, 40]], "width": 6}},
+            {"road": {"id": "cross", "path": [[90, 0], [100, 60]], "width": 4}},
+            {"circle": {"id": "pond", "at": [130, 10], "radius": 9, "mode": "carve", "height": -3, "water": -1, "skirt": 6}},
+        ]},
+        "scatter": [{"model": "pine", "density": 0.05}],
+    }));
+    document.apply(document.collapse_terrain(0, &mut OneImage).unwrap()).unwrap();
+    assert_regions_make_the_whole(document.level(), 64);
 }

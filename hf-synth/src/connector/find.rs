@@ -1,11 +1,13 @@
 use std::collections::BTreeSet;
 
+use glam::DVec3;
 use hf_grid::{Cell, Layer, LayerId, LayerStack};
 
 use super::flight::{End, Flight, MAX_PARTS};
 use super::{Connector, ConnectorStyle, Landing};
 use crate::ChunkBoxes;
-use crate::solid::ticks;
+use crate::check::tree::Tree;
+use crate::solid::{Bounds, Space, ticks};
 
 /// Floors nearer in height than this many metres need no connector.
 const LEAST_RISE: f32 = 0.1;
@@ -39,11 +41,32 @@ pub fn find_connectors(
     style: ConnectorStyle,
     existing: &[Connector],
 ) -> Vec<Connector> {
-    let mut flights: Vec<Flight> =
-        existing.iter().filter_map(|old| Flight::new(stack, old).ok()).collect();
-    let mut found = Vec::new();
-    for (id, layer) in stack.iter() {
-        let search = Search { stack, id, layer, style };
+    find_connectors_among(
+        stack,
+        &stack.iter().map(|(id, _)| id).collect::<Vec<_>>(),
+        style,
+        existing,
+    )
+}
+
+/// Like [`find_connectors`], as if the stack had only these layers and the connectors between them.
+pub fn find_connectors_among(
+    stack: &LayerStack,
+    layers: &[LayerId],
+    style: ConnectorStyle,
+    existing: &[Connector],
+) -> Vec<Connector> {
+    let among: BTreeSet<_> = layers.iter().copied().collect();
+    let existing =
+        existing.iter().filter(|old| old.ends().iter().all(|end| among.contains(&end.layer)));
+    let placed = |flight: Flight| (flight.space().in_world(flight.bounds(flight.space())), flight);
+    let mut flights: Vec<_> =
+        existing.filter_map(|old| Flight::new(stack, old).ok()).map(placed).collect();
+    let painted = among.iter().filter_map(|&id| Some((id, column_of(stack.get(id)?)?)));
+    let (ids, columns): (Vec<_>, Vec<_>) = painted.unzip();
+    let (columns, mut found) = (Tree::new(columns.into_iter()), Vec::new());
+    for &id in &ids {
+        let search = Search { stack, ids: &ids, columns: &columns, id, layer: &stack[id], style };
         let (mut brinks, mut served) = (search.brinks(), Vec::<Brink>::new());
         while let Some(first) = brinks.pop_first() {
             let stretch = take_stretch(first, &mut brinks);
@@ -55,9 +78,14 @@ pub fn find_connectors(
             }
             let fitting = places.find_map(|brink| {
                 let connector = search.connector(brink, width)?;
-                let flight = Flight::new(stack, &connector).ok()?;
-                (!flights.iter().any(|other| flight.crosses(other)))
-                    .then_some((brink, connector, flight))
+                let flight = placed(Flight::new(stack, &connector).ok()?);
+                // A crossing is judged by boxes along each one's axes, which pass it by less than its size.
+                let near = flight.0.grown(flight.0.max.distance(flight.0.min));
+                let crosses = |(room, other): &(Bounds, Flight)| {
+                    room.grown((room.max - room.min).element_sum()).touches(near)
+                        && flight.1.crosses(other)
+                };
+                (!flights.iter().any(crosses)).then_some((brink, connector, flight))
             });
             if let Some((brink, connector, flight)) = fitting {
                 served.push(brink);
@@ -67,6 +95,17 @@ pub fn find_connectors(
         }
     }
     found
+}
+
+/// Round all the points that lie over or under a layer's cells.
+fn column_of(layer: &Layer) -> Option<Bounds> {
+    const FAR: f64 = 1e30;
+    let (cells, space) = (layer.cells().bounds()?.grown(1), Space::new(layer, [0, 0]));
+    let Bounds { min, max } = space.in_world(space.column(cells, [0.0; 2]));
+    Some(match layer.grid().transform().axes()[1] == [0.0, 1.0, 0.0] {
+        true => Bounds::new(min.with_y(-FAR), max.with_y(FAR)),
+        false => Bounds::new([-FAR; 3], [FAR; 3]),
+    })
 }
 
 /// A cell of the upper layer from which one step outward is over a lower floor.
@@ -115,12 +154,24 @@ fn take_stretch(first: Brink, brinks: &mut BTreeSet<Brink>) -> Vec<Brink> {
 
 struct Search<'a> {
     stack: &'a LayerStack,
+    /// The layers that count, and the column over each.
+    ids: &'a [LayerId],
+    columns: &'a Tree,
     id: LayerId,
     layer: &'a Layer,
     style: ConnectorStyle,
 }
 
 impl Search<'_> {
+    /// The layers that may have a floor over or under a cell of this one, in order.
+    fn layers_at(&self, cell: Cell) -> impl Iterator<Item = LayerId> + use<> {
+        let (point, mut found) =
+            (DVec3::from(self.layer.grid().cell_centre(cell).map(f64::from)), Vec::new());
+        self.columns.visit_overlapping(Bounds::new(point, point), |at| found.push(self.ids[at]));
+        found.sort_unstable();
+        found.into_iter()
+    }
+
     /// The filled cell of another layer at a cell of this one, and the rise from it to `top`.
     fn floor_at(&self, other: LayerId, cell: Cell, top: Cell) -> Option<(Landing, f64)> {
         let cell = self.stack[other].grid().cell_at(self.layer.grid().cell_centre(cell));
@@ -134,7 +185,7 @@ impl Search<'_> {
     /// The brink at a cell, if the next floor down in that direction is far enough below.
     fn brink(&self, cell: Cell, outward: Cell) -> Option<Brink> {
         let beyond = step(cell, outward, 1);
-        let floors = self.stack.iter().filter_map(|(other, _)| self.floor_at(other, beyond, cell));
+        let floors = self.layers_at(beyond).filter_map(|other| self.floor_at(other, beyond, cell));
         let not_above = floors.filter(|&(_, rise)| rise > -ticks(LEAST_RISE));
         let (below, rise) = not_above.min_by(|a, b| a.1.total_cmp(&b.1))?;
         (rise >= ticks(LEAST_RISE) && !self.layer.cells().contains(beyond))
@@ -185,11 +236,8 @@ impl Search<'_> {
         let diagonal = if is_diagonal(brink.outward) { std::f64::consts::SQRT_2 } else { 1.0 };
         let cells = (run / (ticks(self.layer.grid().cell_size()) * diagonal)).ceil().min(MAX_PARTS);
         let is_clear = |&count: &i32| {
-            let mut others = self
-                .stack
-                .iter()
-                .map(|(id, _)| id)
-                .filter(|id| ![self.id, brink.below].contains(id));
+            let others = self.layers_at(step(brink.cell, brink.outward, count));
+            let mut others = others.filter(|id| ![self.id, brink.below].contains(id));
             let in_the_way = |id| {
                 let needed = ticks(self.style.headroom) + ticks(self.stack[id].slab());
                 self.floor_at(id, step(brink.cell, brink.outward, count), brink.cell)

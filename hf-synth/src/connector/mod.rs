@@ -1,7 +1,7 @@
 mod find;
 mod flight;
 
-pub use find::find_connectors;
+pub use find::{find_connectors, find_connectors_among};
 pub(crate) use flight::Flight;
 
 use hf_grid::{Cell, InvalidValue, LayerId, LayerStack};

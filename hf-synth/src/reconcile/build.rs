@@ -1,8 +1,11 @@
-use hf_grid::{Cell, Layer, LayerId, LayerStack};
+use hf_grid::{Cell, CellRect, Layer, LayerId, LayerStack};
 
+use super::neighbours::Neighbours;
 use super::{Item, ItemId, Part, Unit};
 use crate::connector::Flight;
 use crate::mesher::Surroundings;
+use crate::shell::Section;
+use crate::solid::{Bounds, Space};
 use crate::{ChunkBoxes, Collider, FloorRect, Mesher, blend_image};
 
 /// What every unit of one update is built from.
@@ -10,22 +13,39 @@ pub(super) struct Inputs<'a> {
     ids: Vec<LayerId>,
     layers: Vec<&'a Layer>,
     flights: &'a [Flight],
+    neighbours: &'a Neighbours,
     boxes: bool,
     meshes: bool,
 }
 
 impl<'a> Inputs<'a> {
-    pub fn new(stack: &'a LayerStack, flights: &'a [Flight], boxes: bool, meshes: bool) -> Self {
-        // Where two layers share a face the upper one shows, as a floor does over a ceiling.
-        let height = |layer: &Layer| layer.grid().corner([0, 0]).origin()[1];
-        let mut ranked: Vec<_> = stack.iter().collect();
-        ranked.sort_by(|a, b| height(a.1).total_cmp(&height(b.1)));
-        let (ids, layers) = ranked.into_iter().unzip();
-        Self { ids, layers, flights, boxes, meshes }
+    pub fn new(
+        stack: &'a LayerStack,
+        flights: &'a [Flight],
+        neighbours: &'a Neighbours,
+        boxes: bool,
+        meshes: bool,
+    ) -> Self {
+        let (ids, layers) = stack.iter().unzip();
+        Self { ids, layers, flights, neighbours, boxes, meshes }
     }
 
-    fn surroundings(&self) -> Surroundings<'_> {
-        Surroundings { layers: &self.layers, flights: self.flights }
+    /// The layers and the flights that may touch a zone, in the order of their ranks. The layers take
+    /// in `own`, wherever it is.
+    fn near(
+        &self,
+        space: &Space,
+        zone: Bounds,
+        own: Option<usize>,
+    ) -> (Vec<&'a Layer>, Vec<Flight>) {
+        let mut near = self.neighbours.layers(space, zone);
+        near.extend(own.filter(|own| !near.contains(own)));
+        // Where two layers share a face the upper one shows, as a floor does over a ceiling.
+        let height = |at: usize| self.layers[at].grid().corner([0, 0]).origin()[1];
+        near.sort_by(|&a, &b| height(a).total_cmp(&height(b)).then(a.cmp(&b)));
+        let flights =
+            self.neighbours.flights(space, zone).into_iter().map(|at| self.flights[at].clone());
+        (near.into_iter().map(|at| self.layers[at]).collect(), flights.collect())
     }
 }
 
@@ -43,16 +63,24 @@ impl Builder {
     pub fn build(&mut self, unit: Unit, inputs: &Inputs) -> Vec<(ItemId, Item)> {
         match unit {
             Unit::Chunk(id, chunk) => {
-                if let Some(index) = inputs.ids.iter().position(|&other| other == id) {
+                if let Ok(index) = inputs.ids.binary_search(&id) {
                     self.chunk(index, chunk, inputs);
                 }
             }
             Unit::Connector(ends) => {
                 let index = inputs.flights.binary_search_by_key(&ends, |flight| flight.ends);
                 if let Some(index) = index.ok().filter(|_| inputs.meshes) {
+                    let flight = &inputs.flights[index];
+                    let (layers, flights) =
+                        &inputs.near(flight.space(), flight.bounds(flight.space()), None);
+                    let own = flights.partition_point(|other| other.ends < ends);
                     let Part { transform, mesh, colliders, .. } = &mut self.part;
-                    *transform =
-                        self.mesher.joined_flight(inputs.surroundings(), index, mesh, colliders);
+                    *transform = self.mesher.joined_flight(
+                        Surroundings { layers, flights },
+                        own,
+                        mesh,
+                        colliders,
+                    );
                     self.keep_part(ItemId::Connector(ends));
                 }
             }
@@ -74,10 +102,16 @@ impl Builder {
             }
         }
         if inputs.meshes {
+            let cells = CellRect::of_chunk(chunk, layer.chunk_size());
+            let (space, reached) = (Space::new(layer, cells.min()), cells.grown(layer.reach()));
+            let heights = Section::of(layer).heights(layer.may_have_wall_heights(reached));
+            let (layers, flights) =
+                &inputs.near(&space, space.column(reached, heights), Some(index));
+            let own = layers.iter().take_while(|&&other| !std::ptr::eq(other, layer)).count();
             let Part { transform, mesh, colliders, .. } = &mut self.part;
             *transform = self.mesher.joined_shell(
-                inputs.surroundings(),
-                index,
+                Surroundings { layers, flights },
+                own,
                 chunk,
                 mesh,
                 Some(colliders),

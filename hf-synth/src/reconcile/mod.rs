@@ -1,5 +1,6 @@
 mod build;
 mod item;
+mod neighbours;
 mod stale;
 mod window;
 
@@ -125,10 +126,10 @@ impl Reconciler {
         limit: usize,
     ) -> &[ItemChange] {
         self.changes.clear();
-        self.find_stale(stack, connectors);
+        let neighbours = self.find_stale(stack, connectors);
         self.keep_to_window(stack);
         let units: Vec<Unit> = std::iter::from_fn(|| self.stale.pop_first()).take(limit).collect();
-        let inputs = Inputs::new(stack, &self.flights, self.boxes, self.meshes);
+        let inputs = Inputs::new(stack, &self.flights, &neighbours, self.boxes, self.meshes);
         for (&unit, items) in units.iter().zip(build_all(&mut self.builder, &units, &inputs)) {
             item::diff(&self.units.remove(&unit).unwrap_or_default(), &items, &mut self.changes);
             if !items.is_empty() {

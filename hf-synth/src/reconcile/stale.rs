@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use hf_grid::{Cell, CellRect, Dirty, Layer, LayerId, LayerStack};
 
+use super::neighbours::Neighbours;
 use super::{Reconciler, Unit};
 use crate::Connector;
 use crate::connector::Flight;
@@ -44,7 +45,11 @@ impl Seen {
 }
 
 impl Reconciler {
-    pub(super) fn find_stale(&mut self, stack: &mut LayerStack, connectors: &[Connector]) {
+    pub(super) fn find_stale(
+        &mut self,
+        stack: &mut LayerStack,
+        connectors: &[Connector],
+    ) -> Neighbours {
         let mut earlier: BTreeMap<_, _> = self.seen.drain(..).map(|seen| (seen.id, seen)).collect();
         let (mut dirty, mut chunks, mut zones) = (Vec::new(), Vec::new(), Vec::new());
         for (index, (id, layer)) in stack.iter_mut().enumerate() {
@@ -67,11 +72,18 @@ impl Reconciler {
             self.mark_layer(gone.id);
             zones.extend(gone.zone());
         }
-        self.replace_flights(stack, connectors);
-        zones.into_iter().for_each(|(space, zone)| self.mark_all_near(stack, &space, zone));
-        for (index, chunk) in dirty {
-            self.chunk_changed(stack, index, chunk);
+        zones.append(&mut self.replace_flights(stack, connectors));
+        let near = Neighbours::new(self.seen.iter().map(Seen::zone), &self.flights);
+        for (space, zone) in zones {
+            self.mark_flights_near(&near, &space, zone);
+            for index in near.layers(&space, zone) {
+                self.mark_chunks_near(stack, index, &space, zone);
+            }
         }
+        for (index, chunk) in dirty {
+            self.chunk_changed(stack, &near, index, chunk);
+        }
+        near
     }
 
     fn mark_layer(&mut self, id: LayerId) {
@@ -79,12 +91,12 @@ impl Reconciler {
         self.stale.extend(self.units.range(chunks).map(|(unit, _)| *unit));
     }
 
-    fn mark_all_near(&mut self, stack: &LayerStack, space: &Space, zone: Bounds) {
-        self.mark_flights_near(space, zone);
-        (0..self.seen.len()).for_each(|index| self.mark_chunks_near(stack, index, space, zone));
-    }
-
-    fn replace_flights(&mut self, stack: &LayerStack, connectors: &[Connector]) {
+    /// Returns the room of each flight that has come or gone.
+    fn replace_flights(
+        &mut self,
+        stack: &LayerStack,
+        connectors: &[Connector],
+    ) -> Vec<(Space, Bounds)> {
         self.rejected.clear();
         let flight = |one: &Connector| {
             Flight::new(stack, one).map_err(|why| self.rejected.push((*one, why))).ok()
@@ -99,22 +111,20 @@ impl Reconciler {
         };
         let gone = old.iter().filter(|flight| lacks(&self.flights, flight));
         let new = self.flights.iter().filter(|flight| lacks(&old, flight));
-        for flight in gone.chain(new).cloned().collect::<Vec<_>>() {
-            self.stale.insert(Unit::Connector(flight.ends));
-            self.mark_all_near(stack, flight.space(), flight.bounds(flight.space()));
-        }
+        let changed =
+            gone.chain(new).inspect(|flight| _ = self.stale.insert(Unit::Connector(flight.ends)));
+        changed.map(|flight| (*flight.space(), flight.bounds(flight.space()))).collect()
     }
 
-    fn chunk_changed(&mut self, stack: &LayerStack, index: usize, chunk: Cell) {
+    fn chunk_changed(&mut self, stack: &LayerStack, near: &Neighbours, index: usize, chunk: Cell) {
         let (id, layer) = (self.seen[index].id, &stack[self.seen[index].id]);
         self.stale.insert(Unit::Chunk(id, chunk));
         let cells = CellRect::of_chunk(chunk, layer.chunk_size());
         let space = Space::new(layer, cells.min());
         let zone = space.column(cells, self.heights(stack, index));
-        self.mark_flights_near(&space, zone);
-        for (other_index, (other_id, other)) in
-            stack.iter().enumerate().filter(|&(i, _)| i != index)
-        {
+        self.mark_flights_near(near, &space, zone);
+        for other_index in near.layers(&space, zone).into_iter().filter(|&other| other != index) {
+            let (other_id, other) = (self.seen[other_index].id, &stack[self.seen[other_index].id]);
             if !share_chunks(layer, other) {
                 self.mark_chunks_near(stack, other_index, &space, zone);
             } else if self.zone_in(stack, other_index, &space, zone).is_some() {
@@ -156,9 +166,9 @@ impl Reconciler {
         }
     }
 
-    fn mark_flights_near(&mut self, space: &Space, zone: Bounds) {
-        let near =
-            self.flights.iter().filter(|flight| flight.bounds(space).touches(zone.grown(1.0)));
+    fn mark_flights_near(&mut self, near: &Neighbours, space: &Space, zone: Bounds) {
+        let near = near.flights(space, zone).into_iter().map(|index| &self.flights[index]);
+        let near = near.filter(|flight| flight.bounds(space).touches(zone.grown(1.0)));
         self.stale.extend(near.map(|flight| Unit::Connector(flight.ends)));
     }
 }

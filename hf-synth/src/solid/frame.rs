@@ -1,4 +1,4 @@
-use glam::{DMat3, DVec3};
+use glam::{BVec3, DMat3, DVec3};
 use hf_grid::{Cell, CellRect, Layer, PaintGrid, Transform};
 
 use super::{NEAR, Plane};
@@ -127,6 +127,16 @@ impl Space {
     pub fn transform(&self) -> Transform {
         let [x, z] = self.origin.map(|c| f64::from(c) * self.grid.pitch());
         self.grid.transform().shifted([x, self.start().y / TICKS_PER_METRE, z])
+    }
+
+    /// A box in the world's metres round one in this space, with a tick to spare for rounding.
+    pub fn in_world(&self, bounds: Bounds) -> Bounds {
+        let (Bounds { min, max }, place) = (bounds.grown(1.0), self.transform());
+        let corner =
+            |at: u32| DVec3::select(BVec3::new(at & 1 > 0, at & 2 > 0, at & 4 > 0), min, max);
+        Bounds::of_points(
+            (0..8).map(|at| place.shifted((corner(at) * self.scale()).into()).origin().into()),
+        )
     }
 
     /// The x and z of a cell's least corner.

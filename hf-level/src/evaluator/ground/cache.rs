@@ -7,14 +7,14 @@ use rustc_hash::FxHashMap;
 
 use super::graph::Version;
 use super::patch::Patch;
-use crate::ground::Sheet;
+use crate::ground::TileData;
 
 /// What an entry takes besides its samples.
 const OVERHEAD: usize = 192;
 
 #[derive(Clone)]
 pub(super) enum Kept {
-    Whole(Arc<Sheet>),
+    Whole(Arc<TileData>),
     /// It needs the version before it.
     Patch(Arc<Patch>),
 }

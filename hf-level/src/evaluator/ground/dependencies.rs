@@ -6,7 +6,7 @@ use hf_grid::CellRect;
 
 use super::graph::{END, Graph, OpId};
 use super::plan::{Peak, Planner, Rules, has_long_probe};
-use crate::ground::{Channel, Region};
+use crate::ground::{Channel, SampleSet};
 
 pub(crate) struct Dependencies {
     /// In order. What a long probe depends on is not among them.
@@ -19,7 +19,7 @@ impl Graph {
     pub fn dependencies(
         &self,
         bounds: CellRect,
-        (samples, channels): (&Region, &[Channel]),
+        (samples, channels): (&SampleSet, &[Channel]),
         shapes: impl Iterator<Item = OpId>,
         budget: u64,
     ) -> Dependencies {

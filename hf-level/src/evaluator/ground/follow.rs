@@ -1,4 +1,4 @@
-//! Brings the graph into line with the level, and forgets the results that this outdates.
+//! Brings the graph into flat with the level, and forgets the results that this outdates.
 
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -8,11 +8,12 @@ use hf_grid::{CellRect, HeightSource};
 use super::Ground;
 use super::graph::{Entry, Graph, OpId, StepId};
 use super::stored::store_key;
-use crate::build::Builder;
-use crate::editing::added_points;
+use crate::check::Checker;
+use crate::document::added_points;
+use crate::edits::{drag_on, prepare};
 use crate::evaluator::align::{align, dropped};
-use crate::ground::{Effect, Line, Source, Step, all_lines, push_lines};
-use crate::include::Parts;
+use crate::ground::{Drag, Effect, FlatEdit, Source, Step, flatten, flatten_parts};
+use crate::parts::Parts;
 use crate::problem::Place;
 use crate::{Problem, Terrain};
 
@@ -20,7 +21,7 @@ use crate::{Problem, Terrain};
 enum Fate {
     Stays(OpId),
     /// A drag goes on, with a step for its new stamps and the work that this adds.
-    Grows(OpId, Box<(Step, hf_brush::Stroke)>, u64),
+    Grows(OpId, Box<(Step, Drag)>, u64),
     New(Box<Entry>),
 }
 
@@ -38,7 +39,7 @@ impl Follower<'_> {
     /// they were. A failure changes nothing.
     pub fn follow(
         &mut self,
-        builder: &mut Builder,
+        checker: &mut Checker,
         parts: Parts,
         [start, end]: [usize; 2],
     ) -> Result<(), Problem> {
@@ -46,21 +47,22 @@ impl Follower<'_> {
         let old_counts = &self.graph.op_counts;
         let shorter = edits.len().min(old_counts.len());
         let (start, end) = (start.min(shorter), end.min(shorter - start.min(shorter)));
-        let (list, mut lines, mut counts) = (Place::root("terrain.edits"), Vec::new(), Vec::new());
+        let (list, mut flat_edits, mut counts) =
+            (Place::root("terrain.edits"), Vec::new(), Vec::new());
         for (index, edit) in edits[..edits.len() - end].iter().enumerate().skip(start) {
-            let before = lines.len();
-            push_lines(edit, &list, index, &mut lines);
-            counts.push((lines.len() - before) as u32);
+            let before = flat_edits.len();
+            flatten(edit, &list, index, &mut flat_edits);
+            counts.push((flat_edits.len() - before) as u32);
         }
         let replaced = start..old_counts.len() - end;
         let total = |counts: &[u32]| counts.iter().sum::<u32>() as usize;
         let first = total(&old_counts[..start]);
         let mut stretch = first..first + total(&old_counts[replaced.clone()]);
         if [start, end] == [0, 0] {
-            lines.extend(all_lines(parts, 1));
+            flat_edits.extend(flatten_parts(parts, 1));
             stretch.end = self.graph.order.len();
         }
-        self.replace(builder, stretch, &lines)?;
+        self.replace(checker, stretch, &flat_edits)?;
         self.graph.op_counts.splice(replaced, counts);
         Ok(())
     }
@@ -68,61 +70,63 @@ impl Follower<'_> {
     /// Puts some edits in the place of a stretch of the operations. A failure changes nothing.
     pub fn replace(
         &mut self,
-        builder: &mut Builder,
+        checker: &mut Checker,
         stretch: Range<usize>,
-        lines: &[Line],
+        flat_edits: &[FlatEdit],
     ) -> Result<(), Problem> {
         let (graph, terrain) = (&*self.graph, self.terrain);
         let old = &graph.order[stretch.clone()];
-        let kept = self.kept(old, lines);
+        let kept = self.kept(old, flat_edits);
         let gone: Vec<OpId> = dropped(old.len(), &kept).into_iter().map(|at| old[at]).collect();
-        builder.work = graph.work - gone.iter().map(|&op| graph[op].work).sum::<u64>();
-        let fate = |(line, kept): (&Line, Option<(usize, usize)>)| {
-            let before = builder.work;
-            Ok(match (kept, line.source) {
+        checker.work = graph.work - gone.iter().map(|&op| graph[op].work).sum::<u64>();
+        let fate = |(flat, kept): (&FlatEdit, Option<(usize, usize)>)| {
+            let before = checker.work;
+            Ok(match (kept, flat.source) {
                 (Some((at, added @ 1..)), Source::Edit(edit)) => {
                     let next =
-                        builder.drag_on(terrain, &graph[old[at]].op, edit, added, &line.place)?;
+                        drag_on(checker, terrain, (&graph[old[at]].op, edit), added, &flat.place)?;
                     let next = next.expect("it has a stroke").into();
-                    Fate::Grows(old[at], next, builder.work - before)
+                    Fate::Grows(old[at], next, checker.work - before)
                 }
                 (Some((at, _)), _) => Fate::Stays(old[at]),
-                (None, _) => Fate::New(checked(builder, terrain, line)?.into()),
+                (None, _) => Fate::New(checked(checker, terrain, flat)?.into()),
             })
         };
-        let fates = lines.iter().zip(kept).map(fate).collect::<Result<Vec<_>, Problem>>()?;
+        let fates = flat_edits.iter().zip(kept).map(fate).collect::<Result<Vec<_>, Problem>>()?;
 
-        self.graph.work = builder.work;
+        self.graph.work = checker.work;
         self.remove(&gone);
-        self.insert(stretch, lines, fates);
+        self.insert(stretch, flat_edits, fates);
         Ok(())
     }
 
     /// For each edit, the old operation that it still is, and the points that its path has gained.
-    fn kept(&self, old: &[OpId], lines: &[Line]) -> Vec<Option<(usize, usize)>> {
+    fn kept(&self, old: &[OpId], flat_edits: &[FlatEdit]) -> Vec<Option<(usize, usize)>> {
         let entry = |at: usize| &self.graph[old[at]];
-        let same = |from: usize, to: usize| match (&entry(from).source, lines[to].source) {
+        let same = |from: usize, to: usize| match (&entry(from).source, flat_edits[to].source) {
             (Source::Edit(old), Source::Edit(new)) => {
                 let op = &entry(from).op;
-                added_points(old, new).filter(|&added| match (&op.stroke, self.joins_drags) {
+                added_points(old, new).filter(|&added| match (&op.drag, self.joins_drags) {
                     (None, _) => added == 0,
                     (Some(_), true) => added == 0 && op.steps.len() == 1,
                     (Some(_), false) => true,
                 })
             }
-            (old, new) => (old.borrowed() == new && entry(from).id == lines[to].id).then_some(0),
+            (old, new) => {
+                (old.borrowed() == new && entry(from).id == flat_edits[to].id).then_some(0)
+            }
         };
         let keys = (
             |at| (entry(at).id.as_str(), entry(at).source.kind()),
-            |at: usize| (lines[at].id, lines[at].source.kind()),
+            |at: usize| (flat_edits[at].id, flat_edits[at].source.kind()),
         );
-        let mut kept = align([old.len(), lines.len()], keys, same);
+        let mut kept = align([old.len(), flat_edits.len()], keys, same);
         // The end of a group stays only along with its start.
         let mut open = Vec::new();
-        for (line, kept) in lines.iter().zip(&mut kept) {
-            if line.source == Source::Open {
+        for (flat, kept) in flat_edits.iter().zip(&mut kept) {
+            if flat.source == Source::Open {
                 open.push(kept.map(|(at, _)| old[at]));
-            } else if let Source::Close(_) = line.source {
+            } else if let Source::Close(_) = flat.source {
                 let start = open.pop().flatten();
                 kept.take_if(|(at, _)| entry(*at).opened_by != start);
             }
@@ -140,17 +144,17 @@ impl Follower<'_> {
         }
     }
 
-    fn insert(&mut self, stretch: Range<usize>, lines: &[Line], fates: Vec<Fate>) {
+    fn insert(&mut self, stretch: Range<usize>, flat_edits: &[FlatEdit], fates: Vec<Fate>) {
         let (mut order, mut open, mut fresh) = (Vec::new(), Vec::new(), Vec::new());
         let graph = &mut *self.graph;
-        for (line, fate) in lines.iter().zip(fates) {
-            let opened_by = matches!(line.source, Source::Close(_)).then(|| open.pop()).flatten();
+        for (flat, fate) in flat_edits.iter().zip(fates) {
+            let opened_by = matches!(flat.source, Source::Close(_)).then(|| open.pop()).flatten();
             let op = match fate {
                 Fate::Stays(op) => op,
                 Fate::Grows(op, next, work) => {
-                    let (entry, (step, stroke)) = (graph.entry_mut(op), *next);
+                    let (entry, (step, drag)) = (graph.entry_mut(op), *next);
                     entry.op.steps.push(step);
-                    (entry.op.stroke, entry.source) = (Some(stroke), line.source.cloned());
+                    (entry.op.drag, entry.source) = (Some(drag), flat.source.cloned());
                     entry.work += work;
                     fresh.push(StepId { op, index: entry.op.steps.len() as u32 });
                     op
@@ -162,7 +166,7 @@ impl Follower<'_> {
                     op
                 }
             };
-            open.extend((line.source == Source::Open).then_some(op));
+            open.extend((flat.source == Source::Open).then_some(op));
             order.push(op);
         }
         let stretch_now = stretch.start..stretch.start + order.len();
@@ -175,22 +179,22 @@ impl Follower<'_> {
     }
 }
 
-fn checked(builder: &mut Builder, terrain: &Terrain, line: &Line) -> Result<Entry, Problem> {
-    let before = builder.work;
-    let (op, files) = builder.noting_files(|builder| builder.prepare(terrain, line))?;
+fn checked(checker: &mut Checker, terrain: &Terrain, flat: &FlatEdit) -> Result<Entry, Problem> {
+    let before = checker.work;
+    let (op, files) = checker.noting_files(|checker| prepare(checker, terrain, flat))?;
     let mut entry = Entry {
         key: 0,
-        id: line.id.to_owned(),
-        place: line.place.clone(),
-        source: line.source.cloned(),
+        id: flat.id.to_owned(),
+        place: flat.place.clone(),
+        source: flat.source.cloned(),
         op,
         files,
         store_key: None,
         finding: OnceLock::new(),
         opened_by: None,
-        work: builder.work - before,
+        work: checker.work - before,
     };
-    entry.store_key = store_key(&entry, terrain, builder.files.resolver);
+    entry.store_key = store_key(&entry, terrain, checker.files.resolver);
     Ok(entry)
 }
 

@@ -8,7 +8,9 @@ use hf_grid::{Cell, CellRect};
 use rustc_hash::FxHashMap;
 
 use crate::document::{BuildingDef, KeptShape, TerrainEdit};
-use crate::ground::{Channel, Finding, LevelShape, Op, Region, ShapeProbe, Source, Step, pad_name};
+use crate::ground::{
+    Channel, Finding, LevelShape, Op, SampleSet, ShapeProbe, Source, Step, pad_name,
+};
 use crate::problem::Place;
 
 /// Between the keys of operations that are added at the end.
@@ -74,7 +76,7 @@ impl Entry {
         }
     }
 
-    fn road(&self) -> Option<&Region> {
+    fn road(&self) -> Option<&SampleSet> {
         self.shape_probe()?.road.as_ref()
     }
 }
@@ -112,7 +114,7 @@ impl Graph {
     }
 
     /// The operations whose shapes bear on some samples, in order.
-    pub fn shapes_in(&self, samples: &Region) -> impl Iterator<Item = OpId> {
+    pub fn shapes_in(&self, samples: &SampleSet) -> impl Iterator<Item = OpId> {
         let reaches =
             |entry: &Entry| entry.shape_probe().is_some_and(|shape| shape.reaches(samples));
         self.iter().filter(move |(_, entry)| reaches(entry)).map(|(op, _)| op)
@@ -244,7 +246,7 @@ impl Graph {
 
     /// The tiles that a step reads and those that it writes, unless they are too many to list.
     fn tiles_of(&self, id: StepId, bounds: CellRect) -> Option<[Vec<MapTile>; 2]> {
-        let tiles = |samples: &Region, channel| {
+        let tiles = |samples: &SampleSet, channel| {
             let all = || samples.parts().map(|(tile, _)| (channel, tile)).collect::<Vec<_>>();
             samples.wide().is_none().then(all)
         };

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Ground;
 use super::graph::{Graph, MapTile, Rank, StepId};
-use crate::ground::{Channel, Region, Step};
+use crate::ground::{Channel, SampleSet, Step};
 
 struct Visit {
     id: StepId,
@@ -42,7 +42,7 @@ impl Sweep<'_> {
         }
     }
 
-    fn parts_of(&self, samples: &Region) -> Vec<(Cell, CellRect)> {
+    fn parts_of(&self, samples: &SampleSet) -> Vec<(Cell, CellRect)> {
         if samples.wide().is_none() {
             return samples.parts().collect();
         }

@@ -27,7 +27,7 @@ use std::sync::Arc;
 use hf_grid::{Cell, CellRect, CellSet, HeightSource};
 use rustc_hash::FxHashMap;
 
-use crate::ground::{Channel, LevelShape, Region, Sheet, TILE};
+use crate::ground::{Channel, LevelShape, SampleSet, TILE, TileData};
 use crate::{Problem, ResultStore, Terrain};
 use cache::{Cache, Kept};
 use effects::TileEffect;
@@ -42,7 +42,7 @@ pub(crate) struct Ground {
     is_live: bool,
     pub store: Option<Arc<dyn ResultStore>>,
     cache: Cache,
-    wanted: Region,
+    wanted: SampleSet,
     is_partial: bool,
     /// The tiles that any plan has needed.
     planned: CellSet,
@@ -94,7 +94,7 @@ impl Ground {
 
     /// Says which samples the terrain is to have from now on, with the shapes that reach them. It
     /// loses the others.
-    pub fn want(&mut self, graph: &Graph, terrain: &mut Terrain, wanted: Region) {
+    pub fn want(&mut self, graph: &Graph, terrain: &mut Terrain, wanted: SampleSet) {
         if wanted == self.wanted {
             return;
         }
@@ -119,7 +119,7 @@ impl Ground {
     }
 
     /// Asks one that has not begun for some heights, and for nothing else.
-    pub fn want_heights(&mut self, bounds: CellRect, wanted: Region) {
+    pub fn want_heights(&mut self, bounds: CellRect, wanted: SampleSet) {
         self.stale.extend(wanted.parts().map(|(tile, _)| (Channel::Heights, tile)));
         (self.is_partial, self.wanted) = (wanted.bounds() != Some(bounds), wanted);
     }
@@ -177,8 +177,8 @@ impl Ground {
                 self.work(graph, terrain, &mut run).ok()?;
             }
             let ground = match run.take(&before).as_deref() {
-                Some(Sheet::Heights(heights)) => heights[terrain.tile(at.1).index(sample)],
-                Some(Sheet::Holes(_) | Sheet::Weights(_)) | None => terrain.base,
+                Some(TileData::Heights(heights)) => heights[terrain.tile(at.1).index(sample)],
+                Some(TileData::Holes(_) | TileData::Weights(_)) | None => terrain.base,
             };
             if shape.placed.decides(point, ground) {
                 return Some(&graph[id.op].id);
@@ -228,7 +228,7 @@ impl Ground {
             let cached = self.cache.get(version).cloned();
             let kept = match (&cached, self.held.get(&at) == Some(&writer)) {
                 (Some(Kept::Patch(_)) | None, true) => {
-                    Kept::Whole(terrain.sheet(channel, terrain.tile(tile)).into())
+                    Kept::Whole(terrain.tile_data(channel, terrain.tile(tile)).into())
                 }
                 (Some(Kept::Patch(_)) | None, false) => return cached,
                 (Some(Kept::Whole(data)), _) => Kept::Whole(Arc::clone(data)),

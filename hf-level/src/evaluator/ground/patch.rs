@@ -2,7 +2,7 @@
 
 use hf_grid::{CellRect, HeightSource, Heightfield};
 
-use crate::ground::{Sheet, TILE};
+use crate::ground::{TILE, TileData};
 
 pub(super) struct Patch {
     part: CellRect,
@@ -21,8 +21,8 @@ impl Patch {
     }
 
     /// The metres that the step cut and filled, summed over its samples. `old` is the tile before it.
-    pub fn moved(&self, old: &Sheet, tile: CellRect) -> [f64; 2] {
-        let Sheet::Heights(old) = old else { unreachable!("only heights are patched") };
+    pub fn moved(&self, old: &TileData, tile: CellRect) -> [f64; 2] {
+        let TileData::Heights(old) = old else { unreachable!("only heights are patched") };
         let (width, [mut cuts, mut fills]) = (self.part.size()[0], [[0.0f32; TILE as usize]; 2]);
         let rows = old[tile.index(self.part.min())..].chunks(tile.size()[0]);
         for (old, new) in rows.zip(self.heights.chunks_exact(width)) {
@@ -37,8 +37,8 @@ impl Patch {
     }
 
     /// Turns the heights of a tile before the step into those after it.
-    pub fn apply(&self, sheet: &mut Sheet, tile: CellRect) {
-        let Sheet::Heights(heights) = sheet else { unreachable!("only heights are patched") };
+    pub fn apply(&self, sheet: &mut TileData, tile: CellRect) {
+        let TileData::Heights(heights) = sheet else { unreachable!("only heights are patched") };
         let rows = heights[tile.index(self.part.min())..].chunks_mut(tile.size()[0]);
         for (row, new) in rows.zip(self.heights.chunks_exact(self.part.size()[0])) {
             row[..new.len()].copy_from_slice(new);

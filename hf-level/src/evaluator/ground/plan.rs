@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::cache::Kept;
 use super::graph::{Graph, MapTile, OpId, Rank, StepId, Version};
 use super::patch::Patch;
-use crate::ground::{Channel, Sheet, Step, TILE};
+use crate::ground::{Channel, Step, TILE, TileData};
 
 /// Tiles along one side of a job, unless the step reaches so far that its halo would outweigh that.
 const JOB_SIDE: u32 = 4;
@@ -35,7 +35,7 @@ pub(super) struct Samples {
 /// Holds a version of a tile from the job that makes it until the last that uses it.
 pub(super) struct Slot {
     pub writer: StepId,
-    pub data: Option<Arc<Sheet>>,
+    pub data: Option<Arc<TileData>>,
     pub uses: u32,
     /// Whether more than a patch wants it, so that a change like this one would want it again.
     pub is_read: bool,

@@ -12,7 +12,7 @@ use super::graph::Graph;
 use super::patch::Patch;
 use super::plan::{Action, Job, Plan, Samples};
 use super::stored::StoredResult;
-use crate::ground::{Channel, Sheet, Step, TILE};
+use crate::ground::{Channel, Step, TILE, TileData};
 use crate::{FileError, Problem, Terrain};
 
 /// One version of a tile in this many is cached whole, which bounds the patches that any other needs.
@@ -26,7 +26,7 @@ pub(super) struct Started {
     /// Has the inputs, and then the results.
     scratch: Terrain,
     /// The tile of each output as it was, unless that is blank.
-    old: Vec<Option<Arc<Sheet>>>,
+    old: Vec<Option<Arc<TileData>>>,
     stored: Option<StoredResult>,
 }
 
@@ -57,7 +57,7 @@ impl Run {
     }
 
     /// Uses a tile once. `None` if it is blank.
-    pub fn take(&mut self, samples: &Samples) -> Option<Arc<Sheet>> {
+    pub fn take(&mut self, samples: &Samples) -> Option<Arc<TileData>> {
         let slot = &mut self.plan.slots[samples.slot?];
         slot.uses -= 1;
         if slot.uses == 0 { slot.data.take() } else { slot.data.clone() }
@@ -103,7 +103,7 @@ impl Ground {
         let (mut scratch, mut old) = (terrain.blank(), vec![None; job.outputs.len()]);
         for input in &job.inputs {
             let Some(data) = run.take(input) else { continue };
-            scratch.set_sheet(terrain.tile(input.at.1), &data)?;
+            scratch.set_tile_data(terrain.tile(input.at.1), &data)?;
             if let Ok(output) = job.outputs.binary_search_by_key(&input.at, |one| one.at) {
                 old[output] = Some(data);
             }
@@ -164,7 +164,8 @@ impl Ground {
         let runoff = runoff.filter(|_| last_hydraulic(graph).is_some_and(|last| last.0 == job.id));
         for (output, old) in job.outputs.iter().zip(old) {
             let (version, samples) = ((job.id, output.at.1), terrain.tile(output.at.1));
-            let mut data = old.unwrap_or_else(|| terrain.blank_sheet(step.channel, samples).into());
+            let mut data =
+                old.unwrap_or_else(|| terrain.blank_tile_data(step.channel, samples).into());
             let (written, mut effect) = (output.written_by(step), TileEffect::default());
             let mut small_patch = None;
             if step.channel == Channel::Heights {
@@ -175,7 +176,7 @@ impl Ground {
                 let is_due = || (graph.depth(output.at, job.id) + 1).is_multiple_of(WHOLE_EVERY);
                 small_patch = (self.is_live && is_small && !is_due()).then_some(patch);
             } else {
-                let new = scratch.sheet(step.channel, samples);
+                let new = scratch.tile_data(step.channel, samples);
                 effect.is_change = new.difference(&data, samples).is_some();
                 data = new.into();
             }
@@ -201,7 +202,7 @@ impl Ground {
         patch: &Arc<Patch>,
     ) {
         let (output, samples) = (&job.outputs[0], terrain.tile(job.outputs[0].at.1));
-        let blank = || terrain.blank_sheet(step.channel, samples).into();
+        let blank = || terrain.blank_tile_data(step.channel, samples).into();
         let mut data = run.take(&job.inputs[0]).unwrap_or_else(blank);
         patch.apply(Arc::make_mut(&mut data), samples);
         let kept = match output.slot.is_some_and(|slot| run.plan.slots[slot].is_read) {
@@ -218,7 +219,7 @@ impl Ground {
         terrain: &mut Terrain,
         run: &mut Run,
         output: &Samples,
-        data: Arc<Sheet>,
+        data: Arc<TileData>,
     ) {
         let slot = &mut run.plan.slots[output.slot.expect("an output has a slot")];
         slot.data = (slot.uses > 0).then_some(data);
@@ -238,10 +239,10 @@ impl Ground {
         };
         // The terrain holds it now, and gives it back when it is wanted.
         writer.inspect(|&writer| self.cache.remove((writer, tile)));
-        let blank = || was_held.map(|_| terrain.blank_sheet(channel, samples).into());
+        let blank = || was_held.map(|_| terrain.blank_tile_data(channel, samples).into());
         let Some(data) = run.take(last).or_else(blank) else { return };
-        if let Some(changed) = data.difference(&terrain.sheet(channel, samples), samples) {
-            terrain.set_sheet(samples, &data).expect("it was read from a terrain");
+        if let Some(changed) = data.difference(&terrain.tile_data(channel, samples), samples) {
+            terrain.set_tile_data(samples, &data).expect("it was read from a terrain");
             self.changes.push((channel, changed));
         }
     }

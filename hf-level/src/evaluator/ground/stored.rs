@@ -8,7 +8,7 @@ use hf_grid::{CellRect, HeightSource};
 use super::effects::copy_runoff;
 use super::graph::Entry;
 use super::plan::{Job, around};
-use crate::ground::{Sheet, Step};
+use crate::ground::{Step, TileData};
 use crate::hash::{Key, content_hash};
 use crate::{Resolver, ResultStore, Terrain};
 
@@ -53,10 +53,10 @@ impl StoredResult {
         job.outputs.iter().for_each(|output| key.add_rect(output.part));
         for input in &job.inputs {
             key.add_rect(input.part);
-            match inputs.sheet(input.at.0, input.part) {
-                Sheet::Heights(heights) => key.add_bytes(&bytes_of(&heights)),
-                Sheet::Holes(cut) => key.add(content_hash(&cut)),
-                Sheet::Weights(planes) => planes.iter().for_each(|(material, weights)| {
+            match inputs.tile_data(input.at.0, input.part) {
+                TileData::Heights(heights) => key.add_bytes(&bytes_of(&heights)),
+                TileData::Holes(cut) => key.add(content_hash(&cut)),
+                TileData::Weights(planes) => planes.iter().for_each(|(material, weights)| {
                     key.add_bytes(&[*material]);
                     key.add_bytes(weights);
                 }),

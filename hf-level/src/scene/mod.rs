@@ -1,0 +1,127 @@
+//! What a level comes to, and its meshes.
+
+mod blend;
+mod houses;
+mod node;
+mod nodes;
+
+pub use houses::PlacedBuilding;
+pub(crate) use houses::{node_name, overlaps};
+pub use node::Node;
+pub(crate) use nodes::{TERRAIN_CHUNK, terrain_name};
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use hf_brush::Instances;
+use hf_grid::{GroundQueries, LayerId, LayerStack};
+use hf_synth::{Alpha, Connector, Material, Model, Surface};
+
+use crate::document::Property;
+use crate::material::{Palette, unnamed_floor};
+use crate::{Observations, Problem, Terrain};
+
+/// A single model or marker, in its place.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Object {
+    /// Its ID.
+    pub id: String,
+    /// What it shows. A marker shows nothing.
+    pub model: Option<Arc<Model>>,
+    /// Where it stands.
+    pub position: [f32; 3],
+    /// Its turn, as a unit quaternion `[x, y, z, w]`.
+    pub rotation: [f32; 4],
+    /// Its size, the same along all axes.
+    pub scale: f32,
+    /// The user's own values.
+    pub props: BTreeMap<String, Property>,
+    pub(crate) follows_terrain: bool,
+}
+
+/// The instances of one scatter.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Scattered {
+    /// The scatter's ID.
+    pub id: String,
+    /// What each instance shows.
+    pub model: Arc<Model>,
+    /// Where they stand.
+    pub instances: Instances,
+}
+
+/// What a level's edits come to. [`Scene::nodes`] meshes it.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Scene {
+    /// The ground, if the level has any.
+    pub terrain: Option<Terrain>,
+    /// The floors.
+    pub layers: LayerStack,
+    /// The ramps and stairs between them.
+    pub connectors: Vec<Connector>,
+    /// The buildings, by ID.
+    pub buildings: BTreeMap<String, crate::PlacedBuilding>,
+    /// The single models and markers.
+    pub objects: Vec<Object>,
+    /// The scattered models.
+    pub scatter: Vec<Scattered>,
+    /// What was odd about the level, but did not stop it from being built.
+    pub warnings: Vec<Problem>,
+    /// What the warnings and earthworks follow from, for putting those of regions together.
+    pub observations: Observations,
+    /// For a region, its share of the floors, connectors and water, which are meshed across regions.
+    pub(crate) shared_nodes: Option<Vec<Node>>,
+    pub(crate) limits: hf_grid::Limits,
+    pub(crate) max_error: Option<f32>,
+    pub(crate) palette: Palette,
+    /// The materials that the level gives to a layer's surfaces.
+    pub(crate) looks: BTreeMap<(LayerId, Surface), Material>,
+}
+
+impl Scene {
+    /// A scene of layers that were painted by other means than a level's edits.
+    pub fn from_layers(layers: LayerStack, connectors: Vec<Connector>) -> Self {
+        Self { layers, connectors, ..Self::default() }
+    }
+
+    /// The limits that it was built within.
+    pub fn limits(&self) -> hf_grid::Limits {
+        self.limits
+    }
+
+    /// Whether any floor, wall or ceiling looks otherwise than it would in [`Self::from_layers`].
+    pub fn has_floor_materials(&self) -> bool {
+        let plain = Self::default();
+        let is_own =
+            |layer, surface| self.material(layer, surface) != plain.material(None, surface);
+        let of_layer = |(id, _)| [Surface::Wall, Surface::Ceiling].map(|surface| (id, surface));
+        let mut surfaces = self.looks.keys().copied().chain(self.layers.iter().flat_map(of_layer));
+        surfaces.any(|(layer, surface)| is_own(Some(layer), surface))
+    }
+
+    pub(crate) fn terrain_height(&self, at: [f32; 2]) -> Option<f32> {
+        Some(self.terrain.as_ref()?.heights.surface_at(at)?.height())
+    }
+
+    pub(crate) fn material(&self, layer: Option<LayerId>, surface: Surface) -> Material {
+        let chosen = layer.and_then(|layer| self.looks.get(&(layer, surface)));
+        chosen.cloned().unwrap_or_else(|| match surface {
+            Surface::Floor(id) => match unnamed_floor(id) {
+                Some((name, color)) => Material::new(name, color),
+                None => self.palette.preset("floor"),
+            },
+            Surface::Water => {
+                let mut water = self.palette.preset("shallow_water");
+                (water.color[3], water.alpha) = (0.75, Alpha::Blend);
+                water
+            }
+            Surface::Wall => self.palette.preset("wall"),
+            Surface::Ceiling => self.palette.preset("ceiling"),
+            Surface::Connector => self.palette.preset("stairs"),
+            _ => self.palette.preset("ground"),
+        })
+    }
+}

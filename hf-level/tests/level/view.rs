@@ -1,0 +1,74 @@
+//! A live scene that follows a viewer.
+
+use hf_grid::{HeightSource, Seed};
+use hf_level::{LiveScene, ProblemKind};
+use proptest::prelude::*;
+use serde_json::json;
+
+use crate::mirror::Mirror;
+use crate::random::Dice;
+use crate::{OneImage, document};
+
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(crate::cases(10)))]
+
+    #[test]
+    fn what_is_in_a_moving_view_equals_a_build_of_everything(seed: u64, has_cache: bool) {
+        let mut dice = Dice(Seed::new(seed), 0);
+        let (mut document, mut live, mut mirror) = (document(dice.level()), LiveScene::new(), Mirror::default());
+        live.set_cache_budget(if has_cache { usize::MAX } else { 0 });
+        for _ in 0..6 {
+            let middle = [dice.range(-130.0, 150.0), dice.range(-90.0, 90.0)];
+            live.set_view(middle, dice.range(0.0, 40.0)).unwrap();
+            let update = live.update(&document, &mut OneImage).unwrap();
+            mirror.patch(&live, &update);
+
+            let (whole, scene) = (document.level().build(&mut OneImage).unwrap(), live.scene());
+            let (nodes, terrain) = (whole.nodes(), scene.terrain.as_ref().unwrap());
+            for node in live.nodes().filter(|node| node.name != "sea") {
+                prop_assert!(nodes.contains(node), "{}", node.name);
+            }
+            let is_near = |[x, _, z]: [f32; 3]| [x, z].map(|v| (v / 64.0).floor()) == middle.map(|v| (v / 64.0).floor());
+            for (ours, all) in scene.scatter.iter().zip(&whole.scatter) {
+                prop_assert!(ours.instances.chunks().all(|(at, some)| all.instances.chunk(at) == some));
+                let count = |one: &hf_level::Scattered| one.instances.iter().filter(|one| is_near(one.position())).count();
+                prop_assert_eq!(count(ours), count(all));
+            }
+            prop_assert!(scene.objects.iter().all(|object| whole.objects.contains(object)));
+            prop_assert!(whole.objects.iter().all(|one| !is_near(one.position) || scene.objects.contains(one)));
+            let all = &whole.terrain.as_ref().unwrap().heights;
+            prop_assert!(terrain.samples().cells().all(|at| terrain.heights.height(at) == all.height(at)));
+            _ = document.apply(dice.change(&document));
+        }
+        live.clear_view();
+        let update = live.update(&document, &mut OneImage).unwrap();
+        mirror.patch(&live, &update);
+        prop_assert_eq!(mirror.difference(&Mirror::of(document.level().build(&mut OneImage).unwrap())), "");
+    }
+}
+
+#[test]
+fn a_viewer_crosses_the_largest_world_in_bounded_memory() {
+    let document = document(json!({
+        "terrain": {"bounds": [0, 0, 65536, 65536], "edits": [{"noise": {"octaves": 1}}, {"smooth": {}}]},
+        "floors": [{"at": [3000, 3000], "edits": [{"rect": {"from": [0, 0], "to": [9, 9]}}]}],
+        "scatter": [{"model": "pine", "density": 0.002}],
+    }));
+    let mut live = LiveScene::new();
+    assert_eq!(
+        live.update(&document, &mut OneImage).unwrap_err().kind,
+        ProblemKind::PastLimit(hf_grid::Limit::Samples)
+    );
+    live.set_cache_budget(1 << 20);
+    for step in 1..=21 {
+        live.set_view([step as f32 * 3000.0; 2], 40.0).unwrap();
+        live.update(&document, &mut OneImage).unwrap();
+        let scene = live.scene();
+        assert!((1..=25).contains(&scene.terrain.as_ref().unwrap().heights.stored_areas().len()));
+        assert!(
+            (1..200).contains(&scene.scatter[0].instances.len()) && live.cache_bytes() <= 1 << 20
+        );
+        assert_eq!(live.nodes().any(|node| node.group == "floor:floor"), step == 1);
+        assert!(live.nodes().count() <= 10);
+    }
+}
