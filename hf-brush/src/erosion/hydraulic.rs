@@ -59,9 +59,11 @@ pub struct Runoff {
 
 impl Runoff {
     /// Maps of these samples with no water and no sediment, for putting those of several erosions together.
-    pub fn dry(samples: CellRect) -> Self {
+    /// Fails past [`Area::MAX_SAMPLES`].
+    pub fn dry(samples: CellRect) -> Result<Self, BrushError> {
+        samples.check(Area::MAX_SAMPLES)?;
         let none = vec![0.0; samples.area() as usize];
-        Self { volume: Volume::default(), samples, flow: none.clone(), deposit: none }
+        Ok(Self { volume: Volume::default(), samples, flow: none.clone(), deposit: none })
     }
 }
 

@@ -47,7 +47,7 @@ pub(super) fn copy_runoff<'a>(
     from: impl IntoIterator<Item = &'a Runoff>,
     samples: CellRect,
 ) -> Runoff {
-    let mut to = Runoff::dry(samples);
+    let mut to = Runoff::dry(samples).expect("no view has more samples than an erosion may");
     for from in from {
         let Some(both) = from.samples.intersection(samples) else { continue };
         let (width, left) = (both.size()[0], both.min()[0]);

@@ -1,4 +1,4 @@
-//! Brings the graph into flat with the level, and forgets the results that this outdates.
+//! Brings the graph into line with the level, and forgets the results that this outdates.
 
 use std::ops::Range;
 use std::sync::OnceLock;

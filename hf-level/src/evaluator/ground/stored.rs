@@ -77,11 +77,10 @@ impl StoredResult {
             map.as_chunks().0.iter().map(|&value| f32::from_le_bytes(value)).collect::<Vec<_>>()
         });
         results.heights.write(self.samples, &maps.next()?).ok()?;
-        Some(maps.next().zip(maps.next()).map(|maps| {
-            let mut runoff = Runoff::dry(self.samples);
-            (runoff.flow, runoff.deposit) = maps;
-            runoff
-        }))
+        let Some(both) = maps.next().zip(maps.next()) else { return Some(None) };
+        let mut runoff = Runoff::dry(self.samples).ok()?;
+        (runoff.flow, runoff.deposit) = both;
+        Some(Some(runoff))
     }
 
     pub fn save(&self, results: &Terrain, runoff: Option<&Runoff>) {
