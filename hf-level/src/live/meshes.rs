@@ -59,6 +59,20 @@ impl Meshes {
         if is_new {
             self.heights = terrain.map(|terrain| terrain.samples).into_iter().collect();
             self.weights = self.heights.clone();
+        } else if let Some(terrain) = terrain.filter(|_| old != now) {
+            // Ground that comes into view is new to the engine, even where no edit has touched it.
+            let entered = terrain
+                .chunks()
+                .cells()
+                .filter(|&chunk| old.is_none_or(|old| !old.contains(chunk)));
+            for quads in entered.map(|chunk| CellRect::of_chunk(chunk, TERRAIN_CHUNK)) {
+                let samples = CellRect::new(
+                    quads.min(),
+                    terrain.samples.clamp_cell(quads.max().map(|c| c + 1)),
+                );
+                self.heights.push(samples);
+                self.weights.push(samples);
+            }
         }
         for (channel, samples) in changes.ground.drain(..) {
             if channel == Channel::Weights { &mut self.weights } else { &mut self.heights }

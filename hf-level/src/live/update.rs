@@ -15,9 +15,10 @@ pub struct Update {
     /// Chunks of instances, by their scatter's ID and their index in its
     /// [`Instances`](hf_brush::Instances).
     pub instances: Delta<(String, Cell)>,
-    /// Rectangles of the terrain's samples that hold every changed height and hole.
+    /// Rectangles of the terrain's samples that hold every changed height and hole, and all that has
+    /// come into view.
     pub heights: Vec<CellRect>,
-    /// Rectangles of the terrain's samples that hold every changed material weight.
+    /// The same for the material weights.
     pub weights: Vec<CellRect>,
     /// Whether the scene has caught up with the document.
     pub is_done: bool,
