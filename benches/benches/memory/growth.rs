@@ -18,8 +18,9 @@ impl Resolver for Room {
     }
 }
 
+/// In one row, so that each has as many neighbours in a small level as in a large one.
 fn spot(index: usize) -> [f32; 2] {
-    [index % 32, index / 32].map(|step| step as f32 * 20.0)
+    [index as f32 * 20.0, 0.0]
 }
 
 /// Pairs of layers side by side, of which one is higher.
