@@ -58,7 +58,9 @@ pub(crate) fn chunk_at(point: [f64; 2]) -> Cell {
 
 /// The chunks of instances that an extent touches.
 pub(crate) fn chunks_under([min, max]: Extent) -> CellRect {
-    CellRect::new(chunk_at(min), chunk_at(max))
+    // Plain division would round the last number below 0 up into chunk 0.
+    let [min, max] = [min, max].map(|corner| corner.map(|v| v.div_euclid(CHUNK) as i32));
+    CellRect::new(min, max)
 }
 
 /// All the points of some chunks of instances.

@@ -72,3 +72,16 @@ fn a_viewer_crosses_the_largest_world_in_bounded_memory() {
         assert!(live.nodes().count() <= 10);
     }
 }
+
+#[test]
+fn a_scatter_that_is_needed_up_to_the_origin_has_no_chunk_beyond_it() {
+    let document = document(json!({
+        "terrain": {"edits": [{"noise": {"octaves": 1}}]},
+        "scatter": [{"model": "pine"}, {"model": "rock", "avoid": [{"scatter": "pine", "distance": 5}]}],
+    }));
+    let mut live = LiveScene::new();
+    live.set_view([-100.0, -100.0], 9.0).unwrap();
+    live.update(&document, &mut OneImage).unwrap();
+    let chunks: Vec<_> = live.scene().scatter[0].instances.chunks().map(|(at, _)| at).collect();
+    assert_eq!(chunks, [[-2, -2], [-1, -2], [-2, -1], [-1, -1]]);
+}
