@@ -17,8 +17,8 @@ use crate::{Options, Source, Summary, regions, whole};
 const WHOLE_SAMPLES: usize = 2049 * 2049;
 const REGION_SIZE: u32 = 1024;
 
-/// Bakes a level file or an `.hflevel` into a folder. Fails, with the folder as it was, if the level is
-/// not valid or a file cannot be read or written.
+/// Bakes a level file or an `.hflevel` into a folder. Fails, with earlier output as it was, if the
+/// level is not valid or a file cannot be read or written.
 pub fn bake(
     level: impl AsRef<Path>,
     output: impl AsRef<Path>,

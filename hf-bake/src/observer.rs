@@ -3,6 +3,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use hf_io::Error;
+use hf_level::{Problem, ProblemKind};
 
 /// What a bake is doing. It prints as words for a progress bar.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,5 +47,5 @@ pub trait Observer: Sync {
 impl Observer for () {}
 
 pub(crate) fn cancelled() -> Error {
-    Error::new("the bake was cancelled")
+    Error::new(Problem::new("the bake was cancelled").with_kind(ProblemKind::Cancelled))
 }

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use hf_io::hflevel::HfLevel;
 use hf_io::level::LevelFile;
 use hf_io::{Error, Folder};
-use hf_level::{Level, Problem, Scene};
+use hf_level::{Level, Problem, ProblemKind, Scene};
 
 use crate::key::Key;
-use crate::observer::{Observer, Stage};
+use crate::observer::{Observer, Stage, cancelled};
 
 type Wording = Box<dyn Fn(&Problem) -> String + Send + Sync>;
 
@@ -120,7 +120,11 @@ impl Source {
     }
 
     pub(crate) fn locate(&self, problem: Problem) -> Error {
-        self.locate_all(&[problem]).remove(0)
+        // The edit that was in hand is not to blame for a cancel.
+        match problem.kind == ProblemKind::Cancelled {
+            true => cancelled(),
+            false => self.locate_all(&[problem]).remove(0),
+        }
     }
 
     pub(crate) fn locate_all(&self, problems: &[Problem]) -> Vec<Error> {

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use hf_bake::{Bake, Kind, Observer, Options, Source, Stage, Summary};
-use hf_io::Folder;
+use hf_io::{ErrorKind, Folder};
 
 const LEVEL: &str = "
 materials: {moss: {texture: moss.forge.yaml}}
@@ -211,4 +211,22 @@ fn an_erosion_is_not_run_again_for_a_later_edit() {
     bake(&level);
     assert_eq!(bake(&level.replace("by: 1,", "by: 4,")), 0);
     assert_eq!(bake(&level.replace("amplitude: 3", "amplitude: 4")), 1);
+}
+
+#[test]
+fn errors_can_be_told_apart_by_kind() {
+    let project = Project::new();
+    let impatient = Listener { cancels_at: Some((Stage::Building, 0.0)), ..Listener::default() };
+    let error = project.bake("out", &small(), &impatient).unwrap_err();
+    assert_eq!((error.kind(), error.position()), (ErrorKind::Cancelled, None));
+
+    let kind = |level: &str| {
+        project.write("a.yaml", level);
+        project.bake("out", &small(), &Listener::default()).unwrap_err().kind()
+    };
+    let long =
+        "terrain: {edits: [raise: {by: 1, path: [[0, 0], [300000, 0]], brush: {radius: 1}}]}";
+    assert_eq!(kind(long), ErrorKind::Limit(hf_grid::Limit::Stamps));
+    let astray = "objects: [{id: a, at: [0, 0], layer: attic}]";
+    assert_eq!(kind(astray), ErrorKind::Problem(hf_level::ProblemKind::UnknownName));
 }

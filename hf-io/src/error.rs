@@ -13,6 +13,10 @@ pub enum ErrorKind {
     MemoryBudget,
     /// A path leads out of the folder that files are confined to.
     OutsideFolder,
+    /// The caller stopped the work.
+    Cancelled,
+    /// A problem of some other kind in a level or a recipe.
+    Problem(ProblemKind),
     /// Anything else. A later release may give some of these a kind of their own.
     Other,
 }
@@ -22,7 +26,8 @@ impl From<ProblemKind> for ErrorKind {
         match kind {
             ProblemKind::PastLimit(limit) => Self::Limit(limit),
             ProblemKind::PastMemoryBudget => Self::MemoryBudget,
-            _ => Self::Other,
+            ProblemKind::Cancelled => Self::Cancelled,
+            other => Self::Problem(other),
         }
     }
 }

@@ -47,7 +47,7 @@ pub(crate) fn stamps(
     for (index, point) in path.iter().enumerate().skip(first) {
         let blame = |why: &dyn std::fmt::Display| place.key("path").index(index).problem(why);
         stamps.extend(stroke.move_to(point.at, point.pressure).map_err(|error| {
-            let is_too_long = matches!(error, hf_brush::BrushError::TooMuch { .. });
+            let is_too_long = matches!(error, hf_brush::BrushError::TooManyStamps { .. });
             blame(&error).with_kind(if is_too_long {
                 ProblemKind::PastLimit(Limit::Stamps)
             } else {

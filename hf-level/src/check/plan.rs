@@ -74,7 +74,16 @@ impl Checker<'_> {
             FloorEdit::Snapshot(snapshot) => {
                 snapshot.grid.map(|[cell, x, z]| PlanGrid { cell, shift: [x, z] })
             }
-            _ => None,
+            FloorEdit::Plan(_)
+            | FloorEdit::Rect(_)
+            | FloorEdit::Line(_)
+            | FloorEdit::Brush(_)
+            | FloorEdit::Bucket(_)
+            | FloorEdit::Blend(_)
+            | FloorEdit::Wall(_)
+            | FloorEdit::Opening(_)
+            | FloorEdit::WallHeight(_)
+            | FloorEdit::Group(_) => None,
         }
     }
 }

@@ -29,7 +29,7 @@ impl Checker<'_> {
         if is_whole && self.scene.limits.is_passed(Limit::Samples, terrain.samples.area()) {
             let [width, depth] = terrain.samples.size();
             return Err(place.key("bounds").problem_of(ProblemKind::PastLimit(Limit::Samples), format!(
-                "{width} by {depth} samples are past the limit of {} for a terrain that is built whole; build it in regions, or use a greater spacing",
+                "{width} by {depth} samples are past the limit of {} for a terrain that is built whole; build it in regions, give a live scene a view, or use a greater spacing",
                 self.scene.limits.describe(Limit::Samples)
             )));
         }

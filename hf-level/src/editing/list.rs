@@ -1,6 +1,6 @@
 //! Carries out an [`Action`] on one list.
 
-use hf_grid::InvalidValue;
+use hf_grid::{InvalidValue, Problem, ProblemKind};
 use rustc_hash::FxHashMap;
 
 use super::{Action, Position};
@@ -60,7 +60,7 @@ pub(super) struct List<'a, T> {
 
 impl<T: Item> List<'_, T> {
     /// Returns what undoes it. A failure changes nothing.
-    pub fn apply(&mut self, action: Action<T>) -> Result<Vec<Action<T>>, String> {
+    pub fn apply(&mut self, action: Action<T>) -> Result<Vec<Action<T>>, Problem> {
         Ok(match action {
             Action::Insert { mut item, at } => {
                 let route = self.route_to(&at)?;
@@ -71,7 +71,10 @@ impl<T: Item> List<'_, T> {
             }
             Action::Replace { item } => {
                 if item.header().id.or(item.default_name()).is_none() {
-                    return Err(format!("give the `id` of the {} to replace", T::NOUN));
+                    return Err(Problem::new(format!(
+                        "give the `id` of the {} to replace",
+                        T::NOUN
+                    )));
                 }
                 let route = self.find_unlocked(item.name())?;
                 self.replace(item, &route)?
@@ -102,13 +105,14 @@ impl<T: Item> List<'_, T> {
                 vec![Action::lock(id, was)]
             }
             Action::Fade { id, opacity } => {
-                InvalidValue::check("opacity", opacity, 0.0..=1.0, "")
-                    .map_err(|e| e.to_string())?;
+                InvalidValue::check("opacity", opacity, 0.0..=1.0, "").map_err(Problem::new)?;
                 let group = self.edit(&id)?.group_mut().ok_or_else(|| no_group(&id))?;
                 if *group.locked {
                     return Err(locked(&id));
                 }
-                let key = group.opacity.ok_or("only groups of terrain edits can be faded")?;
+                let key = group
+                    .opacity
+                    .ok_or_else(|| Problem::new("only groups of terrain edits can be faded"))?;
                 let was = std::mem::replace(key, (opacity < 1.0).then_some(opacity));
                 vec![Action::fade(id, was.unwrap_or(1.0))]
             }
@@ -117,14 +121,17 @@ impl<T: Item> List<'_, T> {
                 vec![Action::Shorten { id, by: points.len() }]
             }
             Action::Shorten { id, by } => {
-                let points = self.path(&id)?.shorten(by).ok_or("the path has too few points")?;
+                let points = self
+                    .path(&id)?
+                    .shorten(by)
+                    .ok_or_else(|| Problem::new("the path has too few points"))?;
                 vec![Action::Extend { id, points }]
             }
         })
     }
 
     /// In place, since taking an early item out of a long list moves all the others.
-    fn replace(&mut self, mut item: T, route: &[usize]) -> Result<Vec<Action<T>>, String> {
+    fn replace(&mut self, mut item: T, route: &[usize]) -> Result<Vec<Action<T>>, Problem> {
         let (at, old) = (route[route.len() - 1], self.at(route).clone());
         self.index.remove(&old);
         let admitted = self.admit(&mut item, route);
@@ -136,11 +143,11 @@ impl<T: Item> List<'_, T> {
         Ok(undo)
     }
 
-    fn shift(&mut self, id: String, to: &Position) -> Result<Action<T>, String> {
+    fn shift(&mut self, id: String, to: &Position) -> Result<Action<T>, Problem> {
         let from = self.find(&id)?;
         self.check_unlocked(&from)?;
         if self.route_to(to)?.starts_with(&from) {
-            return Err(format!("{id:?} cannot go before or inside itself"));
+            return Err(Problem::new(format!("{id:?} cannot go before or inside itself")));
         }
         let back = self.position_of(&from);
         let mut item = self.take(&from);
@@ -169,11 +176,13 @@ impl<T: Item> List<'_, T> {
         &self.siblings(route)[route[route.len() - 1]]
     }
 
-    fn find(&mut self, id: &str) -> Result<Route, String> {
+    fn find(&mut self, id: &str) -> Result<Route, Problem> {
         let Some((group, guess)) = self.index.0.get(id).cloned() else {
             let mut names: Vec<_> = self.index.0.keys().map(String::as_str).collect();
             names.sort_unstable();
-            return Err(unknown(T::NOUN, id, names));
+            return Err(
+                Problem::new(unknown(T::NOUN, id, names)).with_kind(ProblemKind::UnknownName)
+            );
         };
         let mut route = group.as_ref().map_or(Ok(Route::new()), |group| self.find(group))?;
         route.push(0);
@@ -190,13 +199,13 @@ impl<T: Item> List<'_, T> {
     }
 
     /// Fails if a group on the route is locked.
-    fn check_unlocked(&self, route: &[usize]) -> Result<(), String> {
+    fn check_unlocked(&self, route: &[usize]) -> Result<(), Problem> {
         let groups = (1..=route.len()).map(|depth| self.at(&route[..depth]));
         groups.into_iter().find(|group| is_locked(*group)).map_or(Ok(()), |g| Err(locked(g.name())))
     }
 
     /// For a change that would lose the item, and all within it.
-    fn find_unlocked(&mut self, id: &str) -> Result<Route, String> {
+    fn find_unlocked(&mut self, id: &str) -> Result<Route, Problem> {
         let route = self.find(id)?;
         self.check_unlocked(&route)?;
         let inner = family(self.at(&route)).into_iter().find(|item| is_locked(*item));
@@ -204,18 +213,18 @@ impl<T: Item> List<'_, T> {
     }
 
     /// Lends an item, for a change that leaves its ID and members alone.
-    fn edit(&mut self, id: &str) -> Result<&mut T, String> {
+    fn edit(&mut self, id: &str) -> Result<&mut T, Problem> {
         let route = self.find(id)?;
         self.check_unlocked(&route[..route.len() - 1])?;
         self.touch(route[0], 1);
         Ok(&mut self.siblings_mut(&route)[route[route.len() - 1]])
     }
 
-    fn path(&mut self, id: &str) -> Result<Path<'_>, String> {
-        self.edit(id)?.path_mut().ok_or_else(|| format!("{id:?} has no `path`"))
+    fn path(&mut self, id: &str) -> Result<Path<'_>, Problem> {
+        self.edit(id)?.path_mut().ok_or_else(|| Problem::new(format!("{id:?} has no `path`")))
     }
 
-    fn route_to(&mut self, position: &Position) -> Result<Route, String> {
+    fn route_to(&mut self, position: &Position) -> Result<Route, Problem> {
         let route = match position {
             Position::End => vec![self.items.len()],
             Position::Before(id) => self.find(id)?,
@@ -240,15 +249,15 @@ impl<T: Item> List<'_, T> {
     }
 
     /// Gives a newcomer its IDs, and checks them against the list's.
-    fn admit(&self, item: &mut T, route: &[usize]) -> Result<(), String> {
+    fn admit(&self, item: &mut T, route: &[usize]) -> Result<(), Problem> {
         let (alone, depth) =
             (std::slice::from_ref(&*item), (route.len() - 1).min(max_depth(self.limits)));
-        Names::default()
-            .claim_all(alone, &Place::root(""), depth, self.limits)
-            .map_err(|e| e.message)?;
+        Names::default().claim_all(alone, &Place::root(""), depth, self.limits)?;
         fill(std::slice::from_mut(item), |id| self.index.0.contains_key(id));
         match family(item).into_iter().find(|item| self.index.0.contains_key(item.name())) {
-            Some(twin) => Err(format!("the id {:?} is already used in this list", twin.name())),
+            Some(twin) => {
+                Err(Problem::new(format!("the id {:?} is already used in this list", twin.name())))
+            }
             None => Ok(()),
         }
     }
@@ -284,23 +293,23 @@ fn unlocking<T: Item>(item: &T, action: Action<T>) -> Vec<Action<T>> {
     locks.map(|group| Action::lock(group.name(), false)).chain([action]).collect()
 }
 
-fn locked(id: &str) -> String {
-    format!("the group {id:?} is locked")
+fn locked(id: &str) -> Problem {
+    Problem::new(format!("the group {id:?} is locked"))
 }
 
-fn no_group(id: &str) -> String {
-    format!("{id:?} is no group")
+fn no_group(id: &str) -> Problem {
+    Problem::new(format!("{id:?} is no group"))
 }
 
 impl Path<'_> {
-    fn extend(self, points: &[PathPoint]) -> Result<(), String> {
+    fn extend(self, points: &[PathPoint]) -> Result<(), Problem> {
         let places = points.iter().map(|point| point.at);
         match self {
             Self::Brushed(path) => path.extend(points),
             Self::Route(path) => path.extend(places),
             Self::Cells(path) => {
                 if let Some(odd) = places.clone().flatten().find(|v| v.fract() != 0.0) {
-                    return Err(format!("a cell is two whole numbers, got {odd}"));
+                    return Err(Problem::new(format!("a cell is two whole numbers, got {odd}")));
                 }
                 path.extend(places.map(|at| at.map(|v| v as i32)));
             }

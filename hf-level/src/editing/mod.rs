@@ -257,7 +257,7 @@ impl Document {
                     wrap,
                 );
                 let place = Place::root("floors").index(at).key("edits");
-                applied.map_err(|error| place.problem(error.message))?;
+                applied.map_err(|error| place.problem_of(error.kind, error.message))?;
             }
             Change::Connectors(action) => {
                 lists.apply(
@@ -318,7 +318,8 @@ impl Lists<'_> {
         let index =
             self.indices.entry((key, layer.to_owned())).or_insert_with(|| Index::new(items));
         let mut list = List { items, index, limits: self.limits, untouched: [usize::MAX; 2] };
-        let undo = Place::root(key).check(list.apply(action))?;
+        let blame = |error: Problem| Place::root(key).problem_of(error.kind, error.message);
+        let undo = list.apply(action).map_err(blame)?;
         self.undo.extend(undo.into_iter().rev().map(wrap));
         Ok(list.untouched)
     }

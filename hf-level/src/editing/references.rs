@@ -20,7 +20,18 @@ pub(super) fn following(level: &Level, change: &Change) -> Vec<Change> {
             };
             redirected(level, &inner, &inner)
         }
-        _ => Vec::new(),
+        Change::Terrain(_)
+        | Change::Floors(_)
+        | Change::Floor(..)
+        | Change::Connectors(_)
+        | Change::Buildings(_)
+        | Change::Objects(_)
+        | Change::Scatter(_)
+        | Change::Include(_)
+        | Change::Materials(_)
+        | Change::TerrainSettings(_)
+        | Change::AutoConnectors(_)
+        | Change::Batch(_) => Vec::new(),
     }
 }
 

@@ -128,7 +128,8 @@ impl LiveScene {
     }
 
     /// Keeps the scene to the square within `radius` metres of a point, from the next update on. What
-    /// leaves it is reported as removed, and what is in it is the same as in a build of everything.
+    /// leaves it is reported as removed, and what is in it is the same as in a build of everything, but
+    /// that the sea ends with it. A square that misses the terrain keeps the nearest ground, bare.
     ///
     /// The square is rounded out to steps of 64 m, so calling this every frame costs nothing until it
     /// crosses one. [`Terrain::samples`](crate::Terrain::samples) says which heights are good. The
