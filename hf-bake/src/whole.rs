@@ -4,7 +4,7 @@ use std::path::Path;
 
 use hf_io::save::OutputFolder;
 use hf_io::{Error, Folder};
-use hf_level::Resolver;
+use hf_level::{Resolver, Scene};
 use serde::{Deserialize, Serialize};
 
 use crate::bake::Run;
@@ -27,24 +27,23 @@ struct Done {
 }
 
 pub fn encode(run: &Run, files: &mut Folder) -> Result<Baked, Error> {
-    let (form, mut scene) = (&run.options.form, run.source.build(files, run)?);
-    let encode = || {
-        let nodes = outputs::mesh(&mut scene, form, |done| run.progress(Stage::Meshing, done))?;
-        form.check_selection(&scene, &nodes)?;
-        let warnings = run.warnings().len();
-        outputs::encode(
-            run,
-            &scene,
-            &nodes,
-            Context { range: None, region_size: None, preview_width: PREVIEW_WIDTH, warnings },
-        )
-    };
-    let baked = { encode }().map_err(|error: Error| error.in_file(run.source.path()))?;
+    let scene = run.source.build(files, run)?;
+    let baked = encode_scene(run, scene).map_err(|error| error.in_file(run.source.path()))?;
     baked.warnings.iter().for_each(|warning| run.warning(&run.blame(warning)));
     if baked.files.is_empty() {
         return Err(run.blame("it has nothing of the kinds that were asked for"));
     }
     Ok(baked)
+}
+
+fn encode_scene(run: &Run, mut scene: Scene) -> Result<Baked, Error> {
+    let form = &run.options.form;
+    let nodes = outputs::mesh(&mut scene, form, |done| run.progress(Stage::Meshing, done))?;
+    form.check_selection(&scene, &nodes)?;
+    let warnings = run.warnings().len();
+    let context =
+        Context { range: None, region_size: None, preview_width: PREVIEW_WIDTH, warnings };
+    outputs::encode(run, &scene, &nodes, context)
 }
 
 pub fn bake(run: &Run, files: &mut Folder, output: &Path) -> Result<Summary, Error> {

@@ -56,7 +56,8 @@ const INDEX_WORDS: [&str; 19] = [
     "source",
 ];
 
-fn names<'a>(json: &'a Value, key: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+/// Those in `extensionsUsed` or `extensionsRequired`.
+pub(super) fn names<'a>(json: &'a Value, key: &str) -> impl Iterator<Item = &'a str> + use<'a> {
     items(&json[key]).iter().filter_map(Value::as_str)
 }
 

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::buffer::Buffer;
 use super::document::Document;
+use super::extensions::names;
 use super::godot_names::without_hint;
 use super::links::{List, index, items};
 use super::tree::{Placed, Role, name_of};
@@ -29,9 +30,9 @@ const EXTENSIONS: [&str; 9] = [
 
 /// Fails if Godot would refuse the model, or draw only a part of it.
 pub(super) fn check(model: &Document) -> Result<(), Error> {
-    let names = |key| items(&model.json[key]).iter().filter_map(Value::as_str);
-    let instancing = names("extensionsUsed").filter(|&name| name == "EXT_mesh_gpu_instancing");
-    let mut needed = names("extensionsRequired").chain(instancing);
+    let instancing =
+        names(&model.json, "extensionsUsed").filter(|&name| name == "EXT_mesh_gpu_instancing");
+    let mut needed = names(&model.json, "extensionsRequired").chain(instancing);
     match needed.find(|name| *name != QUANTIZATION && !EXTENSIONS.contains(name)) {
         Some(name) => Err(Error::new(format!(
             "its model needs the extension {name}, which Godot cannot read; export the model again without that"

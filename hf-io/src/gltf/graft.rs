@@ -10,6 +10,7 @@ use hf_grid::Limit;
 use serde_json::{Value, json};
 
 use super::document::Document;
+use super::extensions::names;
 use super::godot_models::QUANTIZATION;
 use super::links::{List, index, items};
 use super::tree::{Placed, Role};
@@ -246,9 +247,8 @@ impl Glb {
         let kept = kept_nodes(&from, &placed, keeps_colliders)?;
         let mut moved: BTreeMap<_, _> =
             kept.iter().enumerate().map(|(new, one)| ((List::Nodes, one.index), new)).collect();
-        let names = |key| items(&from.json[key]).iter().filter_map(Value::as_str);
-        let dequantizes =
-            self.is_for_godot && names("extensionsUsed").any(|name| name == QUANTIZATION);
+        let dequantizes = self.is_for_godot
+            && names(&from.json, "extensionsUsed").any(|name| name == QUANTIZATION);
         if self.is_for_godot {
             godot_models::check(&from)?;
         }
@@ -269,7 +269,7 @@ impl Glb {
             [("extensionsUsed", &mut self.used), ("extensionsRequired", &mut self.required)]
         {
             let stays = |name: &&str| !(dequantizes && *name == QUANTIZATION);
-            own.extend(names(key).filter(stays).map(str::to_owned));
+            own.extend(names(&from.json, key).filter(stays).map(str::to_owned));
         }
         self.copyrights.extend(from.json["asset"]["copyright"].as_str().map(str::to_owned));
         let roots = kept.iter().enumerate().filter(|(_, one)| one.parent.is_none());
