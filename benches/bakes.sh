@@ -18,7 +18,7 @@ echo "| Bake | Time | CPU time | Peak memory |"
 echo "|---|---|---|---|"
 for threads in 1 2; do
   bake "The village, $threads threads" examples/village.level.yaml --threads "$threads"
-  bake "4,096², $threads threads" "$work/4096.level.yaml" --threads "$threads"
+  bake "4,096², every sample, $threads threads" "$work/4096.level.yaml" --max-error 0 --threads "$threads"
   rm -r "$work/out"
 done
 export HFORGE_CACHE=$work/cache

@@ -9,15 +9,18 @@ picture() {
   cargo run --quiet --release -p hforge -- bake "$1" -o "$out" --only preview --preview-width "$2"
   cp "$out/preview.png" "docs/pictures/$(basename "$1" .level.yaml).png"
 }
-for level in examples/{house,mountain}.level.yaml; do picture "$level" 1200; done
+for level in examples/{house,mountain,valley}.level.yaml; do picture "$level" 1200; done
+cargo run --quiet --release -p hforge -- bake examples/village.level.yaml -o "$out" --only preview --preview-width 1200 --preview-navmesh
+cp "$out/preview.png" docs/pictures/navmesh.png
 for level in examples/tools/*.level.yaml; do picture "$level" 360; done
 
-cargo run --quiet --release -p hforge -- bake examples/village.level.yaml -o "$out" --preview-width 4096
-convert "$out/preview.png" -crop 1280x760+1260+1060 +repage -colors 255 -strip docs/pictures/street.png
 cargo run --quiet --release -p hforge -- kit steampunk -o "$out" > /dev/null
 convert "$out/contact_sheet.png" -resize 1200 -strip docs/pictures/kit.png
 TUTORIAL_PICTURE=$out/farm.png cargo test --quiet -p hforge --test command tutorial
 convert "$out/farm.png" -resize 1100 -strip docs/pictures/farm.png
+
+# These need Chromium, and `npm ci --prefix .ci`.
+HFORGE=target/release/hforge node .ci/browser/manual-pictures.js
 
 texture() {
   cargo run --quiet --release -p hforge -- tile "examples/textures/$1.forge.yaml" -o "docs/pictures/textures/$1.png" "${@:2}"

@@ -51,3 +51,6 @@ floors:
       - opening: {from: [0, 9], to: [6, 9]}   # no wall against the house
 connectors:
   - {id: stairs, from: {layer: ground, cell: [7, 0]}, to: {layer: upstairs, cell: [1, 0]}, kind: stairs, width: 2}
+objects:
+  - {id: spawn, at: [9, 8], layer: ground}
+navigation: {start: spawn}

@@ -242,3 +242,6 @@ scatter:
     avoid: [{scatter: pines, distance: 3}]
   - {id: bushes, model: bush, density: 0.015, scale: [0.6, 1.3], material: grass}
   - {id: boulders, model: rock, density: 0.012, scale: [0.4, 1.5], align: 1, slope: [18, 45]}
+objects:
+  - {id: spawn, at: [-6, 10]}
+navigation: {start: spawn, ignore: [well]}

@@ -16,3 +16,6 @@ buildings:
   - {id: inn, at: [520, 850], style: timber, storeys: 2, plan: "###\n###"}
 scatter:
   - {id: pines, model: pine, density: 0.001, slope: [0, 25], height: [-30, 200], scale: [1.5, 2.5]}
+objects:
+  - {id: spawn, at: [500, 800]}
+navigation: {start: spawn, bounds: [384, 704, 640, 960]}

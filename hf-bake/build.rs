@@ -6,7 +6,8 @@
 use std::hash::{DefaultHasher, Hasher};
 use std::path::Path;
 
-const CRATES: [&str; 8] = ["bake", "brush", "forge", "grid", "io", "level", "sdf", "synth"];
+const CRATES: [&str; 10] =
+    ["bake", "brush", "forge", "grid", "io", "level", "nav", "sdf", "solid", "synth"];
 
 fn add(path: &Path, hasher: &mut DefaultHasher) -> std::io::Result<()> {
     if path.is_file() {

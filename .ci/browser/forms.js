@@ -230,7 +230,8 @@ objects:
 
     await studio.type("Storeys", 4);
     await studio.button("Bake").click();
-    await studio.page.locator("#notice").getByText("Wrote").waitFor({ timeout: 120_000 });
+    await studio.button("Any engine").click();
+    await studio.page.locator("dialog").getByText("Wrote").waitFor({ timeout: 120_000 });
     assert.match(studio.read(LEVEL), /storeys: 4/);
     studio.hforge("bake", LEVEL, "--only", "level", "-o", "by-command");
     assert.ok(

@@ -69,9 +69,21 @@ export async function projection(studio) {
     [0, side],
   ]) {
     await studio.settled();
-    const asked = page.waitForRequest("**/level/probe");
+    // Firefox does not tell its driver what a request holds, so the page's own call is overheard.
+    await page.evaluate(() => {
+      const { fetch } = window;
+      window.probed = new Promise((resolve) => {
+        window.fetch = (address, settings) => {
+          if (address.endsWith("probe")) {
+            window.fetch = fetch;
+            resolve(JSON.parse(settings.body));
+          }
+          return fetch(address, settings);
+        };
+      });
+    });
     await page.mouse.move(middle[0] + across, middle[1] + down);
-    rays.push((await asked).postDataJSON().request.rays[0]);
+    rays.push((await page.evaluate(() => window.probed)).request.rays[0]);
   }
   const [{ origin, direction }] = rays;
   const axes = rays.slice(1).map((ray) => minus(ray.direction, direction));

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
-import { openFromAbove, picture, pull, use, view } from "./level-view.js";
+import { inspector, openFromAbove, picture, pull, select, use, view } from "./level-view.js";
 
 const FARM = `# A hand-written farm.
 materials:
@@ -71,7 +71,8 @@ export function levelTests(scenario) {
       assert.ok((await onTheRoom()) === patched, "the patched view is the same as one made afresh");
 
       await studio.button("Bake").click();
-      await page.locator("#notice").getByText("Wrote").waitFor({ timeout: 120_000 });
+      await studio.button("Any engine").click();
+      await page.locator("dialog").getByText("Wrote").waitFor({ timeout: 120_000 });
       studio.hforge("bake", "farm.level.yaml", "-o", "by-command");
       const baked = filesIn(studio, "baked/farm");
       assert.ok(baked["level.glb"] && baked["height.exr"]);
@@ -135,6 +136,68 @@ export function levelTests(scenario) {
       assert.match(text, /plan: \|\n +#\.+\n(.*\n)* +##+\n/);
       assert.match(text, /model: pine/);
       assert.doesNotMatch(text, /paint:|bucket|floors/);
+    },
+  );
+
+  scenario(
+    "valleys and rivers are added, settle after a drag's draft, and are written into the level",
+    {
+      "land.level.yaml": FARM.replace("[-32, -32, 32, 32]", "[-90, -90, 90, 90]").replace(
+        "height: 6, skirt: 6",
+        "height: 30, skirt: 80",
+      ),
+    },
+    async (studio) => {
+      await openFromAbove(studio, "land.level.yaml");
+      const plain = await picture(studio);
+      await studio.button("Size and sea").click();
+      await studio.button("Valleys").click();
+      await studio.control("Diffusion").first().waitFor();
+      assert.ok((await picture(studio)) !== plain, "the view shows the valleys");
+      await select(studio, "hill");
+      const settled = studio.page.waitForResponse("**/level/settle");
+      await pull(studio, "Move", 1, 0);
+      await settled;
+
+      await studio.button("Size and sea").click();
+      await studio.button("Rivers").click();
+      await studio.button("Write into the level").waitFor();
+      const found = await picture(studio);
+      await studio.button("Write into the level").click();
+      assert.ok((await picture(studio)) === found, "the rivers are as they were");
+      await studio.save();
+      assert.match(studio.read("land.level.yaml"), /valleys:[^]*group:[^]*river:/);
+    },
+  );
+
+  const fort = `${FARM}floors:
+  - {id: yard, at: [14, 14], y: {ground: 0.1}, edits: [{rect: {from: [0, 0], to: [4, 4]}}]}
+solids:
+  - cylinder: {id: tower, y: {ground: -1}, radius: 4, height: 9}
+objects:
+  - {id: fence, model: fence, along: {shape: hill, offset: 9}}
+`;
+  scenario(
+    "a solid is picked, moved and raised, and its height still counts from the ground",
+    { "fort.level.yaml": fort },
+    async (studio) => {
+      await openFromAbove(studio, "fort.level.yaml");
+      await use(studio, "Select", [[0.5, 0.5]]);
+      assert.equal(await studio.control("Id").inputValue(), "tower");
+      await pull(studio, "Move", 2, 0);
+      await pull(studio, "Raise", 0, -2);
+      await studio.enter("Height", 12, inspector(studio));
+      await select(studio, "yard");
+      await pull(studio, "Raise", 0, -2);
+      await select(studio, "fence");
+      assert.equal(await studio.page.locator(".overlay .handle").count(), 0);
+      await studio.save();
+
+      const text = studio.read("fort.level.yaml");
+      const groundOf = (id) => Number(text.match(`id: ${id}.*ground: ([-\\d.]+)`)[1]);
+      assert.match(text, /id: tower.*at: \[[1-9]/);
+      assert.match(text, /id: tower.*height: 12/);
+      assert.ok(groundOf("tower") > -1 && groundOf("yard") > 0.1, text);
     },
   );
 

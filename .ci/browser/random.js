@@ -35,6 +35,16 @@ objects:
 `,
 };
 const PATHS = Object.keys(FILES);
+const TOOLS = "Raise Hill Room Object Scatter Box Cylinder Extrude Sweep Row Volume Polygon".split(
+  " ",
+);
+const ADDITIONS = [
+  "terrain group",
+  "terrain ramp",
+  "solids arch",
+  "solids cone",
+  "objects objects",
+];
 const TEXTS = ["", "0", "0.25", "0.5", "1", "2", "2.5", "8", "12", "-1", "x", "1e99"];
 
 function dice(seed) {
@@ -122,8 +132,10 @@ class Session {
       await (ending === "click" ? page.locator("nav").click() : page.keyboard.press(ending));
       if (!isAlone) await page.keyboard.press("Enter");
     });
-    // An object stands at a height or on a layer.
-    const others = changed.filter((at) => !at.startsWith(place) && !at.endsWith(".layer"));
+    // Some keys take each other's place, as an object's height does that of its layer.
+    const others = changed.filter(
+      (at) => !at.startsWith(place) && !/\.(layer|along|volume)\b/.test(at),
+    );
     assert.deepEqual(others, [], `typing at ${place} changes nothing else`);
     const field = this.studio.place(place).last();
     if (await field.locator("[aria-invalid]").count()) {
@@ -186,9 +198,39 @@ class Session {
       await this.oneStep(() => pull(studio, "Move", this.pick([-2, 2]), 1));
       await studio.press("Escape");
     } else {
-      const tool = this.pick(["Raise", "Hill", "Room", "Object", "Scatter"]);
-      await this.oneStep(() => use(studio, tool, [point(), point(), point()]));
+      await this.oneStep(() => use(studio, this.pick(TOOLS), [point(), point(), point()]));
     }
+  }
+
+  /** Adds an item from the menu, or acts on one or two that are selected. */
+  async act() {
+    const { studio } = this;
+    if (!this.isLevel) return this.draw();
+    const row = () => this.any(studio.page.locator(".list .name"));
+    await (await row())?.click();
+    if (this.unit() < 0.5) await (await row())?.click({ modifiers: ["Shift"] });
+    await studio.settled();
+    const named = (name) => this.panels.getByRole("button", { name });
+    const act = this.pick([
+      () => studio.control("Add").selectOption(this.pick(ADDITIONS)),
+      async () =>
+        (await this.any(named(/^(Duplicate|Group|Ungroup|Line up.*|.* along it)$/)))?.click(),
+      async () => (await this.any(named(/(from the ground|for each axis)$/)))?.click(),
+      () => studio.press("Control+c").then(() => studio.press("Control+v")),
+    ]);
+    await this.oneStep(act);
+  }
+
+  /** None of these changes the level. */
+  async look() {
+    const { studio } = this;
+    if (!this.isLevel) return this.select();
+    const act = this.pick([
+      () => studio.control("Show").selectOption(this.pick(["", "slope", "filter", "triangles"])),
+      () => studio.control("Snap").selectOption(this.pick(["", "0.5"])),
+      async () => (await this.any(studio.control("Show up to")))?.press("ArrowLeft"),
+    ]);
+    assert.deepEqual(await this.oneStep(act), []);
   }
 
   async undo() {
@@ -278,7 +320,7 @@ class Session {
 
 const ACTIONS = Object.entries({
   ...{ type: 6, slide: 2, select: 2, rename: 1, row: 2, draw: 3, undo: 4, redo: 2 },
-  ...{ save: 2, switchTab: 2, switchWindow: 1, restart: 1 },
+  ...{ save: 2, switchTab: 2, switchWindow: 1, restart: 1, act: 4, look: 2 },
 }).flatMap(([name, weight]) => Array(weight).fill(name));
 
 export function randomTests(scenario) {

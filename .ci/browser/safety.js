@@ -16,8 +16,21 @@ function ask(studio, route, request, headers = {}) {
     const asking = http.request(target, async (reply) => {
       resolve({ status: reply.statusCode, text: Buffer.concat(await reply.toArray()).toString() });
     });
-    asking.on("error", reject).end(JSON.stringify(request));
+    asking.on("upgrade", (reply, socket) =>
+      resolve({ status: reply.statusCode, socket: socket.destroy() }),
+    );
+    asking.on("error", reject).end(Buffer.isBuffer(request) ? request : JSON.stringify(request));
   });
+}
+
+/** The request for a file that is dropped beside a level. */
+function dropped(level, name) {
+  const json = Buffer.from(JSON.stringify({ path: level, name, mayRename: true }));
+  return Buffer.concat([
+    Buffer.from("bytes"),
+    json,
+    Buffer.from(Uint32Array.of(json.length).buffer),
+  ]);
 }
 
 export function safetyTests(scenario) {
@@ -35,6 +48,23 @@ export function safetyTests(scenario) {
     assert.equal(await status("/main.js", undefined, { host: `example.test:${port}` }), 403);
     assert.equal(await status("/../Cargo.toml"), 404);
     assert.equal(await status("/api/folder/list", "x".repeat(16 * 2 ** 20)), 413);
+
+    const token = new URL(studio.page.url()).searchParams.get("token");
+    const handshake = {
+      connection: "upgrade",
+      upgrade: "websocket",
+      "sec-websocket-version": 13,
+      "sec-websocket-key": "AAAAAAAAAAAAAAAAAAAAAA==",
+    };
+    const socket = (secret, headers) =>
+      status("/api/socket", undefined, {
+        ...handshake,
+        "sec-websocket-protocol": `heightforge, ${secret}`,
+        ...headers,
+      });
+    assert.equal(await socket(token), 101);
+    assert.equal(await socket("0".repeat(32)), 401);
+    assert.equal(await socket(token, { origin: "http://example.test" }), 403);
   });
 
   scenario("nothing outside the folder is read or written", {}, async (studio) => {
@@ -70,7 +100,14 @@ export function safetyTests(scenario) {
       ]),
       ["texture/export", { path: "own.forge.yaml" }],
       ...[`${up}/a`, "out/a"].map((name) => ["texture/render", render(name)]),
-      ["level/bake", { path: "own.level.yaml" }],
+      ["level/bake", { path: "own.level.yaml", options: {} }],
+      ["folder/receive", dropped("out/a.level.yaml", "b.png")],
+      ["folder/receive", dropped(`${up}/a.level.yaml`, "b.png")],
+      [
+        "level/write-prefab",
+        { path: "out/a.level.yaml", view: "", request: { name: "b", content: {} } },
+      ],
+      ["level/thumbnail", { path: "own.level.yaml", view: "", request: { model: `${up}/a.glb` } }],
     ]) {
       const { text } = await ask(studio, `/api/${route}`, request);
       assert.match(
@@ -79,6 +116,12 @@ export function safetyTests(scenario) {
         JSON.stringify(request),
       );
     }
+    const climbing = await ask(
+      studio,
+      "/api/folder/receive",
+      dropped("own.level.yaml", `${up}/b.png`),
+    );
+    assert.match(climbing.text, /no use for this/);
     assert.doesNotMatch((await ask(studio, "/api/folder/list", null)).text, /(a|new)\.forge\.yaml/);
     await studio.open("outer.level.yaml");
     await studio.page.getByRole("alert").getByText("leads out of the folder").waitFor();

@@ -1,15 +1,20 @@
 // Runs the studio's tests and that of three.js, in one browser. Paths start from the repository's root.
 
 import { after, describe, it } from "node:test";
+import { buildingTests } from "./building.js";
 import { formTests } from "./forms.js";
 import { levelTests } from "./levels.js";
 import { randomTests } from "./random.js";
 import { safetyTests } from "./safety.js";
+import { seeingTests } from "./seeing.js";
+import { selectingTests } from "./selecting.js";
+import { shadingTests } from "./shading.js";
 import { launch, Studio } from "./studio.js";
 import { textureTests } from "./textures.js";
 import { readWithThree } from "./three.js";
 import { toolTests } from "./tools.js";
 import { unsavedTests } from "./unsaved.js";
+import { viewTests } from "./views.js";
 
 const browser = await launch();
 
@@ -27,6 +32,9 @@ describe("the studio", { concurrency: 2 }, () => {
     randomTests,
     levelTests,
     toolTests,
+    buildingTests,
+    selectingTests,
+    seeingTests,
     textureTests,
     formTests,
     unsavedTests,
@@ -34,4 +42,6 @@ describe("the studio", { concurrency: 2 }, () => {
   ];
   for (const tests of suites) tests(scenario);
   it("three.js reads the baked village", (context) => readWithThree(browser, context));
+  viewTests(it, browser);
+  shadingTests(it, browser);
 });

@@ -1,13 +1,10 @@
 // three.js reads the baked village, as glTF with instancing and as OBJ, and finds it as the report says.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import fs from "node:fs";
-import { tmpdir } from "node:os";
 import path from "node:path";
-import { HFORGE } from "./studio.js";
+import { openBake } from "./eye.js";
 
-const PAGE = `<script type="importmap">{"imports": {"three": "/three/build/three.module.js"}}</script>`;
 const FLAGS = ["--only", "level,obj,report", "--instancing", "--max-error", "0.05"];
 
 /** Runs in the page. */
@@ -58,19 +55,8 @@ async function readVillage() {
 
 /** With THREE_PICTURE set to a path, it also saves what three.js draws. */
 export async function readWithThree(browser, context) {
-  const [folder, page] = [
-    fs.mkdtempSync(path.join(tmpdir(), "hforge-three-")),
-    await browser.newPage(),
-  ];
-  context.after(() => page.close().then(() => fs.rmSync(folder, { recursive: true })));
-  execFileSync(HFORGE, ["bake", "examples/village.level.yaml", "-o", folder, ...FLAGS]);
-  fs.writeFileSync(path.join(folder, "index.html"), PAGE);
-  fs.symlinkSync(path.resolve(".ci/node_modules/three"), path.join(folder, "three"));
-  // Every request is answered from the folder, so nothing listens at this address.
-  await page.route("**", (route) =>
-    route.fulfill({ path: path.join(folder, new URL(route.request().url()).pathname) }),
-  );
-  await page.goto("http://village.test/index.html");
+  const { folder, page, close } = await openBake(browser, "examples/village.level.yaml", FLAGS);
+  context.after(close);
 
   const { glb, obj, drawn, picture } = await page.evaluate(readVillage);
   if (process.env.THREE_PICTURE) fs.writeFileSync(process.env.THREE_PICTURE, picture, "base64");

@@ -1,44 +1,9 @@
 // Each level tool gives the result that it shows.
 
 import assert from "node:assert/strict";
+import { assertNear, drawer, instances, LEVEL, level, room, tools, TURF } from "./level-fixture.js";
 import { choose, inspector, openFromAbove, picture, projection } from "./level-view.js";
 import { select, stroke, use, view } from "./level-view.js";
-
-const LEVEL = "a.level.json";
-const TURF = { turf: { color: "6c9448" }, clay: { color: "a05030" }, sand: { color: "d0c090" } };
-
-/** A small, plain level with these keys. */
-function level({ terrain, ...rest } = {}) {
-  const ground = { bounds: [-32, -32, 32, 32], materials: ["turf"], ...terrain };
-  return { [LEVEL]: JSON.stringify({ materials: TURF, terrain: ground, ...rest }) };
-}
-
-const room = (from, to) => [{ rect: { from, to } }];
-const tools = (studio) => studio.page.locator(".panel").first();
-
-function assertNear(found, wanted, metres = 0.5) {
-  const off = Math.hypot(...wanted.map((value, axis) => value - found[axis]));
-  assert.ok(off <= metres, `${JSON.stringify(found)} is not at ${JSON.stringify(wanted)}`);
-}
-
-/** Gives a function that drags a tool through points of the world. */
-async function drawer(studio) {
-  const pixelOf = await projection(studio);
-  return async (tool, points, keys) => {
-    await choose(studio, tool);
-    await stroke(studio, points.map(pixelOf), keys);
-  };
-}
-
-/** Where the baked level has its scattered models, as `[x, z]`. */
-async function instances(studio) {
-  await studio.save();
-  studio.hforge("bake", LEVEL, "--only", "level", "-o", "out");
-  const glb = studio.read("out/level.glb", null);
-  const { nodes } = JSON.parse(glb.subarray(20, 20 + glb.readUInt32LE(12)));
-  const placed = nodes.filter(({ name }) => /[0-9a-f]{16}$/.test(name));
-  return placed.map(({ translation: [x, , z] }) => [x, z]);
-}
 
 export function toolTests(scenario) {
   scenario(
@@ -184,6 +149,9 @@ export function toolTests(scenario) {
       await studio.enter("Id", "lobby", inspector(studio));
       await studio.button("Add a layer above").click();
       await studio.settled();
+      await select(studio, "lobby");
+      await studio.button("Add a cellar below").click();
+      await studio.settled();
       await choose(studio, "House");
       await studio.control("Style", tools(studio)).selectOption("greybox");
       await draw("House", [[19, 0, -23]]);
@@ -194,6 +162,7 @@ export function toolTests(scenario) {
       assert.deepEqual(connectors[0].from, { layer: "lobby", cell: [10, 4] });
       assert.deepEqual(connectors[0].to, { layer: "loft", cell: [3, 4] });
       assert.deepEqual([floors[3].at, floors[3].y], [[-10.5, -4], 4]);
+      assert.deepEqual([floors[4].at, floors[4].y, floors[4].ceiling], [[-10.5, -4], -2.7, true]);
       assert.deepEqual([buildings.length, buildings[0].plan], [2, "##\n"]);
       assert.equal((await studio.state(LEVEL)).problem, null);
     },

@@ -82,10 +82,30 @@ fn noise(criterion: &mut Criterion) {
     }
 }
 
+fn land(criterion: &mut Criterion) {
+    use hf_brush::{Drainage, Lattice, RoadFinder, Valleys, WaterFinder};
+    let (lattice, samples) =
+        (Lattice::new([256; 2], [8.0; 2]).unwrap(), CellRect::of_chunk([0, 0], 256));
+    let design: Vec<_> = samples.cells().map(|at| hf_benches::hills(at, 128, 3) * 300.0).collect();
+    let carve = || Valleys::default().begin(lattice, design.clone()).unwrap().finish();
+    let (relief, mut drainage) = (carve(), Drainage::new(lattice));
+    let (rivers, road) = (WaterFinder::new(5e4).unwrap(), RoadFinder::new(5.0, 0.12).unwrap());
+    let mut bench = |name: &str, work: &mut dyn FnMut() -> bool| {
+        criterion.bench_function(&format!("brush/{name}, 256²"), |bench| bench.iter(&mut *work));
+    };
+    bench("valleys", &mut || carve().heights().is_empty());
+    bench("valleys refined twice", &mut || relief.changes(2, samples).is_ok());
+    bench("routing", &mut || drainage.route(relief.heights()).is_ok());
+    bench("finding rivers", &mut || rivers.find(lattice, relief.heights()).is_ok());
+    let stops = [[100.0, 100.0], [1900.0, 1500.0]];
+    bench("finding a road", &mut || road.find(lattice, relief.heights(), None, &stops).is_ok());
+}
+
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
     cells(&mut criterion);
     terrain(&mut criterion);
     noise(&mut criterion);
+    land(&mut criterion);
     criterion.final_summary();
 }

@@ -3,6 +3,7 @@
 mod ground;
 mod levels;
 mod mounds;
+mod python;
 mod race;
 mod textures;
 mod workloads;
@@ -10,6 +11,7 @@ mod workloads;
 pub use ground::hills_ground;
 pub use levels::EditedLevel;
 pub use mounds::{Mound, MoundScene};
+pub use python::python;
 pub use race::{Outcome, race, time, time_on_copy};
 pub use textures::{Pebble, seven_layers};
 pub use workloads::{hills, hills_layer, random};

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use hf_forge::{Color, Image, Palette};
 use hf_grid::{CellRect, Raster, RasterHints};
 use hf_level::{FileError, Level};
+use hf_synth::Material;
 
 pub struct MadeUp;
 
@@ -30,6 +31,14 @@ impl hf_level::Resolver for MadeUp {
 
     fn material_map(&mut self, _: &str) -> Result<Vec<Arc<Raster>>, FileError> {
         Ok(vec![raster(2)?, raster(3)?])
+    }
+
+    /// Meshes do not depend on a texture's pixels, but the terrain is cut only between textures.
+    fn preset(&mut self, name: &str) -> Option<Material> {
+        let mut material = Material::new(name, [255; 3]);
+        material.texture = Some(name.as_bytes().into());
+        material.texture_mean = [0, 1, 2].map(|at| f32::from(name.as_bytes()[at] % 32) / 64.0);
+        Some(material)
     }
 
     fn level(&mut self, _: &str) -> Result<Arc<Level>, FileError> {

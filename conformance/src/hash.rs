@@ -18,7 +18,10 @@ pub trait Hash: Sized {
         let vectors =
             [&mesh.positions, &mesh.normals, &mesh.pivots].map(|list| list.as_flattened());
         let floats = vectors.into_iter().chain([mesh.uvs.as_flattened(), mesh.uvs2.as_flattened()]);
-        floats.fold(self, Self::floats).pixels(&mesh.colors).words(mesh.indices.iter().copied())
+        let occlusion =
+            mesh.occlusion.iter().flat_map(|map| map.pixels()).map(|&pixel| pixel.into());
+        let hash = floats.fold(self, Self::floats).floats(mesh.flow.as_flattened());
+        hash.pixels(&mesh.colors).words(mesh.indices.iter().copied()).words(occlusion)
     }
 
     fn colliders(self, colliders: &[Collider]) -> Self {

@@ -1,4 +1,5 @@
 use hf_grid::{HeightSource, Seed};
+use hf_level::nav::NavMesh;
 use hf_level::{Level, Node, ProblemKind, Scene};
 
 use crate::files::MadeUp;
@@ -7,7 +8,9 @@ use crate::hash::{Hash, Hashes};
 pub fn hashes() -> Hashes {
     let levels = [
         ("everything", include_str!("../v1/everything.level.json")),
+        ("land", include_str!("../v1/land.level.json")),
         ("snapshots", include_str!("../v1/snapshots.level.json")),
+        ("works", include_str!("../v1/works.level.json")),
     ];
     let mut hashes = Hashes::new();
     for (name, text) in levels {
@@ -20,11 +23,16 @@ pub fn hashes() -> Hashes {
             scene.warnings
         );
         let (stored, full) = (stored(&scene), meshes(&scene.nodes()));
+        let navigation = scene.navigation.first().map(|one| ("navigation", polygons(&one.mesh)));
         scene.set_max_error(Some(0.1)).expect("a valid error");
         scene.buildings.clear();
         let made = [("meshes", full), ("adaptive", meshes(&scene.nodes()))];
         hashes.extend(stored.map(|(what, hash)| (format!("stored {name} {what}"), hash)));
-        hashes.extend(made.map(|(what, hash)| (format!("made {name} {what}"), hash)));
+        hashes.extend(
+            made.into_iter()
+                .chain(navigation)
+                .map(|(what, hash)| (format!("made {name} {what}"), hash)),
+        );
     }
     hashes
 }
@@ -80,4 +88,10 @@ fn meshes(nodes: &[Node]) -> Seed {
             .mesh(&part.mesh)
             .colliders(&part.colliders)
     })
+}
+
+fn polygons(mesh: &NavMesh) -> Seed {
+    let corners = mesh.polygons().flat_map(|polygon| polygon.corners());
+    let links = mesh.links().into_iter().flat_map(|link| [link.from.position, link.to.position]);
+    corners.chain(links).fold(Seed::default(), |hash, point| hash.floats(&point))
 }

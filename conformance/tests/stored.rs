@@ -8,6 +8,14 @@ use hf_io::hflevel::HfLevel;
 use hf_io::level::LevelFile;
 use serde_json::{Value, json};
 
+const LEVELS: [&str; 5] = [
+    "everything.level.json",
+    "hut.level.json",
+    "land.level.json",
+    "snapshots.level.json",
+    "works.level.json",
+];
+
 fn frozen(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("v1").join(name)
 }
@@ -33,12 +41,13 @@ fn every_result_has_its_golden_hash_on_any_number_of_threads() {
 
 #[test]
 fn the_files_use_every_kind_of_edit_and_layer() {
-    let used = ["everything.level.json", "snapshots.level.json", "recipes.json"].map(text).concat();
+    let used = LEVELS.map(text).concat() + &text("recipes.json");
     let [level, forge] = [hf_level::Level::schema(), hf_forge::Recipe::schema()]
         .map(|text| serde_json::from_str::<Value>(&text).unwrap());
     let choices =
         |schema: &Value, name: &str| schema["$defs"][name]["oneOf"].as_array().unwrap().clone();
-    let edits = [choices(&level, "TerrainEdit"), choices(&level, "FloorEdit")]
+    let edits = ["TerrainEdit", "FloorEdit", "SolidDef"]
+        .map(|list| choices(&level, list))
         .concat()
         .into_iter()
         .map(|one| one["required"][0].clone());
@@ -51,7 +60,7 @@ fn the_files_use_every_kind_of_edit_and_layer() {
 
 #[test]
 fn the_file_reader_gives_the_documents_that_were_hashed() {
-    for name in ["everything.level.json", "hut.level.json", "snapshots.level.json"] {
+    for name in LEVELS {
         assert_eq!(
             LevelFile::read(frozen(name)).unwrap().level(),
             &serde_json::from_str(&text(name)).unwrap()

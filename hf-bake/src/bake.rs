@@ -14,7 +14,7 @@ use crate::observer::{Observer, Stage};
 use crate::{Options, Source, Summary, regions, whole};
 
 /// The most samples that are baked whole unless a size of region is given.
-const WHOLE_SAMPLES: usize = 2049 * 2049;
+pub(crate) const WHOLE_SAMPLES: usize = 2049 * 2049;
 const REGION_SIZE: u32 = 1024;
 
 /// Bakes a level file or an `.hflevel` into a folder. Fails, with earlier output as it was, if the
@@ -44,7 +44,7 @@ pub fn bake(
 /// ```
 #[derive(Clone, Copy)]
 pub struct Bake<'a> {
-    source: &'a Source,
+    pub(crate) source: &'a Source,
     options: &'a Options,
     observer: &'a dyn Observer,
 }
@@ -78,9 +78,7 @@ impl<'a> Bake<'a> {
                 regions::bake(&run, &world, self.region_size(), files, output.as_ref())
             }
             (None, None | Some([0, 0])) => whole::bake(&run, files, output.as_ref()),
-            (None, Some([x, z])) => {
-                Err(run.blame(format!("there is no region {x},{z}; the level is all in 0,0")))
-            }
+            (None, Some(region)) => Err(run.no_such_region(region)),
         }?;
         run.cache.iter().for_each(Cache::trim);
         Ok(Summary {
@@ -96,6 +94,17 @@ impl<'a> Bake<'a> {
         whole::encode(&self.start(files)?, files).map(|baked| baked.files)
     }
 
+    /// What [`Self::to_folder`] would write, but for its own records. A region's files have their folder in
+    /// their names.
+    pub(crate) fn in_memory(&self, files: &mut Folder) -> Result<Vec<Output>, Error> {
+        let run = self.start(files)?;
+        match (self.world(files, &run)?, self.options.region) {
+            (Some(world), _) => regions::in_memory(&run, &world, self.region_size(), files),
+            (None, None | Some([0, 0])) => whole::encode(&run, files).map(|baked| baked.files),
+            (None, Some(region)) => Err(run.no_such_region(region)),
+        }
+    }
+
     /// The indices of each region that [`Self::to_folder`] bakes. A level that is baked whole is `[0, 0]`.
     pub fn regions(&self, files: &mut Folder) -> Result<Vec<Cell>, Error> {
         let run = self.start(files)?;
@@ -103,19 +112,16 @@ impl<'a> Bake<'a> {
         Ok(world.map_or(vec![[0, 0]], |world| world.regions().cells().collect()))
     }
 
-    fn start(&self, files: &mut Folder) -> Result<Run<'a>, Error> {
-        let Options { form, cache, .. } = self.options;
-        if form.instancing && form.target.is_some_and(|target| !target.reads_instancing()) {
-            return Err(Error::new("Godot cannot read instances that are written as lists"));
-        }
-        let cache = cache.as_ref().map(|folder| Cache::new(folder, Key::new("cache").value()));
+    pub(crate) fn start(&self, files: &mut Folder) -> Result<Run<'a>, Error> {
+        let cache =
+            self.options.cache.as_ref().map(|folder| Cache::new(folder, Key::new("cache").value()));
         files.set_cache(cache.clone());
         let Self { source, options, observer } = *self;
         Ok(Run {
             source,
             options,
             observer,
-            access: files.access().clone(),
+            access: files.access().clone().on_disk(),
             cache,
             warnings: Mutex::default(),
         })
@@ -126,7 +132,7 @@ impl<'a> Bake<'a> {
     }
 
     /// `None` if the level is baked whole.
-    fn world(&self, files: &mut Folder, run: &Run) -> Result<Option<World>, Error> {
+    pub(crate) fn world(&self, files: &mut Folder, run: &Run) -> Result<Option<World>, Error> {
         let Some(level) = self.source.level() else { return Ok(None) };
         let (locate, side) = (|problem| self.source.locate(problem), self.region_size());
         let has_regions =
@@ -154,6 +160,7 @@ pub(crate) struct Run<'a> {
     pub source: &'a Source,
     pub options: &'a Options,
     observer: &'a dyn Observer,
+    /// That of the output.
     pub access: Access,
     pub cache: Option<Cache>,
     warnings: Mutex<Vec<String>>,
@@ -183,6 +190,10 @@ impl Run<'_> {
     /// An error or a warning about the level as a whole.
     pub fn blame(&self, cause: impl Into<String>) -> Error {
         Error::new(cause.into()).in_file(self.source.path())
+    }
+
+    fn no_such_region(&self, [x, z]: Cell) -> Error {
+        self.blame(format!("there is no region {x},{z}; the level is all in 0,0"))
     }
 
     /// Waits until no other bake is writing there.

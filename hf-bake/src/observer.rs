@@ -13,6 +13,8 @@ pub enum Stage {
     Building,
     /// Meshing that level.
     Meshing,
+    /// The coarse pass over a whole world that its valleys, rivers or filters need.
+    Surveying,
     /// Finding the least and the greatest height of all regions.
     Measuring,
     /// Baking those regions.
@@ -24,6 +26,7 @@ impl fmt::Display for Stage {
         f.write_str(match self {
             Self::Building => "Applying edits",
             Self::Meshing => "Meshing",
+            Self::Surveying => "Surveying the land",
             Self::Measuring => "Measuring heights",
             Self::Regions => "Baking regions",
         })

@@ -1,11 +1,19 @@
 use std::path::PathBuf;
 
-use hf_grid::{Cell, InvalidValue};
+use hf_grid::{Cell, HeightSource, InvalidValue};
 use hf_io::heightmap::Engine;
 use hf_io::save::Output;
+use hf_level::Scene;
+use serde::Deserialize;
+
+/// How far the terrain's mesh may be from a sample by default, as a share of the spacing.
+const USUAL_ERROR: f32 = 0.05;
+/// More instances than this are written as lists by default.
+const MOST_NODES: usize = 10_000;
 
 /// An engine, whose importer decides which files are written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Target {
     /// One `level.glb`, with colliders that Godot makes bodies of.
@@ -29,7 +37,7 @@ impl Target {
         }
     }
 
-    /// Whether it can read `EXT_mesh_gpu_instancing`.
+    /// Whether it can read `EXT_mesh_gpu_instancing`. One that cannot gets its lists in `scatter.tscn`.
     pub fn reads_instancing(self) -> bool {
         !self.is_godot()
     }
@@ -40,13 +48,16 @@ impl Target {
 }
 
 /// A kind of file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Kind {
-    /// `level.glb`.
+    /// `level.glb`, and for Godot any `scatter.tscn` with its models.
     Level,
     /// `collision.glb`.
     Collision,
+    /// `navmesh.glb`, or for Godot `navmesh.tscn`, and one more for each further agent.
+    Navmesh,
     /// The buildings' lower levels of detail.
     Lods,
     /// `level.obj`, with its materials and textures.
@@ -55,6 +66,8 @@ pub enum Kind {
     Height,
     /// The maps of material weights, and an engine's map of holes.
     Materials,
+    /// The terrain's full material: its images, and its shader for three.js or Godot.
+    Shading,
     /// Tables of instances for Unreal, and their models.
     Instances,
     /// `shapes.json`, and erosion's maps of flow and deposit.
@@ -66,9 +79,12 @@ pub enum Kind {
 }
 
 impl Kind {
-    const ALL: [Self; 10] = {
+    const ALL: [Self; 12] = {
         use Kind::*;
-        [Level, Collision, Lods, Obj, Height, Materials, Instances, Shapes, Preview, Report]
+        [
+            Level, Collision, Navmesh, Lods, Obj, Height, Materials, Shading, Instances, Shapes,
+            Preview, Report,
+        ]
     };
 
     /// Its name, as an [`Output`] has it.
@@ -76,10 +92,12 @@ impl Kind {
         match self {
             Self::Level => "level",
             Self::Collision => "collision",
+            Self::Navmesh => "navmesh",
             Self::Lods => "lods",
             Self::Obj => "obj",
             Self::Height => "height",
             Self::Materials => "materials",
+            Self::Shading => "shading",
             Self::Instances => "instances",
             Self::Shapes => "shapes",
             Self::Preview => "preview",
@@ -100,12 +118,14 @@ pub(crate) struct Form {
     only: Vec<Kind>,
     pub select: Vec<String>,
     pub scale: Option<f32>,
-    pub max_error: Option<f32>,
+    max_error: Option<f32>,
     pub height_range: Option<[f32; 2]>,
-    pub instancing: bool,
+    pub instancing: Option<bool>,
+    pub omits_lods: bool,
     pub pieces: bool,
     pub channels: bool,
     pub preview_width: Option<u32>,
+    pub draws_navmesh: bool,
 }
 
 impl Form {
@@ -113,12 +133,27 @@ impl Form {
         self.target?.engine()
     }
 
+    /// `None` for every sample. An engine's own terrain has them all, and instances must stand on that.
+    pub fn max_error(&self, scene: &Scene) -> Option<f32> {
+        let [x, z] = scene.terrain.as_ref()?.heights.grid().spacing();
+        let metres = self.max_error.unwrap_or(x.min(z) * USUAL_ERROR);
+        (metres > 0.0 && self.engine().is_none()).then_some(metres)
+    }
+
+    /// Whether a scene has so many instances that they are lists, unless nodes were asked for.
+    pub fn is_crowded(&self, scene: &Scene) -> bool {
+        let selected = scene.scatter.iter().filter(|scatter| self.selects("scatter", &scatter.id));
+        let count: usize = selected.map(|scatter| scatter.instances.len()).sum();
+        count > MOST_NODES && self.instancing != Some(false)
+    }
+
     pub fn wants(&self, kind: Kind) -> bool {
         use Kind::*;
         match self.target {
             _ if !self.only.is_empty() => self.only.contains(&kind),
-            None => ![Obj, Instances].contains(&kind),
-            Some(Target::Godot) => kind == Level,
+            _ if kind == Navmesh => true,
+            None => ![Obj, Shading, Instances].contains(&kind),
+            Some(Target::Godot) => [Level, Shading].contains(&kind),
             Some(Target::Unreal) => {
                 [Level, Collision, Height, Materials, Instances, Report].contains(&kind)
             }
@@ -180,7 +215,8 @@ impl Options {
         Ok(self)
     }
 
-    /// Meshes the terrain with as few triangles as keep it within this of every sample, up to 1,000 km.
+    /// Meshes the terrain with as few triangles as keep it within this of every sample, up to 1,000 km. The
+    /// default is a twentieth of its spacing, and with 0 it has every sample.
     pub fn with_max_error(mut self, metres: f32) -> Result<Self, InvalidValue> {
         self.form.max_error = Some(InvalidValue::check("the error", metres, 0.0..=1e6, "m")?);
         Ok(self)
@@ -200,10 +236,16 @@ impl Options {
         Ok(self)
     }
 
-    /// Writes scatter with `EXT_mesh_gpu_instancing`, and not as one node for each instance. A bake fails
-    /// if its target [cannot read that](Target::reads_instancing).
+    /// Writes scatter as lists, or as one node for each instance. By default it is lists past 10,000
+    /// instances. Those need `EXT_mesh_gpu_instancing`, or for Godot are in `scatter.tscn`.
     pub fn with_instancing(mut self, instancing: bool) -> Self {
-        self.form.instancing = instancing;
+        self.form.instancing = Some(instancing);
+        self
+    }
+
+    /// Whether `level.glb` has levels of detail, as it has by default.
+    pub fn with_lods(mut self, has_lods: bool) -> Self {
+        self.form.omits_lods = !has_lods;
         self
     }
 
@@ -223,6 +265,12 @@ impl Options {
     pub fn with_preview_width(mut self, pixels: u32) -> Result<Self, InvalidValue> {
         self.form.preview_width = Some(crate::preview::check_width(pixels)?);
         Ok(self)
+    }
+
+    /// Draws the navigation mesh in `preview.png`, with what cannot be reached in red.
+    pub fn with_preview_navmesh(mut self, is_drawn: bool) -> Self {
+        self.form.draws_navmesh = is_drawn;
+        self
     }
 
     /// Bakes only the region with these indices. Such jobs can run side by side.

@@ -2,7 +2,9 @@
 
 use hf_io::Error;
 use hf_io::heightmap::{Engine, Format, Heights};
-use hf_io::level::{EngineTerrain, Export, material_maps, shapes_json};
+use hf_io::level::{
+    EngineTerrain, Export, TerrainMaterial, hole_margin, material_maps, shapes_json,
+};
 use hf_io::save::Output;
 use hf_level::{Node, Progress, Scene, Terrain};
 use hf_synth::Lod;
@@ -27,8 +29,13 @@ pub fn mesh(scene: &mut Scene, form: &Form, progress: impl Progress) -> Result<V
     if !needs_nodes.into_iter().any(|kind| form.wants(kind)) && form.select.is_empty() {
         return Ok(Vec::new());
     }
-    scene.set_max_error(form.max_error).map_err(Error::new)?;
-    scene.nodes_watched(progress).ok_or_else(cancelled)
+    scene.set_max_error(form.max_error(scene)).map_err(Error::new)?;
+    let mut nodes = scene.nodes_watched(progress).ok_or_else(cancelled)?;
+    scene.stand_instances_on(&nodes);
+    if let Some((engine, terrain)) = form.engine().zip(scene.terrain.as_ref()) {
+        nodes.extend(scene.rim_nodes(hole_margin(engine, terrain)));
+    }
+    Ok(nodes)
 }
 
 /// What a scene is part of.
@@ -54,19 +61,30 @@ pub fn encode(
     let shown: Vec<_> = nodes.iter().filter(|node| form.shows(&node.group, &node.name)).collect();
     let report = report::of_scene(scene, &shown, |group, id| form.selects(group, id));
     let mut baked = Baked { files: Vec::new(), report, warnings: Vec::new() };
+    if form.draws_navmesh && scene.navigation.is_empty() && context.region_size.is_none() {
+        baked
+            .warnings
+            .push("the preview has no navigation mesh to draw; add `navigation: {}`".to_owned());
+    }
     let draw = || {
         form.wants(Kind::Preview).then(|| {
-            let (stage, width) =
+            let (mut stage, width) =
                 (Stage::new(scene, nodes), form.preview_width.unwrap_or(preview_width));
+            scene
+                .navigation
+                .first()
+                .filter(|_| form.draws_navmesh)
+                .inspect(|own| stage.add_navmesh(own));
             run.cached(
                 || stage.keyed(Key::new("preview").with(width)),
                 || preview::png(&stage, width as usize),
             )
         })
     };
-    let (meshes, (picture, maps)) = threads::join(
-        || meshes(scene, nodes, form),
+    // On one thread, what needs much memory and leaves little comes first.
+    let ((picture, maps), meshes) = threads::join(
         || threads::join(draw, || baked.add_maps(run, scene, nodes, context)),
+        || meshes(scene, nodes, form),
     );
     maps?;
     let picture = picture.transpose()?.map(|png| ("preview.png".to_owned(), png));
@@ -90,7 +108,11 @@ fn meshes(scene: &Scene, nodes: &[Node], form: &Form) -> Result<Vec<Output>, Err
     let collides = |group: &str, name: &str| {
         shows(group, name) || (group == "scatter" && selects(group, name))
     };
-    let export = Export::new(scene, nodes).with_selection(&shows).with_instancing(form.instancing);
+    let is_crowded = form.is_crowded(scene);
+    let export = Export::new(scene, nodes).with_selection(&shows).with_lods(!form.omits_lods);
+    let export = export.with_instancing(form.instancing.unwrap_or(is_crowded));
+    // A reader that can take the lists can take this too, so it shuts no more of them out.
+    let export = export.with_quantization(is_crowded && form.target.is_none());
     let export = export.with_pieces(form.pieces).with_channels(form.channels);
     let export = export.with_scale(form.scale.unwrap_or(1.0)).map_err(Error::new)?;
     let level = || if form.is_for_godot() { export.godot_glb() } else { export.level_glb() };
@@ -98,12 +120,32 @@ fn meshes(scene: &Scene, nodes: &[Node], form: &Form) -> Result<Vec<Output>, Err
         || form.wants(Kind::Level).then(level).transpose(),
         || {
             form.wants(Kind::Collision)
-                .then(|| export.clone().with_selection(&collides).collision_glb())
+                .then(|| {
+                    export
+                        .clone()
+                        .with_selection(&collides)
+                        .with_instancing(is_crowded)
+                        .collision_glb()
+                })
                 .transpose()
         },
     );
     let mut files = Kind::Level.of(level?.map(|glb| ("level.glb".into(), glb)));
+    if form.wants(Kind::Level) && form.is_for_godot() {
+        files.extend(Kind::Level.of(export.godot_scatter()?));
+    }
     files.extend(Kind::Collision.of(collision?.map(|glb| ("collision.glb".into(), glb))));
+    for navigation in scene.navigation.iter().filter(|_| form.wants(Kind::Navmesh)) {
+        let stem = format!(
+            "navmesh{}{}",
+            if navigation.agent.is_empty() { "" } else { "_" },
+            navigation.agent
+        );
+        files.extend(Kind::Navmesh.of([match form.is_for_godot() {
+            true => (stem + ".tscn", export.navmesh_for_godot(navigation).into_bytes()),
+            false => (stem + ".glb", export.navmesh_glb(navigation)?),
+        }]));
+    }
     for lod in [Lod::Middle, Lod::Far]
         .into_iter()
         .filter(|_| form.wants(Kind::Lods) && !scene.buildings.is_empty())
@@ -137,6 +179,9 @@ impl Baked {
             self.add_terrain(run, terrain, context)?;
             if form.wants(Kind::Shapes) {
                 self.add_shapes(terrain)?;
+            }
+            if form.wants(Kind::Shading) {
+                self.add_shading(terrain, form)?;
             }
         }
         let is_blended =
@@ -229,6 +274,14 @@ impl Baked {
                 held.iter().map(|one| one.name.as_str()).collect();
         }
         self.files.extend(Kind::Materials.of(maps));
+        Ok(())
+    }
+
+    fn add_shading(&mut self, terrain: &Terrain, form: &Form) -> Result<(), Error> {
+        if let Some(material) = TerrainMaterial::new(terrain, form.scale.unwrap_or(1.0))? {
+            let files = if form.is_for_godot() { material.godot_files() } else { material.files() };
+            self.files.extend(Kind::Shading.of(files));
+        }
         Ok(())
     }
 

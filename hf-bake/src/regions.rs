@@ -12,7 +12,7 @@ use hf_io::heightmap::{Heights, check_range};
 use hf_io::save::{Output, OutputFolder};
 use hf_io::{Error, Folder, UsedFiles};
 use hf_level::{Earthwork, Observations, RegionPlan, Report, World};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::bake::Run;
 use crate::key::Key;
@@ -54,6 +54,8 @@ struct Regions<'a> {
     inputs: &'a UsedFiles,
     /// The folder `regions`.
     folder: PathBuf,
+    /// Whether that is on the disk, where an earlier bake may have left its stamps.
+    is_on_disk: bool,
     /// Whether a region has had heights beyond the 16-bit range.
     is_cut: AtomicBool,
 }
@@ -66,11 +68,11 @@ pub fn bake(
     root: &Path,
 ) -> Result<Summary, Error> {
     let inputs = files.files();
+    let folder = root.join(REGIONS);
     let regions =
-        Regions { run, world, side, inputs, folder: root.join(REGIONS), is_cut: false.into() };
+        Regions { run, world, side, inputs, folder, is_on_disk: true, is_cut: false.into() };
     let (only, form) = (run.options.region, &run.options.form);
-    let wanted = regions.plan(only)?;
-    let range = regions.range(&wanted)?;
+    let (wanted, range) = regions.prepare()?;
 
     // Jobs of one region each run side by side, but not beside a bake of them all.
     let _shared =
@@ -86,19 +88,10 @@ pub fn bake(
     }
     let (stamps, outcomes): (Vec<_>, Vec<_>) = results?.into_iter().unzip();
 
-    let is_idle =
-        |name: &&String| only.is_none() && stamps.iter().all(|stamp| stamp.idle.contains(name));
-    form.select.iter().filter(is_idle).for_each(|name| run.warning(&Error::new(no_match(name))));
-    regions.warn(&stamps);
-    let mut seen = Observations::default();
-    stamps.iter().for_each(|stamp| seen.merge(&stamp.observations));
+    let index = regions.conclude(&wanted, &stamps, range);
     let reports: Vec<_> = stamps.into_iter().map(|stamp| stamp.report).collect();
     if let Some(mut whole) = whole {
-        let Report { mut warnings, earthworks, .. } = world.report(&seen);
-        // Those that need no region were told before the bake.
-        warnings.retain(|warning| !world.warnings().contains(warning));
-        run.source.locate_all(&warnings).iter().for_each(|warning| run.warning(warning));
-        regions.write_index(&wanted, &reports, range, &earthworks)?;
+        run.open(&regions.folder, inputs)?.replace(index.as_slice(), |_| false)?;
         let current: BTreeSet<_> = wanted.iter().map(|region| &*region.folder).collect();
         leftovers::clear_regions(run, root, inputs, |path| !current.contains(path))?;
         run.tell(whole.replace(&[], |kind| form.replaces(kind))?);
@@ -116,7 +109,82 @@ pub fn bake(
     })
 }
 
+/// The same files, with their folders in their names, and with no stamps.
+pub fn in_memory(
+    run: &Run,
+    world: &World,
+    side: u32,
+    files: &Folder,
+) -> Result<Vec<Output>, Error> {
+    let (inputs, folder) = (files.files(), REGIONS.into());
+    let regions =
+        Regions { run, world, side, inputs, folder, is_on_disk: false, is_cut: false.into() };
+    let (wanted, range) = regions.prepare()?;
+    let baked = regions.each(&wanted, Stage::Regions, |region| regions.bake_one(region, "", range));
+    regions.check_cut(range)?;
+    let (stamps, outputs): (Vec<_>, Vec<_>) = baked?.into_iter().unzip();
+    let mut all = Vec::new();
+    for (Planned { at: [x, z], .. }, outputs) in wanted.iter().zip(outputs) {
+        let own = outputs.into_iter().filter(|file| file.kind != stamp::KIND);
+        all.extend(own.map(|file| Output { name: format!("{x}_{z}/{}", file.name), ..file }));
+    }
+    all.extend(regions.conclude(&wanted, &stamps, range));
+    all.iter_mut().for_each(|file| file.name = format!("{REGIONS}/{}", file.name));
+    Ok(all)
+}
+
 impl<'a> Regions<'a> {
+    /// Gives the regions to bake, and the range of heights that they share.
+    fn prepare(&self) -> Result<(Vec<Planned<'a>>, Option<[f32; 2]>), Error> {
+        let Self { run, world, .. } = self;
+        let wanted = self.plan(run.options.region)?;
+        self.survey(&wanted)?;
+        let range = self.range(&wanted)?;
+        if run.options.region.is_none() && run.options.form.wants(crate::Kind::Navmesh) {
+            let unreached = world.check_play().map_err(|problem| run.source.locate(problem))?;
+            run.source.locate_all(&unreached).iter().for_each(|warning| run.warning(warning));
+        }
+        Ok((wanted, range))
+    }
+
+    /// Tells the warnings. If all regions were baked, it gives their index.
+    fn conclude(
+        &self,
+        wanted: &[Planned],
+        stamps: &[Stamp],
+        range: Option<[f32; 2]>,
+    ) -> Option<Output> {
+        let Self { run, world, .. } = self;
+        let is_all = run.options.region.is_none();
+        let is_idle =
+            |name: &&String| is_all && stamps.iter().all(|stamp| stamp.idle.contains(name));
+        let idle = run.options.form.select.iter().filter(is_idle);
+        idle.for_each(|name| run.warning(&Error::new(no_match(name))));
+        self.warn(stamps);
+        is_all.then(|| {
+            let mut seen = Observations::default();
+            stamps.iter().for_each(|stamp| seen.merge(&stamp.observations));
+            let Report { mut warnings, earthworks, .. } = world.report(&seen);
+            // Those that need no region were told before the bake.
+            warnings.retain(|warning| !world.warnings().contains(warning));
+            run.source.locate_all(&warnings).iter().for_each(|warning| run.warning(warning));
+            self.index(wanted, stamps, range, &earthworks)
+        })
+    }
+
+    /// What an earlier bake of the same scene has left.
+    fn stamp_of(&self, region: &Planned) -> Option<Stamp> {
+        let stamp = self.is_on_disk.then(|| Stamp::read(&region.folder, &self.run.access))?;
+        stamp.filter(|stamp| stamp.scene == region.hash)
+    }
+
+    /// Fails if a region has had heights beyond the range, and names one that holds every region.
+    fn check_cut(&self, range: Option<[f32; 2]>) -> Result<(), Error> {
+        let Some(range) = range.filter(|_| self.is_cut.load(Relaxed)) else { return Ok(()) };
+        let refusal = check_range(self.measure(&self.plan(None)?)?, range);
+        refusal.map_err(|error| error.in_file(self.run.source.path()))
+    }
+
     /// This region, or all.
     fn plan(&self, only: Option<Cell>) -> Result<Vec<Planned<'a>>, Error> {
         let width = u64::from(self.run.options.form.preview_width.unwrap_or(PREVIEW_WIDTH));
@@ -131,6 +199,15 @@ impl<'a> Regions<'a> {
         };
         let wanted = only.map_or_else(|| self.world.regions().cells().collect(), |at| vec![at]);
         threads::map(wanted, plan).into_iter().collect()
+    }
+
+    /// Does what all regions share before they run side by side, unless none has changed.
+    fn survey(&self, wanted: &[Planned]) -> Result<(), Error> {
+        if wanted.iter().all(|region| self.stamp_of(region).is_some()) {
+            return Ok(());
+        }
+        let surveyed = self.world.survey(|done| self.run.progress(Stage::Surveying, done));
+        surveyed.map_err(|problem| self.run.source.locate(problem))
     }
 
     /// The metres of a 16-bit 0 and 65,535, which all regions share.
@@ -185,9 +262,7 @@ impl<'a> Regions<'a> {
     fn measure(&self, regions: &[Planned]) -> Result<[f32; 2], Error> {
         let widen = |[low, high]: [f32; 2], height: &f32| [low.min(*height), high.max(*height)];
         let extremes = self.each(regions, Stage::Measuring, |region| {
-            let stamp = Stamp::read(&region.folder, &self.run.access)
-                .filter(|stamp| stamp.scene == region.hash);
-            let known = stamp.and_then(|mut stamp| {
+            let known = self.stamp_of(region).and_then(|mut stamp| {
                 serde_json::from_value(stamp.report["terrain"]["extremes"].take()).ok()
             });
             let evaluate = || {
@@ -236,11 +311,7 @@ impl<'a> Regions<'a> {
             self.run.tell(folder.replace_sealed(&files, stamp::NAME, is_replaced)?);
             Ok((stamp, if stages { Outcome::Staged } else { Outcome::Written }))
         });
-        if let Some(range) = range.filter(|_| self.is_cut.load(Relaxed)) {
-            // The range to name is one that holds every region.
-            let refusal = check_range(self.measure(&self.plan(None)?)?, range);
-            refusal.map_err(|error| error.in_file(self.run.source.path()))?;
-        }
+        self.check_cut(range)?;
         let results = results?;
         let staged = wanted.iter().zip(&results).filter(|(_, result)| result.1 == Outcome::Staged);
         self.move_in(&staged.map(|(region, _)| region).collect::<Vec<_>>()).map(|()| results)
@@ -308,23 +379,22 @@ impl<'a> Regions<'a> {
         warnings.into_iter().for_each(|warning| self.run.warning(&self.run.blame(warning)));
     }
 
-    fn write_index(
+    fn index(
         &self,
         regions: &[Planned],
-        reports: &[Value],
+        stamps: &[Stamp],
         range: Option<[f32; 2]>,
         earthworks: &[Earthwork],
-    ) -> Result<(), Error> {
-        let entry = |(region, report): (&Planned, &Value)| {
+    ) -> Output {
+        let entry = |(region, Stamp { report, .. }): (&Planned, &Stamp)| {
             let ([x, z], terrain) = (region.at, &report["terrain"]);
             json!({"x": x, "z": z, "folder": format!("{x}_{z}"), "bounds": terrain["bounds"], "extremes": terrain["extremes"], "triangles": report["triangles"]})
         };
         let mut index = json!({"terrain": self.world.blank_terrain().map(report::terrain_extent)});
         index["terrain"]["range"] = json!(range.map(|range| range.map(report::typed)));
         index["earthworks"] = report::of_earthworks(earthworks);
-        index["regions"] = regions.iter().zip(reports).map(entry).collect();
-        let index =
-            Output::all(INDEX, [("index.json".into(), format!("{index:#}\n").into_bytes())]);
-        self.run.open(&self.folder, self.inputs)?.replace(&index, |_| false).map(drop)
+        index["regions"] = regions.iter().zip(stamps).map(entry).collect();
+        let bytes = format!("{index:#}\n").into_bytes();
+        Output { kind: INDEX.into(), name: "index.json".into(), bytes }
     }
 }

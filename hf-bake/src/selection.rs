@@ -12,7 +12,12 @@ fn matches(pattern: &str, group: &str, name: &str) -> bool {
     };
     let fits_either_way =
         |text: &str| fits(text) || text.split_once(':').is_some_and(|(_, bare)| fits(bare));
-    fits_either_way(group) || fits_either_way(name) || fits(&format!("{group}:{name}"))
+    // A building's doors and windows go wherever it does.
+    let building = group.strip_prefix("fittings:").map(|id| format!("building:{id}"));
+    building.is_some_and(|building| matches(pattern, "buildings", &building))
+        || fits_either_way(group)
+        || fits_either_way(name)
+        || fits(&format!("{group}:{name}"))
 }
 
 impl Form {
@@ -23,7 +28,9 @@ impl Form {
     /// What an engine gets in other files stays out of the meshes.
     pub fn shows(&self, group: &str, name: &str) -> bool {
         let is_elsewhere = match group {
-            "terrain" => self.engine().is_some(),
+            "terrain" => {
+                self.engine().is_some() && !name.ends_with("_cut") && !name.ends_with("_rim")
+            }
             "scatter" => self.target == Some(Target::Unreal),
             _ => false,
         };
@@ -54,7 +61,7 @@ impl Form {
 }
 
 pub fn no_match(name: &str) -> String {
-    format!("--select {name:?} matches no group, layer, building, object or scatter")
+    format!("--select {name:?} matches no group, layer, building, solid, object or scatter")
 }
 
 /// The group and the name of all that can be selected.

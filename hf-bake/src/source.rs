@@ -13,6 +13,8 @@ type Wording = Box<dyn Fn(&Problem) -> String + Send + Sync>;
 
 enum Content {
     File(LevelFile),
+    /// Its text is in no file yet.
+    Unsaved(LevelFile),
     Made(Level),
     /// Layers that were painted in another editor.
     Layers(Box<Scene>, Vec<Error>),
@@ -56,6 +58,11 @@ impl Source {
         Ok(Self::new(path, Content::Layers(scene.into(), level.warnings)))
     }
 
+    pub(crate) fn of_unsaved(file: LevelFile) -> Self {
+        let path = file.path().to_owned();
+        Self::new(&path, Content::Unsaved(file))
+    }
+
     /// A level that has no file. `name` stands for one in messages.
     pub fn of_level(level: Level, name: impl AsRef<Path>) -> Self {
         Self::new(name.as_ref(), Content::Made(level))
@@ -77,7 +84,7 @@ impl Source {
     /// Builds the whole scene, and tells `observer` its warnings.
     pub fn build(&self, folder: &mut Folder, observer: &dyn Observer) -> Result<Scene, Error> {
         let level = match &self.content {
-            Content::File(file) => file.level(),
+            Content::File(file) | Content::Unsaved(file) => file.level(),
             Content::Made(level) => level,
             Content::Layers(scene, warnings) => {
                 warnings.iter().for_each(|warning| observer.warning(warning));
@@ -97,7 +104,7 @@ impl Source {
 
     pub(crate) fn level(&self) -> Option<&Level> {
         match &self.content {
-            Content::File(file) => Some(file.level()),
+            Content::File(file) | Content::Unsaved(file) => Some(file.level()),
             Content::Made(level) => Some(level),
             Content::Layers(..) => None,
         }
@@ -108,6 +115,7 @@ impl Source {
         let key = key.with((&self.path, std::path::absolute(&self.path).ok()));
         match &self.content {
             Content::Made(level) => key.with(format!("{level:?} {:?}", self.warnings)),
+            Content::Unsaved(file) => key.with(file.text()),
             Content::File(_) | Content::Layers(..) => key,
         }
     }
@@ -128,7 +136,7 @@ impl Source {
     }
 
     pub(crate) fn locate_all(&self, problems: &[Problem]) -> Vec<Error> {
-        if let Content::File(file) = &self.content {
+        if let Content::File(file) | Content::Unsaved(file) = &self.content {
             return file.locate(problems);
         }
         let worded = |mut problem: Problem| {

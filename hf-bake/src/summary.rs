@@ -1,6 +1,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use hf_io::save::Output;
 use serde_json::Value;
 
 use crate::options::{Form, Kind};
@@ -76,6 +77,14 @@ pub(crate) fn height_range(report: &Value, form: &Form) -> String {
             format!("\n  In 16-bit heights, 0 is {low} m and 65535 is {high} m.")
         }
         _ => String::new(),
+    }
+}
+
+/// Says on a new line where the instances are, if `level.glb` lacks them.
+pub(crate) fn scatter_advice(files: &[Output]) -> &'static str {
+    match files.iter().any(|file| file.name == "scatter.tscn") {
+        true => "\n  The instances are in scatter.tscn. Add it to your scene beside level.glb.",
+        false => "",
     }
 }
 

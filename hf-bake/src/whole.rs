@@ -11,7 +11,7 @@ use crate::bake::Run;
 use crate::key::Key;
 use crate::observer::{Observer, Stage};
 use crate::outputs::{self, Baked, Context};
-use crate::summary::{Summary, height_range, totals};
+use crate::summary::{Summary, height_range, scatter_advice, totals};
 use crate::{engines, leftovers};
 
 const PREVIEW_WIDTH: u32 = 1600;
@@ -82,7 +82,8 @@ pub fn bake(run: &Run, files: &mut Folder, output: &Path) -> Result<Summary, Err
     leftovers::clear_regions(run, output, files.files(), |_| true)?;
     let details = totals(std::slice::from_ref(&report), form)
         + &height_range(&report, form)
-        + &engines::lines(&report["terrain"]["import"]);
+        + &engines::lines(&report["terrain"]["import"])
+        + scatter_advice(&outputs);
     let fingerprint = run.cache.as_ref().and_then(|_| fingerprint(&root));
     let done = Done { fingerprint, files: outputs.len(), details, warnings };
     if let Some(cache) = &run.cache {

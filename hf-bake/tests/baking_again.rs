@@ -178,7 +178,8 @@ fn regions_follow_only_the_files_that_they_read_and_say_what_the_whole_would() {
     bake("out", &regions);
     hut(5);
     let again = bake("out", &regions);
-    assert_eq!([again.written(), again.unchanged()], [1, 2]);
+    // The hut cuts a chunk that may shade the next region's ground.
+    assert_eq!([again.written(), again.unchanged()], [2, 1]);
     assert!(project.files("out") == project.fresh(&regions));
 
     let whole = small();

@@ -28,6 +28,9 @@ impl<F: Fn([f32; 2]) -> f32 + Send + Sync> Mask for F {
 pub struct ImageMask {
     pixels: std::sync::Arc<[f32]>,
     size: [usize; 2],
+    /// The size of the image that these pixels are part of, and where they start in it.
+    whole: [usize; 2],
+    first: [usize; 2],
 }
 
 impl ImageMask {
@@ -42,17 +45,24 @@ impl ImageMask {
         for &pixel in &pixels {
             InvalidValue::check("mask value", pixel, -1e9..=1e9, "")?;
         }
-        Ok(Self { pixels: pixels.into(), size })
+        Ok(Self { pixels: pixels.into(), size, whole: size, first: [0, 0] })
+    }
+
+    /// Makes these the pixels from column and row `first` on of a larger image, which is too large to
+    /// hold. Among them it has the very weights of the whole, and beyond them those of their edge.
+    pub fn as_part_of(self, size: [usize; 2], first: [usize; 2]) -> Self {
+        Self { whole: size, first, ..self }
     }
 }
 
 impl Mask for ImageMask {
     fn value(&self, uv: [f32; 2]) -> f32 {
         let [(x0, x1, u), (z0, z1, v)] = [0, 1].map(|axis| {
-            let last = self.size[axis] - 1;
-            let at = (saturate(uv[axis]) * self.size[axis] as f32 - 0.5).max(0.0);
-            let first = (at as usize).min(last);
-            (first, (first + 1).min(last), at - first as f32)
+            let at = (saturate(uv[axis]) * self.whole[axis] as f32 - 0.5).max(0.0);
+            let held =
+                |pixel: usize| pixel.saturating_sub(self.first[axis]).min(self.size[axis] - 1);
+            let pixel = at as usize;
+            (held(pixel), held(pixel.saturating_add(1)), at - pixel as f32)
         });
         let [near, far] = [z0, z1].map(|z| {
             let row = &self.pixels[z * self.size[0]..];

@@ -127,7 +127,7 @@ impl Paint {
     }
 
     fn filter(&mut self, area: Area, ground: &(impl HeightSource + ?Sized), block: CellRect) {
-        if !area.filter.is_open() {
+        if area.is_filtered() {
             self.snapshot.take(ground, block);
             area.filter_samples(&self.snapshot, ground.grid(), block, &mut *self.weights);
         }

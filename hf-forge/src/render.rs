@@ -77,6 +77,7 @@ impl Recipe {
         Tile {
             surface,
             relief: self.relief,
+            is_pixel: tiling.is_pixel,
             wang: None,
             variant: tiling.variant,
             frame: tiling.frame,

@@ -3,8 +3,9 @@
 use fearless_simd::{Level, dispatch};
 use hf_grid::Seed;
 
-use crate::paint::pack;
+use crate::paint::light::Light;
 use crate::paint::surface::{Surface, around};
+use crate::paint::{Tiling, pack};
 use crate::sets::Wang;
 use crate::{Image, Problem, SetKind};
 
@@ -27,6 +28,7 @@ pub enum Map {
 pub struct Tile {
     pub(crate) surface: Surface,
     pub(crate) relief: f32,
+    pub(crate) is_pixel: bool,
     pub(crate) wang: Option<Wang>,
     pub(crate) variant: u32,
     pub(crate) frame: u32,
@@ -44,6 +46,16 @@ impl Tile {
     /// Its heights, row by row. Their whole range is the recipe's `relief`.
     pub fn heights(&self) -> Vec<u16> {
         lay_out(&[self], 1, Self::height_row)
+    }
+
+    /// How much of the ambient light reaches each pixel, row by row. It is 255 but in hollows. These are
+    /// the shadows that a recipe's `shadow` paints in, for a material that leaves them to the engine.
+    pub fn occlusion(&self) -> Vec<u8> {
+        let mut white = self.surface.clone();
+        white.colors.fill([255; 4]);
+        let only_shadows = Light { relief: self.relief, light: 0.0, shadow: 1.5 };
+        only_shadows.paint(Tiling::new(white.size, self.is_pixel), &mut white);
+        white.colors.into_iter().map(|[red, ..]| red).collect()
     }
 
     /// In a set, where it shows the upper terrain: the top edge, the top right corner, and so on

@@ -47,7 +47,7 @@ pub use raster::{HeightEncoding, Raster, RasterDoubt, RasterHints, SampleType};
 pub use seed::Seed;
 pub use stack::{LayerId, LayerStack, StackPatch};
 pub use surface::{GroundQueries, SurfacePoint};
-pub use transform::Transform;
+pub use transform::{Transform, as_typed};
 pub use weights::{MaterialWeights, MaterialWeightsPatch};
 
 /// The greatest distance from the origin, in metres, that any place or height may have.

@@ -25,6 +25,10 @@ pub enum ProblemKind {
     Assumed,
     /// Something is where it can hardly be meant to be: in the air, under the ground or in another.
     Misplaced,
+    /// A room, an object or a volume cannot be reached from where play starts.
+    Unreachable,
+    /// Something was too large to check.
+    Unchecked,
 }
 
 /// An error or a warning about one place in a document: a level, a recipe or a style.

@@ -60,8 +60,11 @@ impl LayerStack {
         self.active = active.or(self.layers.first().map(|(id, _)| *id));
     }
 
-    /// IDs rise through the stack.
+    /// IDs rise through the stack, and are its places until a layer is removed.
     fn position(&self, id: LayerId) -> Option<usize> {
+        if self.layers.get(id.0 as usize).is_some_and(|(other, _)| *other == id) {
+            return Some(id.0 as usize);
+        }
         self.layers.binary_search_by_key(&id, |(other, _)| *other).ok()
     }
 

@@ -96,7 +96,11 @@ fn exact_turn(basis: DMat3) -> Option<DMat3> {
 }
 
 /// Widens a length to the tenths of a millimetre that it was typed in, if it was: 0.3, not 0.30000001.
-pub(crate) fn as_typed(metres: f32) -> f64 {
+///
+/// ```
+/// assert_eq!(hf_grid::as_typed(0.3), 0.3);
+/// ```
+pub fn as_typed(metres: f32) -> f64 {
     let typed = (f64::from(metres) * 1e4).round() / 1e4;
     if typed as f32 == metres { typed } else { metres.into() }
 }

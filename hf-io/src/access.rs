@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use hf_grid::{Limit, Limits};
 
-use crate::{Error, ErrorKind};
+use crate::supplied::Supplied;
+use crate::{Error, ErrorKind, FileSource};
 
 /// How large input may be, and where files may be read and written.
 ///
@@ -25,12 +26,32 @@ use crate::{Error, ErrorKind};
 pub struct Access {
     limits: Limits,
     root: Option<Arc<Path>>,
+    supplied: Option<Arc<Supplied>>,
 }
 
 impl Access {
     /// Sets the sizes past which input is refused.
     pub fn with_limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
+    }
+
+    /// Reads every file from `source`, and none from the disk. Each is asked for once, and is then kept for
+    /// as long as this or any copy of it. A path that is absolute, or leads above the source's top, is refused.
+    ///
+    /// ```
+    /// let files = std::collections::BTreeMap::from([("maps/a.txt".to_owned(), b"hills")]);
+    /// let access = hf_io::Access::default().with_files(files);
+    /// assert_eq!(access.read("levels/../maps/a.txt")?, b"hills");
+    /// assert!(access.read("../a.txt").is_err());
+    /// # Ok::<(), hf_io::Error>(())
+    /// ```
+    pub fn with_files(self, source: impl FileSource + 'static) -> Self {
+        Self { supplied: Some(Arc::new(Supplied::new(source))), ..self }
+    }
+
+    /// The same limits and folder, for the disk. It undoes [`Self::with_files`].
+    pub fn on_disk(self) -> Self {
+        Self { supplied: None, ..self }
     }
 
     /// Refuses any path that leads out of `folder`, for a program that opens other people's files.
@@ -50,6 +71,9 @@ impl Access {
     /// Gives the path with its links followed, or as it is if no folder is set.
     pub fn check(&self, path: impl AsRef<Path>) -> Result<PathBuf, Error> {
         let path = path.as_ref();
+        if self.supplied.is_some() {
+            return Supplied::name_of(path).map(PathBuf::from);
+        }
         let Some(root) = &self.root else { return Ok(path.to_owned()) };
         followed(path).filter(|real| real.starts_with(root)).ok_or_else(|| {
             let cause = format!("this leads out of the folder {}", root.display());
@@ -61,21 +85,48 @@ impl Access {
     /// device.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Vec<u8>, Error> {
         self.check_file(path.as_ref())?;
-        std::fs::read(&path).map_err(|error| Error::new(error).in_file(path))
+        match &self.supplied {
+            Some(files) => Ok(files.read(path.as_ref())?.to_vec()),
+            None => std::fs::read(&path).map_err(|error| Error::new(error).in_file(path)),
+        }
     }
 
     /// Fails where [`Self::read`] would refuse.
     pub(crate) fn check_file(&self, path: &Path) -> Result<(), Error> {
         self.check(path)?;
-        let check = || match std::fs::metadata(path).map_err(Error::new)? {
-            about if !about.is_file() => Err(Error::new("this is not a file")),
-            about if self.limits.is_passed(Limit::FileBytes, about.len()) => {
-                let what = format!("{} bytes are", about.len());
-                Err(Error::past_limit(what, Limit::FileBytes, self.limits))
-            }
-            _ => Ok(()),
+        let length = self.length_of(path).map_err(|error| error.in_file(path))?;
+        if self.limits.is_passed(Limit::FileBytes, length) {
+            let what = format!("{length} bytes are");
+            return Err(Error::past_limit(what, Limit::FileBytes, self.limits).in_file(path));
+        }
+        Ok(())
+    }
+
+    fn length_of(&self, path: &Path) -> Result<u64, Error> {
+        if let Some(files) = &self.supplied {
+            return Ok(files.read(path)?.len() as u64);
+        }
+        let about = std::fs::metadata(path).map_err(Error::new)?;
+        about.is_file().then_some(about.len()).ok_or_else(|| Error::new("this is not a file"))
+    }
+
+    pub(crate) fn is_on_disk(&self) -> bool {
+        self.supplied.is_none()
+    }
+
+    pub(crate) fn is_file(&self, path: &Path) -> bool {
+        self.supplied.as_ref().map_or_else(|| path.is_file(), |files| files.has(path))
+    }
+
+    /// The names of what is in a folder, in order. There are none if it cannot be read.
+    pub(crate) fn names_in(&self, folder: &Path) -> Vec<String> {
+        let on_disk = || {
+            let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
+            entries.flat_map(|entry| entry.file_name().into_string()).collect()
         };
-        check().map_err(|error| error.in_file(path))
+        let mut names = self.supplied.as_ref().map_or_else(on_disk, |files| files.names_in(folder));
+        names.sort_unstable();
+        names
     }
 
     pub(crate) fn read_all(&self, reader: impl Read) -> Result<Vec<u8>, Error> {

@@ -21,6 +21,26 @@ pub enum ErrorKind {
     Other,
 }
 
+impl ErrorKind {
+    /// A word for programs in other languages: `invalid`, `unknown_name`, `file`, `limit`, `outside_folder`
+    /// or `cancelled`, or for a warning `no_effect`, `assumed`, `misplaced`, `unreachable` or `unchecked`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Limit(_) | Self::MemoryBudget => "limit",
+            Self::OutsideFolder => "outside_folder",
+            Self::Cancelled => "cancelled",
+            Self::Problem(ProblemKind::UnknownName) => "unknown_name",
+            Self::Problem(ProblemKind::File) => "file",
+            Self::Problem(ProblemKind::NoEffect) => "no_effect",
+            Self::Problem(ProblemKind::Assumed) => "assumed",
+            Self::Problem(ProblemKind::Misplaced) => "misplaced",
+            Self::Problem(ProblemKind::Unreachable) => "unreachable",
+            Self::Problem(ProblemKind::Unchecked) => "unchecked",
+            Self::Problem(_) | Self::Other => "invalid",
+        }
+    }
+}
+
 impl From<ProblemKind> for ErrorKind {
     fn from(kind: ProblemKind) -> Self {
         match kind {
@@ -49,8 +69,9 @@ impl Error {
     pub fn new(cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
         let cause = cause.into();
         let of_problem = cause.downcast_ref::<Problem>().map(|problem| problem.kind.into());
-        let kind =
-            cause.downcast_ref::<Self>().map(Self::kind).or(of_problem).unwrap_or(ErrorKind::Other);
+        let of_file = cause.is::<std::io::Error>().then_some(ErrorKind::Problem(ProblemKind::File));
+        let known = cause.downcast_ref::<Self>().map(Self::kind).or(of_problem).or(of_file);
+        let kind = known.unwrap_or(ErrorKind::Other);
         Self { kind, file: None, position: None, place: None, cause }
     }
 

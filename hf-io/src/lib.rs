@@ -36,6 +36,7 @@ pub mod png;
 mod pose;
 #[cfg(feature = "save")]
 pub mod save;
+mod supplied;
 mod text;
 #[cfg(feature = "forge")]
 mod used_files;
@@ -48,6 +49,7 @@ pub use cache::Cache;
 pub use error::{Error, ErrorKind};
 #[cfg(feature = "forge")]
 pub use folder::Folder;
+pub use supplied::FileSource;
 #[cfg(feature = "forge")]
 pub use used_files::UsedFiles;
 

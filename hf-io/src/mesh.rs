@@ -23,11 +23,14 @@ pub(crate) fn primitives<'a>(
     let lengths = [mesh.normals.len(), mesh.uvs.len(), mesh.uvs2.len(), mesh.colors.len()];
     let may_be_absent = |length: usize| length == 0 && mesh.pivots.is_empty();
     let mut lengths = lengths.into_iter().chain([mesh.pivots.len()]);
-    if lengths.any(|length| length != mesh.positions.len() && !may_be_absent(length)) {
+    let has_all_flow = mesh.flow.is_empty() || mesh.flow.len() == mesh.positions.len();
+    if !has_all_flow
+        || lengths.any(|length| length != mesh.positions.len() && !may_be_absent(length))
+    {
         return Err(fail("its attributes differ in length"));
     } else if mesh.ranges.is_empty() || materials.len() != mesh.ranges.len() {
         return Err(fail("it needs one or more ranges, and a material for each"));
-    } else if mesh.uvs.is_empty() && materials.iter().any(|material| material.texture.is_some()) {
+    } else if mesh.uvs.is_empty() && materials.iter().any(Material::has_images) {
         return Err(fail("it has a texture, but no UVs"));
     }
     let primitive = |(range, material): (&hf_synth::MaterialRange, _)| {

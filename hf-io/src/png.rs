@@ -1,12 +1,14 @@
 //! PNG images of any depth and colour type, interlaced or not. No gamma is applied.
 
 use std::io::{BufRead, Cursor, Seek};
+use std::iter::StepBy;
+use std::ops::Range;
 
-use hf_grid::{HeightEncoding, Limit, Limits, Raster};
-use png::{BitDepth, ColorType, Transformations};
+use hf_grid::{HeightEncoding, Limit, Limits, Raster, RasterHints};
+use png::{BitDepth, ColorType, DeflateCompression, Transformations};
 
 use crate::Error;
-use crate::heightmap::{Input, Room, Samples};
+use crate::heightmap::{Input, Room, Samples, Stream};
 use crate::image::{check_size, whole_rows};
 
 /// Reads the grey or the red channel. An indexed image gives its palette's colours. Fails if it is
@@ -33,46 +35,129 @@ pub(crate) fn height_samples(
     limits: Limits,
     room: &mut Room,
 ) -> Result<Samples, Error> {
-    let (mut stream, _) = input.into_stream()?;
-    let at_byte = |error: Error, byte: u64| error.within(format_args!("byte {byte}"));
-    let samples = open(&mut stream, limits).and_then(|reader| read_heights(reader, encoding, room));
-    let samples = samples.map_err(|error| at_byte(error, stream.stream_position().unwrap_or(0)))?;
+    let samples = with_reader(input, limits, |reader| read_heights(reader, encoding, room))?;
     samples.ok_or_else(|| {
         Error::new("an encoding is for 8-bit colour, and this image is grey or has 16 bits")
     })
 }
 
-/// Goes a row at a time. `None` if the image cannot have that encoding.
-fn read_heights(
-    mut reader: png::Reader<impl BufRead + Seek>,
-    encoding: Option<HeightEncoding>,
+/// The alpha channel if any pixel is not opaque, and otherwise the grey or the red one.
+pub(crate) fn mask_samples(
+    input: Input,
+    limits: Limits,
     room: &mut Room,
-) -> Result<Option<Samples>, Error> {
-    let (mut pixels, info) = (Pixels::empty(&reader), reader.info());
-    if encoding.is_some() && (pixels.channels < 3 || pixels.full_scale != 255.0) {
-        return Ok(None);
-    }
-    let (width, height) = (info.width as usize, info.height as usize);
-    let passes = if info.interlaced { INTERLACED_PASSES } else { ONE_PASS };
-    let full_scale = encoding.is_none().then_some(pixels.full_scale);
-    let mut samples = Samples::new(room.zeros([width, height])?, full_scale);
+) -> Result<Samples, Error> {
+    with_reader(input, limits, |reader| {
+        let has_alpha = Pixels::empty(&reader).channels.is_multiple_of(2);
+        let (mut channels, is_opaque) =
+            read_channels(reader, if has_alpha { &[0, 3] } else { &[0] }, room)?;
+        Ok(channels.swap_remove(usize::from(!is_opaque)))
+    })
+}
+
+/// Each channel that the image has.
+#[cfg(feature = "level")]
+pub(crate) fn channel_samples(
+    input: Input,
+    limits: Limits,
+    room: &mut Room,
+) -> Result<Vec<Samples>, Error> {
+    with_reader(input, limits, |reader| {
+        let count = Pixels::empty(&reader).channels;
+        Ok(read_channels(reader, if count == 2 { &[0, 3] } else { &[0, 1, 2, 3][..count] }, room)?
+            .0)
+    })
+}
+
+type Reader<'a> = png::Reader<&'a mut dyn Stream>;
+
+/// An error of `read` is given the byte that it had come to.
+fn with_reader<T>(
+    input: Input,
+    limits: Limits,
+    read: impl FnOnce(Reader) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let (mut stream, _) = input.into_stream()?;
+    let result = open(&mut *stream as &mut dyn Stream, limits).and_then(read);
+    result.map_err(|error| {
+        error.within(format_args!("byte {}", stream.stream_position().unwrap_or(0)))
+    })
+}
+
+/// Shows `visit` each row that is stored, with its number and the columns of its pixels.
+fn each_row(
+    mut reader: Reader,
+    mut visit: impl FnMut(usize, StepBy<Range<usize>>, &Pixels) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let (mut pixels, [width, height]) = (Pixels::empty(&reader), size_of(&reader));
+    let passes = if reader.info().interlaced { INTERLACED_PASSES } else { ONE_PASS };
     for &[left, top, across, down] in passes.iter().filter(|pass| pass[0] < width) {
         for z in (top..height).step_by(down) {
             let stored = reader.next_row().map_err(explain)?.ok_or_else(cut_short)?;
             stored.data().clone_into(&mut pixels.bytes);
-            let mut row = if across > 1 { samples.values.row(z)? } else { vec![0.0; width] };
-            for (x, [r, g, b, alpha]) in (left..width).step_by(across).zip(pixels.rgba()) {
-                row[x] = encoding.map_or(r, |encoding| metres([r, g, b], encoding));
-                if alpha == 0.0 {
-                    samples.mask_out(z * width + x);
-                }
-            }
-            samples.values.write(z * width, &row)?;
+            visit(z, (left..width).step_by(across), &pixels)?;
         }
     }
     // Asking for one more row checks that the data end as they should.
     reader.next_row().map_err(explain)?;
-    reader.finish().map_err(explain)?;
+    reader.finish().map_err(explain)
+}
+
+fn size_of(reader: &Reader) -> [usize; 2] {
+    [reader.info().width as usize, reader.info().height as usize]
+}
+
+/// Sets some columns of a row.
+fn write_row(
+    samples: &mut Samples,
+    (z, columns): (usize, StepBy<Range<usize>>),
+    values: impl Iterator<Item = f32>,
+) -> Result<(), Error> {
+    let [width, _] = samples.values.size();
+    let mut row = if columns.len() < width { samples.values.row(z)? } else { vec![0.0; width] };
+    columns.zip(values).for_each(|(x, value)| row[x] = value);
+    samples.values.write(z * width, &row)
+}
+
+/// Some of red, green, blue and alpha, and whether every pixel is opaque.
+fn read_channels(
+    reader: Reader,
+    wanted: &[usize],
+    room: &mut Room,
+) -> Result<(Vec<Samples>, bool), Error> {
+    let (full_scale, mut is_opaque) = (Pixels::empty(&reader).full_scale, true);
+    let blank = |_| Ok(Samples::new(room.zeros(size_of(&reader))?, Some(full_scale)));
+    let mut channels = wanted.iter().map(blank).collect::<Result<Vec<_>, Error>>()?;
+    each_row(reader, |z, columns, pixels| {
+        is_opaque = is_opaque && pixels.rgba().all(|[.., alpha]| alpha == full_scale);
+        channels.iter_mut().zip(wanted).try_for_each(|(samples, &channel)| {
+            write_row(samples, (z, columns.clone()), pixels.rgba().map(|pixel| pixel[channel]))
+        })
+    })?;
+    Ok((channels, is_opaque))
+}
+
+/// `None` if the image cannot have that encoding.
+fn read_heights(
+    reader: Reader,
+    encoding: Option<HeightEncoding>,
+    room: &mut Room,
+) -> Result<Option<Samples>, Error> {
+    let (Pixels { channels, full_scale, width, .. }, size) =
+        (Pixels::empty(&reader), size_of(&reader));
+    if encoding.is_some() && (channels < 3 || full_scale != 255.0) {
+        return Ok(None);
+    }
+    let mut samples = Samples::new(room.zeros(size)?, encoding.is_none().then_some(full_scale));
+    each_row(reader, |z, columns, pixels| {
+        if channels.is_multiple_of(2) {
+            let clear = columns.clone().zip(pixels.rgba()).filter(|(_, pixel)| pixel[3] == 0.0);
+            clear.for_each(|(x, _)| samples.mask_out(z * width + x));
+        }
+        let height =
+            |[r, g, b, _]: [f32; 4]| encoding.map_or(r, |encoding| metres([r, g, b], encoding));
+        write_row(&mut samples, (z, columns), pixels.rgba().map(height))
+    })?;
     // An alpha channel that is 0 throughout was never filled in, and marks nothing.
     if encoding.is_none() && samples.is_masked.all() {
         samples.is_masked.clear();
@@ -90,7 +175,9 @@ fn metres([r, g, b]: [f32; 3], encoding: HeightEncoding) -> f32 {
 /// Reads the alpha channel if any pixel is not opaque, and otherwise the grey or the red one. Fails if
 /// it is damaged or past a limit.
 pub fn decode_mask(bytes: &[u8]) -> Result<Raster, Error> {
-    Pixels::decode(bytes, Limits::default())?.mask()
+    let samples =
+        mask_samples(Input::Bytes(bytes.into()), Limits::default(), &mut Room::in_memory());
+    samples?.into_raster(&RasterHints::default())
 }
 
 /// Reads the brightness that the image would have on white paper. Fails if it is damaged or past a
@@ -141,18 +228,44 @@ pub fn encode_rgba(width: usize, pixels: &[[u8; 4]]) -> Result<Vec<u8>, Error> {
     )
 }
 
+/// Like [`encode_rgba`], for a material's image. One that is opaque has no alpha channel.
+#[cfg(feature = "level")]
+pub(crate) fn encode_texture(width: usize, pixels: &[[u8; 4]]) -> Result<Vec<u8>, Error> {
+    let (mut rgb, mut is_opaque) = (vec![[0; 3]; pixels.len()], true);
+    for (out, &[r, g, b, alpha]) in rgb.iter_mut().zip(pixels) {
+        *out = [r, g, b];
+        is_opaque &= alpha == 255;
+    }
+    let (color, bytes) = match is_opaque {
+        true => (ColorType::Rgb, rgb.as_flattened()),
+        false => (ColorType::Rgba, pixels.as_flattened()),
+    };
+    // A texture is mostly noise, in which a search for repeats finds little.
+    let size = [width, whole_rows(width, pixels.len())?];
+    encode_with(DeflateCompression::FdeflateUltraFast, size, (color, BitDepth::Eight), bytes)
+}
+
 fn encode(
     size: [usize; 2],
     color: ColorType,
     depth: BitDepth,
     bytes: &[u8],
 ) -> Result<Vec<u8>, Error> {
+    // The default level takes several times as long, for files 2 to 18% smaller.
+    encode_with(DeflateCompression::Level(2), size, (color, depth), bytes)
+}
+
+fn encode_with(
+    compression: DeflateCompression,
+    size: [usize; 2],
+    (color, depth): (ColorType, BitDepth),
+    bytes: &[u8],
+) -> Result<Vec<u8>, Error> {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, size[0] as u32, size[1] as u32);
     encoder.set_color(color);
     encoder.set_depth(depth);
-    // The default level takes several times as long, for files 2 to 18% smaller.
-    encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+    encoder.set_deflate_compression(compression);
     let mut writer = encoder.write_header().map_err(Error::new)?;
     writer.write_image_data(bytes).and_then(|()| writer.finish()).map_err(Error::new)?;
     Ok(file)
@@ -215,17 +328,6 @@ impl Pixels {
 
     pub fn red(&self) -> Result<Raster, Error> {
         self.raster(|[red, ..]| red)
-    }
-
-    #[cfg(feature = "level")]
-    pub fn channels(&self) -> Result<Vec<Raster>, Error> {
-        let channels = if self.channels == 2 { &[0, 3] } else { &[0, 1, 2, 3][..self.channels] };
-        channels.iter().map(|&channel| self.raster(|pixel| pixel[channel])).collect()
-    }
-
-    pub fn mask(&self) -> Result<Raster, Error> {
-        let has_alpha = self.rgba().any(|[.., alpha]| alpha < self.full_scale);
-        self.raster(|pixel| pixel[if has_alpha { 3 } else { 0 }])
     }
 
     pub fn plan(&self) -> Result<Raster, Error> {

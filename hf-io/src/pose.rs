@@ -11,11 +11,11 @@ pub(crate) struct Pose {
 
 impl Pose {
     #[cfg(feature = "gltf")]
-    pub fn new(position: [f32; 3], rotation: [f32; 4], scale: f32) -> Self {
+    pub fn new(position: [f32; 3], rotation: [f32; 4], scale: [f32; 3]) -> Self {
         Self {
             translation: position.map(f64::from).into(),
             rotation: DQuat::from_array(rotation.map(f64::from)),
-            scale: DVec3::splat(scale.into()),
+            scale: scale.map(f64::from).into(),
         }
     }
 

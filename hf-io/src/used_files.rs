@@ -33,8 +33,9 @@ struct State {
     hash: Option<u128>,
 }
 
-fn outside_of(path: &Path) -> Option<(SystemTime, u64)> {
-    let about = path.metadata().ok().filter(std::fs::Metadata::is_file)?;
+fn outside_of(path: &Path, access: &Access) -> Option<(SystemTime, u64)> {
+    let about =
+        access.is_on_disk().then(|| path.metadata())?.ok().filter(std::fs::Metadata::is_file)?;
     Some((about.modified().ok()?, about.len()))
 }
 
@@ -42,18 +43,20 @@ fn outside_of(path: &Path) -> Option<(SystemTime, u64)> {
 fn hash_of(path: &Path, access: &Access) -> Option<u128> {
     access.check(path).ok()?;
     let mut hasher = XxHash3_128::new();
-    if path.is_file() {
+    if !access.is_on_disk() && access.is_file(path) {
+        return Some(XxHash3_128::oneshot(&access.read(path).ok()?));
+    } else if access.is_file(path) {
         let (mut file, mut buffer) = (std::fs::File::open(path).ok()?, vec![0; 1 << 16]);
         while let length @ 1.. = file.read(&mut buffer).ok()? {
             hasher.write(&buffer[..length]);
         }
         return Some(hasher.finish_128());
     }
-    let mut members = match path.read_dir() {
-        Ok(entries) => entries.flatten().map(|entry| entry.path()).collect(),
-        Err(_) => crate::heightmap::files_of(path),
-    };
-    members.retain(|member| member.is_file());
+    let mut members = Vec::from_iter(access.names_in(path).iter().map(|name| path.join(name)));
+    if members.is_empty() {
+        members = crate::heightmap::files_within(path, access);
+    }
+    members.retain(|member| access.is_file(member));
     members.sort();
     for name in members.iter().filter_map(|member| member.file_name()) {
         hasher.write(name.as_encoded_bytes());
@@ -76,7 +79,10 @@ impl UsedFiles {
             // The date comes first, so that it is never newer than the bytes.
             self.states.insert(
                 path.to_owned(),
-                State { outside: outside_of(path), hash: hash_of(path, &self.access) },
+                State {
+                    outside: outside_of(path, &self.access),
+                    hash: hash_of(path, &self.access),
+                },
             );
         }
     }
@@ -111,7 +117,7 @@ impl UsedFiles {
     /// of the same length within one tick of the file system's clock.
     pub fn look_changed(&self) -> bool {
         self.states.iter().any(|(path, state)| {
-            outside_of(path) != state.outside
+            outside_of(path, &self.access) != state.outside
                 || (state.outside.is_none() && hash_of(path, &self.access) != state.hash)
         })
     }

@@ -1,15 +1,18 @@
 //! Collapses old edits into what they came to.
 
+use hf_grid::HeightSource;
+
 use crate::check::{Assets, Checker, materials_of};
 use crate::document::{FloorDef, FloorEdit, FloorSnapshot, TerrainEdit, TerrainSnapshot};
-use crate::document::{Item, Named};
+use crate::document::{Item, KeptShape, Named};
 use crate::editing::find_layer;
-use crate::evaluator::{Follower, Graph, Ground};
-use crate::ground::{Source, flatten};
+use crate::evaluator::{Entry, Follower, Graph, Ground};
+use crate::ground::{Finding, Source, flatten, flatten_parts};
 use crate::include::read_includes;
 use crate::material::Palette;
 use crate::parts::Parts;
 use crate::problem::Place;
+use crate::snapshot::keep;
 use crate::{Action, Change, Document, Position, Problem, Resolver, Scene};
 
 impl Document {
@@ -17,7 +20,7 @@ impl Document {
     /// A group counts as one edit, and hidden edits stay. Nothing happens until you apply it.
     ///
     /// The scene stays the same to the byte, but the collapsed edits can no longer be picked, and
-    /// have no earthworks, flow maps or outlines; only roads and water keep their outlines. The
+    /// have no earthworks, flow maps or outlines; only roads, water and what filters measure from keep their outlines. The
     /// terrain's bounds can still change, by whole samples, but not its spacing, and its `base` no
     /// longer moves the ground. Applying the change fails if it would remove a locked group.
     ///
@@ -42,27 +45,25 @@ impl Document {
         let Some(def) = &self.level().terrain else { return Ok(Change::Batch(Vec::new())) };
         collapse(&def.edits, keep, Change::Terrain, |old| {
             let (list, mut flat_edits) = (Place::root("terrain.edits"), Vec::new());
-            old.iter()
-                .enumerate()
-                .for_each(|(index, edit)| flatten(edit, &list, index, &mut flat_edits));
+            (0..).zip(old).for_each(|(index, edit)| flatten(edit, &list, index, &mut flat_edits));
+            let collapsed = flat_edits.len();
             self.with_checker(files, |checker, parts| {
+                // Filters measure from shapes on either side of the cut.
+                let flat_edits = flatten_parts(parts, 0);
                 let mut ground =
                     checker.blank_terrain(parts, true)?.expect("the level has terrain");
                 let (mut graph, mut results) = (Graph::default(), Ground::default());
                 let (terrain, all) = (&ground, ground.samples.into());
                 Follower { graph: &mut graph, ground: &mut results, terrain, joins_drags: false }
                     .replace(checker, 0..0, &flat_edits)?;
+                let is_measured = graph.cut_after(collapsed, terrain.heights.bounds());
                 results.want(&graph, &mut ground, all);
                 results.finish(&graph, &mut ground)?;
-                let kept = graph.iter().filter_map(|(_, entry)| {
-                    let shape = entry.shape().filter(|shape| shape.keeps_scatter_off())?;
-                    match &entry.source {
-                        Source::Edit(edit) => Some(crate::snapshot::keep(edit, shape)),
-                        Source::Kept(kept, _) => Some(kept.clone()),
-                        Source::Pad(_) | Source::Open | Source::Close(_) => None,
-                    }
-                });
-                let shapes: Vec<_> = kept.collect();
+                let shapes: Vec<_> = graph
+                    .iter()
+                    .zip(is_measured)
+                    .flat_map(|((_, entry), is_measured)| kept_shapes(entry, is_measured))
+                    .collect();
                 let used = ground.weights.materials().into_iter().max().map_or(0, usize::from);
                 let names = ground.materials.iter().take(used + 1).map(|one| one.name.clone());
                 let snapshot = TerrainSnapshot::new(def.extent(), def.steps()).base(def.base);
@@ -111,6 +112,26 @@ impl Document {
         checker.scene.palette = Palette::new(parts, &mut checker.files)?;
         work(&mut checker, parts)
     }
+}
+
+/// The roads and water of an operation, which outlast its effect on the ground. So does any shape that
+/// a later filter measures from.
+fn kept_shapes(entry: &Entry, is_measured: bool) -> Vec<KeptShape> {
+    if let Some(found) = entry.finding.get().and_then(Finding::findings) {
+        return found.shapes.iter().map(|one| keep(&one.edit, &one.shape)).collect();
+    }
+    let kept = |shape| match &entry.source {
+        Source::Edit(edit) => Some(keep(edit, shape)),
+        Source::Kept(kept, _) => Some(kept.clone()),
+        Source::Pad(_) | Source::Scatter(_) | Source::Open | Source::Close(_) | Source::Shore => {
+            None
+        }
+    };
+    entry
+        .shapes()
+        .filter(|shape| is_measured || shape.keeps_scatter_off())
+        .filter_map(|shape| kept(shape))
+        .collect()
 }
 
 fn collapse<T: Item>(

@@ -1,7 +1,7 @@
 //! Rectangles of the world, in metres.
 
 use hf_grid::{Cell, CellRect, Layer};
-use hf_synth::Cuboid;
+use hf_synth::{Cuboid, Part};
 
 /// The least and the greatest corner.
 pub(crate) type Extent = [[f64; 2]; 2];
@@ -12,6 +12,11 @@ pub(crate) const CHUNK: f64 = 64.0;
 
 pub(crate) fn middle([min, max]: Extent) -> [f64; 2] {
     [0, 1].map(|axis| min[axis].midpoint(max[axis]))
+}
+
+/// The extent round some points. With none, it holds nothing.
+pub(crate) fn around(points: impl IntoIterator<Item = [f64; 2]>) -> Extent {
+    points.into_iter().fold([EVERYWHERE[1], EVERYWHERE[0]], |all, point| union(all, [point; 2]))
 }
 
 pub(crate) fn grown([min, max]: Extent, by: f64) -> Extent {
@@ -85,4 +90,13 @@ pub(crate) fn extent_of_cells(layer: &Layer, cells: CellRect) -> Extent {
 pub(crate) fn extent_of_cuboid(Cuboid { transform, size, .. }: &Cuboid) -> Extent {
     let local = [-0.5, 0.5].map(|side| [size[0], size[2]].map(|size| side * f64::from(size)));
     mapped(local, |point| transform.shifted(point).origin())
+}
+
+pub(crate) fn extent_of_part(part: &Part) -> Extent {
+    extent_of_mesh(&part.transform, &part.mesh)
+}
+
+pub(crate) fn extent_of_mesh(place: &hf_grid::Transform, mesh: &hf_synth::Mesh) -> Extent {
+    let own = around(mesh.positions.iter().copied().map(in_plan));
+    mapped(own, |point| place.shifted(point).origin())
 }

@@ -73,3 +73,15 @@ fn flatten(value: &Value, out: &mut Vec<u8>) {
         }
     }
 }
+
+/// Tells whether what a store gives back under a key is what was put there.
+pub(crate) fn checksum(key: u128, bytes: &[u8]) -> [u8; 16] {
+    let mut sum = Key::default();
+    sum.add(key);
+    sum.add_bytes(bytes);
+    sum.finish().to_le_bytes()
+}
+
+pub(crate) fn bytes_of(values: &[f32]) -> Vec<u8> {
+    values.iter().flat_map(|value| value.to_le_bytes()).collect()
+}

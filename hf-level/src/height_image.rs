@@ -1,6 +1,6 @@
 use hf_grid::{Cell, CellRect, FileError, Raster, RasterDoubt};
 
-/// An image of heights that is read a window at a time, so that it need not fit in memory. A
+/// An image of heights or weights that is read a window at a time, so that it need not fit in memory. A
 /// [`Raster`] is one. Any thread may read it, for as long as a scene or a world has the edit.
 ///
 /// Its values, and what it says of itself, must be those of the same file as a [`Raster`].

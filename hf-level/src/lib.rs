@@ -5,16 +5,19 @@ pub mod document;
 
 mod check;
 mod collapse;
+mod cutting;
 mod editing;
 mod edits;
 mod evaluator;
 mod extent;
+mod found;
 mod ground;
 mod hash;
 mod height_image;
 mod include;
 mod live;
 mod material;
+mod navigation;
 mod observations;
 mod parallel;
 mod parts;
@@ -23,6 +26,7 @@ mod problem;
 mod resolver;
 mod scene;
 mod snapshot;
+mod standing;
 mod whole;
 mod world;
 
@@ -39,9 +43,14 @@ pub use evaluator::{Delta, Report};
 pub use ground::{Earthwork, Terrain};
 pub use height_image::HeightImage;
 pub use hf_grid::{FileError, NoFiles, Problem, ProblemKind, Progress};
+/// The crate whose meshes a scene's [`Navigation`] has.
+pub use hf_nav as nav;
 pub use live::{LiveScene, Update};
 pub use material::unnamed_floor;
+pub use navigation::Navigation;
 pub use observations::Observations;
 pub use resolver::{Resolver, ResultStore};
-pub use scene::{Node, Object, PlacedBuilding, Scattered, Scene};
+pub use scene::{
+    FarTerrain, Node, Object, PlacedBuilding, Scattered, Scene, Volume, model_collider_materials,
+};
 pub use world::{RegionPlan, World};

@@ -1,19 +1,21 @@
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use glam::Vec3;
 use hf_grid::InvalidValue;
 use hf_synth::Material;
 
-use crate::Problem;
-use crate::document::{MaterialDef, file_stem, short_name};
+use crate::document::{MaterialDef, file_stem, is_image, short_name};
 use crate::parts::Parts;
 use crate::problem::{Place, unknown};
 use crate::resolver::Files;
+use crate::{Problem, Resolver};
 
 /// The metres that one tile of a texture covers.
 const DEFAULT_SIZE: f32 = 3.0;
 
 /// The names that every level has, with their sRGB colours.
-const PRESETS: [(&str, u32); 17] = [
+const PRESETS: [(&str, u32); 18] = [
     ("beach", 0xdccb98),
     ("bog", 0x4d5535),
     ("ceiling", 0x9aa3ad),
@@ -28,6 +30,7 @@ const PRESETS: [(&str, u32); 17] = [
     ("rock", 0x857f78),
     ("shallow_water", 0x4f93ad),
     ("stairs", 0xc8793f),
+    ("stone", 0x918b82),
     ("tilled", 0x604630),
     ("trail", 0xb39a6e),
     ("wall", 0xdcd6ca),
@@ -36,6 +39,30 @@ const PRESETS: [(&str, u32); 17] = [
 /// For a mesh whose vertices carry its colours.
 pub(crate) fn blended() -> Material {
     Material::new("blended", [255; 3])
+}
+
+/// Whether vertex colours on [`blended`] can show all of a material.
+pub(crate) fn is_only_a_color(material: &Material) -> bool {
+    let usual = Material::new("", [0; 3]);
+    let surface = |material: &Material| (material.roughness, material.metallic);
+    !material.has_images() && surface(material) == surface(&usual)
+}
+
+/// A copy, as light as can be, of each of a terrain's materials that another is lighter than.
+pub(crate) fn lightened(all: &[Material], resolver: &mut dyn Resolver) -> BTreeMap<u8, Material> {
+    let lightest = all.iter().map(|one| Vec3::from(one.mean_color())).fold(Vec3::ZERO, Vec3::max);
+    let copy = |(id, material): (u8, &Material)| {
+        if is_only_a_color(material) || Vec3::from(material.mean_color()) == lightest {
+            return None;
+        }
+        let mut copy = material.clone();
+        (copy.name, copy.color) = (format!("{}_border", material.name), [1.0; 4]);
+        if let Some(lighter) = material.texture.as_ref().and_then(|own| resolver.lightened(own)) {
+            (copy.texture, copy.texture_mean) = (lighter.texture, lighter.texture_mean);
+        }
+        Some((id, copy))
+    };
+    (0..=u8::MAX).zip(all).filter_map(copy).collect()
 }
 
 /// The name and sRGB colour of a layer's material ID that no level has named, as in a scene that is
@@ -56,6 +83,14 @@ pub(crate) fn channels(rgb: u32) -> [u8; 3] {
 fn has_texture(name: &str) -> bool {
     !matches!(name, "ceiling" | "floor" | "ground" | "stairs" | "wall")
         && PRESETS.iter().any(|preset| preset.0 == name)
+}
+
+/// The material that a level gives to a connector.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ConnectorLook {
+    /// As the level names it, which may be by its file.
+    pub name: String,
+    pub material: Material,
 }
 
 /// The level's own materials, and the files that its terrain lists. They come before the presets.
@@ -135,7 +170,7 @@ fn defined(
         (Some(source), _) => {
             let presets = PRESETS.iter().map(|preset| preset.0).filter(|name| has_texture(name));
             let message =
-                unknown("preset", source, presets) + ", or name a .forge.yaml or .png file";
+                unknown("preset", source, presets) + ", or name a .forge.yaml, .png or .jpg file";
             return Err(place.key("texture").unknown(message));
         }
         (None, Some(_)) => Material::new(name, [255; 3]),
@@ -155,8 +190,70 @@ fn defined(
         let size = InvalidValue::check("size", size, 0.01..=10_000.0, "m");
         material.texture_scale = 1.0 / place.key("size").check(size)?;
     }
+    add_maps(&mut material, def, place, files)?;
+    for (key, given, own) in [
+        ("roughness", def.roughness, &mut material.roughness),
+        ("metallic", def.metallic, &mut material.metallic),
+    ] {
+        let Some(share) = given else { continue };
+        *own = place.key(key).check(InvalidValue::check(key, share, 0.0..=1.0, ""))?;
+    }
+    if def.size.is_none() && material.has_images() {
+        material.texture_scale = 1.0 / DEFAULT_SIZE;
+    }
     material.name = name.to_owned();
     Ok(material)
+}
+
+/// Gives a material the user's own images, in place of any that it was generated with.
+fn add_maps(
+    material: &mut Material,
+    def: &MaterialDef,
+    place: &Place,
+    files: &mut Files,
+) -> Result<(), Problem> {
+    let mut read = |key, name: &Option<String>| match name {
+        Some(name) => image(name, &place.key(key), files),
+        None => Ok(None),
+    };
+    let mut normals = read("normal_map", &def.normal_map)?;
+    let mut roughness = read("roughness_map", &def.roughness_map)?;
+    let metallic = read("metallic_map", &def.metallic_map)?;
+    let occlusion = read("occlusion_map", &def.occlusion_map)?;
+    let heights = read("height_map", &def.height_map)?;
+
+    if def.directx_normals {
+        let key = place.key("directx_normals");
+        let given = normals.ok_or_else(|| key.problem("this needs a `normal_map`"))?;
+        normals = Some(key.check_file(files.resolver.with_green_flipped(&given))?);
+    }
+    if roughness.is_some() {
+        material.roughness = 1.0;
+    }
+    // glTF reads metal from the image of roughness, so even a number alone needs that image's blue.
+    roughness = roughness.or(material.roughness_map.take());
+    if let Some(metallic) = metallic {
+        material.metallic = 1.0;
+        if def.metallic_map != def.roughness_map {
+            let packed = files.resolver.roughness_with_metal(roughness.as_deref(), Some(&metallic));
+            roughness = Some(place.key("metallic_map").check_file(packed)?);
+        }
+    } else if roughness.is_some() && def.metallic.is_some_and(|share| share > 0.0) {
+        let packed = files.resolver.roughness_with_metal(roughness.as_deref(), None);
+        roughness = Some(place.key("metallic").check_file(packed)?);
+    }
+    material.roughness_map = roughness;
+    material.normal_map = normals.or(material.normal_map.take());
+    material.occlusion_map = occlusion.or(material.occlusion_map.take());
+    material.height_map = heights.or(material.height_map.take());
+    Ok(())
+}
+
+fn image(name: &str, place: &Place, files: &mut Files) -> Result<Option<Arc<[u8]>>, Problem> {
+    if !is_image(name) {
+        return Err(place.problem(format!("a map is a .png or a .jpg file, got {name:?}")));
+    }
+    Ok(place.check_file(files.reading(name).texture(name))?.texture)
 }
 
 /// A material's mean colour in sRGB.

@@ -13,9 +13,15 @@ pub(crate) enum Fact {
     WaterShows,
     /// Some of it is under the ground, as its edge should be.
     WaterIsCovered,
+    /// It has sunk by this many centimetres, so as not to run out at this place in whole metres.
+    WaterSpills(u32, [i32; 2]),
+    /// A found road passes this many decimetres over or under its stop at this place.
+    RoadMissesStop(i32, [i32; 2]),
     BuildingHasNoGround,
     BuildingOverlaps(String),
     ObjectHasNoGround,
+    SolidHasNoGround,
+    SolidShows,
     PlacesInstances,
     ErasesInstance(u64),
 }

@@ -1,16 +1,21 @@
 //! Where an include puts a level, and how that moves the things that many keys hold.
 
-use hf_grid::{InvalidValue, Transform};
+use hf_grid::Transform;
 
 use crate::Problem;
-use crate::document::{AreaDef, Heightmap, IncludeDef, Item, ReachMut, RotationDef};
+use crate::document::{
+    AlongDef, AreaDef, Distance, Elevation, Heightmap, IncludeDef, Item, ReachMut, RotationDef,
+};
 use crate::problem::Place;
 
 #[derive(Clone)]
 pub(crate) struct Placing {
     pub prefix: String,
     pub frame: Transform,
+    /// What is added to fixed heights.
     pub y: f32,
+    /// If they count from the ground instead: how far above it, and where.
+    pub over_ground: Option<(f32, [f32; 2])>,
     pub angle: f32,
     /// Those of the included level's own terrain, if it gives any.
     pub bounds: Option<[f32; 4]>,
@@ -20,11 +25,13 @@ impl Placing {
     pub fn new(def: &IncludeDef, place: &Place) -> Result<Self, Problem> {
         let angle = def.angle % 360.0;
         let frame = Transform::turned([def.at[0], 0.0, def.at[1]], angle.to_radians());
-        let y = place.key("y").check(InvalidValue::check_place("y", def.y))?;
+        let y = crate::check::check_elevation(def.y, place)?;
+        let over_ground = y.datum(def.at).map(|datum| (y.metres(), datum));
         Ok(Self {
             prefix: format!("{}/", def.name()),
             frame: place.check(frame)?,
-            y,
+            y: if over_ground.is_some() { 0.0 } else { y.metres() },
+            over_ground,
             angle,
             bounds: None,
         })
@@ -41,6 +48,21 @@ impl Placing {
 
     pub fn lift<'a>(&self, heights: impl IntoIterator<Item = &'a mut f32>) {
         heights.into_iter().for_each(|height| *height += self.y);
+    }
+
+    pub fn elevation(&self, y: &mut Elevation) {
+        match (&mut *y, self.over_ground) {
+            (Elevation::Ground(over), _) => over.at = over.at.map(|at| self.point(at)),
+            (Elevation::Fixed(own), Some((above, datum))) => {
+                *y = Elevation::ground_at(*own + above, datum)
+            }
+            (Elevation::Fixed(own), None) => *own += self.y,
+        }
+    }
+
+    pub fn along(&self, along: &mut AlongDef) {
+        along.shape.iter_mut().for_each(|name| name.insert_str(0, &self.prefix));
+        along.path.iter_mut().flatten().for_each(|point| *point = self.point(*point));
     }
 
     pub fn corners(&self, [x0, z0, x1, z1]: [f32; 4]) -> [[f32; 2]; 4] {
@@ -63,10 +85,18 @@ impl Placing {
     /// What acts everywhere keeps to its own level's bounds, if that gives any.
     pub fn reach(
         &self,
-        ReachMut { path, brush, area, heights }: ReachMut,
+        ReachMut { path, brush, area, heights, facing, distance }: ReachMut,
         bounds: Option<[f32; 4]>,
     ) {
         self.lift(heights.iter_mut().flatten());
+        if let Some([from, to]) = facing.as_mut().filter(|_| self.angle != 0.0) {
+            let turn = (*from + self.angle).rem_euclid(360.0) - 360.0 - *from;
+            (*from, *to) = (*from + turn, *to + turn);
+        }
+        distance
+            .iter_mut()
+            .filter_map(Distance::id_mut)
+            .for_each(|id| id.insert_str(0, &self.prefix));
         path.iter_mut().flatten().for_each(|point| point.at = self.point(point.at));
         if let Some(brush) = brush.as_mut().filter(|brush| brush.rotation != RotationDef::Follow) {
             brush.angle += self.angle;

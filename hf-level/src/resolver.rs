@@ -39,6 +39,12 @@ pub trait Resolver {
         Err(refusal(file))
     }
 
+    /// The same, as a level asks for it: an `area` reads only the windows that it needs. Write this
+    /// for images that are too large to hold. By default it is all of [`Self::mask`].
+    fn mask_image(&mut self, file: &str) -> Result<Arc<dyn HeightImage>, FileError> {
+        Ok(self.mask(file)?)
+    }
+
     /// A model to scatter.
     fn model(&mut self, file: &str) -> Result<Arc<Model>, FileError> {
         Err(refusal(file))
@@ -54,6 +60,11 @@ pub trait Resolver {
         Err(refusal(file))
     }
 
+    /// The same, to be read by window. By default they are all of [`Self::material_map`].
+    fn material_images(&mut self, file: &str) -> Result<Vec<Arc<dyn HeightImage>>, FileError> {
+        Ok(self.material_map(file)?.into_iter().map(|channel| channel as _).collect())
+    }
+
     /// The layers of a floor plan.
     fn plan(&mut self, file: &str) -> Result<Arc<[FloorPlan]>, FileError> {
         Err(refusal(file))
@@ -66,6 +77,27 @@ pub trait Resolver {
 
     /// The same for a preset, such as `grass`. Without one, the preset is a plain colour.
     fn preset(&mut self, _name: &str) -> Option<Material> {
+        None
+    }
+
+    /// One image with the green of `roughness` and the blue of `metallic`, which are images of materials
+    /// that this resolver has given. One that is `None` counts as white.
+    fn roughness_with_metal(
+        &mut self,
+        _roughness: Option<&[u8]>,
+        _metallic: Option<&[u8]>,
+    ) -> Result<Arc<[u8]>, FileError> {
+        Err(CANNOT_CONVERT.into())
+    }
+
+    /// Such an image with its green inverted, which makes a DirectX normal map one for glTF.
+    fn with_green_flipped(&mut self, _normals: &[u8]) -> Result<Arc<[u8]>, FileError> {
+        Err(CANNOT_CONVERT.into())
+    }
+
+    /// A material whose texture is this one, with each channel made as light as it can be. Vertex colours
+    /// can only darken, so without one the terrain loses some of a light material where it fades out.
+    fn lightened(&mut self, _texture: &Arc<[u8]>) -> Option<Material> {
         None
     }
 
@@ -110,6 +142,8 @@ impl Files<'_> {
         self.resolver
     }
 }
+
+const CANNOT_CONVERT: &str = "the level is being built without a way to convert images";
 
 fn refusal(file: &str) -> FileError {
     format!("{file:?} cannot be read, because the level is being built without such files").into()

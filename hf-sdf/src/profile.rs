@@ -16,6 +16,19 @@ pub(crate) fn grade(heights: &mut [f64], gaps: &[f64], grade: f64, pins: &[Optio
     smooth(heights, gaps, |i| pins[i].is_some());
 }
 
+/// Fits the values of a closed route, whose last station is its first. `fit` is given three laps, so
+/// that the middle one has no ends.
+pub(crate) fn round_loop(values: &mut [f64], gaps: &[f64], fit: impl FnOnce(&mut [f64], &[f64])) {
+    let (mut laps, count) = (three_laps(values), gaps.len());
+    fit(&mut laps, &gaps.repeat(3));
+    values.copy_from_slice(&laps[count..=2 * count]);
+    values[count] = values[0];
+}
+
+pub(crate) fn three_laps<T: Copy>(stations: &[T]) -> Vec<T> {
+    [&stations[..stations.len() - 1].repeat(3), &stations[..1]].concat()
+}
+
 /// Lowers `heights`, which start as the ground's, until they never climb and keep to a grade.
 pub(crate) fn descend(heights: &mut [f64], gaps: &[f64], grade: f64) {
     for i in 1..heights.len() {
@@ -29,7 +42,11 @@ pub(crate) fn descend(heights: &mut [f64], gaps: &[f64], grade: f64) {
 }
 
 /// The highest line within the grade that is above no value, and the lowest that is below none.
-fn envelopes(gaps: &[f64], grade: f64, value: impl Fn(usize) -> Option<f64>) -> [Vec<f64>; 2] {
+pub(crate) fn envelopes(
+    gaps: &[f64],
+    grade: f64,
+    value: impl Fn(usize) -> Option<f64>,
+) -> [Vec<f64>; 2] {
     [1.0, -1.0].map(|sign| {
         let mut line: Vec<_> =
             (0..=gaps.len()).map(|i| value(i).map_or(f64::INFINITY, |v| v * sign)).collect();

@@ -7,6 +7,8 @@ use crate::error::{check_points, check_size};
 
 /// A longer route has longer segments, not more of them.
 const MAX_STEPS: f64 = 32768.0;
+/// A route that ends within this many metres of its start is closed.
+const SAME_POINT: f64 = 0.01;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Heights {
@@ -38,7 +40,8 @@ pub struct Route {
 }
 
 impl Route {
-    /// Takes 2 to 4,096 points, which count from the shape's position.
+    /// Takes 2 to 4,096 points, which count from the shape's position. If the last is the first, the
+    /// route is closed, and as smooth there as anywhere.
     pub fn new(points: &[[f32; 2]], width: f32) -> Result<Self, InvalidValue> {
         check_points(points, 2)?;
         let width = check_size("width", width)?;
@@ -90,6 +93,12 @@ impl Route {
         let mut knots: Vec<_> =
             self.points.iter().enumerate().map(|(i, &at)| (to_world(at), height(i))).collect();
         knots.dedup_by_key(|knot| knot.0);
+        let (start, last) = (knots[0].0, knots.len() - 1);
+        let is_closed = last > 1 && knots[last].0.distance(start) < SAME_POINT;
+        knots[last].0 = if is_closed { start } else { knots[last].0 };
+        // Past its ends, a closed route goes round again.
+        let [before_start, after_end] =
+            [last.saturating_sub(1), 1].map(|index| is_closed.then(|| knots[index].0));
         let chord = |span: &[(DVec2, f64)]| span[0].0.distance(span[1].0);
         let total: f64 = knots.windows(2).map(chord).sum();
         let step = f64::from(self.width / 2.0).clamp(0.25, 4.0).max(total / MAX_STEPS);
@@ -97,8 +106,13 @@ impl Route {
         let mut line = vec![knots[0]];
         for (index, span) in knots.windows(2).enumerate() {
             let [(from, low), (to, high)] = [span[0], span[1]];
-            let before = index.checked_sub(1).map_or(2.0 * from - to, |i| knots[i].0);
-            let after = knots.get(index + 2).map_or(2.0 * to - from, |knot| knot.0);
+            let before = index
+                .checked_sub(1)
+                .map(|i| knots[i].0)
+                .or(before_start)
+                .unwrap_or(2.0 * from - to);
+            let after =
+                knots.get(index + 2).map(|knot| knot.0).or(after_end).unwrap_or(2.0 * to - from);
             let controls = [from, handle(before, from, to), handle(after, to, from), to];
             let steps = (chord(span) / step).ceil().max(4.0) as u32;
             let (first, mut along) = (line.len(), 0.0);
@@ -110,6 +124,9 @@ impl Route {
             for (_, value) in &mut line[first..] {
                 *value = low + (high - low) * *value / along.max(f64::MIN_POSITIVE);
             }
+        }
+        if let Some(end) = line.last_mut().filter(|_| is_closed) {
+            end.0 = start;
         }
         line
     }

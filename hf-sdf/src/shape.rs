@@ -123,6 +123,11 @@ impl Shape {
         channel.with_height(-depth)?.with_water(-depth / 4.0)
     }
 
+    /// Whether it is filled with water.
+    pub fn has_water(&self) -> bool {
+        self.effect.water.is_some()
+    }
+
     /// Sets where the shape's own origin lies. It is scaled and turned about that.
     /// Fails beyond 10,000 km.
     pub fn with_position(self, position: impl Into<[f32; 2]>) -> Result<Self, InvalidValue> {

@@ -15,15 +15,21 @@ struct HfVertex {
 };
 
 // The rise per metre along x, the height, and the rise along z, as a grid of this stride has them.
+// A coarse grid averages the samples round each vertex, or ridges would flicker as the viewer moves.
 vec3 hf_relief(highp sampler2D heights, HfMap map, ivec2 at, int stride) {
+    int reach = max(stride / 2, 1);
+    float side = stride > 1 ? 0.25 : 0.0;
+    vec3 relief = vec3(0.0);
+    for (int i = 0; i < 9; i++) {
+        ivec2 way = ivec2(i % 3, i / 3) - 1;
+        vec2 share = mix(vec2(1.0 - 2.0 * side), vec2(side), vec2(abs(way)));
+        vec3 part = vec3(float(way.x) * share.y, share.x * share.y, float(way.y) * share.x);
+        relief += part * hf_texel(heights, map, at + way * reach).r;
+    }
     ivec2 last = map.greatest - map.least;
-    ivec2 low = clamp(at - stride, ivec2(0), last);
-    ivec2 high = clamp(at + stride, ivec2(0), last);
-    vec2 rise = vec2(
-        hf_texel(heights, map, ivec2(high.x, at.y)).r - hf_texel(heights, map, ivec2(low.x, at.y)).r,
-        hf_texel(heights, map, ivec2(at.x, high.y)).r - hf_texel(heights, map, ivec2(at.x, low.y)).r);
-    vec2 slope = rise / (vec2(max(high - low, 1)) * map.spacing);
-    return vec3(slope.x, hf_texel(heights, map, at).r, slope.y);
+    ivec2 span = clamp(at + reach, ivec2(0), last) - clamp(at - reach, ivec2(0), last);
+    vec2 metres = vec2(max(span, 1)) * map.spacing;
+    return relief / vec3(metres.x, 1.0, metres.y);
 }
 
 // Lifts `position`, of the ring's mesh, onto `heights`: metres in the red of an R32F texture.

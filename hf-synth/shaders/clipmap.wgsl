@@ -15,16 +15,21 @@ struct HfVertex {
 }
 
 // The rise per metre along x, the height, and the rise along z, as a grid of this stride has them.
+// A coarse grid averages the samples round each vertex, or ridges would flicker as the viewer moves.
 fn hf_relief(heights: texture_2d<f32>, map: HfMap, at: vec2i, stride: i32) -> vec3f {
+    let reach = max(stride / 2, 1);
+    let side = select(0.0, 0.25, stride > 1);
+    var relief = vec3f(0.0);
+    for (var i = 0; i < 9; i++) {
+        let way = vec2i(i % 3, i / 3) - 1;
+        let share = mix(vec2f(1.0 - 2.0 * side), vec2f(side), vec2f(abs(way)));
+        let part = vec3f(f32(way.x) * share.y, share.x * share.y, f32(way.y) * share.x);
+        relief += part * hf_texel(heights, map, at + way * reach).r;
+    }
     let last = map.greatest - map.least;
-    let low = clamp(at - stride, vec2i(0), last);
-    let high = clamp(at + stride, vec2i(0), last);
-    let rise = vec2f(
-        hf_texel(heights, map, vec2i(high.x, at.y)).r - hf_texel(heights, map, vec2i(low.x, at.y)).r,
-        hf_texel(heights, map, vec2i(at.x, high.y)).r - hf_texel(heights, map, vec2i(at.x, low.y)).r,
-    );
-    let slope = rise / (vec2f(max(high - low, vec2i(1))) * map.spacing);
-    return vec3f(slope.x, hf_texel(heights, map, at).r, slope.y);
+    let span = clamp(at + reach, vec2i(0), last) - clamp(at - reach, vec2i(0), last);
+    let metres = vec2f(max(span, vec2i(1))) * map.spacing;
+    return relief / vec3f(metres.x, 1.0, metres.y);
 }
 
 // Lifts `position`, of the ring's mesh, onto `heights`: metres in the red of a 32-bit float texture.

@@ -1,4 +1,4 @@
-// Draws a clipmap, with four slots or with an array of materials. All five pieces go before this.
+// Draws a clipmap, with four slots, an array of materials or the full material. All six pieces go before this.
 
 struct Scene {
     // From metres about the sample `map.least`.
@@ -22,18 +22,23 @@ struct Scene {
 @group(0) @binding(9) var b: texture_2d<f32>;
 @group(0) @binding(10) var c: texture_2d<f32>;
 @group(0) @binding(11) var d: texture_2d<f32>;
+@group(0) @binding(12) var colors: texture_2d_array<f32>;
+@group(0) @binding(13) var surfaces: texture_2d_array<f32>;
+@group(0) @binding(14) var repeats: texture_2d<f32>;
 @group(1) @binding(0) var<uniform> ring: HfRing;
 
 struct Fragment {
     @builtin(position) clip: vec4f,
     @location(0) normal: vec3f,
     @location(1) at: vec2f,
+    @location(2) height: f32,
 }
 
 @vertex
 fn lift(@location(0) position: vec3f) -> Fragment {
     let vertex = hf_clipmap(heights, scene.map, ring, position);
-    return Fragment(scene.to_clip * vec4f(vertex.position, 1.0), vertex.normal, vertex.at);
+    let clip = scene.to_clip * vec4f(vertex.position, 1.0);
+    return Fragment(clip, vertex.normal, vertex.at, vertex.position.y);
 }
 
 fn metres(at: vec2f) -> vec2f {
@@ -60,4 +65,12 @@ fn four_slots(in: Fragment) -> @location(0) vec4f {
 fn many_materials(in: Fragment) -> @location(0) vec4f {
     let uv = metres(in.at);
     return shade(in, hf_material_array(layers, repeating, looks, ids, weights, scene.map, in.at, uv));
+}
+
+@fragment
+fn full_material(in: Fragment) -> @location(0) vec4f {
+    let position = vec3f(metres(in.at).x, in.height, metres(in.at).y);
+    let ground = hf_terrain(
+        colors, surfaces, repeating, repeats, ids, weights, scene.map, in.at, position, normalize(in.normal));
+    return shade(Fragment(in.clip, ground.normal, in.at, in.height), vec4f(ground.color, 1.0));
 }

@@ -13,6 +13,22 @@ pub enum Collider {
         /// Its whole extent along each axis.
         size: [f32; 3],
     },
+    /// A ball.
+    Sphere {
+        /// Its middle.
+        centre: [f32; 3],
+        /// Its radius.
+        radius: f32,
+    },
+    /// A capsule along the local Y.
+    Capsule {
+        /// Its middle.
+        centre: [f32; 3],
+        /// Its radius.
+        radius: f32,
+        /// From tip to tip, which is at least twice the radius.
+        height: f32,
+    },
     /// A convex solid. Most engines need only the points.
     Convex {
         /// Its corners.
@@ -66,6 +82,10 @@ impl Collider {
     pub fn to_triangles(&self) -> (Vec<[f32; 3]>, Vec<[u32; 3]>) {
         match self {
             Self::Box { centre, size } => box_triangles(*centre, *size),
+            Self::Sphere { centre, radius } => capsule_triangles(*centre, *radius, 0.0),
+            Self::Capsule { centre, radius, height } => {
+                capsule_triangles(*centre, *radius, height / 2.0 - radius)
+            }
             Self::Convex { points, triangles } | Self::TriangleMesh { points, triangles } => {
                 (points.clone(), triangles.clone())
             }
@@ -91,6 +111,36 @@ impl Collider {
 /// of that axis it is at.
 pub(crate) const BOX_FACES: [[u32; 4]; 6] =
     [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+
+/// `half` is from its middle to that of each round end.
+fn capsule_triangles(centre: [f32; 3], radius: f32, half: f32) -> (Vec<[f32; 3]>, Vec<[u32; 3]>) {
+    const SIDES: u32 = 12;
+    let (step, half) = (std::f32::consts::TAU / SIDES as f32, half.max(0.0));
+    let lower = [-2.0, -1.0, 0.0].map(|steps| (steps, -half));
+    let upper = [0.0, 1.0, 2.0].map(|steps| (steps, half));
+    // A sphere's two halves share their widest ring.
+    let rings = lower.iter().chain(&upper[usize::from(half == 0.0)..]);
+    let point = |&(steps, shift): &(f32, f32), side: u32| {
+        let ((up, out), (sin, cos)) =
+            (libm::sincosf(steps * step), libm::sincosf(side as f32 * step));
+        [radius * out * cos, radius * up + shift, -radius * out * sin]
+    };
+    let mut points: Vec<_> =
+        rings.flat_map(|ring| (0..SIDES).map(move |side| point(ring, side))).collect();
+    let (poles, mut triangles) = (points.len() as u32, Vec::new());
+    points.extend([-1.0, 1.0].map(|end| [0.0, end * (half + radius), 0.0]));
+    for (side, next) in (0..SIDES).map(|side| (side, (side + 1) % SIDES)) {
+        triangles
+            .extend([[poles, next, side], [poles + 1, poles - SIDES + side, poles - SIDES + next]]);
+        for [a, b] in (0..poles / SIDES - 1).map(|ring| [side, next].map(|at| ring * SIDES + at)) {
+            triangles.extend([[a, b, b + SIDES], [a, b + SIDES, a + SIDES]]);
+        }
+    }
+    (
+        points.into_iter().map(|at| [0, 1, 2].map(|axis| at[axis] + centre[axis])).collect(),
+        triangles,
+    )
+}
 
 fn box_triangles(centre: [f32; 3], size: [f32; 3]) -> (Vec<[f32; 3]>, Vec<[u32; 3]>) {
     let corner =

@@ -7,13 +7,19 @@ mod check;
 mod clipmap;
 mod collider;
 mod connector;
+mod fit;
 mod ground;
+mod hollow;
+mod hull;
 #[cfg(feature = "kit")]
 mod kit;
 mod material;
 mod mesh;
 mod mesher;
+mod occlusion;
 mod reconcile;
+#[cfg(feature = "kit")]
+mod ripples;
 pub mod shaders;
 mod shell;
 mod solid;
@@ -30,6 +36,7 @@ pub use connector::{
     Connector, ConnectorError, ConnectorKind, ConnectorStyle, Landing, find_connectors,
     find_connectors_among,
 };
+pub use fit::Fit;
 pub use ground::blend_image;
 #[cfg(feature = "kit")]
 pub use kit::{
@@ -38,4 +45,6 @@ pub use kit::{
 pub use material::{Alpha, Material, Model, Original};
 pub use mesh::{MaterialRange, Mesh, Surface};
 pub use mesher::Mesher;
-pub use reconcile::{Item, ItemChange, ItemId, Part, Reconciler};
+pub use occlusion::{GroundShade, OcclusionMap};
+pub use reconcile::{Item, ItemChange, ItemId, Part, Reconciler, parts_near};
+pub use sparse::Adaptive;

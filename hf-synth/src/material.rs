@@ -2,17 +2,31 @@ use std::sync::Arc;
 
 use crate::{Collider, Mesh};
 
-/// A named look, as glTF's base colour describes it.
-#[derive(Clone, Debug, PartialEq)]
+/// A named look, in glTF's model of metal and roughness.
+///
+/// Each image is the bytes of a PNG or JPEG file, and all are sampled by the first UVs.
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Material {
     /// Its name, in the level and in exported files.
     pub name: String,
     /// Linear RGBA, from 0 to 1. It multiplies the texture and the vertex colours.
     pub color: [f32; 4],
-    /// The bytes of a PNG or JPEG file, sampled by the first UVs. A user's model may have a WebP.
+    /// Its colours, in sRGB. A user's model may have a WebP.
     pub texture: Option<Arc<[u8]>>,
-    /// How many times the texture repeats in a unit of UV.
+    /// Its normals in tangent space, with green up.
+    pub normal_map: Option<Arc<[u8]>>,
+    /// Its green multiplies `roughness`, and its blue `metallic`.
+    pub roughness_map: Option<Arc<[u8]>>,
+    /// Its red is the share of the ambient light that reaches each point.
+    pub occlusion_map: Option<Arc<[u8]>>,
+    /// Its red is each point's height, by which a shader can blend materials. glTF has no place for it.
+    pub height_map: Option<Arc<[u8]>>,
+    /// From 0 for a mirror to 1.
+    pub roughness: f32,
+    /// 1 for bare metal, and otherwise 0.
+    pub metallic: f32,
+    /// How many times the images repeat in a unit of UV.
     pub texture_scale: f32,
     /// The texture's mean colour, in linear RGB. It is white where that is not known.
     pub texture_mean: [f32; 3],
@@ -53,6 +67,12 @@ impl Material {
             name: name.into(),
             color: [r, g, b, 1.0],
             texture: None,
+            normal_map: None,
+            roughness_map: None,
+            occlusion_map: None,
+            height_map: None,
+            roughness: 0.9,
+            metallic: 0.0,
             texture_scale: 1.0,
             texture_mean: [1.0; 3],
             is_pixel_art: false,
@@ -65,6 +85,50 @@ impl Material {
     pub fn mean_color(&self) -> [f32; 3] {
         [0, 1, 2].map(|channel| self.color[channel] * self.texture_mean[channel])
     }
+
+    /// Whether it has any image, so that a mesh needs UVs for it.
+    pub fn has_images(&self) -> bool {
+        self.images().iter().any(|image| image.is_some())
+    }
+
+    fn images(&self) -> [&Option<Arc<[u8]>>; 5] {
+        let Self { texture, normal_map, roughness_map, occlusion_map, height_map, .. } = self;
+        [texture, normal_map, roughness_map, occlusion_map, height_map]
+    }
+
+    /// All but its images. It names every field, so that a new one cannot be forgotten.
+    fn settings(&self) -> impl PartialEq + '_ {
+        let Self {
+            name,
+            color,
+            roughness,
+            metallic,
+            texture_scale,
+            texture_mean,
+            is_pixel_art,
+            alpha,
+            double_sided,
+            texture: _,
+            normal_map: _,
+            roughness_map: _,
+            occlusion_map: _,
+            height_map: _,
+        } = self;
+        let numbers = (color, roughness, metallic, texture_scale, texture_mean);
+        (name, numbers, is_pixel_art, alpha, double_sided)
+    }
+}
+
+/// Copies of a material share their images, which then need not be read to be compared.
+impl PartialEq for Material {
+    fn eq(&self, other: &Self) -> bool {
+        let mut images = self.images().into_iter().zip(other.images());
+        self.settings() == other.settings()
+            && images.all(|pair| match pair {
+                (Some(own), Some(theirs)) => Arc::ptr_eq(own, theirs) || own == theirs,
+                (own, theirs) => own.is_none() && theirs.is_none(),
+            })
+    }
 }
 
 /// A mesh that brings its own materials, such as a tree to scatter.
@@ -75,7 +139,8 @@ pub struct Model {
     pub mesh: Mesh,
     /// The material of each of the mesh's ranges.
     pub materials: Vec<Material>,
-    /// The shapes that its author marked as colliders, in the mesh's space.
+    /// What it collides by, in the mesh's space. From a file, they are the shapes that its author marked
+    /// as colliders. In a level's scene, they are its [`fitted_colliders`](Self::fitted_colliders).
     pub colliders: Vec<Collider>,
     /// What the level calls it: a file, a reference or a stand-in.
     pub name: String,
@@ -83,6 +148,8 @@ pub struct Model {
     pub original: Original,
     /// What its file holds that cannot be exported, a sentence each.
     pub warnings: Vec<String>,
+    /// Empty unless it is a stand-in.
+    pub(crate) envelope: Vec<[f32; 3]>,
 }
 
 /// What a [`Model`]'s mesh stands for.
@@ -101,6 +168,12 @@ pub enum Original {
 }
 
 impl Model {
+    /// Points round the room that it takes in a level. They are its vertices, except that those of a
+    /// stand-in are a rough shape that stays the same from release to release.
+    pub fn envelope(&self) -> &[[f32; 3]] {
+        if self.envelope.is_empty() { &self.mesh.positions } else { &self.envelope }
+    }
+
     /// Gives the triangles that have no material yet this one.
     pub fn close_range(&mut self, material: Material) {
         self.mesh.close_range(crate::Surface::Model(self.materials.len() as u32));

@@ -32,9 +32,9 @@ impl Surroundings<'_> {
 pub struct Mesher {
     pub(crate) ground: GroundScratch,
     pub(crate) sparse: SparseScratch,
-    shells: ShellBuilder,
-    pieces: Pieces,
-    surfacer: Surfacer,
+    pub(crate) shells: ShellBuilder,
+    pub(crate) pieces: Pieces,
+    pub(crate) surfacer: Surfacer,
 }
 
 impl Mesher {
@@ -48,7 +48,8 @@ impl Mesher {
     ///
     /// Walls go with the cells that they stand beside, so they can reach a little outside the chunk.
     /// UVs are metres in the layer's grid. Heights and thicknesses are rounded to 0.1 mm. A layer
-    /// with a heightmap has no floor here: see [`Self::ground`].
+    /// with a heightmap has no floor here: see [`Self::ground`]. [`Mesh::bake_occlusion`] makes the
+    /// second UVs a lightmap layout.
     pub fn shell(&mut self, layer: &Layer, chunk: Cell, out: &mut Mesh) -> Transform {
         let alone = Surroundings { layers: &[layer], flights: &[] };
         self.joined_shell(alone, 0, chunk, out, None)

@@ -3,7 +3,7 @@
 //! They declare no uniforms, bindings or entry points: each takes its textures and settings as
 //! arguments. Put the pieces that you need before your own code, and in GLSL after `#version 300 es`.
 //! Both languages have the same names. WGSL also takes a `sampler` where a texture is filtered.
-//! Colours are linear. The crate's `shaders/example.*` are whole shaders that use every piece.
+//! Colours are linear. The crate's `shaders/example.*` are whole shaders that are made of them.
 //!
 //! ```
 //! use hf_synth::shaders::{CLIPMAP, MAP};
@@ -58,6 +58,11 @@ source! {
 source! {
     /// Blends up to 256 materials from a texture array. For the fragment stage, after [`MAP`].
     MATERIAL_ARRAY = "material_array"
+}
+source! {
+    /// The full terrain material: it blends by height, projects onto cliffs from the side, reads normal and
+    /// roughness maps, and hides the repeat. For the fragment stage, after [`MAP`].
+    TERRAIN = "terrain"
 }
 source! {
     /// Draws the lines between cells. For the fragment stage.

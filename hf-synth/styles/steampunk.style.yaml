@@ -1,14 +1,14 @@
 # Brick between iron pilasters, with pipes in front and slate on top.
 version: 1
 palette:
-  brick: {color: "#9c5038", courses: 20}
-  plaster: {color: "#cfc2a6"}
-  timber: {color: "#7a5536", courses: 15}
-  stone: {color: "#a39c8e"}
+  brick: {color: "#9c5038", courses: 20, texture: brick}
+  plaster: {color: "#cfc2a6", texture: plaster}
+  timber: {color: "#7a5536", courses: 15, texture: boards}
+  stone: {color: "#a39c8e", texture: masonry}
   dark: {color: "#33363a"}
   iron: {color: "#575d63"}
   copper: {color: "#d08a4a"}
-  slate: {color: "#4c6a6c", courses: 16}
+  slate: {color: "#4c6a6c", courses: 16, texture: slates}
   soot: {color: "#1d1c1e"}
 surfaces:
   core: brick

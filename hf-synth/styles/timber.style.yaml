@@ -1,13 +1,13 @@
 # A dark frame over limewash, on a stone base, under steep clay tiles.
 version: 1
 palette:
-  limewash: {color: "#efe3c8"}
-  plaster: {color: "#e6dcc6"}
-  oak: {color: "#54392a"}
-  boards: {color: "#a27a4e", courses: 15}
-  stone: {color: "#9a958a", courses: 12}
-  tiles: {color: "#b4573a", courses: 14}
-  shutters: {color: "#4f7058"}
+  limewash: {color: "#efe3c8", texture: plaster}
+  plaster: {color: "#e6dcc6", texture: plaster}
+  oak: {color: "#54392a", texture: timber}
+  boards: {color: "#a27a4e", courses: 15, texture: boards}
+  stone: {color: "#9a958a", courses: 12, texture: masonry}
+  tiles: {color: "#b4573a", courses: 14, texture: tiles}
+  shutters: {color: "#4f7058", texture: boards}
   glass: {color: "#3a4f62"}
 surfaces:
   core: limewash
@@ -18,6 +18,8 @@ surfaces:
   eaves: oak
   chimney: stone
   shadow: glass
+  door: shutters
+  frame: plaster
 walls: {ground_height: 3.4, upper_height: 3, bays: 1}
 openings:
   door: {width: 2.4, height: 2.6}
@@ -28,7 +30,6 @@ openings:
 roof: {pitch: 42, overhang: 0.55}
 parts:
   - {name: pane, row: glass, around: windows, w: [-0.12, -0.1]}
-  - {name: mullion, row: plaster, around: windows, across: centre, u: [-0.03, 0.03], w: [-0.14, -0.07], until: near}
   - {name: post, row: oak, on: [ground, upper, gable], across: bays, u: [-0.11, 0.11], w: [0, 0.05]}
   - {name: plate, row: oak, up: top, v: [-0.24, 0], w: [0, 0.05]}
   - {name: rail, row: oak, on: [upper], up: bottom, v: [0.86, 1], w: [0, 0.05]}

@@ -1,10 +1,13 @@
 use std::fmt::Write as _;
 use std::io::Write as _;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use hf_bake::{Bake, Source};
 use hf_io::kit::{Inspection, inspect_with};
-use hf_io::{Access, Error};
+use hf_io::{Access, Error, Folder};
 use hf_synth::{FaultKind, Lod};
+
+use crate::progress::Terminal;
 
 /// The faults of each kind whose places are listed.
 const EXAMPLES: usize = 3;
@@ -20,7 +23,7 @@ const KINDS: [(FaultKind, &str); 5] = [
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// The .glb or .gltf files
+    /// The levels, or the .glb or .gltf files
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Hold every mesh to the contract of a piece, at this level of detail. The files of
@@ -31,31 +34,19 @@ pub struct Options {
 
 pub fn run(options: &Options, access: &Access) -> Result<String, Error> {
     let (mut report, mut failed) = (String::new(), Vec::new());
+    let piece = options.piece.map(|lod| Lod::ALL[usize::from(lod)]);
     for path in &options.files {
-        let found =
-            inspect_with(path, options.piece.map(|lod| Lod::ALL[usize::from(lod)]), access)?;
-        _ = writeln!(
-            report,
-            "{}{}",
-            path.display(),
-            if found.is_empty() { ": no meshes" } else { "" }
-        );
-        let is_clean = |one: &&Inspection| one.faults.is_empty() && one.breaches.is_empty();
-        let is_long = found.len() > MOST_LISTED;
-        found
-            .iter()
-            .filter(|one| !(is_long && is_clean(one)))
-            .for_each(|one| describe(one, &mut report));
-        if is_long {
-            _ = writeln!(
-                report,
-                "  {} meshes have no faults",
-                found.iter().filter(is_clean).count()
-            );
+        let outcome = match is_level(path) {
+            true => check_level(path, access, &mut report),
+            false => check_meshes(path, piece, access, &mut report),
+        };
+        match outcome {
+            Ok(true) => continue,
+            Ok(false) => {}
+            Err(error) if options.files.len() == 1 => return Err(error),
+            Err(error) => eprintln!("error: {error}"),
         }
-        if !found.iter().all(|one| is_clean(&one)) {
-            failed.push(path);
-        }
+        failed.push(path);
     }
     let Some(first) = failed.first() else { return Ok(report + "Passed") };
     // The findings are the result, whether or not anything reads them.
@@ -65,6 +56,44 @@ pub fn run(options: &Options, access: &Access) -> Result<String, Error> {
         count => format!(", as did {count} more"),
     };
     Err(Error::new(format!("it failed the check{others}")).in_file(first))
+}
+
+/// Returns whether none of a glTF file's meshes has a fault.
+fn check_meshes(
+    path: &Path,
+    piece: Option<Lod>,
+    access: &Access,
+    out: &mut String,
+) -> Result<bool, Error> {
+    let found = inspect_with(path, piece, access)?;
+    _ = writeln!(out, "{}{}", path.display(), if found.is_empty() { ": no meshes" } else { "" });
+    let is_clean = |one: &&Inspection| one.faults.is_empty() && one.breaches.is_empty();
+    let (is_long, clean) = (found.len() > MOST_LISTED, found.iter().filter(is_clean).count());
+    found.iter().filter(|one| !(is_long && is_clean(one))).for_each(|one| describe(one, out));
+    if is_long {
+        _ = writeln!(out, "  {clean} meshes have no faults");
+    }
+    Ok(clean == found.len())
+}
+
+fn is_level(path: &Path) -> bool {
+    ["yaml", "yml", "json"].contains(&&*crate::input::extension(path))
+}
+
+/// Returns whether all of it can be reached.
+fn check_level(path: &Path, access: &Access, out: &mut String) -> Result<bool, Error> {
+    let mut folder = Folder::beside(path, access);
+    let source = Source::read(path, &mut folder)?;
+    let options = crate::bake::cache_folder()
+        .into_iter()
+        .fold(Default::default(), hf_bake::Options::with_cache);
+    let unreached =
+        Bake::new(&source, &options).with_observer(&Terminal::new()).check_play(&mut folder)?;
+    unreached.iter().for_each(|finding| _ = writeln!(out, "{finding}"));
+    if unreached.is_empty() {
+        _ = writeln!(out, "{}: every room, object and volume can be reached", path.display());
+    }
+    Ok(unreached.is_empty())
 }
 
 fn describe(

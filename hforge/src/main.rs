@@ -49,7 +49,7 @@ enum Command {
     Convert(convert::Options),
     /// Write every piece of a building kit, and a contact sheet
     Kit(kit::Options),
-    /// Check a glTF file for open edges, buried and overlapping faces, and the contract of a piece
+    /// Check that a level can be played, or a glTF file for open edges and buried and overlapping faces
     Check(check::Options),
     /// Print the JSON Schema of a kind of file, which gives editors completion
     Schema(schema::Options),

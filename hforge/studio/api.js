@@ -1,6 +1,6 @@
 // Calls to the server, which does all the computing.
 
-const token = new URLSearchParams(location.search).get("token");
+export const token = new URLSearchParams(location.search).get("token");
 let unanswered = 0;
 
 /** A refusal by the server, with the keys that lead to its cause. */
@@ -54,20 +54,47 @@ export async function callQuietly(route, request, settings = {}) {
     headers: { authorization: `Bearer ${token}` },
     body: JSON.stringify(request),
     ...settings,
-  }).catch(() => {
-    throw new Failure(
-      "The server does not answer. Start `hforge studio` again, and open the address that it prints: the changes made so far are kept.",
-    );
-  });
+  }).catch(() => Promise.reject(noAnswer()));
   if (!response.ok) {
     const { message, place } = await response.json();
     throw new Failure(message, place, response.status);
   }
-  const buffer = await response.arrayBuffer();
-  const end = buffer.byteLength - 4;
-  const length = new DataView(buffer).getUint32(end, true);
-  const json = new TextDecoder().decode(new Uint8Array(buffer, end - length, length));
+  return unpack(await response.arrayBuffer());
+}
+
+export function noAnswer() {
+  return new Failure(
+    "The server does not answer. Start `hforge studio` again, and open the address that it prints: the changes made so far are kept.",
+  );
+}
+
+/**
+ * Replies and packets are some bytes, their JSON, and the JSON's length.
+ * @param {ArrayBuffer} buffer
+ * @param {number} end The offset after that length.
+ */
+export function trailingJson(buffer, end) {
+  const jsonEnd = end - 4;
+  const length = new DataView(buffer).getUint32(jsonEnd, true);
+  return new TextDecoder().decode(new Uint8Array(buffer, jsonEnd - length, length));
+}
+
+/** @param {ArrayBuffer} buffer */
+export function unpack(buffer) {
+  const json = trailingJson(buffer, buffer.byteLength);
   return Object.defineProperty(JSON.parse(json), "buffer", { value: buffer });
+}
+
+/**
+ * Sends a file with a request, in the same form.
+ * @param {string} route
+ * @param {Blob} file
+ * @param {unknown} request
+ */
+export function upload(route, file, request) {
+  const json = new TextEncoder().encode(JSON.stringify(request));
+  const body = new Blob([file, json, Uint32Array.of(json.length)]);
+  return whileBusy(callQuietly(route, null, { body }));
 }
 
 /**

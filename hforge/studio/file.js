@@ -3,8 +3,10 @@
 // that came back last.
 
 import { call, Failure, whileBusy } from "./api.js";
+import { readPatch } from "./patch.js";
 import { folder } from "./folder.js";
 import { Gesture } from "./gesture.js";
+import { callAtOnce } from "./socket.js";
 
 /**
  * @typedef {object} Manner
@@ -41,7 +43,7 @@ export class OpenFile extends EventTarget {
 
   /**
    * @param {string} path
-   * @param {(patch: any, buffer: ArrayBuffer) => Promise<void>} [onPatch] For a level, whose view
+   * @param {(patch: any) => Promise<void>} [onPatch] For a level, whose view
    *   follows a drag by patches, and whose state is too large to fetch for each move.
    */
   constructor(path, onPatch) {
@@ -152,9 +154,14 @@ export class OpenFile extends EventTarget {
    */
   async #send(command, wantsState) {
     const { path, view } = this;
-    const reply = await call("file/run", { path, view, command, wantsState });
-    if (reply.patch) await this.onPatch?.(reply.patch, reply.buffer);
-    if (reply.patch?.ground?.hasMore) await this.#send("follow", wantsState);
+    const reply = await (wantsState ? call : callAtOnce)("file/run", {
+      path,
+      view,
+      command,
+      wantsState,
+    });
+    if (reply.patch) await this.onPatch?.(readPatch(reply.patch, reply.buffer));
+    if (reply.patch?.hasMore) await this.#send("follow", wantsState);
     else if (reply.state) this.#adopt(reply.state, reply.revision);
     const { refusal } = reply;
     if (refusal) throw new Failure(refusal.message, refusal.place, refusal.status);

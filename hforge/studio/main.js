@@ -31,7 +31,7 @@ const OPENERS = new Map([
   ["brush", async () => (await import("./brush/editor.js")).openBrush],
   ["level", async () => (await import("./level/editor.js")).openLevel],
 ]);
-const TEXT_BOXES = "textarea, input:not([type=range], [type=checkbox], [type=color])";
+const TEXT_BOXES = "textarea, input:not([type=range], [type=checkbox], [type=color], [type=file])";
 
 const stage = /** @type {HTMLElement} */ (document.getElementById("editor"));
 /** @type {Editor | undefined} */
@@ -160,7 +160,11 @@ function onKey(event) {
     if (key === "s") saveShown();
     else if (key === "z" && !event.shiftKey) undo(file);
     else if (key === "z" || key === "y") redo(file);
-    return ["s", "z", "y"].includes(key);
+    if (["s", "z", "y"].includes(key)) return true;
+    // Only the level editor has further commands.
+    return (
+      ["d", "g"].includes(key) && kindOf(file.path) === "level" && Boolean(editor?.onKey?.(event))
+    );
   }
   if (key === "escape" && file.cancelDrag()) return true;
   // Alt and a letter opens a browser's menu, but some keyboards need Alt for a bracket.

@@ -11,9 +11,15 @@ const POLL_MILLISECONDS = 150;
 /**
  * Gives a function that draws it.
  * @param {import("./file.js").OpenFile} file
- * @param {{label: string, title: string, route: string, progressRoute?: string}} job
+ * @param {object} job
+ * @param {string} job.label
+ * @param {string} job.title
+ * @param {string} job.route
+ * @param {string} [job.progressRoute]
+ * @param {() => Promise<object | undefined>} [job.ask] Gives more keys for the request, or nothing to stop.
+ * @param {(reply: any) => void} [job.report]
  */
-export function outputButton(file, { label, title, route, progressRoute }) {
+export function outputButton(file, { label, title, route, progressRoute, ask, report }) {
   let isRunning = false;
   /** @type {number | undefined} */
   let done;
@@ -27,15 +33,17 @@ export function outputButton(file, { label, title, route, progressRoute }) {
   }
 
   async function run() {
-    if (!(await save(file))) return;
+    const keys = (await save(file)) && (ask ? await ask() : {});
+    if (!keys) return;
     [isRunning, done] = [true, undefined];
     requestDraw();
     try {
-      const [{ summary }] = await Promise.all([
-        call(route, { path: file.path }).finally(() => (isRunning = false)),
+      const [reply] = await Promise.all([
+        call(route, { path: file.path, ...keys }).finally(() => (isRunning = false)),
         poll(),
       ]);
-      notify(summary);
+      if (report) report(reply);
+      else notify(reply.summary);
     } finally {
       requestDraw();
     }

@@ -44,6 +44,16 @@ fn includes(count: usize) -> Level {
     Level::new().include((0..count).map(copy).collect::<Vec<_>>())
 }
 
+/// In one row over level ground, and by turns added and carved.
+fn solids(count: usize) -> Level {
+    let solid = |index: usize| {
+        let mode = [SolidMode::Add, SolidMode::Carve][index % 2];
+        SolidDef::Cylinder(CylinderDef::new(3.0, 4.0).at(spot(index)).y(-2.0).mode(mode))
+    };
+    let terrain = TerrainDef::new().bounds([-10.0, -8.0, spot(count)[0], 8.0]);
+    Level::new().terrain(terrain).solids((0..count).map(solid).collect::<Vec<_>>())
+}
+
 fn lake(radius: f32) -> Level {
     let lake = Circle::new(radius).height(-3.0).mode(Mode::Carve).water(-1.0);
     Level::new().terrain(TerrainDef::new().edits([TerrainEdit::Circle(lake)]))
@@ -56,6 +66,7 @@ pub fn run() {
         ("1,000 layers over that for 100", [500, 50].map(storeys), 12.0),
         ("500 stairs over that for 50", [500, 50].map(with_stairs), 12.0),
         ("500 stairs that are found over that for 50", [500, 50].map(with_auto), 12.0),
+        ("500 solids over that for 50", [500, 50].map(solids), 12.0),
         ("a lake of radius 5,000 on 256² over that for one of 200", [5000.0, 200.0].map(lake), 1.2),
     ] {
         let [large, small] =

@@ -2,15 +2,18 @@
 //!
 //! Arguments name the jobs to run. Each job checks that the results agree before it times them.
 
+mod carve;
 mod cells;
 mod edit;
 mod floors;
+mod nav;
 mod patterns;
 mod sculpt;
 mod shapes;
 mod simplify;
 mod terrain_mesh;
 mod tile;
+mod valleys;
 
 use hf_benches::Outcome;
 
@@ -32,6 +35,10 @@ const JOBS: &[Job] = &[
     ("simplify", 2.0, simplify::run),
     ("tile", 1.0, tile::run),
     ("edit", 0.67, edit::run),
+    ("carve", 8.0, carve::run),
+    ("nav", 5.0, nav::whole),
+    ("nav-edit", 100.0, nav::edit),
+    ("valleys", 5.0, valleys::run),
 ];
 
 fn main() -> std::io::Result<()> {

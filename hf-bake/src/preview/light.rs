@@ -1,6 +1,7 @@
 use glam::Vec3;
 
-use super::raster::{BAND, Camera, Picture};
+use super::camera::Camera;
+use super::raster::{BAND, Picture};
 use super::stage::{Pass, Stage};
 use super::surface::Hit;
 

@@ -1,6 +1,8 @@
 //! A lit three-quarter view of a scene, drawn on the CPU.
 
+mod camera;
 mod light;
+mod navmesh;
 mod raster;
 mod stage;
 mod surface;
@@ -10,14 +12,17 @@ use glam::Vec3;
 use hf_level::{Node, Scene};
 
 use crate::threads;
+use camera::Camera;
 use light::Lights;
-use raster::{BAND, Camera, Picture};
+use raster::{BAND, Picture};
 use stage::Pass;
 pub(crate) use stage::Stage;
 use surface::{Hit, Surfaces};
 
 /// Samples per pixel, along each axis.
 const SAMPLES: usize = 2;
+/// How much of its colour is left at a crease.
+const LINE: f32 = 0.45;
 /// From the scene towards the eye: from the south-east, and high enough to see over walls.
 const EYE: Vec3 = Vec3::new(0.42, 0.92, 0.72);
 
@@ -46,25 +51,41 @@ pub(crate) fn png(stage: &Stage, width: usize) -> Result<Vec<u8>, hf_io::Error> 
         let draw = |pass| Picture::draw(stage, &camera, pass, band);
         let (solid, glass) = (draw(Pass::Solid), has_glass.then(|| draw(Pass::Glass)));
         let mut surfaces = Surfaces::new(stage, &camera, &solid);
-        let mut glass = glass.as_ref().map(|glass| (glass, Surfaces::new(stage, &camera, glass)));
-        let mut sample = |at: [usize; 2]| {
+        let mut panes = glass.as_ref().map(|glass| Surfaces::new(stage, &camera, glass));
+        let is_behind_glass =
+            |at: [usize; 2]| glass.as_ref().is_some_and(|glass| glass.depth(at) > solid.depth(at));
+        let mut shade = |at: [usize; 2]| {
             let hit = surfaces.at(at);
             let color = hit
                 .as_ref()
                 .map_or_else(|| backdrop(at[1] as f32 / size[1] as f32), |hit| lights.shade(hit));
-            let color = if solid.is_edge(stage, at) { color * 0.45 } else { color };
-            match glass.as_mut().filter(|(glass, _)| glass.depth(at) > solid.depth(at)) {
-                Some((glass, _)) if glass.is_edge(stage, at) => color * 0.5,
-                Some((_, panes)) => {
-                    panes.at(at).map_or(color, |pane| through(&pane, hit, color, &lights))
+            let pane = panes.as_mut().filter(|_| is_behind_glass(at)).and_then(|all| all.at(at));
+            pane.map_or(color, |pane| through(&pane, hit, color, &lights))
+        };
+        let are_alike = |pair: [[usize; 2]; 2]| {
+            let is_one_pane = || match pair.map(is_behind_glass) {
+                [true, true] => {
+                    glass.as_ref().is_some_and(|glass| glass.is_one_surface(stage, pair))
                 }
-                None => color,
-            }
+                [first, second] => first == second,
+            };
+            solid.is_one_surface(stage, pair) && is_one_pane()
+        };
+        let is_on_line = |at: [usize; 2]| {
+            solid.is_edge(stage, at)
+                || glass
+                    .as_ref()
+                    .is_some_and(|glass| is_behind_glass(at) && glass.is_edge(stage, at))
         };
         for (y, row) in (band * BAND / SAMPLES..).zip(pixels.chunks_mut(width)) {
             for (x, pixel) in row.iter_mut().enumerate() {
-                let samples = (0..SAMPLES * SAMPLES)
-                    .map(|i| sample([x * SAMPLES + i % SAMPLES, y * SAMPLES + i / SAMPLES]));
+                let first = [x * SAMPLES, y * SAMPLES];
+                let first_color = shade(first);
+                let samples = (0..SAMPLES * SAMPLES).map(|i| {
+                    let at = [first[0] + i % SAMPLES, first[1] + i / SAMPLES];
+                    let color = if are_alike([first, at]) { first_color } else { shade(at) };
+                    if is_on_line(at) { color * LINE } else { color }
+                });
                 let mean = samples.sum::<Vec3>() / (SAMPLES * SAMPLES) as f32;
                 pixel[..3].copy_from_slice(
                     &mean.to_array().map(|light| srgb[((light * 4095.0) as usize).min(4095)]),

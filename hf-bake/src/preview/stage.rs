@@ -1,7 +1,7 @@
 //! What there is to draw, in metres from the scene's first node.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::{DMat3, DQuat, DVec3, Mat3, Vec2, Vec3};
 use hf_grid::{CellRect, HeightSource, Heightfield, Seed, Transform};
@@ -26,15 +26,39 @@ impl Pass {
     }
 }
 
+/// Like a `Cow`, but small, since each instance has one.
+pub enum Held<'a> {
+    Borrowed(&'a Mesh),
+    Owned(Box<Mesh>),
+}
+
+impl std::ops::Deref for Held<'_> {
+    type Target = Mesh;
+
+    fn deref(&self) -> &Mesh {
+        match self {
+            Self::Borrowed(mesh) => mesh,
+            Self::Owned(mesh) => mesh,
+        }
+    }
+}
+
 pub struct Object<'a> {
-    pub mesh: Cow<'a, Mesh>,
+    pub mesh: Held<'a>,
     pub axes: Mat3,
     pub origin: Vec3,
     /// The look of each range. Terrain without materials has none, and is tinted by height.
     pub looks: Vec<Look>,
+    /// The corners of a box round a mesh that many share.
+    corners: Option<Arc<[[f32; 3]; 8]>>,
 }
 
 impl Object<'_> {
+    /// Points of its own space, whose hull holds it.
+    pub fn outermost(&self) -> &[[f32; 3]] {
+        self.corners.as_ref().map_or(&self.mesh.positions, |corners| &corners[..])
+    }
+
     pub fn point(&self, vertex: u32) -> Vec3 {
         self.axes * Vec3::from(self.mesh.positions[vertex as usize]) + self.origin
     }
@@ -64,6 +88,7 @@ pub struct Stage<'a> {
     pub objects: Vec<Object<'a>>,
     /// The least and greatest height of the terrain.
     ground: [f32; 2],
+    anchor: DVec3,
 }
 
 impl<'a> Stage<'a> {
@@ -76,23 +101,26 @@ impl<'a> Stage<'a> {
             axes: Mat3::from_cols_array_2d(&place.axes().map(|axis| axis.map(|v| v as f32))),
             origin: (DVec3::from(place.origin()) - anchor).as_vec3(),
             looks,
+            corners: None,
         };
         let mut looks = Looks::default();
         let is_terrain = |node: &Node| node.group == "terrain";
         let of_node = |node: &'a Node| {
             let is_bare = is_terrain(node) && node.part.mesh.colors.is_empty();
             let own = node.materials.iter().filter(|_| !is_bare).map(|material| looks.of(material));
-            object(Cow::Borrowed(&node.part.mesh), node.part.transform, own.collect())
+            object(Held::Borrowed(&node.part.mesh), node.part.transform, own.collect())
         };
         let mut objects: Vec<_> = nodes.iter().map(of_node).collect();
 
         for scatter in &scene.scatter {
+            let corners = Arc::new(box_round(&scatter.model.mesh));
             objects.extend(scatter.instances.iter().map(|instance| {
                 let (matrix, model) = (instance.matrix(), &scatter.model);
                 // Each is a little lighter or darker, so that a wood is not one green mass.
                 let shade = 0.75 + 0.5 * Seed::new(instance.id()).unit();
                 Object {
-                    mesh: Cow::Borrowed(&model.mesh),
+                    corners: Some(corners.clone()),
+                    mesh: Held::Borrowed(&model.mesh),
                     axes: Mat3::from_cols_array_2d(
                         &[0, 4, 8].map(|i| [matrix[i], matrix[i + 1], matrix[i + 2]]),
                     ),
@@ -109,11 +137,12 @@ impl<'a> Stage<'a> {
         for one in &scene.objects {
             let model = one.model.as_deref().unwrap_or(&MARKER);
             objects.push(Object {
-                mesh: Cow::Borrowed(&model.mesh),
+                mesh: Held::Borrowed(&model.mesh),
                 axes: DMat3::from_quat(DQuat::from_array(one.rotation.map(f64::from))).as_mat3()
-                    * one.scale,
+                    * Mat3::from_diagonal(one.scale.into()),
                 origin: (Vec3::from(one.position).as_dvec3() - anchor).as_vec3(),
                 looks: model.materials.iter().map(|material| looks.of(material)).collect(),
+                corners: None,
             });
         }
 
@@ -126,13 +155,26 @@ impl<'a> Stage<'a> {
             let (land, samples) = (&terrain.heights, terrain.samples());
             let bottom = ground[0] - 0.015 * samples.size()[0] as f32 * land.grid().spacing()[0];
             let (mesh, place) = sides(land, samples, |height| [height, bottom]);
-            objects.push(object(Cow::Owned(mesh), place, vec![SOIL.into()]));
+            objects.push(object(Held::Owned(mesh.into()), place, vec![SOIL.into()]));
             if let Some(level) = terrain.sea_level() {
                 let (mesh, place) = sides(land, samples, |height| [level.max(height), height]);
-                objects.push(object(Cow::Owned(mesh), place, vec![SEA.into()]));
+                objects.push(object(Held::Owned(mesh.into()), place, vec![SEA.into()]));
             }
         }
-        Self { objects, ground }
+        objects.shrink_to_fit();
+        Self { objects, ground, anchor }
+    }
+
+    pub fn add_navmesh(&mut self, navigation: &hf_level::Navigation) {
+        let mesh = Held::Owned(super::navmesh::plates(navigation, self.anchor).into());
+        let looks = super::navmesh::COLORS.map(Look::from).into();
+        self.objects.push(Object {
+            mesh,
+            axes: Mat3::IDENTITY,
+            origin: Vec3::ZERO,
+            looks,
+            corners: None,
+        });
     }
 
     /// Adds all that its picture depends on.
@@ -141,7 +183,7 @@ impl<'a> Stage<'a> {
         let mut meshes = BTreeMap::new();
         self.objects.iter().fold(
             key.with_numbers(&self.ground),
-            |key, Object { mesh, axes, origin, looks }| {
+            |key, Object { mesh, axes, origin, looks, .. }| {
                 let mesh = meshes.entry(std::ptr::from_ref::<Mesh>(mesh)).or_insert_with(|| {
                     let key =
                         Key::new("mesh").with_numbers(&mesh.positions).with_numbers(&mesh.normals);
@@ -183,6 +225,12 @@ impl<'a> Stage<'a> {
         let tint = STOPS[place as usize].lerp(STOPS[place as usize + 1], place.fract());
         tint.lerp(Vec3::new(0.27, 0.24, 0.21), ((0.82 - normal.y) * 3.0).clamp(0.0, 0.8))
     }
+}
+
+fn box_round(mesh: &Mesh) -> [[f32; 3]; 8] {
+    let points = || mesh.positions.iter().map(|&point| Vec3::from(point));
+    let ends = [Vec3::min, Vec3::max].map(|pick| points().reduce(pick).unwrap_or_default());
+    std::array::from_fn(|corner| [0, 1, 2].map(|axis| ends[corner >> axis & 1][axis]))
 }
 
 /// Whether a surface is a floor, a wall or the like, whose creases are drawn as lines.

@@ -3,7 +3,9 @@
 use glam::{Mat3, Vec2, Vec3};
 use hf_synth::Surface;
 
-use super::raster::{Camera, Picture, side_values};
+use super::SAMPLES;
+use super::camera::Camera;
+use super::raster::{Picture, side_values};
 use super::stage::{Stage, is_built};
 use super::texture::Look;
 
@@ -55,7 +57,9 @@ impl<'a> Surfaces<'a> {
         let normal =
             if area > 0.0 && matches!(face.surface, Surface::Model(_)) { -normal } else { normal };
         let uv = || {
-            (a + (b - a) * weights.y + (c - a) * weights.z, ((b - a).perp_dot(c - a) / area).abs())
+            // One sample mostly stands for its whole pixel.
+            let covered = ((b - a).perp_dot(c - a) / area).abs() * (SAMPLES * SAMPLES) as f32;
+            (a + (b - a) * weights.y + (c - a) * weights.z, covered)
         };
         let color =
             face.look.map_or_else(|| self.stage.relief_tint(point.y, normal), |one| one.at(uv));

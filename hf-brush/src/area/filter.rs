@@ -1,13 +1,14 @@
-use std::f32::consts::PI;
+use std::f32::consts::{PI, TAU};
 use std::ops::RangeInclusive;
 
 use hf_grid::{InvalidValue, SurfacePoint, WORLD_LIMIT};
 
+use super::form::{FormRules, Patches};
 use crate::Curve;
 use crate::error::check_range;
 
-/// Rules that multiply an [`Area`](crate::Area)'s weight by the ground's height, slope or material.
-/// The default lets everything through.
+/// Rules that multiply an [`Area`](crate::Area)'s weight by the ground's height, slope, curvature,
+/// facing or material, or by random patches. The default lets everything through.
 ///
 /// A rule gives 1 inside its range, and falls smoothly to 0 over `fade` outside it. Grid tools
 /// measure slope between a sample's neighbours, and scatter on the triangle under an instance.
@@ -28,17 +29,34 @@ pub struct Filter {
     slope: Option<SlopeBand>,
     on_material: Option<u8>,
     off_material: Option<u8>,
+    pub(super) form: FormRules,
 }
 
+/// A range of values that has a weight of 1, which falls smoothly to 0 outside it. Use it to make a
+/// [`Rule`](crate::Rule) of a map.
+///
+/// ```
+/// let streams = hf_brush::Band::new(5000.0..=f32::INFINITY, 1000.0)?;
+/// assert_eq!([3000.0, 4500.0, 9000.0].map(|flow| streams.weight(flow)), [0.0, 0.5, 1.0]);
+/// # Ok::<(), hf_grid::InvalidValue>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Band {
+pub struct Band {
     range: [f32; 2],
     fade: f32,
 }
 
 impl Band {
+    /// Either end may be infinite. Fails if the range runs backwards, or `fade` is negative.
+    pub fn new(range: RangeInclusive<f32>, fade: f32) -> Result<Self, InvalidValue> {
+        let any = f32::NEG_INFINITY..=f32::INFINITY;
+        let range = check_range(["least value", "greatest value"], range, any, "")?;
+        Ok(Self { range, fade: InvalidValue::check("fade", fade, 0.0..=f32::MAX, "")?.abs() })
+    }
+
+    /// From 0 to 1.
     #[inline(always)]
-    fn weight(self, value: f32) -> f32 {
+    pub fn weight(self, value: f32) -> f32 {
         let outside = (self.range[0] - value).max(value - self.range[1]);
         if outside > 0.0 { Curve::Smooth.at(outside / self.fade) } else { 1.0 }
     }
@@ -94,6 +112,28 @@ impl Filter {
         Ok(Self { slope: Some(SlopeBand::new(Band { range, fade })), ..self })
     }
 
+    /// Keeps to these curvatures: the rise per metre that the ground loses in each metre, along x and
+    /// z together. It is above 0 on ridges and below 0 in hollows, and 2/r on top of a ball of radius r.
+    pub fn with_curvature(self, band: Band) -> Self {
+        Self { form: FormRules { curvature: Some(band), ..self.form }, ..self }
+    }
+
+    /// Keeps to slopes that face from one direction round to another. Directions are in radians,
+    /// counter-clockwise from -z seen from above. Level ground faces no way. Fails unless they are
+    /// within two turns of 0, and `fade` is from 0 to π.
+    pub fn with_facing(self, [from, to]: [f32; 2], fade: f32) -> Result<Self, InvalidValue> {
+        InvalidValue::check_all("facing", &[from, to], -2.0 * TAU..=2.0 * TAU, "radians")?;
+        let fade = InvalidValue::check("facing fade", fade, 0.0..=PI, "radians")?;
+        let half = if to < from { (to - from).rem_euclid(TAU) } else { to - from } / 2.0;
+        let facing = Some((from + half, Band::new(0.0..=half, fade)?));
+        Ok(Self { form: FormRules { facing, ..self.form }, ..self })
+    }
+
+    /// Keeps to random patches.
+    pub fn with_patches(self, patches: Patches) -> Self {
+        Self { form: FormRules { patches: Some(patches), ..self.form }, ..self }
+    }
+
     /// Multiplies by this material's share of the ground.
     pub fn with_material(self, material: u8) -> Self {
         Self { on_material: Some(material), ..self }
@@ -104,12 +144,21 @@ impl Filter {
         Self { off_material: Some(material), ..self }
     }
 
+    /// The weight of the rules that [`Self::weight`] leaves out, at a point of the ground.
+    pub(crate) fn form_weight(&self, point: &SurfacePoint, curvature: impl FnOnce() -> f32) -> f32 {
+        if self.form.is_open() {
+            return 1.0;
+        }
+        let ([x, _, z], [across, up, down]) = (point.position, point.normal);
+        self.form.weight([x, z], [-across / up, -down / up], curvature)
+    }
+
     pub(crate) fn is_open(&self) -> bool {
         *self == Self::default()
     }
 
     pub(crate) fn reads_slope(&self) -> bool {
-        self.slope.is_some()
+        self.slope.is_some() || self.form.curvature.is_some() || self.form.facing.is_some()
     }
 
     #[inline(always)]

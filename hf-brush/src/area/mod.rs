@@ -1,9 +1,11 @@
 mod filter;
+mod form;
 mod pass;
 mod weights;
 
-pub use filter::Filter;
 pub(crate) use filter::gradient_at;
+pub use filter::{Band, Filter};
+pub use form::Patches;
 pub(crate) use pass::{Extent, Pass};
 
 use hf_grid::{CellRect, HeightSource, InvalidValue, MaterialWeights};
@@ -13,6 +15,9 @@ use crate::{Brush, BrushError, Mask, Stamp};
 use pass::Outline;
 
 const ENDLESS: Extent = [[f64::NEG_INFINITY; 2], [f64::INFINITY; 2]];
+
+/// A weight from 0 to 1 at each `[x, z]`, such as one from a map of flow or of distance.
+pub type Rule<'a> = &'a (dyn Fn([f32; 2]) -> f32 + Sync);
 
 /// Where a tool acts, and how strongly: the stamps of a brush, or a plain outline with a weight of 1
 /// inside. Sculpting, erosion, painting and scatter all get their weights from here.
@@ -26,8 +31,10 @@ const ENDLESS: Extent = [[f64::NEG_INFINITY; 2], [f64::INFINITY; 2]];
 pub struct Area<'a> {
     kind: Kind<'a>,
     window: Extent,
+    samples: CellRect,
     pub(crate) filter: Filter,
     pub(crate) materials: Option<&'a MaterialWeights>,
+    rule: Option<Rule<'a>>,
 }
 
 #[derive(Clone, Copy)]
@@ -70,7 +77,8 @@ impl<'a> Area<'a> {
     pub const MAX_SAMPLES: u64 = 1 << 27;
 
     fn new(kind: Kind<'a>) -> Self {
-        Self { kind, window: ENDLESS, filter: Filter::default(), materials: None }
+        let (window, samples) = (ENDLESS, CellRect::WORLD);
+        Self { kind, window, samples, filter: Filter::default(), materials: None, rule: None }
     }
 
     /// The stamps of a brush, from a [`Stroke`](crate::Stroke). They may be a whole drag, or only
@@ -127,6 +135,11 @@ impl<'a> Area<'a> {
         Ok(Self { window: extent_of("corner", &[min.into(), max.into()])?, ..self })
     }
 
+    /// Keeps a tool that writes samples, or cuts quads, to exactly these. Scatter ignores it.
+    pub fn within_samples(self, samples: CellRect) -> Self {
+        Self { samples, ..self }
+    }
+
     /// Multiplies the weight by a filter.
     pub fn with_filter(self, filter: Filter) -> Self {
         Self { filter, ..self }
@@ -135,6 +148,15 @@ impl<'a> Area<'a> {
     /// Gives a material filter its weights. [`Paint`](crate::Paint) reads those that it paints.
     pub fn with_materials(self, materials: &'a MaterialWeights) -> Self {
         Self { materials: Some(materials), ..self }
+    }
+
+    /// Multiplies the weight by a rule of your own, as well as by the filter.
+    pub fn with_rule(self, rule: Rule<'a>) -> Self {
+        Self { rule: Some(rule), ..self }
+    }
+
+    pub(crate) fn is_filtered(&self) -> bool {
+        !self.filter.is_open() || self.rule.is_some()
     }
 
     pub(crate) fn passes(&self, ground: Extent) -> impl Iterator<Item = Pass<'a>> + use<'a> {
@@ -147,11 +169,12 @@ impl<'a> Area<'a> {
         };
         let stamps =
             stroke.into_iter().flatten().map(|brush| (Outline::Stamp(brush), brush.extent()));
-        let window = self.window;
+        let Self { window, samples, .. } = *self;
         single.into_iter().chain(stamps).map(move |(outline, extent)| Pass {
             outline,
             extent,
             window,
+            samples,
         })
     }
 

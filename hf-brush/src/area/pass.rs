@@ -25,6 +25,7 @@ pub(crate) struct Pass<'a> {
     pub(super) outline: Outline<'a>,
     pub(super) extent: Extent,
     pub(super) window: Extent,
+    pub(super) samples: CellRect,
 }
 
 impl<'a> Pass<'a> {
@@ -58,7 +59,8 @@ impl<'a> Pass<'a> {
         });
         let [first, last] = [min, max].map(|corner| corner.map(|c| c as i32));
         CellRect::new(first, last)
-            .intersection(ground.bounds())
+            .intersection(ground.bounds())?
+            .intersection(self.samples)
             .filter(|_| min[0] <= max[0] && min[1] <= max[1])
     }
 

@@ -1,7 +1,9 @@
 use fearless_simd::{Level, dispatch};
 use hf_grid::{CellRect, HeightSource, MaterialWeights, SampleGrid, SurfacePoint};
 
+use super::form::curvature;
 use crate::block::{BLANK, SIDE, blocks, rows};
+use crate::curve::saturate;
 use crate::snapshot::Snapshot;
 use crate::{Area, BrushError};
 
@@ -38,9 +40,7 @@ impl Area<'_> {
                 }
             }
         }
-        if let Some(inside) =
-            samples.intersection(ground.bounds()).filter(|_| !self.filter.is_open())
-        {
+        if let Some(inside) = samples.intersection(ground.bounds()).filter(|_| self.is_filtered()) {
             snapshot.take(ground, inside);
             for (z, row) in (inside.min()[1]..).zip(rows(inside, samples)) {
                 let line = CellRect::new([inside.min()[0], z], [inside.max()[0], z]);
@@ -87,15 +87,49 @@ impl Area<'_> {
                         |id| self.materials.map_or(0.0, |map| f32::from(weight(map, id)) / 255.0);
                     weights[i] *= filter.weight(heights[i], || gradients[i], share);
                 }
+                if filter.form.is_open() && self.rule.is_none() {
+                    continue;
+                }
+                for (i, weight) in weights.iter_mut().enumerate().filter(|one| *one.1 > 0.0) {
+                    let place = grid.position([x + i as i32, z]).map(|v| v as f32);
+                    let rise = [(east[i] - west[i]) * across, (south[i] - north[i]) * down];
+                    let around = [west[i], east[i], north[i], south[i]];
+                    let bend = || curvature(heights[i], around, grid.spacing());
+                    *weight *= filter.form.weight(place, rise, bend) * self.rule_at(place);
+                }
             }
         }
     }
 
     /// The filter's weight at a point of the ground.
     #[inline]
-    pub(crate) fn filter_point(&self, grid: SampleGrid, point: &SurfacePoint) -> f32 {
+    pub(crate) fn filter_point(
+        &self,
+        ground: &(impl HeightSource + ?Sized),
+        point: &SurfacePoint,
+    ) -> f32 {
         let [x, y, z] = point.position;
-        let share = |id| self.materials.map_or(0.0, |map| map.share_at(grid, [x, z], id));
-        self.filter.weight(y, || super::gradient_at(point), share)
+        let share = |id| self.materials.map_or(0.0, |map| map.share_at(ground.grid(), [x, z], id));
+        match self.filter.weight(y, || super::gradient_at(point), share) {
+            0.0 => 0.0,
+            weight => {
+                let bend = || curvature_at(ground, [x, z]);
+                weight * self.filter.form_weight(point, bend) * self.rule_at([x, z])
+            }
+        }
     }
+
+    #[inline]
+    fn rule_at(&self, place: [f32; 2]) -> f32 {
+        self.rule.map_or(1.0, |rule| saturate(rule(place)))
+    }
+}
+
+/// That of the nearest sample. At the edge, the slope is taken to go on as it is.
+fn curvature_at(ground: &(impl HeightSource + ?Sized), place: [f32; 2]) -> f32 {
+    let (quad, within) = ground.grid().locate(place);
+    let nearest = [0, 1].map(|axis| quad[axis].saturating_add((within[axis] >= 0.5).into()));
+    let mut ring = Snapshot::default();
+    ring.take(ground, ground.bounds().clamp_cell(nearest).into());
+    curvature(ring.heights[4], [3, 5, 1, 7].map(|at| ring.heights[at]), ground.grid().spacing())
 }

@@ -116,11 +116,11 @@ impl Instances {
         area: Area,
     ) -> Result<usize, BrushError> {
         area.check_materials()?;
-        let filter = |instance: &Instance| match area.filter.is_open() {
-            true => 1.0,
-            false => ground
-                .surface_at(instance.place())
-                .map_or(0.0, |at| area.filter_point(ground.grid(), &at)),
+        let filter = |instance: &Instance| match area.is_filtered() {
+            false => 1.0,
+            true => {
+                ground.surface_at(instance.place()).map_or(0.0, |at| area.filter_point(ground, &at))
+            }
         };
         let mut erased = 0;
         for pass in area.passes(ground_extent(ground)) {
@@ -164,6 +164,18 @@ impl Instances {
                     }
                 });
             }
+        }
+    }
+
+    /// Moves each instance to the height that `height` gives for it, if that is a finite one.
+    pub fn set_heights(&mut self, mut height: impl FnMut(&Instance) -> Option<f32>) {
+        for key in Vec::from_iter(self.chunks.keys().copied()) {
+            self.edit(key, |list| {
+                for instance in list {
+                    let new = height(instance).filter(|new| new.is_finite());
+                    instance.position[1] = new.unwrap_or(instance.position[1]);
+                }
+            });
         }
     }
 

@@ -11,6 +11,7 @@ use std::ops::RangeInclusive;
 
 use hf_grid::{GridError, InvalidValue, PoissonDisc, Seed, SeededPoint};
 
+use crate::Patches;
 use crate::area::Extent;
 use crate::error::{check_fraction, check_range};
 
@@ -20,6 +21,7 @@ const ERASE: u64 = 1;
 const YAW: u64 = 2;
 const SCALE: u64 = 3;
 const JITTER: [u64; 2] = [4, 5];
+const PART: u64 = 6;
 
 /// The most instances that one call may try.
 const MAX_INSTANCES: u64 = 1 << 24;
@@ -49,6 +51,8 @@ pub struct Scatter {
     scale: [f32; 2],
     yaw: [f32; 2],
     alignment: f32,
+    clumps: Option<Patches>,
+    part: [f32; 2],
 }
 
 impl Default for Scatter {
@@ -62,6 +66,8 @@ impl Default for Scatter {
             scale: [1.0; 2],
             yaw: [0.0, TAU],
             alignment: 0.0,
+            clumps: None,
+            part: [0.0, 1.0],
         }
     }
 }
@@ -113,6 +119,29 @@ impl Scatter {
     /// Sets how far instances lean with the ground, from 0, upright, to 1, along its normal.
     pub fn with_alignment(self, fraction: f32) -> Result<Self, InvalidValue> {
         Ok(Self { alignment: check_fraction("alignment", fraction)?, ..self })
+    }
+
+    /// Keeps instances to clumps about `size` metres across, which cover from 0 to 1 of the land and
+    /// thin out towards their edges. The density is that in the heart of a clump.
+    pub fn with_clumps(self, size: f32, cover: f32) -> Result<Self, InvalidValue> {
+        let clumps = Patches::new(self.seed.named("clumps"), size, cover)?.with_fade(0.4)?;
+        Ok(Self { clumps: Some(clumps), ..self })
+    }
+
+    /// Keeps a part of the pattern, between 0 and 1. To mix models, give each the same scatter with a
+    /// part of its own, such as 0 to 0.7 and 0.7 to 1. They then keep their distance from each other.
+    pub fn with_part(self, range: RangeInclusive<f32>) -> Result<Self, InvalidValue> {
+        Ok(Self { part: check_range(["start", "end"], range, 0.0..=1.0, "")?, ..self })
+    }
+
+    /// What the clumps and the part leave of a point's weight.
+    #[inline]
+    fn share_at(&self, seed: Seed, place: [f32; 2]) -> f32 {
+        let [start, end] = self.part;
+        match self.part == [0.0, 1.0] || (start..end).contains(&seed.mix(PART).unit()) {
+            true => self.clumps.map_or(1.0, |clumps| clumps.weight(place)),
+            false => 0.0,
+        }
     }
 
     /// An upright instance at the origin.

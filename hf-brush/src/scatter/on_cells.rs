@@ -2,8 +2,8 @@ use glam::DVec3;
 use hf_grid::{Cell, CellRect, GroundQueries, Layer, Seed};
 
 use super::instances::cell_of;
-use super::{Instance, JITTER, KEEP, MAX_INSTANCES, Scatter};
-use crate::area::gradient_at;
+use super::{Instance, JITTER, KEEP, MAX_INSTANCES, Pattern, Scatter};
+use crate::area::{Extent, gradient_at};
 use crate::error::check_work;
 use crate::error::report;
 use crate::{BrushError, Filter, Progress};
@@ -33,30 +33,14 @@ impl Scatter {
         filter: Filter,
         mut progress: impl Progress,
     ) -> Result<Vec<Instance>, BrushError> {
-        let filled = layer.cells();
-        let strips = filled
-            .strips()
-            .map(|(at, rows)| CellRect::new(at, [at[0] + 63, at[1] + rows.len() as i32 - 1]));
-        let parts: Vec<CellRect> = strips.filter_map(|strip| strip.intersection(cells)).collect();
-        let size = layer.grid().cell_size();
-        let spaced = self.min_distance > 0.0;
-        let mut pattern = spaced.then(|| self.pattern(self.density / (size * size))).transpose()?;
-        let extent = |part: &CellRect| {
-            [part.min(), part.max().map(|c| c + 1)]
-                .map(|at| at.map(|c| f64::from(c) * f64::from(size)))
-        };
-        let cost = |part: &CellRect| match &pattern {
-            Some(pattern) => pattern.cost(extent(part)),
-            None => (count_filled(layer, *part) as f32 * self.density) as u64,
-        };
-        check_work("instances", parts.iter().map(cost).sum(), MAX_INSTANCES)?;
-
+        let (filled, size) = (layer.cells(), layer.grid().cell_size());
+        let (parts, mut pattern) = self.strips(layer, cells)?;
         let mut instances = Vec::new();
         for (index, part) in parts.iter().enumerate() {
             let mut add =
                 |seed, cell, uv| instances.extend(self.on_cell(layer, filter, seed, cell, uv));
             if let Some(pattern) = &mut pattern {
-                for point in pattern.near(extent(part))? {
+                for point in pattern.near(extent_of(*part, size))? {
                     let cell = cell_of(point.position, size);
                     if part.contains(cell) && filled.contains(cell) {
                         let uv = [0, 1].map(|i| {
@@ -83,6 +67,33 @@ impl Scatter {
         Ok(instances)
     }
 
+    /// Fails where [`place_on_cells`](Self::place_on_cells) would refuse, and places nothing.
+    pub fn check_on_cells(&self, layer: &Layer, cells: CellRect) -> Result<(), BrushError> {
+        self.strips(layer, cells).map(drop)
+    }
+
+    /// The parts of `cells` in which any may be filled, and the pattern if there is a least distance.
+    fn strips(
+        &self,
+        layer: &Layer,
+        cells: CellRect,
+    ) -> Result<(Vec<CellRect>, Option<Pattern>), BrushError> {
+        let strips = layer
+            .cells()
+            .strips()
+            .map(|(at, rows)| CellRect::new(at, [at[0] + 63, at[1] + rows.len() as i32 - 1]));
+        let parts: Vec<CellRect> = strips.filter_map(|strip| strip.intersection(cells)).collect();
+        let size = layer.grid().cell_size();
+        let spaced = self.min_distance > 0.0;
+        let pattern = spaced.then(|| self.pattern(self.density / (size * size))).transpose()?;
+        let cost = |&part: &CellRect| match &pattern {
+            Some(pattern) => pattern.cost(extent_of(part, size)),
+            None => (count_filled(layer, part) as f32 * self.density) as u64,
+        };
+        check_work("instances", parts.iter().map(cost).sum(), MAX_INSTANCES)?;
+        Ok((parts, pattern))
+    }
+
     fn on_cell(
         &self,
         layer: &Layer,
@@ -107,11 +118,19 @@ impl Scatter {
 
         let share = |material| f32::from(layer.paint(cell).material == material);
         let weight = filter.weight(instance.position[1], || gradient_at(&at), share);
+        let mut at = at;
+        at.position = instance.position;
+        let weight =
+            weight * filter.form_weight(&at, || 0.0) * self.share_at(seed, instance.place());
         (seed.mix(KEEP).unit() < weight).then_some(instance)
     }
 }
 
 /// `part` is at most 64 cells a side.
+fn extent_of(cells: CellRect, size: f32) -> Extent {
+    [cells.min(), cells.max().map(|c| c + 1)].map(|at| at.map(|c| f64::from(c) * f64::from(size)))
+}
+
 fn count_filled(layer: &Layer, part: CellRect) -> u32 {
     let (mut rows, [width, depth]) = ([0; 64], part.size());
     layer.cells().read_strip(part.min(), &mut rows[..depth]);

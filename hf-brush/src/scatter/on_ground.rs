@@ -35,6 +35,15 @@ impl Scatter {
         Footprint::new(ground, quads.intersection(ground.bounds())?, 1)
     }
 
+    /// Fails where [`place`](Self::place) would refuse an area, and places nothing.
+    pub fn check(
+        &self,
+        ground: &(impl HeightSource + ?Sized),
+        area: Area,
+    ) -> Result<(), BrushError> {
+        tiles(&self.pattern(self.density)?, area, limits(ground)).map(drop)
+    }
+
     /// The instances of an area, standing on the ground. Its weight is the share of the density that
     /// a place gets. Holes get none.
     ///
@@ -86,7 +95,8 @@ impl Scatter {
             if rank >= weight || cell_of(exact, size) != tile.cell {
                 continue;
             }
-            let passes = |at: &_| rank < weight * area.filter_point(ground.grid(), at);
+            let weight = weight * self.share_at(point.seed, place);
+            let passes = |at: &_| rank < weight * area.filter_point(ground, at);
             if let Some(at) = ground.surface_at(place).filter(passes) {
                 let mut instance = self.instance(point.seed);
                 instance.stand_on(&at);

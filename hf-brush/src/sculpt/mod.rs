@@ -68,13 +68,13 @@ pub struct Sculpt {
     start_height: Option<f32>,
     snapshot: Snapshot,
     heights: Vec<f32>,
-    /// The weights, which become moves, and room for noise.
-    blocks: Box<[Block; 2]>,
+    /// The weights, which become moves, and room for noise. They are made when they are first needed.
+    blocks: Vec<Block>,
 }
 
 impl Sculpt {
     fn new(tool: Tool) -> Self {
-        let (snapshot, blocks) = (Snapshot::default(), Box::new([BLANK; 2]));
+        let (snapshot, blocks) = (Snapshot::default(), Vec::new());
         Self { tool, start_height: None, snapshot, heights: Vec::new(), blocks }
     }
 
@@ -241,8 +241,7 @@ impl Sculpt {
             self.start_height =
                 Some(quad_height([(); 4].map(|()| corners.next().unwrap_or(0.0)), uv));
         }
-        let (grid, filtered, mut volume) =
-            (ground.grid(), !area.filter.is_open(), Volume::default());
+        let (grid, filtered, mut volume) = (ground.grid(), area.is_filtered(), Volume::default());
         for pass in area.passes(ground_extent(ground)) {
             if let Tool::Holes(cut) = self.tool {
                 self.punch(ground, area, &pass, cut);
@@ -257,6 +256,7 @@ impl Sculpt {
                 volume += self.stamp_in_place(ground, &brush, samples)?;
                 continue;
             }
+            self.blocks.resize_with(2, || BLANK);
             for block in blocks(samples) {
                 pass.fill(grid, block, &mut self.blocks[0]);
                 if filtered {
@@ -291,6 +291,7 @@ impl Sculpt {
         pass: &Pass,
         cut: bool,
     ) {
+        self.blocks.resize_with(2, || BLANK);
         let (grid, weights) = (ground.grid(), &mut self.blocks[0]);
         for block in pass.cells(ground, 0.5).into_iter().flat_map(blocks) {
             for (weight, quad) in weights.iter_mut().zip(block.cells()) {

@@ -18,7 +18,8 @@ impl Sculpt {
         block: CellRect,
     ) -> Result<f32, GridError> {
         let heights = &self.heights[..];
-        let [weights, values] = self.blocks.each_mut().map(|block| &mut block[..heights.len()]);
+        let [weights, values] = &mut self.blocks[..] else { unreachable!("there are two") };
+        let [weights, values] = [weights, values].map(|block| &mut block[..heights.len()]);
         match &self.tool {
             Tool::Raise(by) => return Ok(*by),
             Tool::Holes(_) => return Ok(0.0),

@@ -1,7 +1,10 @@
 //! The tools that work on terrain.
 
 mod erosion;
+mod finding;
+mod land;
 mod paint;
+mod rules;
 mod scatter;
 mod sculpt;
 

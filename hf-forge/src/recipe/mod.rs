@@ -67,7 +67,7 @@ settings! {
         transparent: bool = false;
         /// The depth of the height map's whole range, as a fraction of the tile's side.
         relief: f32 = 0.05, 0..=0.5;
-        /// How strongly light from the top left is painted in. Use 0 with a normal map.
+        /// How strongly light from the top left is painted in. A level's material has none.
         light: f32 = 1.0, 0..=3;
         /// How strongly shadows are painted into hollows.
         shadow: f32 = 1.0, 0..=3;

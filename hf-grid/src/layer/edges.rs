@@ -87,6 +87,14 @@ impl Opening {
     pub fn height(&self) -> Option<f32> {
         self.height
     }
+
+    /// Whether two gaps have any height in common.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        // Walls are built to 0.1 mm, and a sum of heights may be off by less.
+        let is_under =
+            |a: &Self, b: &Self| a.height.is_some_and(|height| a.sill + height < b.sill + 5e-5);
+        !is_under(self, other) && !is_under(other, self)
+    }
 }
 
 /// What stands on an [`Edge`].
@@ -96,8 +104,19 @@ pub struct EdgeState {
     /// Whether a wall is centred on the edge. It has no effect on the floor's outline, where a wall
     /// stands anyway.
     pub partition: bool,
-    /// The gap in whichever wall stands here.
+    /// The gap in whichever wall stands here, or the lowest of its [`openings`](Self::openings).
     pub opening: Option<Opening>,
+    higher: [Option<Opening>; Self::MAX_OPENINGS - 1],
+}
+
+impl EdgeState {
+    /// The most openings on one edge.
+    pub const MAX_OPENINGS: usize = 8;
+
+    /// Its gaps, from the floor up. No two overlap.
+    pub fn openings(&self) -> impl Iterator<Item = Opening> + use<> {
+        [self.opening].into_iter().chain(self.higher).map_while(|opening| opening)
+    }
 }
 
 pub(super) type EdgePatch = Vec<(Edge, EdgeState)>;
@@ -156,11 +175,10 @@ impl Layer {
 
     /// Builds or removes a partition on an edge, and returns whether that changed it.
     pub fn set_partition(&mut self, edge: Edge, partition: bool) -> bool {
-        let state = EdgeState { partition, ..self.edge(edge) };
-        self.replace_edge(edge, state) != state
+        self.set_edge(edge, EdgeState { partition, ..self.edge(edge) })
     }
 
-    /// Opens or closes the wall on an edge, and returns whether that changed it.
+    /// Gives the wall on an edge just this opening, or none, and returns whether that changed it.
     ///
     /// It shows only where there is a wall. The far side of cell `n` is line `n + 1`.
     ///
@@ -174,7 +192,39 @@ impl Layer {
     /// # Ok::<(), hf_grid::GridError>(())
     /// ```
     pub fn set_opening(&mut self, edge: Edge, opening: Option<Opening>) -> bool {
-        let state = EdgeState { opening, ..self.edge(edge) };
+        self.set_edge(edge, EdgeState { opening, higher: Default::default(), ..self.edge(edge) })
+    }
+
+    /// Like [`Self::set_opening`], but keeps the openings that are wholly above or below the new one.
+    /// Fails past [`EdgeState::MAX_OPENINGS`].
+    ///
+    /// ```
+    /// use hf_grid::{Axis, Edge, Layer, Opening};
+    ///
+    /// let (mut layer, edge) = (Layer::new("hall"), Edge { corner: [2, 0], along: Axis::X });
+    /// let (door, fanlight) = (Opening::door(2.0)?, Opening::new(2.2, Some(0.4))?);
+    /// layer.add_opening(edge, fanlight)?;
+    /// layer.add_opening(edge, door)?;
+    /// assert!(layer.edge(edge).openings().eq([door, fanlight]));
+    /// # Ok::<(), hf_grid::InvalidValue>(())
+    /// ```
+    pub fn add_opening(&mut self, edge: Edge, opening: Opening) -> Result<bool, InvalidValue> {
+        let old = self.edge(edge);
+        let kept = old.openings().filter(|other| !other.overlaps(&opening));
+        let mut all: Vec<_> = kept.chain([opening]).collect();
+        let counts = 1.0..=EdgeState::MAX_OPENINGS as f32;
+        InvalidValue::check("the openings above each other", all.len() as f32, counts, "")?;
+        all.sort_by(|a, b| a.sill.total_cmp(&b.sill));
+        let higher = std::array::from_fn(|index| all.get(index + 1).copied());
+        Ok(self.set_edge(edge, EdgeState { opening: Some(all[0]), higher, ..old }))
+    }
+
+    /// Puts on an edge what stands there in another layer, and returns whether that changed it.
+    pub fn copy_edge(&mut self, edge: Edge, from: &Self) -> bool {
+        self.set_edge(edge, from.edge(edge))
+    }
+
+    fn set_edge(&mut self, edge: Edge, state: EdgeState) -> bool {
         self.replace_edge(edge, state) != state
     }
 

@@ -144,16 +144,17 @@ impl MaterialWeights {
         check_amounts(samples, amounts)?;
         let (base, mut any) = (self.base, false);
         for (key, part) in samples.tiles() {
-            let (first, depth) = (within_tile(part.min())[1], part.size()[1]);
-            let (mut local, mut own) = ([[0.0; TILE]; TILE], [[0; TILE]; TILE]);
-            part.copy(amounts, samples, local.as_flattened_mut(), tile_rect(key));
-            self.read(tile_rect(key), material, own.as_flattened_mut());
-            let mut wanted = own;
+            let ([left, first], [width, depth]) = (within_tile(part.min()), part.size());
+            let (whole, [top, bottom]) = (tile_rect(key), [part.min()[1], part.max()[1]]);
+            let rows = CellRect::new([whole.min()[0], top], [whole.max()[0], bottom]);
+            let (own, wanted) = (&mut [[0; TILE]; TILE][..depth], &mut [[0; TILE]; TILE][..depth]);
+            self.read(rows, material, own.as_flattened_mut());
+            let amounts = amounts[samples.index(part.min())..].chunks(samples.size()[0]);
             dispatch!(Level::new(), _simd => {
-                for z in first..first + depth {
-                    for (weight, amount) in wanted[z].iter_mut().zip(&local[z]) {
-                        *weight = nearest(f32::from(*weight) + (goal - f32::from(*weight)) * amount) as u8;
-                    }
+                let mut row = [0.0; TILE];
+                for ((wanted, own), amounts) in wanted.iter_mut().zip(&*own).zip(amounts) {
+                    row[left..][..width].copy_from_slice(&amounts[..width]);
+                    *wanted = shifted(own, goal, &row);
                 }
             });
             let mut uncovers = false;
@@ -169,10 +170,11 @@ impl MaterialWeights {
                     plane_index(tile, base);
                 }
                 let index = plane_index(tile, material);
-                tile[index].1.copy_from_slice(wanted.as_flattened());
+                tile[index].1[first * TILE..][..depth * TILE]
+                    .copy_from_slice(wanted.as_flattened());
                 dispatch!(Level::new(), _simd => {
-                    for z in first..first + depth {
-                        share_the_rest(tile, z, [material, base], &own[z], &wanted[z]);
+                    for (z, (own, wanted)) in (first..).zip(own.iter().zip(&*wanted)) {
+                        share_the_rest(tile, z, [material, base], own, wanted);
                     }
                 });
                 true
@@ -201,6 +203,15 @@ impl MaterialWeights {
         }
         changed
     }
+}
+
+#[inline(always)]
+fn shifted(weights: &[u8; TILE], goal: f32, amounts: &[f32; TILE]) -> [u8; TILE] {
+    let mut shifted = *weights;
+    for (weight, amount) in shifted.iter_mut().zip(amounts) {
+        *weight = nearest(f32::from(*weight) + (goal - f32::from(*weight)) * amount) as u8;
+    }
+    shifted
 }
 
 /// Scales the other materials of row `z`, after one went from the weights `old` to `new`.

@@ -5,22 +5,19 @@ use std::path::Path;
 use std::sync::Arc;
 
 use hf_grid::{FloorPlan, Limits, Raster, RasterHints};
-use hf_level::{FileError, HeightImage, Level, Resolver, ResultStore};
+use hf_level::{FileError, Level, Resolver, ResultStore};
 use hf_synth::{Material, Model};
 use twox_hash::XxHash3_128;
 
 use super::loaded::once;
-use super::{Folder, textures};
-use crate::heightmap::Room;
-use crate::png::Pixels;
+use super::{Folder, pictures, textures};
+use crate::heightmap::Image;
 use crate::{Access, Cache, Error, UsedFiles, heightmap, yaml};
 
-/// Enough for 4,097² pixels.
-const IMAGE_MEMORY: u64 = 65 << 20;
-
 impl Folder {
-    /// Sets the bytes that a terrain's heightmap may take in memory, at 4 for each pixel. A larger one
-    /// is decoded into a temporary file, and read from there by window. It is 65 MiB by default.
+    /// Sets the bytes that a terrain's heightmap, a mask or a material map may take in memory, at 4 for
+    /// each value. The rest is decoded into a temporary file, and read from there by window. It is 65 MiB
+    /// by default.
     pub fn set_image_memory(&mut self, bytes: u64) {
         self.loaded.image_memory = Some(bytes);
     }
@@ -127,22 +124,12 @@ impl Resolver for Folder {
         })
     }
 
-    fn height_image(
-        &mut self,
-        file: &str,
-        hints: &RasterHints,
-    ) -> Result<Arc<dyn HeightImage>, FileError> {
+    fn height_image(&mut self, file: &str, hints: &RasterHints) -> Result<Image, FileError> {
         self.read(file, |this, path, family| {
-            // The system's own folder for such files is often in memory, so the cache's comes first.
-            let make_file = || {
-                let cached =
-                    this.loaded.cache.as_ref().and_then(|cache| cache.temporary_file().ok());
-                cached.map_or_else(tempfile::tempfile, Ok)
-            };
-            let mut room = Room::new(this.loaded.image_memory.unwrap_or(IMAGE_MEMORY), &make_file);
+            let rooms = this.loaded.rooms(&this.access);
             once(&mut this.loaded.height_images, (path, &format!("{hints:?}")), || {
                 note_heightmap(path, &this.access, family)?;
-                heightmap::read_by_window(path, hints, &this.access, &mut room)
+                rooms.lend(|room| heightmap::read_by_window(path, hints, &this.access, room))
             })
         })
     }
@@ -155,12 +142,31 @@ impl Resolver for Folder {
         })
     }
 
+    fn mask_image(&mut self, file: &str) -> Result<Image, FileError> {
+        self.read(file, |this, path, _| {
+            let rooms = this.loaded.rooms(&this.access);
+            once(&mut this.loaded.height_images, (path, "mask"), || {
+                rooms.lend(|room| heightmap::read_mask_by_window(path, &this.access, room))
+            })
+        })
+    }
+
     fn material_map(&mut self, file: &str) -> Result<Vec<Arc<Raster>>, FileError> {
-        let channels = self.read(file, |this, path, _| match &*crate::extension(path) {
-            "png" => Pixels::decode(&this.access.read(path)?, this.access.limits())?.channels(),
-            _ => Ok(vec![heightmap::read_mask_with(path, &this.access)?]),
-        });
+        let channels =
+            self.read(file, |this, path, _| heightmap::read_channels(path, &this.access));
         Ok(channels?.into_iter().map(Arc::new).collect())
+    }
+
+    fn material_images(&mut self, file: &str) -> Result<Vec<Image>, FileError> {
+        self.read(file, |this, path, _| {
+            let rooms = this.loaded.rooms(&this.access);
+            let channels = once(&mut this.loaded.material_maps, (path, ""), || {
+                rooms
+                    .lend(|room| heightmap::read_channels_by_window(path, &this.access, room))
+                    .map(Arc::from)
+            });
+            Ok(channels?.to_vec())
+        })
     }
 
     fn model(&mut self, file: &str) -> Result<Arc<Model>, FileError> {
@@ -199,6 +205,23 @@ impl Resolver for Folder {
         })
     }
 
+    fn roughness_with_metal(
+        &mut self,
+        roughness: Option<&[u8]>,
+        metallic: Option<&[u8]>,
+    ) -> Result<Arc<[u8]>, FileError> {
+        pictures::roughness_with_metal(roughness, metallic).map_err(Error::into_file_error)
+    }
+
+    fn with_green_flipped(&mut self, normals: &[u8]) -> Result<Arc<[u8]>, FileError> {
+        pictures::with_green_flipped(normals).map_err(Error::into_file_error)
+    }
+
+    fn lightened(&mut self, texture: &Arc<[u8]>) -> Option<Material> {
+        let known = self.loaded.lightened.entry(XxHash3_128::oneshot(texture));
+        known.or_insert_with(|| pictures::lightened(texture).ok()).clone()
+    }
+
     fn preset(&mut self, name: &str) -> Option<Material> {
         let render = || textures::of_preset(name, self.loaded.cache.as_ref());
         self.loaded.presets.entry(name.to_owned()).or_insert_with(render).clone()
@@ -208,7 +231,9 @@ impl Resolver for Folder {
 /// Notes its tiles, and the files beside them that are there or would count if they were.
 fn note_heightmap(path: &Path, access: &Access, family: &mut UsedFiles) -> Result<(), Error> {
     access.check(path)?;
-    let others = heightmap::files_of(path).into_iter().chain(heightmap::absent_sidecars_of(path));
+    let others = heightmap::files_within(path, access)
+        .into_iter()
+        .chain(heightmap::possible_sidecars(path, access));
     others.for_each(|other| family.note(other));
     Ok(())
 }

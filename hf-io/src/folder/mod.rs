@@ -1,12 +1,16 @@
-//! The one type that supplies a document's files from the disk.
+//! The one type that supplies a document's files.
 //!
 //! It has two traits, because `hf-forge` and `hf-level` each work without the other, and each one's
 //! `Resolver` gives that crate's own types.
 
 #[cfg(feature = "level")]
+mod house_textures;
+#[cfg(feature = "level")]
 mod level_files;
 #[cfg(feature = "level")]
 mod loaded;
+#[cfg(feature = "level")]
+pub(crate) mod pictures;
 #[cfg(feature = "level")]
 mod textures;
 
@@ -60,7 +64,7 @@ impl Folder {
 
     /// The files that have been read.
     pub fn used(&self) -> impl Iterator<Item = &Path> {
-        self.used.paths().filter(|path| path.is_file())
+        self.used.paths().filter(|path| self.access.is_file(path))
     }
 
     /// Every file that has been read or looked for, as it was then.
@@ -92,16 +96,12 @@ impl Folder {
         let path = self.path_of(file);
         self.access.check(&path)?;
         self.used.note(&path);
-        if path.try_exists().unwrap_or(true) {
+        let may_be_on_disk = self.access.is_on_disk() && path.try_exists().unwrap_or(true);
+        if may_be_on_disk || self.access.is_file(&path) {
             return Ok(path);
         }
         let stem = |name: &str| name.strip_suffix(PALETTE).unwrap_or(name).to_owned();
-        let entries = Path::new(".").join(path.parent().unwrap_or(&path)).read_dir();
-        let names = entries
-            .into_iter()
-            .flatten()
-            .flatten()
-            .flat_map(|entry| entry.file_name().into_string());
+        let names = self.access.names_in(path.parent().unwrap_or(&path)).into_iter();
         let fits =
             |name: &String| endings.iter().any(|ending| name.to_lowercase().ends_with(ending));
         let names: BTreeSet<_> = names.filter(fits).map(|name| stem(&name)).collect();

@@ -4,6 +4,7 @@ use crate::Error;
 
 const ARRAY_BUFFER: u32 = 34962;
 const ELEMENT_ARRAY_BUFFER: u32 = 34963;
+const BYTE: u32 = 5120;
 const UNSIGNED_BYTE: u32 = 5121;
 const UNSIGNED_SHORT: u32 = 5123;
 const UNSIGNED_INT: u32 = 5125;
@@ -16,7 +17,9 @@ const _: () = assert!(cfg!(target_endian = "little"));
 #[derive(Debug, Default)]
 pub(super) struct Buffer {
     bytes: Vec<u8>,
+    /// Those of our own meshes are kept as their text, in a tenth of the memory. The others are objects.
     pub views: Vec<Value>,
+    /// Likewise.
     pub accessors: Vec<Value>,
 }
 
@@ -27,9 +30,16 @@ impl Buffer {
 
     /// Returns the index of a bare view, as an image needs.
     pub fn view(&mut self, bytes: &[u8]) -> usize {
-        let offset = self.append(bytes);
-        self.views.push(json!({"buffer": 0, "byteOffset": offset, "byteLength": bytes.len()}));
+        let keys = self.stored(bytes, json!({}));
+        self.views.push(keys);
         self.views.len() - 1
+    }
+
+    /// Appends a view's bytes, and completes its keys.
+    fn stored(&mut self, bytes: &[u8], mut keys: Value) -> Value {
+        (keys["buffer"], keys["byteLength"]) = (0.into(), bytes.len().into());
+        keys["byteOffset"] = self.append(bytes).into();
+        keys
     }
 
     /// Returns where the bytes start, which suits numbers of any type.
@@ -40,25 +50,52 @@ impl Buffer {
         offset
     }
 
-    fn push(&mut self, bytes: &[u8], target: u32, mut accessor: Value) -> usize {
-        let view = self.view(bytes);
-        (accessor["bufferView"], self.views[view]["target"]) = (view.into(), target.into());
-        self.accessors.push(accessor);
+    fn push(&mut self, bytes: &[u8], view: Value, mut accessor: Value) -> usize {
+        accessor["bufferView"] = self.views.len().into();
+        let view = self.stored(bytes, view);
+        self.views.push(view.to_string().into());
+        self.accessors.push(accessor.to_string().into());
         self.accessors.len() - 1
+    }
+
+    fn floats<const N: usize>(
+        &mut self,
+        values: &[[f32; N]],
+        view: Value,
+        mut keys: Value,
+    ) -> usize {
+        (keys["componentType"], keys["count"]) = (FLOAT.into(), values.len().into());
+        keys["type"] = format!("VEC{N}").into();
+        self.push(bytemuck::cast_slice(values.as_flattened()), view, keys)
     }
 
     /// Like [`Self::vectors`], for what is not a vertex attribute.
     #[cfg(feature = "level")]
     pub fn instance_vectors<const N: usize>(&mut self, values: &[[f32; N]]) -> usize {
-        let accessor = self.vectors(values);
-        self.views.last_mut().and_then(|view| view.as_object_mut()?.remove("target"));
-        accessor
+        self.floats(values, json!({}), json!({}))
     }
 
     pub fn vectors<const N: usize>(&mut self, values: &[[f32; N]]) -> usize {
-        let accessor =
-            json!({"componentType": FLOAT, "type": format!("VEC{N}"), "count": values.len()});
-        self.push(bytemuck::cast_slice(values.as_flattened()), ARRAY_BUFFER, accessor)
+        self.floats(values, of_vertices(), json!({}))
+    }
+
+    /// Unit vectors in a signed byte for each part, which needs `KHR_mesh_quantization`.
+    pub fn directions<const N: usize>(&mut self, values: &[[f32; N]]) -> usize {
+        // A vertex's data start at a multiple of four bytes.
+        let padded = |value: &[f32; N]| -> [u8; 4] {
+            let part = |at: usize| value.get(at).map_or(0, |part| (part * 127.0).round() as i8);
+            std::array::from_fn(|at| part(at) as u8)
+        };
+        let bytes = Vec::from_iter(values.iter().map(padded)).into_flattened();
+        let accessor = json!({"componentType": BYTE, "normalized": true, "type": format!("VEC{N}"), "count": values.len()});
+        self.push(&bytes, json!({"target": ARRAY_BUFFER, "byteStride": 4}), accessor)
+    }
+
+    /// UVs from 0 to 1, in 16 bits for each part.
+    pub fn shares(&mut self, uvs: &[[f32; 2]]) -> usize {
+        let parts = uvs.as_flattened().iter().map(|part| (part * 65535.0 + 0.5) as u16);
+        let accessor = json!({"componentType": UNSIGNED_SHORT, "normalized": true, "type": "VEC2", "count": uvs.len()});
+        self.push(bytemuck::cast_slice(&parts.collect::<Vec<_>>()), of_vertices(), accessor)
     }
 
     pub fn positions(&mut self, points: &[[f32; 3]]) -> usize {
@@ -67,14 +104,12 @@ impl Buffer {
             min = [0, 1, 2].map(|i| if point[i] < min[i] { point[i] } else { min[i] });
             max = [0, 1, 2].map(|i| if point[i] > max[i] { point[i] } else { max[i] });
         }
-        let index = self.vectors(points);
-        (self.accessors[index]["min"], self.accessors[index]["max"]) = (json!(min), json!(max));
-        index
+        self.floats(points, of_vertices(), json!({"min": min, "max": max}))
     }
 
     pub fn colors(&mut self, colors: &[[u8; 4]]) -> usize {
         let accessor = json!({"componentType": UNSIGNED_BYTE, "normalized": true, "type": "VEC4", "count": colors.len()});
-        self.push(colors.as_flattened(), ARRAY_BUFFER, accessor)
+        self.push(colors.as_flattened(), of_vertices(), accessor)
     }
 
     /// Writes indices into `vertices` as counted from its start, in 16 bits if they fit.
@@ -89,9 +124,16 @@ impl Buffer {
         };
         self.push(
             &bytes,
-            ELEMENT_ARRAY_BUFFER,
+            json!({"target": ELEMENT_ARRAY_BUFFER}),
             json!({"componentType": kind, "type": "SCALAR", "count": indices.len()}),
         )
+    }
+
+    /// Takes the accessors and the views out, as the text of each item of those lists.
+    pub fn take_lists(&mut self) -> [Vec<String>; 2] {
+        let text = |item| if let Value::String(text) = item { text } else { item.to_string() };
+        [&mut self.accessors, &mut self.views]
+            .map(|list| std::mem::take(list).into_iter().map(text).collect())
     }
 
     /// Puts the file's header and JSON chunk in front of the bytes.
@@ -108,6 +150,11 @@ impl Buffer {
             ..0,
             [head.as_flattened(), &json, &binary.as_flattened()[..binary_header]].concat(),
         );
+        self.bytes.shrink_to_fit();
         Ok(self.bytes)
     }
+}
+
+fn of_vertices() -> Value {
+    json!({"target": ARRAY_BUFFER})
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
+use super::QUANTIZATION;
 use super::buffer::Buffer;
 use super::document::Document;
 use super::extensions::names;
@@ -12,8 +13,6 @@ use super::godot_names::without_hint;
 use super::links::{List, index, items};
 use super::tree::{Placed, Role, name_of};
 use crate::Error;
-
-pub(super) const QUANTIZATION: &str = "KHR_mesh_quantization";
 
 /// Those that Godot 4.6 reads.
 const EXTENSIONS: [&str; 9] = [

@@ -11,10 +11,9 @@ use serde_json::{Value, json};
 
 use super::document::Document;
 use super::extensions::names;
-use super::godot_models::QUANTIZATION;
 use super::links::{List, index, items};
 use super::tree::{Placed, Role};
-use super::{Glb, GlbMesh, godot_models};
+use super::{Glb, GlbMesh, QUANTIZATION, godot_models};
 use crate::Error;
 use crate::pose::Pose;
 

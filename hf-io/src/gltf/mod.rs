@@ -10,15 +10,26 @@ mod godot_names;
 #[cfg(feature = "level")]
 mod graft;
 pub(crate) mod links;
+#[cfg(feature = "level")]
+mod lods;
+mod materials;
+#[cfg(feature = "level")]
+mod physics;
 mod primitive;
 mod read;
 pub(crate) mod tree;
+mod vertices;
 mod write;
 
 #[cfg(feature = "level")]
 pub(crate) use graft::{Graft, RigidPart};
+#[cfg(feature = "level")]
+pub(crate) use lods::Lods;
 pub use read::{decode_model, decode_model_with, read_model, read_model_with};
+pub use vertices::Vertices;
 pub use write::{Glb, GlbMesh};
+
+const QUANTIZATION: &str = "KHR_mesh_quantization";
 
 /// A sampler's filter that keeps pixels square.
 const NEAREST: u32 = 9728;

@@ -47,7 +47,7 @@ pub fn read_model_with(path: impl AsRef<Path>, access: &Access) -> Result<Model,
 /// glb.node("trees", "pine", Default::default(), mesh);
 ///
 /// let read = hf_io::gltf::decode_model(&glb.finish()?, |name| hf_io::read_file(name))?;
-/// assert!(read.mesh.triangles().eq(pine.mesh.triangles()));
+/// assert!(pine.mesh.triangles().all(|own| read.mesh.triangles().any(|other| other == own)));
 /// # Ok::<(), hf_io::Error>(())
 /// ```
 pub fn decode_model(

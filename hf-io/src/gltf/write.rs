@@ -5,22 +5,20 @@ use std::sync::Arc;
 
 use glam::{DQuat, DVec3};
 use hf_grid::{InvalidValue, Transform};
-use hf_synth::{Alpha, Collider, Material, Mesh};
+use hf_synth::{Collider, Material, Mesh};
 use serde_json::{Value, json};
 
-use super::NEAREST;
 use super::buffer::Buffer;
 use super::godot_names::without_hint;
 use super::links::List;
 use super::tree::name_of;
+use super::vertices::Vertices;
 use crate::Error;
 use crate::mesh::{Primitive, used_vertices};
 use crate::pose::{Pose, check_scale};
 
-const TEXTURE_TRANSFORM: &str = "KHR_texture_transform";
 #[cfg(feature = "level")]
 const INSTANCING: &str = "EXT_mesh_gpu_instancing";
-const LINEAR_MIPMAP_LINEAR: u32 = 9987;
 
 /// A mesh that was added to a [`Glb`]. Any number of nodes can show it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +47,9 @@ pub struct Glb {
     /// Those that are neither the buffer's nor among the fields below.
     lists: BTreeMap<List, Vec<Value>>,
     /// The textures of our own materials, each with the index of its image.
-    images: Vec<(Arc<[u8]>, usize)>,
+    pub(super) images: Vec<(Arc<[u8]>, usize)>,
+    /// Those materials, likewise.
+    pub(super) materials: Vec<(Material, usize)>,
     /// As text, since there can be millions.
     pub(super) nodes: Vec<String>,
     groups: BTreeMap<String, Vec<usize>>,
@@ -63,8 +63,11 @@ pub struct Glb {
     pub(super) grafted: u64,
     #[cfg(feature = "level")]
     pub(super) limits: hf_grid::Limits,
+    #[cfg(feature = "level")]
+    pub(super) physics_shapes: Vec<Value>,
     scale: Option<f32>,
     pub(super) is_for_godot: bool,
+    is_quantized: bool,
     /// The notices of the models in it.
     pub(super) copyrights: BTreeSet<String>,
 }
@@ -78,6 +81,12 @@ impl Glb {
     /// Sets the file's units in a metre, from 0.0001 to 10,000, for all that is added afterwards.
     pub fn with_scale(self, units: f32) -> Result<Self, InvalidValue> {
         Ok(Self { scale: Some(check_scale(units)?).filter(|&units| units != 1.0), ..self })
+    }
+
+    /// Writes the normals and tangents of the meshes that are added afterwards in 8 bits, and their second
+    /// UVs in 16. A reader then needs the extension `KHR_mesh_quantization`.
+    pub fn with_quantization(self, is_quantized: bool) -> Self {
+        Self { is_quantized, ..self }
     }
 
     /// Those within which the models that are copied into it were read.
@@ -106,7 +115,7 @@ impl Glb {
     }
 
     /// The place of an entry in a list, where it is added if it is new.
-    fn index_of(&mut self, list: List, entry: Value) -> usize {
+    pub(super) fn index_of(&mut self, list: List, entry: Value) -> usize {
         let list = self.list(list);
         list.iter().position(|known| *known == entry).unwrap_or_else(|| {
             list.push(entry);
@@ -123,56 +132,10 @@ impl Glb {
         self.scale.map_or(Cow::Borrowed(points), scaled)
     }
 
-    /// The index of an image, which is added if it is new.
-    fn image(&mut self, file: &Arc<[u8]>) -> Result<usize, Error> {
-        let is_same = |known: &&(Arc<[u8]>, _)| Arc::ptr_eq(&known.0, file) || known.0 == *file;
-        if let Some(&(_, known)) = self.images.iter().find(is_same) {
-            return Ok(known);
-        }
-        let kind = super::mime_type(file).filter(|kind| ["image/png", "image/jpeg"].contains(kind));
-        let kind = kind.ok_or_else(|| Error::new("a texture must be a PNG or a JPEG"))?;
-        let image = json!({"mimeType": kind, "bufferView": self.buffer.view(file)});
-        let index = self.index_of(List::Images, image);
-        self.images.push((Arc::clone(file), index));
-        Ok(index)
-    }
-
-    /// A reference to a material's texture.
-    fn texture(&mut self, file: &Arc<[u8]>, material: &Material) -> Result<Value, Error> {
-        let mut texture = json!({"source": self.image(file)?});
-        if material.is_pixel_art {
-            let sampler = json!({"magFilter": NEAREST, "minFilter": LINEAR_MIPMAP_LINEAR});
-            texture["sampler"] = self.index_of(List::Samplers, sampler).into();
-        }
-        let mut reference = json!({"index": self.index_of(List::Textures, texture)});
-        if material.texture_scale != 1.0 && material.texture_scale.is_finite() {
-            let scale = [material.texture_scale; 2];
-            reference["extensions"] = json!({TEXTURE_TRANSFORM: {"scale": scale}});
-            self.used.insert(TEXTURE_TRANSFORM.into());
-        }
-        Ok(reference)
-    }
-
-    /// The index of a material, which is added if it is new.
-    fn material(&mut self, material: &Material) -> Result<usize, Error> {
-        let share = |value: f32| if value > 0.0 { value.min(1.0) } else { 0.0 };
-        let mut surface = json!({"baseColorFactor": material.color.map(share), "metallicFactor": 0, "roughnessFactor": 0.9});
-        if let Some(texture) = &material.texture {
-            surface["baseColorTexture"] = self.texture(texture, material)?;
-        }
-        let mut entry = json!({"name": self.own_name(&material.name), "pbrMetallicRoughness": surface, "doubleSided": material.double_sided});
-        match material.alpha {
-            Alpha::Cutout(below) => {
-                (entry["alphaMode"], entry["alphaCutoff"]) = ("MASK".into(), share(below).into())
-            }
-            Alpha::Blend => entry["alphaMode"] = "BLEND".into(),
-            _ => {}
-        }
-        Ok(self.index_of(List::Materials, entry))
-    }
-
     /// Adds a mesh, with one material for each of its ranges. Attributes that are empty are left out.
-    /// Pivots go in `TEXCOORD_4` and `5`, as x, y and z, 0, after two sets of zeros.
+    /// A range with a normal map gets MikkTSpace tangents, and triangles are ordered for the vertex cache.
+    /// Pivots go in `TEXCOORD_4` and `5`, as x, y and z, 0, after two sets of zeros. The flow of water
+    /// goes in the set after its UVs.
     ///
     /// Fails if it has no ranges, or if its ranges, indices and attributes don't fit together.
     pub fn mesh(
@@ -182,38 +145,67 @@ impl Glb {
         materials: &[Material],
     ) -> Result<GlbMesh, Error> {
         let mut primitives = Vec::new();
-        for Primitive { indices, vertices, material } in
-            crate::mesh::primitives(name, mesh, materials)?
-        {
-            let mut primitive = self.primitive(&mesh.positions, indices, vertices.clone());
-            let attributes = &mut primitive["attributes"];
-            if let Some(normals) = mesh.normals.get(vertices.clone()) {
-                attributes["NORMAL"] = self.buffer.vectors(normals).into();
-            }
-            let uv_sets =
-                [&mesh.uvs, &mesh.uvs2].into_iter().filter_map(|uvs| uvs.get(vertices.clone()));
-            for (set, uvs) in uv_sets.enumerate() {
-                attributes[format!("TEXCOORD_{set}")] = self.buffer.vectors(uvs).into();
-            }
-            if let Some(pivots) =
-                mesh.pivots.get(vertices.clone()).map(|pivots| self.scaled(pivots))
-            {
-                // Sets are numbered without gaps, and Godot makes one custom channel of 4 and 5.
-                let zeros = self.buffer.vectors(&vec![[0.0; 2]; pivots.len()]);
-                let halves = pivots.iter().map(|&[x, y, z]| ([x, y], [z, 0.0]));
-                let (xy, z): (Vec<_>, Vec<_>) = halves.unzip();
-                let sets = [zeros, zeros, self.buffer.vectors(&xy), self.buffer.vectors(&z)];
-                for (set, accessor) in (2..).zip(sets) {
-                    attributes[format!("TEXCOORD_{set}")] = accessor.into();
-                }
-            }
-            if let Some(colors) = mesh.colors.get(vertices) {
-                attributes["COLOR_0"] = self.buffer.colors(colors).into();
-            }
-            primitive["material"] = self.material(material)?.into();
+        let ranges = crate::mesh::primitives(name, mesh, materials)?;
+        let occlusion =
+            mesh.occlusion.as_ref().filter(|_| !mesh.uvs.is_empty() && !mesh.uvs2.is_empty());
+        // Godot 4.6 would sample it by the first UVs, whatever the file says.
+        let occlusion = occlusion.filter(|_| !self.is_for_godot);
+        let occlusion = occlusion.map(|map| self.occlusion_texture(map)).transpose()?;
+        for range in ranges {
+            let mut primitive = self.drawn_primitive(mesh, &range);
+            primitive["material"] = match occlusion {
+                Some(texture) => self.occluded_material(range.material, texture)?.into(),
+                None => self.material(range.material)?.into(),
+            };
             primitives.push(primitive);
         }
         Ok(self.push_mesh(name, primitives))
+    }
+
+    fn drawn_primitive(&mut self, mesh: &Mesh, range: &Primitive) -> Value {
+        let vertices = Vertices::of(mesh, range, true).in_cache_order();
+        let positions = vertices.pick(&mesh.positions).unwrap_or_default();
+        let mut primitive = self.primitive(&positions, &vertices.indices, 0..positions.len());
+        let attributes = &mut primitive["attributes"];
+        if let Some(normals) = vertices.pick(&mesh.normals) {
+            attributes["NORMAL"] = self.directions(&normals).into();
+        }
+        if !vertices.tangents.is_empty() {
+            attributes["TANGENT"] = self.directions(&vertices.tangents).into();
+        }
+        let uv_sets =
+            [&mesh.uvs, &mesh.uvs2, &mesh.flow].into_iter().filter_map(|uvs| vertices.pick(uvs));
+        for (set, uvs) in uv_sets.enumerate() {
+            let fits = || uvs.as_flattened().iter().all(|part| (0.0..=1.0).contains(part));
+            attributes[format!("TEXCOORD_{set}")] = match self.is_quantized && set == 1 && fits() {
+                true => self.buffer.shares(&uvs).into(),
+                false => self.buffer.vectors(&uvs).into(),
+            };
+        }
+        if let Some(pivots) = vertices.pick(&mesh.pivots) {
+            // Sets are numbered without gaps, and Godot makes one custom channel of 4 and 5.
+            let zeros = self.buffer.vectors(&vec![[0.0; 2]; pivots.len()]);
+            let pivots = self.scaled(&pivots);
+            let halves = pivots.iter().map(|&[x, y, z]| ([x, y], [z, 0.0]));
+            let (xy, z): (Vec<_>, Vec<_>) = halves.unzip();
+            let sets = [zeros, zeros, self.buffer.vectors(&xy), self.buffer.vectors(&z)];
+            for (set, accessor) in (2..).zip(sets) {
+                attributes[format!("TEXCOORD_{set}")] = accessor.into();
+            }
+        }
+        if let Some(colors) = vertices.pick(&mesh.colors) {
+            attributes["COLOR_0"] = self.buffer.colors(&colors).into();
+        }
+        primitive
+    }
+
+    fn directions<const N: usize>(&mut self, values: &[[f32; N]]) -> usize {
+        if !self.is_quantized {
+            return self.buffer.vectors(values);
+        }
+        self.used.insert(super::QUANTIZATION.into());
+        self.required.insert(super::QUANTIZATION.into());
+        self.buffer.directions(values)
     }
 
     /// Adds a collider's surface as a mesh of bare positions. Fails if it has no triangles.
@@ -222,6 +214,12 @@ impl Glb {
         let vertices = used_vertices(triangles.as_flattened(), points.len());
         let vertices = vertices
             .ok_or_else(|| Error::new(format!("collider {name:?} has no valid triangles")))?;
+        // A heightfield keeps all its samples, so that it can be read back as one.
+        let vertices = if matches!(collider, Collider::Heightfield { .. }) {
+            0..points.len()
+        } else {
+            vertices
+        };
         let primitive = self.primitive(&points, triangles.as_flattened(), vertices);
         Ok(self.push_mesh(name, vec![primitive]))
     }
@@ -260,7 +258,13 @@ impl Glb {
         scale: f32,
         mesh: GlbMesh,
     ) {
-        self.node_with(group, name, Pose::new(position, rotation, scale), Some(mesh), Value::Null);
+        self.node_with(
+            group,
+            name,
+            Pose::new(position, rotation, [scale; 3]),
+            Some(mesh),
+            Value::Null,
+        );
     }
 
     /// Shows a mesh many times with one node. Positions count from the first, so that they stay precise.
@@ -270,7 +274,7 @@ impl Glb {
         group: &str,
         name: &str,
         poses: &[Pose],
-        mesh: GlbMesh,
+        (mesh, lods): (GlbMesh, &super::Lods),
         extras: &Value,
     ) {
         let Some(origin) = poses.first().map(|pose| pose.translation.round()) else { return };
@@ -289,13 +293,9 @@ impl Glb {
         self.required.insert(INSTANCING.into());
         let keys =
             json!({"extensions": {INSTANCING: {"attributes": attributes}}, "extras": extras});
-        self.node_with(
-            group,
-            name,
-            Transform::IDENTITY.shifted(origin.into()).into(),
-            Some(mesh),
-            keys,
-        );
+        let pose = Transform::IDENTITY.shifted(origin.into()).into();
+        let keys = self.with_lods(keys, name, pose, &lods.for_all(poses));
+        self.node_with(group, name, pose, Some(mesh), keys);
     }
 
     /// Adds a node that has these further keys. A name among them is written as it is.
@@ -305,8 +305,21 @@ impl Glb {
         name: &str,
         pose: Pose,
         mesh: Option<GlbMesh>,
-        mut node: Value,
+        keys: Value,
     ) {
+        let node = self.placed(name, pose, mesh, keys);
+        self.groups.entry(group.to_owned()).or_default().push(self.nodes.len());
+        self.nodes.push(node.to_string());
+    }
+
+    /// A node's further keys, with those of its name, its place and its mesh.
+    pub(super) fn placed(
+        &self,
+        name: &str,
+        pose: Pose,
+        mesh: Option<GlbMesh>,
+        mut node: Value,
+    ) -> Value {
         node["translation"] = json!((pose.translation * self.units()).to_array());
         if pose.rotation != DQuat::IDENTITY {
             node["rotation"] = json!(pose.rotation.to_array());
@@ -320,8 +333,7 @@ impl Glb {
         if let Some(GlbMesh(mesh)) = mesh {
             node["mesh"] = mesh.into();
         }
-        self.groups.entry(group.to_owned()).or_default().push(self.nodes.len());
-        self.nodes.push(node.to_string());
+        node
     }
 
     /// The file's bytes. Fails past glTF's limit of 4 GiB.
@@ -343,21 +355,34 @@ impl Glb {
             root["asset"]["copyright"] =
                 Vec::from_iter(self.copyrights.iter().cloned()).join("; ").into();
         }
+        #[cfg(feature = "level")]
+        if !self.physics_shapes.is_empty() {
+            root["extensions"][super::physics::SHAPES] = json!({"shapes": self.physics_shapes});
+        }
         let buffers = (self.buffer.len() > 0).then(|| json!({"byteLength": self.buffer.len()}));
         let own = [
             ("/buffers", Vec::from_iter(buffers)),
             ("/extensionsUsed", self.used.iter().map(|name| json!(name)).collect()),
             ("/extensionsRequired", self.required.iter().map(|name| json!(name)).collect()),
         ];
+        let [accessors, views] = self.buffer.take_lists();
         let lists = List::ALL.map(|list| (list.pointer(), std::mem::take(self.list(list))));
         // glTF forbids empty lists.
         for (pointer, list) in own.into_iter().chain(lists).filter(|(_, list)| !list.is_empty()) {
             *pointer.split('/').skip(1).fold(&mut root, |keys, key| &mut keys[key]) = list.into();
         }
         let mut text = root.to_string();
-        if !self.nodes.is_empty() {
-            // The nodes are text already, and go in before the closing brace.
-            text.insert_str(text.len() - 1, &format!(",\"nodes\":[{}]", self.nodes.join(",")));
+        drop(root);
+        // These are text already, and go in before the closing brace.
+        for (list, items) in
+            [(List::Accessors, accessors), (List::Views, views), (List::Nodes, self.nodes)]
+        {
+            if !items.is_empty() {
+                text.insert_str(
+                    text.len() - 1,
+                    &format!(",\"{}\":[{}]", list.key(), items.join(",")),
+                );
+            }
         }
         self.buffer.into_glb(text.into_bytes())
     }

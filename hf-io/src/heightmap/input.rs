@@ -17,7 +17,10 @@ impl<T: BufRead + Seek> Stream for T {}
 impl<'a> Input<'a> {
     /// Fails where [`Access::read`] would refuse.
     pub fn of_file(path: &'a Path, access: &Access) -> Result<Self, Error> {
-        access.check_file(path).map(|()| Self::File(path))
+        match access.is_on_disk() {
+            true => access.check_file(path).map(|()| Self::File(path)),
+            false => access.read(path).map(Self::Bytes),
+        }
     }
 
     /// Also gives its length.

@@ -48,6 +48,8 @@ mod voids;
 pub use encode::{Format, Heights, check_range};
 pub use engine::Engine;
 pub(crate) use input::Input;
+#[cfg(feature = "png")]
+pub(crate) use input::Stream;
 pub(crate) use samples::Samples;
 pub use setting::Setting;
 pub(crate) use terrain3d::Terrain3d;
@@ -60,6 +62,8 @@ use hf_grid::{Limits, Raster, RasterHints};
 
 use crate::{Access, Error};
 
+#[cfg(feature = "level")]
+pub(crate) type Image = std::sync::Arc<dyn hf_level::HeightImage>;
 type Decoder = fn(Input, &Path, &RasterHints, Limits, &mut Room) -> Result<Samples, Error>;
 
 const FORMATS: &[(&[&str], Decoder)] = &[
@@ -115,7 +119,7 @@ pub(crate) fn read_by_window(
     hints: &RasterHints,
     access: &Access,
     room: &mut Room,
-) -> Result<std::sync::Arc<dyn hf_level::HeightImage>, Error> {
+) -> Result<Image, Error> {
     stored_image::of(read_grid(path, hints, access, room)?, room)
 }
 
@@ -136,17 +140,24 @@ fn read_grid(
 /// The files that [`read`] would open for a path: itself or the tiles that fit it, and those beside
 /// them that describe them.
 pub fn files_of(path: impl AsRef<Path>) -> Vec<PathBuf> {
-    let mut files = tiles::files_of(path.as_ref());
-    let beside: Vec<_> = files.iter().flat_map(|file| sidecars::possible(file)).collect();
-    files.extend(beside.into_iter().filter(|file| file.is_file()));
+    files_within(path.as_ref(), &Access::default())
+}
+
+pub(crate) fn files_within(path: &Path, access: &Access) -> Vec<PathBuf> {
+    let mut files = tiles::files_of(path, access);
+    files.extend(possible_sidecars(path, access).into_iter().filter(|file| access.is_file(file)));
     files
+}
+
+pub(crate) fn possible_sidecars(path: &Path, access: &Access) -> Vec<PathBuf> {
+    tiles::files_of(path, access).iter().flat_map(|file| sidecars::possible(file)).collect()
 }
 
 /// The files that [`read`] looks for beside a heightmap and does not find. A program that watches
 /// for changes should watch these too.
 pub fn absent_sidecars_of(path: impl AsRef<Path>) -> Vec<PathBuf> {
-    let files = tiles::files_of(path.as_ref());
-    files.iter().flat_map(|file| sidecars::possible(file)).filter(|file| !file.is_file()).collect()
+    let possible = possible_sidecars(path.as_ref(), &Access::default());
+    possible.into_iter().filter(|file| !file.is_file()).collect()
 }
 
 /// Reads a heightmap from bytes or any other reader. `name` gives the format, and names it in errors.
@@ -191,25 +202,64 @@ pub fn read_mask(path: impl AsRef<Path>) -> Result<Raster, Error> {
 
 /// Like [`read_mask`], within `access`.
 pub fn read_mask_with(path: impl AsRef<Path>, access: &Access) -> Result<Raster, Error> {
-    let path = path.as_ref();
+    let grid = mask_grid(path.as_ref(), access, &mut Room::in_memory());
+    grid.and_then(samples::Grid::into_raster).map_err(|error| error.in_file(path))
+}
+
+/// Like [`read_mask_with`], but what does not fit in the room's memory stays in its file.
+#[cfg(feature = "level")]
+pub(crate) fn read_mask_by_window(
+    path: &Path,
+    access: &Access,
+    room: &mut Room,
+) -> Result<Image, Error> {
+    stored_image::of(mask_grid(path, access, room)?, room)
+}
+
+/// Likewise, each channel of a PNG, or the one of any other image.
+#[cfg(feature = "level")]
+pub(crate) fn read_channels_by_window(
+    path: &Path,
+    access: &Access,
+    room: &mut Room,
+) -> Result<Vec<Image>, Error> {
+    channel_grids(path, access, room)?
+        .into_iter()
+        .map(|grid| stored_image::of(grid, room))
+        .collect()
+}
+
+/// The same, in memory.
+#[cfg(feature = "level")]
+pub(crate) fn read_channels(path: &Path, access: &Access) -> Result<Vec<Raster>, Error> {
+    let grids = channel_grids(path, access, &mut Room::in_memory())?;
+    grids.into_iter().map(samples::Grid::into_raster).collect()
+}
+
+#[cfg(feature = "level")]
+fn channel_grids(
+    path: &Path,
+    access: &Access,
+    room: &mut Room,
+) -> Result<Vec<samples::Grid>, Error> {
+    if crate::extension(path) != "png" {
+        return Ok(vec![mask_grid(path, access, room)?]);
+    }
+    let channels =
+        crate::png::channel_samples(Input::of_file(path, access)?, access.limits(), room)?;
+    channels.into_iter().map(Samples::into_weights).collect()
+}
+
+fn mask_grid(path: &Path, access: &Access, room: &mut Room) -> Result<samples::Grid, Error> {
     #[cfg(feature = "png")]
     if crate::extension(path) == "png" {
-        let image = crate::png::Pixels::decode(&access.read(path)?, access.limits());
-        return image.and_then(|image| image.mask()).map_err(|error| error.in_file(path));
+        let input = Input::of_file(path, access)?;
+        return crate::png::mask_samples(input, access.limits(), room)?.into_weights();
     }
-    let read_one = |path: &Path, room: &mut Room| {
-        samples(
-            Input::of_file(path, access)?,
-            path,
-            &RasterHints::default(),
-            access.limits(),
-            room,
-        )?
-        .into_weights()
-    };
-    tiles::read(path, access, &mut Room::in_memory(), read_one)
-        .and_then(samples::Grid::into_raster)
-        .map_err(|error| error.in_file(path))
+    tiles::read(path, access, room, |path, room| {
+        let input = Input::of_file(path, access)?;
+        samples(input, path, &RasterHints::default(), access.limits(), room)?.into_weights()
+    })
 }
 
 fn samples(

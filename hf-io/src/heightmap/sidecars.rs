@@ -47,8 +47,8 @@ impl Sidecar {
             .collect()
     }
 
-    fn find(self, data: &Path) -> Option<PathBuf> {
-        self.paths(data).into_iter().find(|path| path.is_file())
+    fn find(self, data: &Path, access: &Access) -> Option<PathBuf> {
+        self.paths(data).into_iter().find(|path| access.is_file(path))
     }
 
     fn read<T>(
@@ -57,7 +57,7 @@ impl Sidecar {
         access: &Access,
         decode: impl FnOnce(Vec<u8>) -> Result<T, Error>,
     ) -> Result<Option<T>, Error> {
-        self.find(data)
+        self.find(data, access)
             .map(|path| access.read(&path).and_then(decode).map_err(|error| error.in_file(path)))
             .transpose()
     }
@@ -84,7 +84,7 @@ pub(super) fn apply(data: &Path, samples: &mut Samples, access: &Access) -> Resu
         metadata.system = system.flatten();
     }
     samples.metadata = metadata;
-    let Some(mask) = Sidecar::Mask.find(data) else { return Ok(()) };
+    let Some(mask) = Sidecar::Mask.find(data, access) else { return Ok(()) };
     apply_mask(Input::of_file(&mask, access)?, samples, access.limits())
         .map_err(|error| error.in_file(mask))
 }

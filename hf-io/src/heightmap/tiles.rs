@@ -47,25 +47,20 @@ fn strip_pattern<'a>(mut pattern: &str, mut name: &'a str, tile: &mut Cell) -> O
 }
 
 /// `None` if the path is no pattern.
-fn find(path: &Path) -> Option<Vec<(Cell, PathBuf)>> {
+fn find(path: &Path, access: &Access) -> Option<Vec<(Cell, PathBuf)>> {
     let has_slot = |name: &str| SLOTS.iter().any(|slot| name.contains(slot.0));
-    let is_pattern = |name: &&str| has_slot(name) || name.contains('*') && !path.is_file();
+    let is_pattern = |name: &&str| has_slot(name) || name.contains('*') && !access.is_file(path);
     let pattern = path.file_name()?.to_str().filter(is_pattern)?;
-    let entries = std::fs::read_dir(path.with_file_name(".")).into_iter().flatten().flatten();
-    let tile = |entry: std::fs::DirEntry| {
-        Some((
-            tile_of(pattern, entry.file_name().to_str()?)?,
-            path.with_file_name(entry.file_name()),
-        ))
-    };
-    let mut tiles: Vec<_> = entries.filter_map(tile).collect();
+    let names = access.names_in(path.parent()?).into_iter();
+    let tile = |name: String| Some((tile_of(pattern, &name)?, path.with_file_name(name)));
+    let mut tiles: Vec<_> = names.filter_map(tile).collect();
     tiles.sort_unstable();
     Some(tiles)
 }
 
 /// The path itself, or the tiles that fit it.
-pub(super) fn files_of(path: &Path) -> Vec<PathBuf> {
-    let tiles = find(path).map(|tiles| tiles.into_iter().map(|tile| tile.1).collect());
+pub(super) fn files_of(path: &Path, access: &Access) -> Vec<PathBuf> {
+    let tiles = find(path, access).map(|tiles| tiles.into_iter().map(|tile| tile.1).collect());
     tiles.unwrap_or_else(|| vec![path.to_owned()])
 }
 
@@ -77,7 +72,7 @@ pub(super) fn read(
 ) -> Result<Grid, Error> {
     // Not even the names in a folder outside are looked at.
     access.check(path)?;
-    let Some(paths) = find(path) else { return read_one(path, room) };
+    let Some(paths) = find(path, access) else { return read_one(path, room) };
     let (count, mut tiles, mut pixels) = (paths.len(), Vec::new(), 0);
     for (numbers, path) in paths {
         let grid = read_one(&path, room)?;

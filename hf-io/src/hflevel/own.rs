@@ -19,6 +19,7 @@ pub(super) struct Own {
     structure: Option<[f32; 3]>,
     ceiling: bool,
     walls_follow_ground: bool,
+    /// An edge is listed once for each of its openings.
     edges: Vec<OwnEdge>,
     /// The heightmap's origin and spacing, its least and greatest sample, and its holes.
     height_grid: Option<[[f32; 2]; 2]>,
@@ -45,12 +46,16 @@ impl Own {
         let lengths =
             |of: &Structure| [of.floor_thickness(), of.wall_height(), of.wall_thickness()];
         let (built, map) = (layer.structure(), layer.heightmap());
-        let edge = |(edge, state): (Edge, hf_grid::EdgeState)| OwnEdge {
-            corner: edge.corner.map(f64::from),
-            along_z: edge.along == Axis::Z,
-            partition: state.partition,
-            sill: state.opening.map(|opening| opening.sill()),
-            height: state.opening.and_then(|opening| opening.height()),
+        let edge = |(edge, state): (Edge, hf_grid::EdgeState)| {
+            let openings =
+                state.openings().map(Some).chain(state.opening.is_none().then_some(None));
+            openings.map(move |opening| OwnEdge {
+                corner: edge.corner.map(f64::from),
+                along_z: edge.along == Axis::Z,
+                partition: state.partition,
+                sill: opening.map(|opening| opening.sill()),
+                height: opening.and_then(|opening| opening.height()),
+            })
         };
         let grid = map.map(HeightSource::grid).filter(|grid| *grid != SampleGrid::default());
         let bounds = map.map(HeightSource::bounds).filter(|bounds| *bounds != CellRect::WORLD);
@@ -59,7 +64,7 @@ impl Own {
             structure: Some(lengths(built)).filter(|own| *own != lengths(&Structure::default())),
             ceiling: built.ceiling(),
             walls_follow_ground: built.walls_follow_ground(),
-            edges: layer.edges_in(CellRect::WORLD.grown(1)).map(edge).collect(),
+            edges: layer.edges_in(CellRect::WORLD.grown(1)).flat_map(edge).collect(),
             height_grid: grid.map(|grid| [grid.origin(), grid.spacing()]),
             height_bounds: bounds
                 .map(|bounds| [bounds.min(), bounds.max()].map(|at| at.map(f64::from))),
@@ -99,10 +104,9 @@ impl Own {
                 along: if own.along_z { Axis::Z } else { Axis::X },
             };
             layer.set_partition(edge, own.partition);
-            layer.set_opening(
-                edge,
-                own.sill.map(|sill| Opening::new(sill, own.height)).transpose()?,
-            );
+            if let Some(sill) = own.sill {
+                layer.add_opening(edge, Opening::new(sill, own.height)?)?;
+            }
         }
         let grid = self
             .height_grid

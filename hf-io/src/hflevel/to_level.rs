@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use hf_grid::{Axis, Cell, CellRect, Edge, Layer, Limits, Structure, Transform};
+use hf_grid::{Axis, Cell, CellRect, Edge, EdgeState, Layer, Limits, Structure, Transform};
 use hf_level::Level;
 use hf_level::document::{
     CellSpan, FloorDef, FloorEdit, FloorHeightmap, FloorSnapshot, MaterialDef, OpeningDef, Version,
@@ -172,7 +172,7 @@ fn lines<T: Copy + PartialEq>(mut edges: Vec<(Edge, T)>) -> Vec<([Cell; 2], T)> 
 }
 
 fn wall_edits(layer: &Layer) -> impl Iterator<Item = FloorEdit> {
-    let edges = || layer.edges_in(CellRect::WORLD.grown(1));
+    let edges = move || layer.edges_in(CellRect::WORLD.grown(1));
     let heights = rectangles(layer, |cell| layer.wall_height(cell).map(f32::to_bits)).into_iter();
     let heights = heights.map(|(cells, bits)| {
         FloorEdit::WallHeight(WallHeight::new(cells.min(), cells.max(), f32::from_bits(bits)))
@@ -180,9 +180,14 @@ fn wall_edits(layer: &Layer) -> impl Iterator<Item = FloorEdit> {
     let partitions = edges().filter(|(_, state)| state.partition).map(|(edge, _)| (edge, ()));
     let partitions = lines(partitions.collect()).into_iter();
     let partitions = partitions.map(|([from, to], ())| FloorEdit::Wall(Wall::new(from, to)));
-    let openings =
-        lines(edges().filter_map(|(edge, state)| Some((edge, state.opening?))).collect());
-    let openings = openings.into_iter().map(|([from, to], gap)| {
+    let from_floor = move |index| {
+        lines(
+            edges()
+                .filter_map(|(edge, state)| Some((edge, state.openings().nth(index)?)))
+                .collect(),
+        )
+    };
+    let openings = (0..EdgeState::MAX_OPENINGS).flat_map(from_floor).map(|([from, to], gap)| {
         FloorEdit::Opening(OpeningDef::new(from, to).sill(gap.sill()).height(gap.height()))
     });
     heights.chain(partitions).chain(openings)

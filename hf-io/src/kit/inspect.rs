@@ -45,7 +45,7 @@ struct Extras {
 /// Checks each mesh of a `.glb` or `.gltf` file once, alone and in its own space.
 ///
 /// A baked level's floors and connectors are checked together. So are its terrain, and its water,
-/// whose rims may be open. The models of its objects and scatter are left out.
+/// whose rims may be open. Its doors and windows, and the models of its objects and scatter, are left out.
 ///
 /// A node that [`super::piece_files`] wrote is held to the contract of a piece. With `as_piece`,
 /// so is any other, at that level of detail. Fails if the file cannot be read as glTF.
@@ -66,8 +66,9 @@ pub fn inspect_with(
         let (mut seen, mut found) = (BTreeSet::new(), Vec::new());
         let mut surfaces = BTreeMap::<_, Vec<_>>::new();
         for placed in document.placed_nodes()? {
-            let Some(source) = index(&placed.node["mesh"]).filter(|_| !is_model(placed.group))
-            else {
+            // A far level of detail lies where the near one does.
+            let is_own = !is_model(placed.group) && !placed.is_hidden;
+            let Some(source) = index(&placed.node["mesh"]).filter(|_| is_own) else {
                 continue;
             };
             let primitives = items(&document.list(List::Meshes)[source]["primitives"]);
@@ -88,7 +89,8 @@ pub fn inspect_with(
 }
 
 fn is_model(group: &str) -> bool {
-    ["objects", "model_colliders"].contains(&group) || group.starts_with("scatter:")
+    ["objects", "model_colliders"].contains(&group)
+        || ["scatter:", "fittings:"].iter().any(|start| group.starts_with(start))
 }
 
 /// The name of the surface that a level's node is part of, and whether that is closed.
@@ -96,8 +98,12 @@ fn surface_of(Placed { node, group, .. }: &Placed) -> Option<(&'static str, bool
     let name = name_of(node);
     match *group {
         "water" => Some(("water", false)),
-        "colliders" if name.starts_with("terrain") => Some(("terrain colliders", false)),
+        "colliders" if name.starts_with("terrain") || name.starts_with("solid:") => {
+            Some(("terrain colliders", false))
+        }
         "colliders" if name.ends_with("-colonly") => Some(("floor colliders", false)),
+        _ if name.starts_with("terrain") && name.ends_with("_rim") => Some(("rims", false)),
+        _ if *group == "earth" || group.starts_with("solid:") => Some(("terrain", false)),
         _ if group.starts_with("terrain") => Some(("terrain", false)),
         _ if name.starts_with("hf:floor:") => Some(("heightmap floors", false)),
         _ if *group == "connectors" || group.starts_with("floor:") => Some(("floors", true)),

@@ -196,7 +196,7 @@ impl<'a> EngineTerrain<'a> {
     /// The quads between these corners that are holes. However small a hole is, it gets one.
     fn holes(&self, corners: CellRect, place: &dyn Fn(Cell) -> [f64; 2]) -> CellSet {
         let (ground, samples, mut holes) =
-            (&self.terrain.heights, self.terrain.samples(), CellSet::new());
+            (self.terrain.uncut(), self.terrain.samples(), CellSet::new());
         if !ground.may_have_holes(samples) {
             return holes;
         }
@@ -214,6 +214,19 @@ impl<'a> EngineTerrain<'a> {
         }
         holes
     }
+}
+
+/// By how many of a terrain's quads an engine's holes can be wider than the terrain's own, once it is
+/// resampled. Pass it to [`Scene::rim_nodes`](hf_level::Scene::rim_nodes).
+pub fn hole_margin(engine: Engine, terrain: &Terrain) -> u32 {
+    let [finer, coarser] = [f32::min, f32::max].map(|pick| {
+        let [x, z] = terrain.heights.grid().spacing();
+        pick(x, z)
+    });
+    // Resampling moves an edge by up to a quad. Unity's holes are quads, but the others' are corners,
+    // which take the quads round them too.
+    let engine_quads = if engine == Engine::Unity { 1.0 } else { 2.0 };
+    (engine_quads * coarser / finer).ceil() as u32
 }
 
 fn quads_round(corner: Cell) -> CellRect {

@@ -59,6 +59,16 @@ impl LevelFile {
         &self.level
     }
 
+    /// The name that it was given.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The bytes that it was read from.
+    pub fn text(&self) -> &[u8] {
+        &self.text
+    }
+
     /// A resolver for the files beside this one.
     pub fn folder(&self) -> Folder {
         Folder::beside(&self.path, &self.access)

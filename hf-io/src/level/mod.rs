@@ -4,8 +4,10 @@ mod engine;
 mod export;
 mod file;
 mod maps;
+mod shading;
 
-pub use engine::EngineTerrain;
+pub use engine::{EngineTerrain, hole_margin};
 pub use export::Export;
 pub use file::LevelFile;
 pub use maps::{material_maps, shapes_json};
+pub use shading::{TerrainLayers, TerrainMaterial};

@@ -134,10 +134,16 @@ fn explain(error: &Yaml) -> String {
             "expected a finite number, without quotes or a unit".into()
         }
         Yaml::SerdeInvalidLength { len, expected, .. } => {
-            format!(
-                "expected a list of {}, got {len}",
-                expected.rsplit(' ').next().unwrap_or_default()
-            )
+            match (expected.rsplit(' ').next().unwrap_or_default(), len) {
+                ("2", 3) => "expected a list of 2, got 3; a place on the ground is [x, z]".into(),
+                ("3", 2) => {
+                    "expected a list of 3, got 2; a point or a size in space is [x, y, z]".into()
+                }
+                (count, _) if count.parse::<usize>().is_ok() => {
+                    format!("expected a list of {count}, got {len}")
+                }
+                _ => format!("expected {expected}, got a list of {len}"),
+            }
         }
         Yaml::SerdeInvalidType { unexpected, .. } if unexpected == "unit variant" => {
             "expected a colon and settings after this name, or {} for none".into()

@@ -57,6 +57,7 @@ proptest! {
                         layer.set_paint(at, CellPaint { material: kind, blend: [0, 9, 255] });
                         layer.set_wall_height(at, Some(1.1)).unwrap();
                         layer.set_opening(Edge { corner: at, along: Axis::Z }, Some(Opening::door(2.1).unwrap()));
+                        layer.add_opening(Edge { corner: at, along: Axis::Z }, Opening::new(f32::from(kind) / 2.0, None).unwrap()).unwrap();
                     }
                     layer.edit_heightmap(|map| (map.set(at, [0.5, -0.5, 1e-7][usize::from(kind) % 3]).unwrap(), map.set_hole(at, true)));
                 }),

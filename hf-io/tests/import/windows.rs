@@ -127,6 +127,27 @@ fn a_level_is_the_same_from_either() {
 }
 
 #[test]
+fn masks_and_material_maps_are_the_same_from_either() {
+    let pixels: Vec<_> =
+        (0..90 * 70u32).map(|at| at.wrapping_mul(2_654_435_761).to_be_bytes()).collect();
+    let folder = folder_of(&[("a.png", hf_io::png::encode_rgba(90, &pixels).unwrap())]);
+    for bytes in [0, 60_000, u64::MAX] {
+        let mut files = Folder::new(folder.path());
+        files.set_image_memory(bytes);
+        let (channels, mask) =
+            (files.material_images("a.png").unwrap(), files.mask_image("a.png").unwrap());
+        assert_eq!(channels.len(), 4);
+        for (channel, image) in channels.iter().enumerate().chain([(3, &mask)]) {
+            let (window, mut values) = (CellRect::new([7, 50], [80, 69]), Vec::new());
+            image.read(window, &mut values).unwrap();
+            let stored =
+                window.cells().map(|[x, z]| f32::from(pixels[(90 * z + x) as usize][channel]));
+            assert!(stored.eq(values) && image.full_scale() == Some(255.0));
+        }
+    }
+}
+
+#[test]
 fn an_interlaced_png_has_each_pixel_in_its_place() {
     const PASS_OF_PIXEL: [&[u8; 8]; 8] = [
         b"16462646",

@@ -32,7 +32,14 @@ fn another_reader_finds_the_same_names_places_and_triangles() {
                 reader.read_indices().unwrap().into_u32().map(|index| positions[index as usize]),
             );
         }
-        assert_eq!(corners, ours.part.mesh.triangles().flatten().collect::<Vec<_>>());
+        let sorted = |mut triangles: Vec<[[f32; 3]; 3]>| {
+            triangles.sort_by(|a, b| a.partial_cmp(b).unwrap());
+            triangles
+        };
+        assert_eq!(
+            sorted(corners.as_chunks().0.to_vec()),
+            sorted(ours.part.mesh.triangles().collect())
+        );
     }
 }
 

@@ -12,6 +12,7 @@ mod passing_through;
 mod plugin_levels;
 mod rewriting;
 mod saving;
+mod shading;
 mod small_diffs;
 mod typed_values;
 

@@ -164,7 +164,8 @@ fn materials_samplers_lights_and_extensions_arrive_as_they_were() {
         [linked(&root, "samplers", &base["sampler"]), &coat["name"]],
         [&json!({"wrapS": 33071}), &json!("coat")]
     );
-    assert_eq!([list(&root["images"]).len(), list(&root["cameras"]).len()], [1, 1]);
+    // The other image is the floor's occlusion.
+    assert_eq!([list(&root["images"]).len(), list(&root["cameras"]).len()], [2, 1]);
 
     let ann = named(&root, "nodes", "ann");
     assert_eq!(ann["extras"], json!({"team": "red", "hf_model": "a.glb"}));
@@ -271,7 +272,7 @@ fn godot_gets_floats_and_no_extension_that_it_would_refuse_the_level_for() {
         )
         .bytes()
     };
-    let level = "objects: [{id: a, at: [5, 0], model: a.glb}]";
+    let level = "objects: [{id: a, at: [5, 0], model: a.glb, collider: none}]";
     let glb = bake(level, &needing("KHR_mesh_quantization"), |all| all.godot_glb());
     assert_eq!(last_corners(&glb, 3), [[5., 0., 0.], [6., 0., 0.], [5., -1., 0.]]);
     let root = json_of(&glb);
@@ -326,13 +327,14 @@ fn a_list_of_instances_shows_a_model_of_several_parts_as_its_nodes_would() {
 
 #[test]
 fn only_the_finest_level_of_detail_is_drawn_and_colliders_collide() {
+    // A model with no collider of its own gets one that is fitted.
     for (names, drawn, solid) in [
         (&["tree_LOD0", "tree_LOD1", "tree-colonly"][..], &[0][..], 1),
         (&["Tree", "Tree.lod2.001", "UCX_Tree_01", "Tree Collider"], &[0], 2),
-        (&["rock_LOD2", "rock_LOD1", "moss"], &[1, 2], 0),
-        (&["trunk_LOD0", "leaf_LOD1", "leaf_LOD2", "card_LOD3"], &[0, 1], 0),
+        (&["rock_LOD2", "rock_LOD1", "moss"], &[1, 2], 1),
+        (&["trunk_LOD0", "leaf_LOD1", "leaf_LOD2", "card_LOD3"], &[0, 1], 1),
         (&["wall_collision"], &[], 1),
-        (&["lodge", "lode_1", "protocol", "collision course"], &[0, 1, 2, 3], 0),
+        (&["lodge", "lode_1", "protocol", "collision course"], &[0, 1, 2, 3], 1),
     ] {
         let nodes = names
             .iter()

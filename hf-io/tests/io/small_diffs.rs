@@ -469,8 +469,11 @@ fn change_each_number<T: Serialize + DeserializeOwned>(text: &str) -> usize {
             .count();
         // A default becomes a key, under any sections that it needs.
         let (gone, new) = (&before[start..before.len() - end], &after[start..after.len() - end]);
+        // An alias has to give way to the whole value that it stood for.
+        let was_alias = matches!(gone, [word] if word.starts_with('*'));
         assert!(
-            gone.len() <= 1 && new.iter().all(|word| word == "77" || word.ends_with(':')),
+            was_alias
+                || gone.len() <= 1 && new.iter().all(|word| word == "77" || word.ends_with(':')),
             "{pointer}: {gone:?} became {new:?}"
         );
     }

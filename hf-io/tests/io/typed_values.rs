@@ -28,7 +28,7 @@ fn props_that_a_double_would_change_are_text() {
         assert_eq!(json!(again.level().objects[0].props["words"]), right["words"]);
     }
     let mut moved = file.level().clone();
-    moved.objects[0].at[1] = 2.0;
+    moved.objects[0].at.iter_mut().for_each(|at| at[1] = 2.0);
     assert_eq!(file.rewritten(&moved).unwrap(), text.replace("[007, 0]", "[007, 2]"));
     assert!(
         error_of("objects: [{props: {a: 01, b: 02}, att: 1}]").starts_with("a:1:35: unknown key")
@@ -37,10 +37,8 @@ fn props_that_a_double_would_change_are_text() {
 
 #[test]
 fn a_list_where_one_value_goes_says_so() {
-    assert_eq!(
-        error_of("objects:\n  - {at: [0, 0], scale: [6, 3, 2]}"),
-        "a:2:25: an object's `scale` is one number for all three axes, such as `scale: 2`"
-    );
+    let pair = error_of("objects:\n  - {at: [0, 0], scale: [6, 3]}");
+    assert!(pair.starts_with("a:2:") && pair.contains("a number, or [x, y, z]"), "{pair}");
     assert_eq!(
         error_of("objects:\n  - {at: [0, 0], angle: [0, 90, 0]}"),
         "a:2:25: expected a single value here, not a list or keys"

@@ -1,12 +1,12 @@
 //! Turns the keys that say where a tool acts into an [`Area`].
 
-use hf_brush::{Area, Brush, Filter, ImageMask, Mask, Rotation, Stamp, Stroke};
+use hf_brush::{Area, Brush, Filter, Patches, Rotation, Stamp, Stroke};
 use hf_grid::{InvalidValue, Limit, Limits, ProblemKind, Seed, Transform};
 
 use super::Checker;
 use crate::Problem;
 use crate::document::{self, AreaDef, BrushDef, FilterDef, PathPoint, Reach};
-use crate::ground::Outline;
+use crate::ground::{Outline, PlacedMask};
 use crate::problem::Place;
 
 /// An angle from 0 to 90 degrees, in radians. Checking it here keeps errors in the file's unit.
@@ -27,6 +27,20 @@ pub(crate) fn filter(
         InvalidValue::check("greatest slope", most, least.min(90.0)..=90.0, "degrees")?;
         let range = slope("least slope", least, 90.0)?..=slope("greatest slope", most, 90.0)?;
         filter.with_slope(range, slope("slope_fade", def.slope_fade, 90.0)?)
+    })?;
+    let curvature = super::land::band(("curvature", def.curvature, def.curvature_fade), place)?;
+    let filter = curvature.into_iter().fold(filter, Filter::with_curvature);
+    let filter = place.set("facing", filter, def.facing, |filter, range| {
+        InvalidValue::check_all("facing", &range, -720.0..=720.0, "degrees")?;
+        filter
+            .with_facing(range.map(f32::to_radians), slope("facing_fade", def.facing_fade, 180.0)?)
+    })?;
+    let filter = place.set("noise", filter, def.noise.as_ref(), |filter, def| {
+        let patches = Patches::new(Seed::new(def.seed.into()), def.size, def.cover.unwrap_or(0.5))?;
+        def.fade
+            .into_iter()
+            .try_fold(patches, Patches::with_fade)
+            .map(|one| filter.with_patches(one))
     })?;
     let id = |key, name: &Option<String>| {
         name.as_ref().map(|name| material(name, &place.key(key))).transpose()
@@ -60,23 +74,6 @@ pub(crate) fn stamps(
         }
     }
     Ok(stamps)
-}
-
-/// A mask over the rectangle round `bounds`, once those are turned about their middle.
-fn turned(mask: ImageMask, [x0, z0, x1, z1]: [f32; 4], turn: Transform) -> Outline {
-    let (size, middle) = ([(x1 - x0).abs(), (z1 - z0).abs()], [x0.midpoint(x1), z0.midpoint(z1)]);
-    let [across, _, down] = turn.axes().map(|[x, _, z]| [x as f32, z as f32]);
-    let outer = [0, 1].map(|i| across[i].abs() * size[0] + down[i].abs() * size[1]);
-    let weight = move |uv: [f32; 2]| {
-        let [x, z] = [0, 1].map(|i| (uv[i] - 0.5) * outer[i]);
-        let uv = [(across, size[0]), (down, size[1])]
-            .map(|(axis, size)| (x * axis[0] + z * axis[1]) / size + 0.5);
-        if uv.iter().all(|t| (-1e-5..=1.00001).contains(t)) { mask.value(uv) } else { 0.0 }
-    };
-    Outline::Masked(
-        [-0.5, 0.5].map(|side| [0, 1].map(|i| middle[i] + side * outer[i])),
-        Box::new(weight),
-    )
 }
 
 impl Checker<'_> {
@@ -118,13 +115,10 @@ impl Checker<'_> {
                 Outline::Plain(place.check(Area::circle(at, radius))?)
             }
             AreaDef::Polygon(ref corners) => Outline::Polygon(corners.clone()),
-            AreaDef::Mask { ref file, bounds: [x0, z0, x1, z1], angle: 0.0 } => {
-                Outline::Masked([[x0, z0], [x1, z1]], Box::new(self.mask(file, place)?))
-            }
             AreaDef::Mask { ref file, bounds, angle } => {
-                let turn =
-                    place.check(Transform::turned([0.0; 3], (angle % 360.0).to_radians()))?;
-                turned(self.mask(file, place)?, bounds, turn)
+                let turn = Transform::turned([0.0; 3], (angle % 360.0).to_radians());
+                let turn = Some(place.check(turn)?).filter(|_| angle != 0.0);
+                Outline::Masked(PlacedMask::new(self.mask_image(file, place)?, bounds, turn).into())
             }
         };
         place.check(outline.area())?;

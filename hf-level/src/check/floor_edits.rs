@@ -64,7 +64,7 @@ pub(crate) struct Painter<'a> {
 #[derive(Clone, Copy)]
 enum EdgeEdit {
     Wall,
-    Opening,
+    Opening(Opening),
 }
 
 impl<'a> Painter<'a> {
@@ -133,26 +133,27 @@ impl<'a> Painter<'a> {
             FloorEdit::Wall(wall) => {
                 let line = (!wall.erase).then_some(EdgeEdit::Wall);
                 self.edges(checker, [wall.from, wall.to], line, place, |layer, edge| {
-                    layer.set_partition(edge, !wall.erase)
+                    Ok(layer.set_partition(edge, !wall.erase))
                 })
             }
             FloorEdit::Opening(gap) => {
                 let opening = Opening::new(gap.sill, gap.height)
                     .map_err(|e| place.key(e.name()).problem(e))?;
-                let (opening, line) = (!gap.erase).then_some((opening, EdgeEdit::Opening)).unzip();
-                let layer = &*self.layer;
+                let (layer, ends) = (&*self.layer, [gap.from, gap.to]);
+                if gap.erase {
+                    return self.edges(checker, ends, None, place, |layer, edge| {
+                        Ok(layer.set_opening(edge, None))
+                    });
+                }
                 let replaces = |edge| {
-                    layer.edge(edge).opening.zip(opening).is_some_and(|(old, new)| old != new)
+                    layer.edge(edge).openings().any(|old| old != opening && old.overlaps(&opening))
                 };
                 if Edge::line(gap.from, gap.to).into_iter().flatten().any(replaces) {
-                    checker.warn(
-                        ProblemKind::Misplaced,
-                        place,
-                        "this replaces an earlier opening, since a piece of wall has only one",
-                    );
+                    let message = "this replaces an earlier opening, since the two overlap";
+                    checker.warn(ProblemKind::Misplaced, place, message);
                 }
-                self.edges(checker, [gap.from, gap.to], line, place, |layer, edge| {
-                    layer.set_opening(edge, opening)
+                self.edges(checker, ends, Some(EdgeEdit::Opening(opening)), place, |layer, edge| {
+                    layer.add_opening(edge, opening)
                 })
             }
             FloorEdit::Snapshot(snapshot) => self.restore(checker, snapshot, place),
@@ -259,47 +260,69 @@ impl<'a> Painter<'a> {
         ends: [Cell; 2],
         line: Option<EdgeEdit>,
         place: &Place,
-        set: impl Fn(&mut Layer, Edge) -> bool,
+        set: impl Fn(&mut Layer, Edge) -> Result<bool, InvalidValue>,
     ) -> Result<bool, Problem> {
-        let edges = place.check(Edge::line(ends[0], ends[1]))?;
+        let mut edges = place.check(Edge::line(ends[0], ends[1]))?;
         checker.spend(place, path_length(&ends) * SLOW_CELL * 16)?;
-        let changed = edges.fold(false, |any, edge| set(self.layer, edge) | any);
+        let changed = edges.try_fold(false, |any, edge| set(self.layer, edge).map(|one| one | any));
+        let changed = place.check(changed)?;
         self.edge_edits.extend(line.filter(|_| changed).map(|line| (place.clone(), ends, line)));
         Ok(changed)
     }
 
+    /// Warns of partitions that are not needed, and of openings that find too little wall.
     pub fn warn_of_idle_walls(self, checker: &mut Checker) {
+        let layer = &*self.layer;
         for (place, [from, to], line) in self.edge_edits {
-            let layer = &*self.layer;
-            let on_outline = |edge: Edge| matches!(edge.cells().map(|c| layer.cells().contains(c)), [a, b] if a != b);
-            let is_too_high = |edge: Edge| {
-                let own_heights = edge.cells().map(|cell| layer.wall_height(cell).unwrap_or(0.0));
-                let top = own_heights.into_iter().fold(layer.structure().wall_height(), f32::max);
-                layer.edge(edge).opening.is_some_and(|opening| layer.slab() + opening.sill() >= top)
+            let edges: Vec<_> = Edge::line(from, to).into_iter().flatten().collect();
+            let why_idle = match line {
+                EdgeEdit::Wall if edges.iter().all(|&edge| is_on_outline(layer, edge)) => {
+                    "the floor's outline has a wall here already"
+                }
+                EdgeEdit::Wall => continue,
+                EdgeEdit::Opening(opening) => {
+                    let tops: Vec<_> =
+                        edges.iter().filter_map(|&edge| wall_top(layer, edge)).collect();
+                    let found =
+                        tops.iter().filter(|&&top| layer.slab() + opening.sill() < top).count();
+                    if (1..edges.len()).contains(&found) {
+                        let metres =
+                            |count| (count as f64 * layer.grid().pitch() * 1e4).round() / 1e4;
+                        let [found, asked] = [found, edges.len()].map(metres);
+                        let message = format!(
+                            "it is {asked} m wide, but finds a wall to open along only {found} m of that"
+                        );
+                        checker.warn(ProblemKind::Misplaced, &place, message);
+                    }
+                    match (found, tops.len()) {
+                        (0, 0) => {
+                            "no wall stands on this grid line; the far side of cell n is line n + 1"
+                        }
+                        (0, _) => "the wall does not reach its sill",
+                        _ => continue,
+                    }
+                }
             };
-            let mut edges = Edge::line(from, to).into_iter().flatten();
-            let why = match line {
-                EdgeEdit::Wall => {
-                    edges.all(on_outline).then_some("the floor's outline has a wall here already")
-                }
-                EdgeEdit::Opening if edges.clone().all(is_too_high) => {
-                    Some("the wall does not reach its sill")
-                }
-                EdgeEdit::Opening => {
-                    edges.all(|edge| !on_outline(edge) && !layer.edge(edge).partition).then_some(
-                        "no wall stands on this grid line; the far side of cell n is line n + 1",
-                    )
-                }
-            };
-            if let Some(why) = why {
-                checker.warn(
-                    ProblemKind::NoEffect,
-                    &place,
-                    format!("this edit changes nothing: {why}"),
-                );
-            }
+            checker.warn(
+                ProblemKind::NoEffect,
+                &place,
+                format!("this edit changes nothing: {why_idle}"),
+            );
         }
     }
+}
+
+fn is_on_outline(layer: &Layer, edge: Edge) -> bool {
+    matches!(edge.cells().map(|cell| layer.cells().contains(cell)), [a, b] if a != b)
+}
+
+/// The height of the wall on an edge, if one stands there.
+fn wall_top(layer: &Layer, edge: Edge) -> Option<f32> {
+    let is_outer = is_on_outline(layer, edge);
+    let owners = edge.cells().into_iter().filter(|&cell| !is_outer || layer.cells().contains(cell));
+    let tops =
+        owners.map(|cell| layer.wall_height(cell).unwrap_or(layer.structure().wall_height()));
+    tops.reduce(f32::max).filter(|_| is_outer || layer.edge(edge).partition)
 }
 
 fn cost(ink: Ink) -> u64 {

@@ -69,6 +69,13 @@ impl Checker<'_> {
 
     pub fn painted_layer(&mut self, def: &FloorDef, place: &Place) -> Result<Layer, Problem> {
         let (mut layer, materials) = (self.blank_layer(def, place)?, materials_of(def));
+        if def.y.datum(def.at).is_some() && self.grounds.get(def.name()) == Some(&None) {
+            self.warn(
+                ProblemKind::Misplaced,
+                &place.key("y"),
+                "there is no ground there, so it counts from 0",
+            );
+        }
         let mut painter = Painter::new(&mut layer, &materials, None);
         for (edit, place) in flat_floor_edits(&def.edits, place) {
             if !painter.apply(self, edit, &place)? {
@@ -98,11 +105,18 @@ impl Checker<'_> {
         Ok(found)
     }
 
+    /// What a layer's `y` counts from.
+    pub fn ground_under(&self, def: &FloorDef) -> f32 {
+        let ground = def.y.datum(def.at).and_then(|_| *self.grounds.get(def.name())?);
+        ground.unwrap_or(0.0)
+    }
+
     pub fn blank_layer(&mut self, def: &FloorDef, place: &Place) -> Result<Layer, Problem> {
         let turned =
             Transform::turned([def.at[0], 0.0, def.at[1]], (def.angle % 360.0).to_radians());
         let grid = PaintGrid::default().with_transform(place.key("at").check(turned)?);
-        let grid = place.set("y", grid, Some(def.y), PaintGrid::with_y)?;
+        let y = super::check_elevation(def.y, place)?.metres() + self.ground_under(def);
+        let grid = place.set("y", grid, Some(y), PaintGrid::with_y)?;
         let plan = self.plan_grid(def, place).unwrap_or_default();
         let cell = def.cell.unwrap_or(plan.cell);
         let mut grid = place.set("cell", grid, Some(cell), PaintGrid::with_cell_size)?;
@@ -176,6 +190,7 @@ impl Checker<'_> {
     }
 
     pub fn dress(&mut self, id: LayerId, def: &FloorDef, place: &Place) -> Result<(), Problem> {
+        self.scene.open_to_sky.extend(def.open_to_sky.then_some(id));
         for (key, name, surface) in [
             ("material", &def.material, Surface::Floor(0)),
             ("wall_material", &def.wall_material, Surface::Wall),

@@ -3,21 +3,24 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use hf_brush::{BrushError, Filter, Instance, Instances, Scatter};
-use hf_grid::{Cell, CellRect, HeightSource, Heightfield, Layer, LayerId};
-use hf_synth::{Cuboid, Model};
+use hf_brush::{Area, BrushError, Filter, Instance, Instances, Scatter};
+use hf_grid::{Cell, CellRect, HeightSource, Heightfield, InvalidValue, Layer, LayerId};
+use hf_synth::{Connector, Cuboid, Model};
 
 use super::clearing::Clearing;
+use crate::cutting::Tiling;
 use crate::document::ScatterDef;
 use crate::extent::{Extent, chunk_at, chunks_under, extent_of_cells, extent_of_chunks};
 use crate::extent::{extent_of_cuboid, grown, grown_turned, in_plan, mapped, meet, rounded_out};
-use crate::ground::{Outline, Watcher};
+use crate::ground::{Outline, Reading, Watcher};
 use crate::problem::Place;
+use crate::standing::{CheckedObject, Footprint};
 use crate::{Problem, Scene};
 
 /// Scatter keeps at least this far from the line of a building's wall, in metres.
 const LEAST_CLEARANCE: f32 = 0.75;
 
+#[expect(clippy::large_enum_variant, reason = "most scatters are on the terrain")]
 pub(crate) enum Footing {
     /// With the quads that it may cover.
     Terrain(Outline, Option<CellRect>),
@@ -30,6 +33,10 @@ pub(crate) enum Footing {
 pub(crate) struct CheckedScatter {
     /// With `merge`, its `avoid` has the neighbouring scatters too.
     pub def: ScatterDef,
+    /// The ID of the level's item. One that mixes models is checked as a scatter for each.
+    pub item: String,
+    /// Its part of that item's pattern.
+    pub part: [f32; 2],
     pub place: Place,
     pub tool: Scatter,
     pub footing: Footing,
@@ -61,6 +68,23 @@ impl CheckedScatter {
         self.clearance.max(LEAST_CLEARANCE).into()
     }
 
+    /// Fails if placing some chunks at once would be refused, for an evaluation that takes them singly.
+    pub fn check_size(&self, scene: &Scene, chunks: CellRect) -> Result<(), Problem> {
+        let window = extent_of_chunks(chunks);
+        match (&self.footing, &scene.terrain) {
+            (Footing::Terrain(outline, _), Some(terrain)) => {
+                let area =
+                    self.place.check(outline.area().and_then(|area| within(area, window)))?;
+                self.place.check(self.tool.check(&terrain.heights, area))
+            }
+            (&Footing::Layer(id), _) => {
+                let layer = &scene.layers[id];
+                self.place.check(self.tool.check_on_cells(layer, cells_under(layer, window)))
+            }
+            (Footing::Terrain(..), None) | (Footing::Hidden, _) => Ok(()),
+        }
+    }
+
     /// The instances of some chunks, and those that the `erase` list takes out of them. The scene must
     /// have the scatters that this one avoids.
     pub fn place_in(
@@ -76,12 +100,14 @@ impl CheckedScatter {
         };
         let mut placed = match (&self.footing, &scene.terrain) {
             (Footing::Terrain(outline, _), Some(terrain)) => {
-                let limit = f64::from(hf_grid::WORLD_LIMIT);
-                let [min, max] = window.map(|at| at.map(|v| v.clamp(-limit, limit) as f32));
-                let area = place.check(place.check(outline.area())?.within(min, max))?;
-                let area = area.with_filter(self.filter).with_materials(&terrain.weights);
-                let mut placed =
-                    self.tool.place(&terrain.heights, area, progress).map_err(blame)?;
+                let placed = outline.with_weights(window, |area| {
+                    let area = within(area, window)?.with_filter(self.filter);
+                    let reading = terrain.readings.get(&self.item).map(|reading| &**reading);
+                    Reading::apply(reading, area.with_materials(&terrain.weights), |area| {
+                        self.tool.place(&terrain.heights, area, progress)
+                    })
+                });
+                let mut placed = place.check(placed)?.map_err(blame)?;
                 placed.retain(|one| terrain.sea_level().is_none_or(|sea| one.position()[1] >= sea));
                 let shapes = terrain.shapes.iter().filter(|shape| shape.keeps_scatter_off());
                 let shapes = shapes.map(|shape| (shape.berth(terrain.heights.grid()), shape));
@@ -90,10 +116,7 @@ impl CheckedScatter {
                 placed
             }
             (&Footing::Layer(id), _) => {
-                let (layer, grid) = (&scene.layers[id], scene.layers[id].grid());
-                let local = mapped(rounded_out(window), |point| grid.transform().to_local(point));
-                let [min, max] = local.map(|at| at.map(|v| (v / grid.pitch()).floor() as i32));
-                let cells = CellRect::new(min, max).grown(1);
+                let (layer, cells) = (&scene.layers[id], cells_under(&scene.layers[id], window));
                 let mut placed =
                     self.tool.place_on_cells(layer, cells, self.filter, progress).map_err(blame)?;
                 placed.retain(|one| chunks.contains(chunk_at(in_plan(one.position()))));
@@ -102,6 +125,9 @@ impl CheckedScatter {
             }
             (Footing::Terrain(..), None) | (Footing::Hidden, _) => Vec::new(),
         };
+        let is_on_terrain = matches!(self.footing, Footing::Terrain(..));
+        obstacles.keep_out_of_objects(&mut placed, window, is_on_terrain);
+        self.keep_off_cuts(&mut placed, scene, is_on_terrain);
         let erased =
             placed.extract_if(.., |instance| self.erased.contains(&instance.id())).collect();
 
@@ -110,7 +136,8 @@ impl CheckedScatter {
         instances.extend(placed);
         for outline in self.exclude.iter().chain(self.clearings.iter().map(|one| &one.outline)) {
             // Only a filter would read the ground.
-            place.check(instances.erase(&Heightfield::default(), place.check(outline.area())?))?;
+            let erase = |area: Area| instances.erase(&Heightfield::default(), area);
+            place.check(place.check(outline.with_weights(window, erase))?)?;
         }
         for avoid in &self.def.avoid {
             let Some(other) = scene.scatter.iter().find(|other| other.id == avoid.scatter) else {
@@ -123,6 +150,24 @@ impl CheckedScatter {
             place.check(instances.avoid(&near, avoid.distance))?;
         }
         Ok((instances, erased))
+    }
+
+    /// Removes the instances whose ground has been cut away, and those that would touch a solid.
+    fn keep_off_cuts(&self, placed: &mut Vec<Instance>, scene: &Scene, is_on_terrain: bool) {
+        if scene.cuts.is_empty() {
+            return;
+        }
+        let (tiling, margin) =
+            (Tiling::of(scene), if is_on_terrain { self.clearance } else { 0.0 });
+        let height = self.model.envelope().iter().fold(0.1, |top: f32, point| top.max(point[1]));
+        placed.retain(|instance| {
+            let foot @ [x, _, z] = instance.position();
+            let under = scene.cuts.get(&tiling.tile_at(in_plan(foot))).filter(|_| is_on_terrain);
+            let near = tiling.under(grown([in_plan(foot); 2], f64::from(margin) + 1e-3)).cells();
+            let mut near = near.filter_map(|tile| scene.cuts.get(&tile));
+            under.is_none_or(|cut| cut.has_ground_at([x, z]))
+                && !near.any(|cut| cut.is_in_the_way(foot, margin, height * instance.scale()))
+        });
     }
 
     fn keep_off_structures(
@@ -152,25 +197,44 @@ impl CheckedScatter {
     }
 }
 
-/// Where a scene's floors and connectors are, which is worked out once for all scatters.
+/// Where a scene's floors, connectors and objects are, which is worked out once for all scatters.
 #[derive(Default)]
 pub(crate) struct Obstacles {
     /// Each layer with the rectangle round its cells.
-    layers: Vec<(Extent, (LayerId, CellRect))>,
+    pub layers: Vec<(Extent, (LayerId, CellRect))>,
     /// The room that each connector takes.
-    pub connectors: Vec<(Extent, Cuboid)>,
+    pub connectors: Vec<(Extent, Cuboid, Connector)>,
+    pub objects: Vec<Footprint>,
 }
 
 impl Obstacles {
-    pub fn of(Scene { layers, connectors, .. }: &Scene) -> Self {
+    pub fn of(Scene { layers, connectors, .. }: &Scene, objects: &[CheckedObject]) -> Self {
         let painted = layers.iter().filter_map(|(id, layer)| Some((id, layer.cells().bounds()?)));
-        let rooms = connectors.iter().filter_map(|connector| connector.cuboid(layers).ok());
+        let rooms = connectors.iter().filter_map(|&one| Some((one.cuboid(layers).ok()?, one)));
         Self {
             layers: painted
-                .map(|(id, cells)| (extent_of_cells(&layers[id], cells), (id, cells)))
+                .map(|(id, cells)| {
+                    (extent_of_cells(&layers[id], cells.grown(layers[id].reach())), (id, cells))
+                })
                 .collect(),
-            connectors: rooms.map(|room| (extent_of_cuboid(&room), room)).collect(),
+            connectors: rooms.map(|(room, one)| (extent_of_cuboid(&room), room, one)).collect(),
+            objects: objects.iter().filter_map(|object| object.footprint.clone()).collect(),
         }
+    }
+
+    /// Whether any floor or connector may lie in an extent.
+    pub fn meet(&self, extent: Extent) -> bool {
+        let mut all = self
+            .layers
+            .iter()
+            .map(|layer| layer.0)
+            .chain(self.connectors.iter().map(|room| room.0));
+        all.any(|own| meet(own, extent))
+    }
+
+    fn keep_out_of_objects(&self, placed: &mut Vec<Instance>, window: Extent, is_on_terrain: bool) {
+        let objects = self.objects.iter().map(|object| (object.extent, object));
+        keep_off(placed, window, objects, |object, point| object.covers(point, is_on_terrain));
     }
 
     /// Removes the instances that are within `margin` of a connector, along its own axes.
@@ -178,12 +242,24 @@ impl Obstacles {
         let rooms = self
             .connectors
             .iter()
-            .map(|(extent, room)| (grown_turned(*extent, margin[0].into()), room));
+            .map(|(extent, room, _)| (grown_turned(*extent, margin[0].into()), room));
         keep_off(placed, window, rooms, |room, point| {
             let local = room.transform.to_local(point.map(f64::from));
             (0..3).all(|axis| local[axis].abs() <= f64::from(room.size[axis] / 2.0 + margin[axis]))
         });
     }
+}
+
+fn within(area: Area, window: Extent) -> Result<Area, InvalidValue> {
+    let limit = f64::from(hf_grid::WORLD_LIMIT);
+    let [min, max] = window.map(|at| at.map(|v| v.clamp(-limit, limit) as f32));
+    area.within(min, max)
+}
+
+fn cells_under(layer: &Layer, window: Extent) -> CellRect {
+    let local = mapped(rounded_out(window), |point| layer.grid().transform().to_local(point));
+    let [min, max] = local.map(|at| at.map(|v| (v / layer.grid().pitch()).floor() as i32));
+    CellRect::new(min, max).grown(1)
 }
 
 /// The chunks of a rectangle that hold instances.
@@ -231,10 +307,14 @@ fn is_near_floor(layer: &Layer, painted: CellRect, point: [f32; 3], metres: f32)
     let corner =
         |by: f32| [x, z].map(|v| ((v + f64::from(by)) / layer.grid().pitch()).floor() as i32);
     let near = CellRect::new(corner(-metres), corner(metres)).intersection(painted);
-    let is_filled = |(_, part): (Cell, CellRect)| {
+    near.is_some_and(|near| has_filled(layer, near))
+}
+
+/// Whether any of some cells is filled.
+pub(crate) fn has_filled(layer: &Layer, cells: CellRect) -> bool {
+    cells.split(64).any(|(_, part)| {
         let (mut rows, [width, depth]) = ([0; 64], part.size());
         layer.cells().read_strip(part.min(), &mut rows[..depth]);
         rows.iter().any(|row| row << (64 - width) != 0)
-    };
-    near.is_some_and(|near| near.split(64).any(is_filled))
+    })
 }

@@ -3,14 +3,15 @@
 use std::collections::BTreeSet;
 
 use hf_brush::Scatter;
-use hf_grid::{HeightSource, InvalidValue, LayerId, Limit, Limits, Seed};
+use hf_grid::{HeightSource, InvalidValue, LayerId, Seed};
 use hf_synth::Surface;
 
 use super::Checker;
 use super::area::filter;
 use super::instances::{CheckedScatter, Footing};
+use super::mix::MixPart;
 use crate::Problem;
-use crate::document::{Avoid, FilterDef, Reach, ScatterDef};
+use crate::document::{Avoid, Reach, ScatterDef};
 use crate::document::{Item, Named, Names};
 use crate::extent::{grown, meet};
 use crate::parts::{Part, Parts};
@@ -21,27 +22,7 @@ const INSTANCE: u64 = 256;
 /// The least distance that can be avoided, in metres.
 const LEAST_TO_AVOID: f32 = 0.05;
 
-/// Fails if a count is past `leeway` times the limit.
-pub(crate) fn check_instances(
-    count: usize,
-    leeway: usize,
-    limits: Limits,
-    place: &Place,
-) -> Result<(), Problem> {
-    place.check_limit(
-        (limits, Limit::Instances),
-        count / leeway,
-        format_args!("{count} instances are"),
-    )
-}
-
 impl ScatterDef {
-    fn filter(&self) -> FilterDef {
-        let Self { height, height_fade, slope, slope_fade, .. } = *self;
-        let (material, not_material) = (self.material.clone(), self.not_material.clone());
-        FilterDef { height, height_fade, slope, slope_fade, material, not_material }
-    }
-
     /// `name` is the one that it has in its own file, so that it is the same when that is included.
     fn tool(&self, name: &str, place: &Place) -> Result<Scatter, Problem> {
         let tool =
@@ -57,8 +38,17 @@ impl ScatterDef {
             InvalidValue::check("greatest yaw", most, least..=360.0, "degrees")?;
             tool.with_yaw(least.to_radians()..=most.to_radians())
         })?;
+        let tool = place.set("clump", tool, self.clump.as_ref(), |tool, clump| {
+            tool.with_clumps(clump.size, clump.cover.unwrap_or(0.5))
+        })?;
         place.set("align", tool, Some(self.align), Scatter::with_alignment)
     }
+}
+
+/// To avoid a mix is to avoid each of its models.
+fn each_part(avoid: &Avoid, earlier: &[CheckedScatter]) -> Vec<Avoid> {
+    let parts = earlier.iter().filter(|other| other.item == avoid.scatter);
+    parts.map(|other| Avoid::new(other.def.name(), avoid.distance)).collect()
 }
 
 impl Checker<'_> {
@@ -88,14 +78,20 @@ impl Checker<'_> {
                 self.clear(def, (parts, part), &place, &mut scatters)?;
                 continue;
             }
-            let (checked, files) =
-                self.noting_files(|this| this.checked_scatter(def, parts, part, place))?;
-            let mut checked = CheckedScatter { files, ..checked };
-            if def.merge {
-                let neighbours = self.neighbours(&checked, &scatters, part);
-                checked.def.avoid.extend(neighbours);
+            let first = scatters.len();
+            for mixed in def.mix_parts(&place)? {
+                let (checked, files) = self.noting_files(|this| {
+                    this.checked_scatter((def, mixed), parts, part, place.clone())
+                })?;
+                let mut checked = CheckedScatter { files, ..checked };
+                checked.def.avoid =
+                    def.avoid.iter().flat_map(|avoid| each_part(avoid, &scatters)).collect();
+                if def.merge {
+                    let neighbours = self.neighbours(&checked, &scatters[..first], part);
+                    checked.def.avoid.extend(neighbours);
+                }
+                scatters.push(checked);
             }
-            scatters.push(checked);
         }
         Ok(scatters)
     }
@@ -120,22 +116,28 @@ impl Checker<'_> {
 
     fn checked_scatter(
         &mut self,
-        def: &ScatterDef,
+        (def, mixed): (&ScatterDef, MixPart),
         parts: Parts,
         part: Part,
         place: Place,
     ) -> Result<CheckedScatter, Problem> {
         let (rules, density) = (def.filter(), def.density.unwrap_or(0.01));
-        let seed_name = match def.merge {
+        let seed_name = match def.merge && def.models.is_empty() {
             // An include puts its folder before a model's file.
             true => def.model.rsplit(['/', '\\']).next().unwrap_or_default(),
             false => &def.name()[part.prefix.len()..],
         };
         let tool = def.tool(seed_name, &place)?;
+        let tool = place.check(tool.with_part(mixed.range[0]..=mixed.range[1]))?;
         let (footing, filter, places) = if let Some(name) = &def.layer {
             if def.path.is_some() || def.area.is_some() || def.brush.is_some() {
                 return Err(place.key("layer").problem(
                     "a scatter on a layer takes no path or area; use `exclude` or `material`",
+                ));
+            }
+            if rules.far_reaching().is_some() || def.curvature.is_some() {
+                return Err(place.key("layer").problem(
+                    "a scatter on a layer takes no `flow`, `wetness`, `deposit`, `curvature` or `distance`",
                 ));
             }
             match self.layer_named(name, parts, &place.key("layer"))? {
@@ -191,9 +193,11 @@ impl Checker<'_> {
         let exclude = exclude
             .map(|(index, area)| self.plain_outline(area, &place.key("exclude").index(index)));
         let exclude = exclude.collect::<Result<_, _>>()?;
-        let model = self.model(&def.model, &place.key("model"))?;
+        let model = self.model(&mixed.def.model, def.collider, &mixed.place)?;
         Ok(CheckedScatter {
-            def: def.clone(),
+            def: mixed.def,
+            item: def.name().to_owned(),
+            part: mixed.range,
             place,
             tool,
             footing,

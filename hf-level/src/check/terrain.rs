@@ -49,8 +49,10 @@ impl Checker<'_> {
                 }
             }
         }
+        terrain.lightened = crate::material::lightened(&terrain.materials, self.files.resolver);
         if let Some(level) = def.sea_level {
-            place.key("sea_level").check(terrain.flood(level))?;
+            terrain.sea =
+                Some(place.key("sea_level").check(InvalidValue::check_place("level", level))?);
         }
         if let Some([low, high]) = def.range {
             let place = place.key("range");

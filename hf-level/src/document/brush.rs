@@ -3,7 +3,8 @@ pub use hf_brush::Curve;
 
 use serde::{Deserialize, Serialize};
 
-use super::lenient::whole;
+use super::lenient::{blank, whole};
+use super::{Distance, PatchesDef};
 
 /// Where a tool acts.
 #[derive(Clone, Copy)]
@@ -21,9 +22,24 @@ pub(crate) struct ReachMut<'a> {
     pub area: &'a mut Option<AreaDef>,
     /// Those that its filter keeps to.
     pub heights: &'a mut Option<[f32; 2]>,
+    pub facing: &'a mut Option<[f32; 2]>,
+    pub distance: &'a mut Vec<Distance>,
 }
 
 impl<'a> ReachMut<'a> {
+    pub fn of_tool(
+        (path, brush): (&'a mut Option<Vec<PathPoint>>, &'a mut Option<BrushDef>),
+        area: &'a mut Option<AreaDef>,
+        FilterDef { height, facing, distance, .. }: &'a mut FilterDef,
+    ) -> Self {
+        Self { path, brush, area, heights: height, facing, distance }
+    }
+
+    /// The IDs that its filter measures from.
+    pub fn names(self) -> Vec<&'a mut String> {
+        self.distance.iter_mut().filter_map(Distance::id_mut).collect()
+    }
+
     pub fn file_names(self) -> Vec<&'a mut String> {
         let of_brush = |BrushDef { mask, pattern, .. }: &'a mut BrushDef| {
             mask.iter_mut().chain(pattern.as_mut().map(|pattern| &mut pattern.file))
@@ -173,5 +189,30 @@ section! {
         material: Option<String>,
         /// Keeps off this material.
         not_material: Option<String>,
+        /// The least and the greatest curvature, per metre. It is above 0 on ridges, and below 0 in hollows.
+        curvature: Option<[f32; 2]>,
+        /// How far outside those curvatures the weight has fallen to 0.
+        curvature_fade: f32,
+        /// Keeps to slopes that face from one direction round to another: 0° is north, which is -z, 90° west, 180° south and 270° east.
+        facing: Option<[f32; 2]>,
+        /// The degrees outside those directions over which the weight falls to 0.
+        facing_fade: f32,
+        /// The least and the greatest area that drains through a sample, in square metres.
+        flow: Option<[f32; 2]>,
+        /// The square metres outside those flows over which the weight falls to 0.
+        flow_fade: f32,
+        /// The least and the greatest wetness, from 0 on ridges to 1 in marshes.
+        wetness: Option<[f32; 2]>,
+        /// How far outside those wetnesses the weight has fallen to 0.
+        wetness_fade: f32,
+        /// The least and the greatest deposit, from 0 on slopes to 1 on valley floors and fans.
+        deposit: Option<[f32; 2]>,
+        /// How far outside those deposits the weight has fallen to 0.
+        deposit_fade: f32,
+        /// Keeps to random patches.
+        noise: Option<PatchesDef>,
+        /// Keeps near to shapes, water or buildings, or away from them.
+        #[serde(deserialize_with = "blank")]
+        distance: Vec<Distance>,
     }
 }

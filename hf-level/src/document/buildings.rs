@@ -4,8 +4,8 @@ use hf_grid::Cell;
 pub use hf_synth::{Roof, Side, WallKind};
 use serde::{Deserialize, Serialize};
 
-use super::FloorEdit;
 use super::lenient::{blank, whole};
+use super::{Elevation, FloorEdit};
 
 edit! {
     /// A house, assembled from a style's pieces. Whatever is not set by hand goes by seeded rule.
@@ -16,13 +16,16 @@ edit! {
         angle: f32,
         /// The height of its pad, or of the ground in a level without terrain. By default a pad has
         /// the height of the terrain under its middle. The floor is one step higher.
-        y: Option<f32>,
+        y: Option<Elevation>,
         /// `steampunk` (the default), `timber`, `greybox`, or a `.style.yaml` file.
         style: Option<String>,
+        /// The side of a square of its plan, from 2.8 to 6 m in steps of 0.1. By default it is the
+        /// style's, which is 3 m unless that says otherwise.
+        grid: Option<f32>,
         /// Other colours for some rows of the style's palette, as `rrggbb`.
         #[serde(deserialize_with = "blank")]
         colors: BTreeMap<String, String>,
-        /// The ground storey, one character per 3 m square: `.` for none, and `#`, a letter or a
+        /// The ground storey, one character per square: `.` for none, and `#`, a letter or a
         /// digit for each room.
         plan: Option<String>,
         /// Storeys that are painted like floors, one cell per square, in place of `plan`.

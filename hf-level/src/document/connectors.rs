@@ -23,6 +23,8 @@ edit! {
         headroom: Option<f32>,
         /// Makes stairs collide as steps, and not as a ramp.
         step_colliders: bool,
+        /// What it is made of. `stairs` by default.
+        material: Option<String>,
     }
 }
 
@@ -53,5 +55,7 @@ section! {
         headroom: Option<f32>,
         /// Makes stairs collide as steps.
         step_colliders: bool,
+        /// What they are made of. `stairs` by default.
+        material: Option<String>,
     }
 }

@@ -37,8 +37,16 @@ pub(crate) fn file_stem(name: &str) -> Option<&str> {
         end.eq_ignore_ascii_case(ending).then_some(start)
     }
     let file = name.rsplit(['/', '\\']).next()?;
-    let stem = ["yaml", "yml", "json", "png"].iter().find_map(|ending| without(file, ending))?;
+    let stem = ["yaml", "yml", "json", "png", "jpg", "jpeg"]
+        .iter()
+        .find_map(|ending| without(file, ending))?;
     Some(without(stem, "forge").unwrap_or(stem))
+}
+
+/// Whether it is a PNG's or a JPEG's.
+pub(crate) fn is_image(name: &str) -> bool {
+    let ending = name.rsplit_once('.').map_or("", |(_, ending)| ending);
+    ["png", "jpg", "jpeg"].iter().any(|known| ending.eq_ignore_ascii_case(known))
 }
 
 /// What a material is called, however it was named.

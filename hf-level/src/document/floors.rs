@@ -3,13 +3,13 @@ pub use hf_brush::BlendSlot;
 use hf_grid::Cell;
 
 use super::lenient::{blank, whole};
-use super::{BrushShape, FloorSnapshot};
+use super::{BrushShape, Elevation, FloorSnapshot};
 
 edit! {
     /// A painted layer. Its `id` is `floor` by default.
     FloorDef {
         /// The height of its underside.
-        y: f32,
+        y: Elevation,
         /// The side of a cell. 1 m by default, or as its first plan has it among a file's several grids.
         cell: Option<f32>,
         /// Where the least corner of cell `[0, 0]` is.
@@ -27,6 +27,8 @@ edit! {
         wall_thickness: Option<f32>,
         /// Whether a slab lies on top of the walls.
         ceiling: bool,
+        /// Takes away all the ground over it, as for a sunken court. Otherwise that is cut only as high as its walls, or 3 m.
+        open_to_sky: bool,
         /// The material of cells that are given none.
         material: Option<String>,
         /// The material of its walls.

@@ -36,6 +36,8 @@ edit! {
         crop: Option<[u32; 4]>,
         /// Added to every height.
         offset: f32,
+        /// How heights between its pixels are worked out. Linear by default.
+        resample: Resample,
         /// What becomes of samples with no data. They are filled by default.
         voids: Option<Voids>,
         /// The value that stands for no data, besides any that the file declares.
@@ -80,6 +82,19 @@ impl Heightmap {
     }
 }
 
+/// How an image is read between its pixels. Either way, each pixel keeps its own value.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Resample {
+    /// Along straight lines, which show as facets where pixels are larger than samples.
+    #[default]
+    Linear,
+    /// Along curves, so that slopes change smoothly too.
+    Smooth,
+}
+
 /// What becomes of a heightmap's samples that have no data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
@@ -104,6 +119,8 @@ edit! {
         angle: f32,
         /// The metres that they cover along x and z. The whole bounds by default.
         size: Option<[f32; 2]>,
+        /// How weights between their pixels are worked out. Linear by default.
+        resample: Resample,
     }
 }
 

@@ -8,7 +8,7 @@ edit! {
         /// Where its origin goes.
         at: [f32; 2],
         /// Added to its heights.
-        y: f32,
+        y: super::Elevation,
         /// Its turn about its origin.
         angle: f32,
     }

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::document::{
     BuildingDef, ConnectorDef, FloorDef, FloorEdit, IncludeDef, ObjectDef, PathPoint, ScatterDef,
-    TerrainEdit,
+    SolidDef, TerrainEdit,
 };
 use crate::problem::Place;
 
@@ -159,6 +159,14 @@ impl Item for BuildingDef {
     const NOUN: &str = "building";
 }
 
+impl Item for SolidDef {
+    const NOUN: &str = "solid";
+
+    fn path_mut(&mut self) -> Option<Path<'_>> {
+        self.listed_path()
+    }
+}
+
 impl Item for ObjectDef {
     const NOUN: &str = "object";
 }
@@ -175,7 +183,7 @@ macro_rules! each_list {
             let ($list, $place) = (&$($mut)? floor.edits, Place::root("floors").index(index).key("edits"));
             $body;
         }
-        each_list!(@plain $level, |$list, $place| $body, [$($mut)?] floors connectors buildings objects scatter include);
+        each_list!(@plain $level, |$list, $place| $body, [$($mut)?] floors connectors buildings solids objects scatter include);
     }};
     (@plain $level:expr, |$list:ident, $place:ident| $body:expr, $mut:tt $($key:ident)*) => {$(
         each_list!(@one $level, |$list, $place| $body, $mut $key);

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use super::{PathPoint, PerAxis, Property};
+use super::{Elevation, PathPoint, PerAxis, Property, Scale};
 
 /// What a setter takes for a key of type `T`: the value without its `Some`, a `&str` for text, an
 /// array or a slice for a list, an array of pairs for a map, `[x, z]` for a point of a path, and one
@@ -44,6 +44,9 @@ macro_rules! keys {
 keys! {
     [] &str => String, str::to_owned;
     [] &String => String, String::clone;
+    [] f32 => Elevation, Elevation::Fixed;
+    [] f32 => Scale, Scale::All;
+    [] [f32; 3] => Scale, Scale::Each;
     [] f32 => PerAxis, PerAxis::Both;
     [] [f32; 2] => PerAxis, PerAxis::Each;
     [] [f32; 2] => PathPoint, |at| PathPoint { at, pressure: 1.0 };

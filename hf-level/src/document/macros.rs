@@ -127,7 +127,7 @@ macro_rules! tool {
                 brush: Option<BrushDef>,
                 /// An outline, in place of a path.
                 area: Option<AreaDef>,
-                /// Keeps it to some heights, slopes or materials.
+                /// Keeps it to some kinds of ground.
                 filter: FilterDef,
             }
         }
@@ -140,7 +140,7 @@ macro_rules! tool {
 
             fn reach_mut(&mut self) -> crate::document::ReachMut<'_> {
                 let Self { path, brush, area, filter, .. } = self;
-                crate::document::ReachMut { path, brush, area, heights: &mut filter.height }
+                crate::document::ReachMut::of_tool((path, brush), area, filter)
             }
         }
     };

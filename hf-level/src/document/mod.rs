@@ -24,6 +24,7 @@ mod macros;
 mod brush;
 mod buildings;
 mod connectors;
+mod elevation;
 mod file_names;
 mod floors;
 mod ids;
@@ -31,19 +32,23 @@ mod import;
 mod include;
 mod item;
 mod keys;
+mod land;
 mod lenient;
+mod navigation;
 mod objects;
 mod property;
 mod scatter;
 mod shapes;
 mod snapshot;
+mod solids;
 #[macro_use]
 mod terrain;
 
 pub use brush::*;
 pub use buildings::*;
 pub use connectors::*;
-pub(crate) use file_names::{beside, file_stem, is_file_name, is_reference, short_name};
+pub use elevation::*;
+pub(crate) use file_names::{beside, file_stem, is_file_name, is_image, is_reference, short_name};
 pub use floors::*;
 pub(crate) use ids::{Names, check_ids, fill, is_made, max_depth, visit};
 pub use import::*;
@@ -51,11 +56,14 @@ pub use include::*;
 pub(crate) use item::{Header, Item, Named, Path, added_points, each_list};
 pub use keys::Key;
 pub(crate) use keys::Seal;
+pub use land::*;
+pub use navigation::*;
 pub use objects::*;
 pub use property::Property;
 pub use scatter::*;
 pub use shapes::*;
 pub use snapshot::*;
+pub use solids::*;
 pub use terrain::*;
 
 use std::collections::BTreeMap;
@@ -128,12 +136,18 @@ section! {
         /// Houses, assembled from the pieces of a style.
         #[serde(deserialize_with = "blank")]
         buildings: Vec<BuildingDef>,
+        /// Forms that are added and carved, in order.
+        #[serde(deserialize_with = "blank")]
+        solids: Vec<SolidDef>,
         /// Single models and markers.
         #[serde(deserialize_with = "blank")]
         objects: Vec<ObjectDef>,
         /// Models strewn over the terrain or the floors.
         #[serde(deserialize_with = "blank")]
         scatter: Vec<ScatterDef>,
+        /// Who walks the level, and where they start.
+        #[serde(deserialize_with = "present")]
+        navigation: Option<NavigationDef>,
         /// Other level files. Each adds to the lists above, after their own items.
         #[serde(deserialize_with = "blank")]
         include: Vec<IncludeDef>,
@@ -145,9 +159,43 @@ section! {
     MaterialDef {
         /// Its sRGB colour, as `rrggbb`. It multiplies a texture.
         color: Option<String>,
-        /// A preset, a `.forge.yaml` recipe or a PNG.
+        /// A preset, a `.forge.yaml` recipe, a PNG or a JPEG.
         texture: Option<String>,
         /// The metres that one tile of the texture covers. The default is 3.
         size: Option<f32>,
+        /// An image of its normals, in tangent space.
+        normal_map: Option<String>,
+        /// Says that the green of `normal_map` points down, as in DirectX, and not up.
+        directx_normals: bool,
+        /// An image of its roughness: grey, or packed in green.
+        roughness_map: Option<String>,
+        /// An image of where it is metal: grey, or packed in blue.
+        metallic_map: Option<String>,
+        /// An image of its ambient occlusion: grey, or packed in red.
+        occlusion_map: Option<String>,
+        /// A grey image of its heights, by which a terrain's shader blends it.
+        height_map: Option<String>,
+        /// From 0 for a mirror to 1. It multiplies a map, and is 0.9 by default without one.
+        roughness: Option<f32>,
+        /// From 0 to 1 for bare metal. It multiplies a map, and is 0 by default without one.
+        metallic: Option<f32>,
+    }
+}
+
+impl MaterialDef {
+    /// Each key that can name a file.
+    pub(crate) fn file_names(&mut self) -> impl Iterator<Item = &mut String> {
+        let Self {
+            texture,
+            normal_map,
+            roughness_map,
+            metallic_map,
+            occlusion_map,
+            height_map,
+            ..
+        } = self;
+        [texture, normal_map, roughness_map, metallic_map, occlusion_map, height_map]
+            .into_iter()
+            .flatten()
     }
 }

@@ -1,7 +1,7 @@
-pub use hf_sdf::Mode;
+pub use hf_sdf::{Crossing, Mode};
 
 use super::lenient::whole;
-use super::{Curve, PerAxis};
+use super::{Curve, FindWay, PerAxis};
 
 /// Declares an [`edit`] that is a shape, and the view of the keys that all shapes have.
 macro_rules! shapes {
@@ -86,6 +86,8 @@ shapes! {
         surface_noise: Option<Roughness>,
         /// Fills it with water up to this height.
         water: Option<f32>,
+        /// Keeps its water at that level even where the ground would let it out, as behind a dam of solids.
+        keep_level: bool,
         /// Paints one of the terrain's materials inside its outline.
         material: Option<String>,
         /// How far outside the outline the paint thins out. 1 m by default.
@@ -128,6 +130,14 @@ shapes! {
         grade: Option<f32>,
         /// Its greatest lean into bends.
         banking: f32,
+        /// How it gets over an earlier river.
+        crossing: Crossing,
+        /// Puts it on a bridge wherever it lies more than this high over the ground.
+        bridge: Option<f32>,
+        /// Puts it in a tunnel wherever it lies more than this deep under the ground.
+        tunnel: Option<f32>,
+        /// Makes it find its own way through the points of its path, within its grade.
+        find: Option<FindWay>,
     }
 
     /// A channel with water in it, which flows from its first point.

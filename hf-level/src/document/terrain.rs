@@ -4,6 +4,7 @@ pub use hf_grid::NoiseKind;
 use super::lenient::{blank, whole};
 use super::{AreaDef, BrushDef, Curve, FilterDef, PathPoint};
 use super::{Circle, Heightmap, MaterialMap, Polygon, Rect, River, Road, TerrainSnapshot};
+use super::{RiversDef, ValleysDef};
 
 section! {
     /// The ground.
@@ -89,6 +90,8 @@ macro_rules! terrain_edit_kinds {
                 "ramp" => Ramp(RampDef),
                 "thermal" => Thermal(ThermalDef) with brushed path,
                 "hydraulic" => Hydraulic(HydraulicDef) with brushed path,
+                "valleys" => Valleys(ValleysDef) with brushed path,
+                "rivers" => Rivers(RiversDef),
                 "paint" => Paint(PaintDef) with brushed path,
                 "smooth_paint" => SmoothPaint(Smooth) with brushed path,
                 "group" => Group(TerrainGroup),

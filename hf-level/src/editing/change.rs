@@ -8,7 +8,7 @@ use crate::problem::Place;
 
 use crate::document::{
     AutoConnectors, BuildingDef, ConnectorDef, FloorDef, FloorEdit, IncludeDef, Key, MaterialDef,
-    ObjectDef, PathPoint, ScatterDef, TerrainDef, TerrainEdit,
+    NavigationDef, ObjectDef, PathPoint, ScatterDef, SolidDef, TerrainDef, TerrainEdit,
 };
 
 /// One change to a [`Document`](crate::Document). It is a plain value, which can be stored or sent
@@ -35,6 +35,8 @@ pub enum Change {
     Connectors(Action<ConnectorDef>),
     /// To the buildings.
     Buildings(Action<BuildingDef>),
+    /// To the solids.
+    Solids(Action<SolidDef>),
     /// To the objects.
     Objects(Action<ObjectDef>),
     /// To the scatters.
@@ -48,6 +50,8 @@ pub enum Change {
     TerrainSettings(Option<TerrainDef>),
     /// Sets `auto_connectors`.
     AutoConnectors(Option<AutoConnectors>),
+    /// Sets `navigation`.
+    Navigation(Option<NavigationDef>),
     /// Several changes in order, of which all or none are made.
     Batch(Vec<Change>),
 }
@@ -59,9 +63,9 @@ impl Change {
             match value {
                 // These may hold a `null` of their own.
                 _ if key == "props" || key == "materials" => None,
-                Value::Null => {
-                    Some(key).filter(|key| !matches!(*key, "terrain_settings" | "auto_connectors"))
-                }
+                Value::Null => Some(key).filter(|key| {
+                    !matches!(*key, "terrain_settings" | "auto_connectors" | "navigation")
+                }),
                 Value::Array(items) => items.iter().find_map(|item| key_of_null(key, item)),
                 Value::Object(map) => map.iter().find_map(|(key, value)| key_of_null(key, value)),
                 _ => None,
@@ -83,7 +87,8 @@ pub enum Action<T> {
     Insert {
         /// The item.
         item: T,
-        /// Where it goes.
+        /// Where it goes. It is the end if JSON leaves this out.
+        #[serde(default)]
         at: Position,
     },
     /// Replaces the item that has this one's `id`.

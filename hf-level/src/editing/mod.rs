@@ -272,6 +272,9 @@ impl Document {
                 // Their pads follow the terrain's edits.
                 now.terrain = Some([0, 0]);
             }
+            Change::Solids(action) => {
+                lists.apply(("solids", ""), &mut level.solids, action, Change::Solids)?;
+            }
             Change::Objects(action) => {
                 lists.apply(("objects", ""), &mut level.objects, action, Change::Objects)?;
             }
@@ -289,6 +292,9 @@ impl Document {
             Change::TerrainSettings(settings) => {
                 undo.push(Change::TerrainSettings(swap_settings(&mut level.terrain, settings)?));
                 now = Touched::ALL;
+            }
+            Change::Navigation(navigation) => {
+                undo.push(Change::Navigation(std::mem::replace(&mut level.navigation, navigation)));
             }
             Change::AutoConnectors(auto) => {
                 let was = std::mem::replace(&mut level.auto_connectors, auto);

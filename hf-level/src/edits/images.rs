@@ -71,7 +71,7 @@ impl Kind for MaterialMap {
                 place.key("maps").index(index).key("materials"),
             );
             let channels =
-                file.check_file(checker.files.reading(&map.file).material_map(&map.file))?;
+                file.check_file(checker.files.reading(&map.file).material_images(&map.file))?;
             if map.materials.len() > channels.len() {
                 return Err(list.problem(format!(
                     "the image has only {} of these {} channels",
@@ -112,7 +112,13 @@ impl Kind for MaterialMap {
 
 /// A heightmap that lies where the maps do.
 fn frame_of(maps: &document::MaterialMap) -> document::Heightmap {
-    document::Heightmap { at: maps.at, angle: maps.angle, size: maps.size, ..Default::default() }
+    document::Heightmap {
+        at: maps.at,
+        angle: maps.angle,
+        size: maps.size,
+        resample: maps.resample,
+        ..Default::default()
+    }
 }
 
 fn placed(
@@ -134,7 +140,16 @@ fn placed(
     let angle = files_turn.map_or(edit.angle, |degrees| edit.angle + degrees);
     let turn =
         place.key("angle").check(Transform::turned([0.0; 3], (angle % 360.0).to_radians()))?;
-    Ok(Image { source, pixels, metres, offset, middle: [x.0, z.0], size: [x.1, z.1], turn })
+    Ok(Image {
+        source,
+        pixels,
+        metres,
+        offset,
+        middle: [x.0, z.0],
+        size: [x.1, z.1],
+        turn,
+        resample: edit.resample,
+    })
 }
 
 fn cropped([columns, rows]: [usize; 2], crop: Option<[u32; 4]>) -> Result<CellRect, String> {

@@ -19,6 +19,11 @@ pub(super) trait Kind {
 
     /// The names of the files that it reads, for an include to put its folder in front of.
     fn file_names(keys: &mut Self::Keys) -> Vec<&mut String>;
+
+    /// The IDs of the shapes and buildings that it measures from, to follow when one is renamed.
+    fn names(_: &mut Self::Keys) -> Vec<&mut String> {
+        Vec::new()
+    }
 }
 
 /// The edit in hand, and what it is checked against.

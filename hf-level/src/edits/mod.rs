@@ -3,6 +3,7 @@
 mod erosion;
 mod images;
 mod kind;
+mod land;
 mod pad;
 mod paint;
 mod ramp;
@@ -15,18 +16,18 @@ pub(crate) use tool::drag_on;
 
 use hf_grid::InvalidValue;
 
-use crate::check::Checker;
+use crate::check::{Assets, Checker, land_rules};
 use crate::document::{Named, TerrainEdit, TerrainGroup};
-use crate::ground::{Channel, Effect, FlatEdit, Op, SampleSet, Source, Step};
+use crate::ground::{Channel, Effect, FlatEdit, Op, SampleSet, Source, Step, Survey};
 use crate::placing::Placing;
 use crate::problem::Place;
-use crate::{Problem, Terrain};
+use crate::{NoFiles, Problem, Scene, Terrain};
 use kind::{Context, Kind};
 
 /// A type for each variant of [`TerrainEdit`], under the same name.
 mod kinds {
     pub(super) use super::{
-        Group, erosion::*, images::*, paint::*, ramp::*, sculpt::*, shapes::*, snapshot::*,
+        Group, erosion::*, images::*, land::*, paint::*, ramp::*, sculpt::*, shapes::*, snapshot::*,
     };
 }
 
@@ -42,6 +43,13 @@ macro_rules! dispatch {
         pub(crate) fn relocate(edit: &mut TerrainEdit, to: &Placing, place: &Place) -> Result<(), Problem> {
             match edit {
                 $(TerrainEdit::$kind(keys) => <kinds::$kind as Kind>::relocate(keys, to, place),)*
+            }
+        }
+
+        /// The IDs of the shapes and buildings that an edit measures from.
+        pub(crate) fn names(edit: &mut TerrainEdit) -> Vec<&mut String> {
+            match edit {
+                $(TerrainEdit::$kind(keys) => <kinds::$kind as Kind>::names(keys),)*
             }
         }
 
@@ -66,7 +74,11 @@ pub(crate) fn prepare(
         Source::Edit(edit) => check(edit, context),
         Source::Kept(kept, bounds) => snapshot::kept_shape(kept, bounds, context, check),
         Source::Pad(building) => pad::check(building, context),
-        Source::Open => Ok(Op::default()),
+        Source::Scatter(def) => {
+            let rules = land_rules(&def.filter(), terrain, &flat.place)?;
+            Ok(Op { probe: Some(Survey { rules, task: None }.into_probe()), ..Op::default() })
+        }
+        Source::Open | Source::Shore => Ok(Op::default()),
         Source::Close(opacity) => {
             flat.place.key("opacity").check(InvalidValue::check(
                 "opacity",
@@ -79,6 +91,13 @@ pub(crate) fn prepare(
             Ok(Op::of([Channel::Heights, Channel::Weights].map(fade)))
         }
     }
+}
+
+/// Checks an edit that reads no file, apart from any level.
+pub(crate) fn check_alone(edit: &TerrainEdit, terrain: &Terrain) -> Result<Op, Problem> {
+    let (files, assets, scene) = (&mut NoFiles, &mut Assets::default(), &mut Scene::default());
+    let (checker, place) = (&mut Checker::new(files, assets, scene), &Place::root(""));
+    check(edit, &mut Context { checker, terrain, id: edit.id().unwrap_or_default(), place })
 }
 
 pub(crate) struct Group;

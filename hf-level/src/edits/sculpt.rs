@@ -122,7 +122,7 @@ impl ToolKind for Stamp {
     fn file_names(
         HeightStamp { file, path, brush, area, filter, .. }: &mut HeightStamp,
     ) -> Vec<&mut String> {
-        let mut names = ReachMut { path, brush, area, heights: &mut filter.height }.file_names();
+        let mut names = ReachMut::of_tool((path, brush), area, filter).file_names();
         names.push(file);
         names
     }

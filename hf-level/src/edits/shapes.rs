@@ -4,12 +4,12 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use hf_grid::{CellRect, HeightSource, InvalidValue, Noise, Seed};
-use hf_sdf::{PlacedShape, Route, Shape};
+use hf_sdf::{Crossings, PlacedShape, Route, Shape};
 
 use super::kind::{Context, Kind};
 use crate::check::slope;
 use crate::document::{self, HasShapeKeys, Mode, PerAxis, Roughness, ShapeKeys};
-use crate::ground::{Channel, Effect, Op, Probe, ProbeKind, SampleSet, ShapeProbe, Step};
+use crate::ground::{Channel, Effect, Op, Probe, ProbeKind, Role, SampleSet, ShapeProbe, Step};
 use crate::placing::Placing;
 use crate::problem::Place;
 use crate::{Problem, Terrain};
@@ -28,10 +28,9 @@ pub(super) struct Shaped<Keys>(PhantomData<Keys>);
 
 /// Keys that were declared with `shapes!`. They have only their own to see to.
 pub(super) trait ShapeKind: HasShapeKeys {
-    /// Whether it runs along a path, and reads the ground only there.
-    const IS_ROUTE: bool = false;
-    /// Whether it joins earlier ones, and keeps scatter off.
-    const IS_ROAD: bool = false;
+    fn role(&self, _: &Context) -> Result<Role, Problem> {
+        Ok(Role::Plain)
+    }
 
     fn outline(&self, place: &Place) -> Result<Shape, Problem>;
 
@@ -42,6 +41,11 @@ pub(super) trait ShapeKind: HasShapeKeys {
     /// For a route, the heights of its points, if `height` and `water` count from those or from the
     /// ground that it follows.
     fn datum(&mut self) -> Option<&mut [f32]> {
+        None
+    }
+
+    /// For a road that finds its own way, what takes the place of the plain operation.
+    fn search(&self, _: &mut Context) -> Option<Result<Op, Problem>> {
         None
     }
 }
@@ -75,8 +79,13 @@ impl ShapeKind for document::Polygon {
 }
 
 impl ShapeKind for document::Road {
-    const IS_ROUTE: bool = true;
-    const IS_ROAD: bool = true;
+    fn role(&self, Context { terrain, place, .. }: &Context) -> Result<Role, Problem> {
+        let crossings = Crossings::default().with_rivers(self.crossing);
+        let crossings = place.set("bridge", crossings, self.bridge, Crossings::with_bridge)?;
+        let crossings = place.set("tunnel", crossings, self.tunnel, Crossings::with_tunnel)?;
+        let paving = self.material.as_ref().and_then(|name| terrain.material_id(name, place).ok());
+        Ok(Role::Road { crossings, half_width: self.width / 2.0 + self.shoulder, paving })
+    }
 
     fn outline(&self, place: &Place) -> Result<Shape, Problem> {
         let (route, level) =
@@ -87,12 +96,19 @@ impl ShapeKind for document::Road {
     }
 
     fn datum(&mut self) -> Option<&mut [f32]> {
-        datum(&mut self.heights, self.grade, self.height)
+        let follows = self.find.as_ref().map(|_| 0.0).or(self.grade);
+        datum(&mut self.heights, follows, self.height)
+    }
+
+    fn search(&self, context: &mut Context) -> Option<Result<Op, Problem>> {
+        Some(super::land::found_road(self, self.find.as_ref()?, context))
     }
 }
 
 impl ShapeKind for document::River {
-    const IS_ROUTE: bool = true;
+    fn role(&self, _: &Context) -> Result<Role, Problem> {
+        Ok(Role::River)
+    }
 
     fn outline(&self, place: &Place) -> Result<Shape, Problem> {
         let (route, level) =
@@ -181,7 +197,8 @@ impl<Keys: ShapeKind> Kind for Shaped<Keys> {
         let form = configured(def.outline(place)?, &keys, context.terrain.base, place)?;
         let form = place
             .set("height", form, *keys.height, |form, height| def.with_height(form, height))?;
-        operation(form, &keys, [Keys::IS_ROUTE, Keys::IS_ROAD], context)
+        let (search, role) = (def.search(context), def.role(context));
+        search.unwrap_or_else(|| operation(form, &keys, role?, context))
     }
 
     fn relocate(def: &mut Keys, to: &Placing, _: &Place) -> Result<(), Problem> {
@@ -207,11 +224,12 @@ impl<Keys: ShapeKind> Kind for Shaped<Keys> {
 fn operation(
     form: Shape,
     keys: &ShapeKeys,
-    [is_route, is_road]: [bool; 2],
+    role: Role,
     context: &mut Context,
 ) -> Result<Op, Problem> {
     let Context { checker, terrain, id, place } = context;
-    let ground = &terrain.heights;
+    let (ground, is_road) = (&terrain.heights, matches!(role, Role::Road { .. }));
+    let is_route = is_road || matches!(role, Role::River);
     let paint =
         keys.material.as_ref().map(|name| terrain.material_id(name, &place.key("material")));
     let paint = paint.transpose()?;
@@ -235,18 +253,28 @@ fn operation(
         (Some(anchor), Some(route)) => {
             route.rects().chain((anchor.area() <= 64).then_some(anchor)).collect()
         }
+        // It looks for the rivers that it crosses.
+        (None, Some(route)) if is_road => route.clone(),
         (anchor, _) => anchor.into_iter().collect(),
     };
     if let Some(material) = paint {
         let (fade, place) = (keys.material_fade.unwrap_or(1.0), place.key("material_fade"));
         let writes = place.check(outline.areas(ground, fade))?.into_iter().collect();
-        let effect = Effect::ShapePaint(Arc::new(outline), material, fade);
+        let effect = Effect::ShapePaint((!is_road).then(|| Arc::new(outline)), material, fade);
         steps.push(Step::pointwise(effect, Channel::Weights, writes, SAMPLE));
     }
-    let (id, road) = (id.to_string(), route.filter(|_| is_road));
-    let kind =
-        ProbeKind::Shape(Box::new(ShapeProbe { id, form, presence, home, road, recorded: None }));
-    Ok(Op { probe: Some(Probe { reads, kind }), steps, drag: None })
+    let probe = ShapeProbe {
+        id: id.to_string(),
+        keeps_level: *keys.keep_level,
+        role,
+        form,
+        presence,
+        home,
+        road: route,
+        recorded: None,
+    };
+    let kind = ProbeKind::Shape(Box::new(probe));
+    Ok(Op { probe: Some(Probe { reads, kind }), ..Op::of(steps) })
 }
 
 /// All the samples that a route can read. Beyond the bounds, it reads those of the edge.

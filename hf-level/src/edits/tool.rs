@@ -3,9 +3,9 @@
 use hf_brush::{Area, Filter};
 
 use super::kind::{Context, Kind, SAMPLE};
-use crate::check::{Checker, filter, stamps};
-use crate::document::{Item, Path, TerrainEdit, ToolKeys};
-use crate::ground::{Channel, Drag, Effect, Op, Outline, Probe, Step, Tool};
+use crate::check::{Checker, filter, land_rules, stamps};
+use crate::document::{FilterDef, Item, Path, TerrainEdit, ToolKeys};
+use crate::ground::{Channel, Drag, Effect, LandRules, Op, Outline, Probe, Step, Survey, Tool};
 use crate::placing::Placing;
 use crate::problem::Place;
 use crate::{Problem, Terrain};
@@ -39,23 +39,23 @@ impl<T: ToolKind> Kind for T {
         let ((tool, cost), reach) = (T::tool(keys, context)?, keys.reach());
         let Context { checker, terrain, place, .. } = context;
         let (outline, stroke) = checker.outline(reach, place)?;
-        let rules =
-            filter(reach.filter, &place.key("filter"), |name, at| terrain.material_id(name, at))?;
+        let CheckedFilter { filter, rules, reads } =
+            CheckedFilter::new(reach.filter, terrain, place)?;
         let start = place.check(outline.area())?.start(&terrain.heights);
-        let probe =
-            start.filter(|_| T::reads_start(keys)).map(|at| Probe::height_at(at, &terrain.heights));
+        let (read_at, ground) = (start.filter(|_| T::reads_start(keys)), &terrain.heights);
+        let probe = match rules {
+            Some(_) => {
+                let task = read_at.map(|at| Probe::height_task(at, ground));
+                Some(Survey { rules, task }.into_probe())
+            }
+            None => read_at.map(|at| Probe::height_at(at, ground)),
+        };
         let drag = stroke
             .filter(|_| start.is_some() && !tool.is_erosion())
             .map(|stroke| Drag { stroke, cost });
-        let mut step = step(checker, terrain, (tool, cost), (outline, rules), place)?;
-        let def = reach.filter;
-        let reads = [
-            def.height.or(def.slope).map(|_| Channel::Heights),
-            def.material.as_ref().or(def.not_material.as_ref()).map(|_| Channel::Weights),
-        ];
-        step.also_reads =
-            reads.into_iter().flatten().filter(|&other| other != step.channel).collect();
-        Ok(Op { probe, steps: vec![step], drag })
+        let mut step = step(checker, terrain, (tool, cost), (outline, filter), place)?;
+        step.also_reads = reads.into_iter().filter(|&other| other != step.channel).collect();
+        Ok(Op { probe, drag, ..Op::of([step]) })
     }
 
     fn relocate(keys: &mut T::Keys, to: &Placing, place: &Place) -> Result<(), Problem> {
@@ -66,6 +66,35 @@ impl<T: ToolKind> Kind for T {
 
     fn file_names(keys: &mut T::Keys) -> Vec<&mut String> {
         <T as ToolKind>::file_names(keys)
+    }
+
+    fn names(keys: &mut T::Keys) -> Vec<&mut String> {
+        keys.reach_mut().names()
+    }
+}
+
+pub(super) struct CheckedFilter {
+    /// The rules that read only what is round a sample.
+    pub filter: Filter,
+    /// Those that need a survey.
+    pub rules: Option<LandRules>,
+    /// The channels that the former read.
+    pub reads: Vec<Channel>,
+}
+
+impl CheckedFilter {
+    /// `place` is the edit's.
+    pub fn new(def: &FilterDef, terrain: &Terrain, place: &Place) -> Result<Self, Problem> {
+        let place = &place.key("filter");
+        let reads = [
+            def.reads_heights().then_some(Channel::Heights),
+            def.material.as_ref().or(def.not_material.as_ref()).map(|_| Channel::Weights),
+        ];
+        Ok(Self {
+            filter: filter(def, place, |name, at| terrain.material_id(name, at))?,
+            rules: land_rules(def, terrain, place)?,
+            reads: reads.into_iter().flatten().collect(),
+        })
     }
 }
 

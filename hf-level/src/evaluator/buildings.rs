@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use super::{Evaluation, Program};
 use crate::Problem;
-use crate::check::Blueprint;
+use crate::check::{Blueprint, EAVES};
+use crate::cutting::Tiling;
 use crate::document::Item;
-use crate::extent::{Extent, meet};
+use crate::extent::{Extent, grown, meet};
 use crate::parallel::map_in_order;
 
 /// The buildings that one piece of work lays out.
@@ -44,6 +45,15 @@ impl Buildings {
         self.stale.extend(near.map(|(id, _)| id.clone()));
     }
 
+    /// Marks those that a carving solid may reach.
+    pub fn touch_walls(&mut self, solid: Extent) {
+        let near = self
+            .wanted
+            .iter()
+            .filter(|(_, (blueprint, _))| meet(blueprint.reach, grown(solid, EAVES)));
+        self.stale.extend(near.map(|(id, _)| id.clone()));
+    }
+
     pub fn is_done(&self) -> bool {
         self.stale.is_empty()
     }
@@ -61,10 +71,18 @@ impl Evaluation {
             self.buildings.stale.remove(&id);
             let old = self.scene.buildings.remove(&id);
             if self.is_live {
-                old.iter().chain(&house).for_each(|one| self.scatters.touch_obstacle(one.extent()));
+                for extent in old.iter().chain(&house).map(|one| one.extent()) {
+                    self.scatters.touch_obstacle(extent);
+                    self.changes.shaded.push(extent);
+                    self.cuts.touch(Tiling::of(&self.scene), extent);
+                }
+                self.objects_are_stale = true;
                 let both = old.as_ref().zip(house.as_ref());
-                let is_alike =
-                    both.is_some_and(|(old, new)| old.building.has_same_pieces(&new.building));
+                let is_alike = both.is_some_and(|(old, new)| {
+                    old.building.has_same_pieces(&new.building)
+                        && !old.is_carved()
+                        && !new.is_carved()
+                });
                 *self.changes.buildings.entry(id.clone()).or_insert(true) &= is_alike;
             }
             self.scene.buildings.extend(house.map(|house| (id, house)));

@@ -14,6 +14,14 @@ pub(crate) struct Changes {
     /// Whether the terrain's materials have changed.
     pub terrain_look: bool,
     pub ground: Vec<(Channel, CellRect)>,
+    /// The tiles whose cuts have changed.
+    pub cuts: Vec<Cell>,
+    /// Where the solids that carve floors have.
+    pub carved: Vec<crate::extent::Extent>,
+    /// Where buildings and cuts have come or gone, which shade the ground and the solids round them.
+    pub shaded: Vec<crate::extent::Extent>,
+    /// Where floors and connectors have changed, in view or not.
+    pub floor_areas: Vec<crate::extent::Extent>,
     pub water: bool,
     /// Whether any layer or connector may have changed. The layers themselves know where.
     pub floors: bool,
@@ -76,6 +84,10 @@ impl<K: Ord> Log<K> {
         if old != new {
             self.note(key(), old.is_some(), new.is_some());
         }
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &K> {
+        self.0.keys()
     }
 
     pub fn take(&mut self) -> Delta<K> {

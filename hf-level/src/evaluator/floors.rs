@@ -32,6 +32,8 @@ struct Footprint {
 
 struct Known {
     settings: FloorDef,
+    /// What its `y` counts from.
+    ground: f32,
     plan_grid: Option<PlanGrid>,
     materials: Vec<String>,
     edits: Vec<FloorEdit>,
@@ -56,7 +58,7 @@ impl Floors {
     pub fn sources(&self, layer: LayerId) -> (u128, &[String]) {
         let known = &self.known[&layer];
         let grid = known.plan_grid.map(|grid| (grid.cell, grid.shift));
-        (content_hash(&(&known.settings, &known.materials, grid)), &known.files)
+        (content_hash(&(&known.settings, &known.materials, grid, known.ground)), &known.files)
     }
 
     /// Adds where floors change to `changes`, and the layers whose materials may to `restyled`.
@@ -87,6 +89,7 @@ impl Floors {
             // Material IDs that shift would have to be changed in every cell.
             let known = id.and_then(|id| self.known.get_mut(&id)).filter(|known| {
                 known.settings == settings(def)
+                    && known.ground == checker.ground_under(def)
                     && known.plan_grid == checker.plan_grid(def, place)
                     && known.materials.iter().zip(&names).all(|(a, b)| a == b)
             });
@@ -97,7 +100,9 @@ impl Floors {
                 if !changed.is_empty() {
                     known.chunks = checker.count_chunks(layer);
                 }
-                changes.extend(changed.into_iter().map(|cells| extent_of_cells(layer, cells)));
+                let with_walls =
+                    |cells: CellRect| extent_of_cells(layer, cells.grown(layer.reach()));
+                changes.extend(changed.into_iter().map(with_walls));
                 chunks += known.chunks;
                 checker.check_chunks(chunks, place)?;
                 continue;
@@ -129,6 +134,7 @@ impl Floors {
     fn retire(&mut self, checker: &mut Checker, id: LayerId, changes: &mut Vec<Extent>) {
         changes.extend(extent_of(&checker.scene.layers[id]));
         self.known.remove(&id);
+        checker.scene.open_to_sky.remove(&id);
         checker.scene.looks.retain(|&(owner, _), _| owner != id);
     }
 }
@@ -137,9 +143,11 @@ impl Known {
     fn new(checker: &mut Checker, def: &FloorDef, place: &Place) -> Result<Self, Problem> {
         let (flat_edits, plan_grid) =
             (flat_floor_edits(&def.edits, place), checker.plan_grid(def, place));
+        let ground = checker.ground_under(def);
         let footprints = flat_edits.iter().map(|(edit, place)| footprint(checker, edit, 0, place));
         Ok(Self {
             settings: settings(def),
+            ground,
             chunks: 0,
             files: Vec::new(),
             plan_grid,
@@ -237,7 +245,7 @@ impl Known {
 }
 
 fn extent_of(layer: &Layer) -> Option<Extent> {
-    layer.cells().bounds().map(|cells| extent_of_cells(layer, cells))
+    layer.cells().bounds().map(|cells| extent_of_cells(layer, cells.grown(layer.reach())))
 }
 
 /// The cells, and all that they bear on or depend on through an edit.

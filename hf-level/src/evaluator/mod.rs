@@ -1,22 +1,24 @@
 //! The one evaluator, of which a build, a live scene and a world's regions are fronts.
 //!
 //! A [`Program`] is a level that has been checked. An [`Evaluation`] works out what a [`View`] asks of
-//! it, a piece at a time and stage by stage: the ground, buildings, objects and scatter. Each stage
+//! it, a piece at a time and stage by stage: the ground, buildings, cuts, objects and scatter. Each stage
 //! keeps a list of what is stale, and passes on what it changes to the stages that read it.
 
 mod align;
 mod buildings;
 mod changes;
+mod cuts;
 mod floors;
 mod ground;
 mod program;
 mod report;
 mod scatter;
 mod scope;
+mod structures;
 
 pub use changes::Delta;
 pub(crate) use changes::{Changes, Log};
-pub(crate) use ground::{Dependencies, Follower, Graph, Ground, OpId, Peak};
+pub(crate) use ground::{Dependencies, Entry, Follower, Graph, Ground, OpId, Peak};
 pub(crate) use program::Program;
 pub use report::Report;
 pub(crate) use scope::{Scope, View, samples_under};
@@ -26,11 +28,13 @@ use std::collections::BTreeMap;
 use hf_grid::{HeightSource, Limit};
 
 use crate::check::Obstacles;
-use crate::extent::{EVERYWHERE, Extent, holds, in_plan};
+use crate::cutting::Tiling;
+use crate::extent::{EVERYWHERE, Extent, holds};
 use crate::ground::{Channel, Watcher};
 use crate::problem::Place;
 use crate::{Problem, Scene};
 use buildings::Buildings;
+use cuts::Cuts;
 use scatter::Scatters;
 
 /// The share of a build's progress that is the ground's.
@@ -50,7 +54,10 @@ pub(crate) struct Evaluation {
     changed_floors: Vec<Extent>,
     obstacles: Obstacles,
     buildings: Buildings,
+    cuts: Cuts,
     objects_are_stale: bool,
+    /// Those that found no ground to stand on.
+    groundless: Vec<String>,
     scatters: Scatters,
     /// What has changed since the caller took it. Only a live evaluation fills it.
     pub changes: Changes,
@@ -69,7 +76,9 @@ impl Evaluation {
             changed_floors: Vec::new(),
             obstacles: Obstacles::default(),
             buildings: Buildings::default(),
+            cuts: Cuts::default(),
             objects_are_stale: false,
+            groundless: Vec::new(),
             scatters: Scatters::default(),
             changes: Changes::default(),
         }
@@ -97,6 +106,7 @@ impl Evaluation {
     pub fn is_done(&self) -> bool {
         self.has_ground()
             && self.buildings.is_done()
+            && self.cuts.is_done()
             && !self.objects_are_stale
             && self.scatters.is_done()
     }
@@ -110,6 +120,8 @@ impl Evaluation {
             self.ground.advance(&program.graph, terrain)?;
         } else if !self.buildings.is_done() {
             self.advance_buildings(program)?;
+        } else if !self.cuts.is_done() {
+            self.advance_cuts(program);
         } else if std::mem::take(&mut self.objects_are_stale) {
             self.stand_objects(program);
         } else {
@@ -159,34 +171,51 @@ impl Evaluation {
                 let subject = format_args!("the view needs {count} samples,");
                 program.terrain_place.check_limit((limits, Limit::Samples), count, subject)?;
             }
-            let old_sea = terrain.sea.clone();
             terrain.samples = samples;
-            program
-                .terrain_place
-                .check(terrain.sea_level().map(|sea| terrain.flood(sea)).transpose())?;
-            self.changes.water |= terrain.sea != old_sea;
             self.ground.want(&program.graph, terrain, scope.ground);
         }
         (self.owned, self.objects_are_stale, self.is_outdated) = (scope.owned, true, false);
         self.buildings.follow(program, &scope.buildings);
+        if self
+            .scene
+            .shown_tiles
+            .replace(scope.shown_tiles)
+            .is_some_and(|old| old != scope.shown_tiles)
+        {
+            self.changes.cuts.extend(self.scene.cuts.keys());
+        }
+        self.follow_cuts(program, scope.tiles);
         let log = &mut self.changes.instances;
         self.scatters.follow(program, &scope.scatter, self.is_live, &mut self.scene, log);
-        self.pass_on_floors();
+        self.pass_on_floors(program);
         Ok(())
     }
 
-    fn pass_on_floors(&mut self) {
-        let old = std::mem::replace(&mut self.obstacles, Obstacles::of(&self.scene)).connectors;
-        let new = &self.obstacles.connectors;
-        let both = old.iter().chain(new).filter(|_| self.is_live && old != *new);
-        let moved = both.filter(|room| !old.contains(room) || !new.contains(room));
-        for extent in moved.map(|room| room.0).chain(self.changed_floors.drain(..)) {
+    fn pass_on_floors(&mut self, program: &Program) {
+        let old =
+            std::mem::replace(&mut self.obstacles, Obstacles::of(&self.scene, &program.objects));
+        let (mut floors, new) = (std::mem::take(&mut self.changed_floors), &self.obstacles);
+        if !self.is_live {
+            return;
+        }
+        floors.extend(differing(&old.connectors, &new.connectors).map(|room| room.0));
+        for &extent in &floors {
+            self.cuts.touch(Tiling::of(&self.scene), crate::extent::grown(extent, 0.01));
+        }
+        self.objects_are_stale |= !floors.is_empty();
+        self.changes.floor_areas.extend(&floors);
+        for extent in differing(&old.objects, &new.objects).map(|one| one.extent).chain(floors) {
             self.scatters.touch_obstacle(extent);
         }
     }
 
     fn pass_on_ground(&mut self) {
-        let (tiles, shapes) = (self.ground.changes.drain(..), self.ground.changed_shapes.drain(..));
+        self.ground.changed_readings.drain(..).for_each(|id| self.scatters.touch_all_of(&id));
+        let (tiles, shapes) = (
+            std::mem::take(&mut self.ground.changes),
+            std::mem::take(&mut self.ground.changed_shapes),
+        );
+        let (tiling, mut moved) = (Tiling::of(&self.scene), Vec::new());
         // Otherwise the later stages have not begun.
         let Some(terrain) = self.scene.terrain.as_ref().filter(|_| self.is_live) else { return };
         for (channel, samples) in tiles {
@@ -195,24 +224,33 @@ impl Evaluation {
             if channel != Channel::Weights {
                 self.objects_are_stale = true;
                 self.buildings.touch(extent);
+                moved.push(extent);
             }
             self.scatters.touch_ground(extent);
             self.changes.ground.push((channel, samples));
         }
-        for shape in shapes.filter(|shape| shape.keeps_scatter_off()) {
-            self.scatters.touch_ground(shape.berth(terrain.heights.grid()));
-            self.changes.water |= shape.water.is_some();
+        for shape in shapes {
+            if shape.keeps_scatter_off() {
+                self.scatters.touch_ground(shape.berth(terrain.heights.grid()));
+                self.changes.water |= shape.water.is_some();
+            }
+            if shape.is_road() || shape.is_pad() {
+                self.cuts.touch_works(tiling, &shape);
+            }
+            if !shape.spans().is_empty() {
+                self.objects_are_stale = true;
+                moved.push(shape.berth(tiling.grid));
+            }
         }
+        moved.into_iter().for_each(|extent| self.touch_cuts(extent));
     }
 
     fn stand_objects(&mut self, program: &Program) {
-        let own =
-            program.objects.iter().filter(|object| holds(self.owned, in_plan(object.position)));
-        let mut objects: Vec<_> = own.cloned().collect();
-        for object in objects.iter_mut().filter(|object| object.follows_terrain) {
-            let [x, _, z] = object.position;
-            object.position[1] = self.scene.terrain_height([x, z]).unwrap_or(0.0);
-        }
+        let own = program.objects.iter().filter(|object| holds(self.owned, object.home()));
+        let stood: Vec<_> = own.filter_map(|object| object.stand(&self.scene)).collect();
+        let groundless = stood.iter().filter(|(_, has_ground)| !has_ground);
+        self.groundless = groundless.map(|(object, _)| object.id.clone()).collect();
+        let objects = stood.into_iter().map(|(object, _)| object).collect();
         let old = std::mem::replace(&mut self.scene.objects, objects);
         if self.is_live && old != self.scene.objects {
             let mut old: BTreeMap<_, _> = old.iter().map(|object| (&object.id, object)).collect();
@@ -223,4 +261,12 @@ impl Evaluation {
             old.into_keys().for_each(|id| log.note(id.clone(), true, false));
         }
     }
+}
+
+/// All between the stretches that two lists have in common at their starts and their ends.
+fn differing<'a, T: PartialEq>(old: &'a [T], new: &'a [T]) -> impl Iterator<Item = &'a T> {
+    let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+    let (old, new) = (&old[start..], &new[start..]);
+    let end = old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count();
+    old[..old.len() - end].iter().chain(&new[..new.len() - end])
 }

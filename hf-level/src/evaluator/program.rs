@@ -6,17 +6,20 @@ use hf_grid::{HeightSource, LayerId};
 use rustc_hash::FxHashMap;
 
 use super::floors::Floors;
+use super::ground::Grounds;
 use super::{Evaluation, Follower, Graph, View};
 use crate::check::CheckedScatter;
-use crate::check::{Assets, Blueprint, Checker, terrain_settings};
-use crate::document::{Item, check_ids};
+use crate::check::{Assets, Blueprint, Checker, ShapeInPlan, terrain_settings};
+use crate::cutting::CheckedSolid;
+use crate::document::{Item, ScatterDef, check_ids};
 use crate::editing::Touched;
 use crate::ground::{Watcher, flatten_parts};
 use crate::include::read_includes;
 use crate::material::Palette;
 use crate::parts::{Included, Parts};
 use crate::problem::Place;
-use crate::{Level, Object, Problem, Resolver, Terrain};
+use crate::standing::CheckedObject;
+use crate::{Level, Problem, Resolver, Terrain};
 
 /// The samples for each of which the limits of work and of chunks are granted, in a world that is
 /// never evaluated whole.
@@ -40,10 +43,16 @@ pub(crate) struct Program {
     pub graph: Graph,
     floors: Floors,
     pub blueprints: Vec<(Arc<Blueprint>, Place)>,
-    /// Those that follow the terrain are at a height of 0.
-    pub objects: Vec<Object>,
-    pub object_places: Vec<Place>,
+    /// The scene has them too.
+    pub solids: Vec<(Arc<CheckedSolid>, Place)>,
+    pub objects: Vec<CheckedObject>,
+    /// Whether any object or solid goes along a line, and so depends on where the terrain's shapes are.
+    has_followers: bool,
+    grounds: Grounds,
+    /// Whether the terrain has changed since those were found.
+    pub awaits_ground: bool,
     pub scatters: Vec<Arc<CheckedScatter>>,
+    pub navigation: Option<crate::navigation::Settings>,
     /// Those of the items that were checked last.
     pub warnings: Vec<Problem>,
 }
@@ -61,9 +70,13 @@ impl Default for Program {
             graph: Graph::default(),
             floors: Floors::default(),
             blueprints: Vec::new(),
+            solids: Vec::new(),
             objects: Vec::new(),
-            object_places: Vec::new(),
+            has_followers: false,
+            grounds: Grounds::new(),
+            awaits_ground: false,
             scatters: Vec::new(),
+            navigation: None,
             warnings: Vec::new(),
         }
     }
@@ -98,6 +111,7 @@ impl Program {
             self.follow_settings(level, files, evaluation)?;
             (self.pending.settings, evaluation.is_outdated) = (false, true);
         }
+        let has_ground = evaluation.has_ground() && self.pending.terrain.is_none();
         let Evaluation { scene, ground, view, .. } = evaluation;
         let samples = scene.terrain.as_ref().map_or(1, |terrain| terrain.heights.bounds().area());
         let shares =
@@ -106,32 +120,76 @@ impl Program {
         checker.shares = shares;
         checker.progress = Some(progress);
         let parts = Parts { own: level, included: &self.included };
+        // A scatter that reads the land has a survey among the terrain's operations.
+        if self.pending.rest
+            && (self.scatters.iter().any(|one| one.def.reads_land())
+                || level.scatter.iter().any(ScatterDef::reads_land))
+        {
+            self.pending.terrain = Some([0, 0]);
+        }
         if let Some(untouched) = self.pending.terrain
             && let Some(terrain) = checker.scene.terrain.take()
         {
+            let revision = self.graph.shape_revision;
             let (graph, joins_drags) = (&mut self.graph, self.joins_drags);
             let mut follower = Follower { graph, ground, terrain: &terrain, joins_drags };
             let followed = follower.follow(&mut checker, parts, untouched);
             checker.scene.terrain = Some(terrain);
             followed?;
+            self.awaits_ground = !self.grounds.is_empty();
+            if self.graph.shape_revision != revision {
+                self.pending.rest |= self.has_followers;
+                evaluation.is_outdated |= *view != View::Everything;
+                checker.dress_works(&self.graph, parts)?;
+            }
         }
         (self.pending.terrain, self.joins_drags) = (None, false);
+        // While only the terrain changes, the floors wait for it, so that its steps can be interrupted.
+        if self.pending.rest || (self.awaits_ground && has_ground) {
+            let known = Some(&self.grounds).filter(|_| !self.awaits_ground);
+            let grounds =
+                ground.survey_floors(&self.graph, checker.scene.terrain.as_ref(), parts, known)?;
+            self.pending.rest |= grounds != self.grounds;
+            (self.grounds, self.awaits_ground) = (grounds, false);
+        }
         if self.pending.rest {
             checker.work = self.graph.work();
+            checker.grounds =
+                self.grounds.iter().map(|(name, found)| (name.clone(), found.1)).collect();
+            checker.dress_works(&self.graph, parts)?;
             let (changed, restyled) =
                 (&mut evaluation.changed_floors, &mut evaluation.changes.restyled);
             self.floors.follow(&mut checker, parts, changed, restyled)?;
-            checker.connectors(parts)?;
+            checker.follow_connectors(parts, restyled)?;
             let known: FxHashMap<_, _> =
                 self.blueprints.iter().map(|(one, _)| (one.def.name(), one)).collect();
             self.blueprints = checker.blueprints(parts, |id| known.get(id).copied())?;
-            (self.objects, self.object_places) = checker.objects(parts)?.into_iter().unzip();
+            self.has_followers = parts.iter().any(|part| part.level.has_followers());
+            let terrain = checker.scene.terrain.as_ref().filter(|_| self.has_followers);
+            let in_plan = |(_, entry): (_, &super::ground::Entry)| {
+                let shape = entry.shape_probe()?;
+                ShapeInPlan::of(&shape.id, &shape.form, &shape.role, terrain?)
+            };
+            let shapes: Vec<_> =
+                self.graph.iter().take_while(|_| terrain.is_some()).filter_map(in_plan).collect();
+            let known: FxHashMap<_, _> =
+                self.solids.iter().map(|(one, _)| (one.id(), one)).collect();
+            self.solids = checker.solids((&shapes, parts), |id| known.get(id).copied())?;
+            checker.scene.solids = self.solids.iter().map(|(solid, _)| Arc::clone(solid)).collect();
+            self.objects = checker.objects((&shapes, parts), &self.blueprints)?;
             self.scatters = checker.scatters(parts)?.into_iter().map(Arc::new).collect();
+            self.navigation = crate::navigation::Settings::check(&mut checker, parts)?;
+            self.follow_structures(&mut evaluation.scene, &mut evaluation.changes);
             (self.pending.rest, evaluation.is_outdated, evaluation.changes.floors) =
                 (false, true, true);
         }
         self.warnings = std::mem::take(&mut evaluation.scene.warnings);
         Ok(())
+    }
+
+    /// Makes the floors that count from the ground wait for it again.
+    pub fn await_ground(&mut self) {
+        self.awaits_ground = !self.grounds.is_empty();
     }
 
     /// Makes the next change ask for every file again.
@@ -168,9 +226,15 @@ impl Program {
         if palette != checker.scene.palette {
             (checker.scene.palette, changes.water, changes.terrain_look) = (palette, true, true);
             self.floors.forget();
+            checker.scene.works_looks = Default::default();
         }
+        evaluation.cuts.forget();
         let blank = checker.blank_terrain(parts, *view == View::Everything)?;
         self.material_files = checker.files.read;
+        let sea = |terrain: &Option<Terrain>| terrain.as_ref().and_then(Terrain::sea_level);
+        // Surveys are checked against the sea.
+        self.terrain_is_void |=
+            !self.graph.surveys.is_empty() && sea(&scene.terrain) != sea(&blank);
         match (&mut scene.terrain, blank) {
             (Some(old), Some(new)) if !self.terrain_is_void && can_carry_on(old, &new) => {
                 changes.terrain_look |= old.materials != new.materials;
@@ -178,13 +242,17 @@ impl Program {
                     (old.sea, changes.water) = (new.sea, true);
                     evaluation.scatters.forget();
                 }
-                (old.materials, old.range) = (new.materials, new.range);
+                (old.materials, old.lightened) = (new.materials, new.lightened);
+                old.range = new.range;
             }
             (old, new) => {
                 (*old, self.graph, self.terrain_is_void) = (new, Graph::default(), false);
                 (changes.new_terrain, changes.water) = (true, true);
                 changes.ground.clear();
                 evaluation.ground.clear();
+                changes.cuts.extend(std::mem::take(&mut scene.cuts).into_keys());
+                changes.carved.push(crate::extent::EVERYWHERE);
+                self.grounds.clear();
                 evaluation.buildings.touch(crate::extent::EVERYWHERE);
                 evaluation.scatters.forget();
             }

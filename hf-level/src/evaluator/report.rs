@@ -8,7 +8,9 @@ use crate::document::{Item, is_made};
 use crate::extent::{Extent, holds, in_plan, middle};
 use crate::ground::{Source, Step};
 use crate::observations::{Fact, Observations, volume_of};
+use crate::problem::unknown;
 use crate::scene::overlaps;
+use crate::standing::CheckedObject;
 use crate::{Earthwork, Problem, Terrain};
 
 /// What there is to say of a whole [`World`](crate::World): the same as a build of it would.
@@ -43,16 +45,27 @@ impl Evaluation {
             let other = blueprints[earlier].def.name().to_owned();
             seen.note(Fact::BuildingOverlaps(other), blueprints[later].def.name());
         }
-        for object in scene.objects.iter().filter(|object| has_terrain && object.follows_terrain) {
-            if scene.terrain_height([object.position[0], object.position[2]]).is_none() {
-                seen.note(Fact::ObjectHasNoGround, &object.id);
+        self.groundless.iter().for_each(|id| seen.note(Fact::ObjectHasNoGround, id));
+        let cuts = scene.cuts.iter().filter(|(tile, _)| scene.shows_tile(**tile));
+        cuts.flat_map(|(_, cut)| &cut.showing).for_each(|id| seen.note(Fact::SolidShows, id));
+        let carved = (0..houses.len()).filter(|&at| is_own(at) && houses[at].is_carved());
+        let carved: Vec<_> = carved.map(|at| blueprints[at].reach).collect();
+        for solid in &scene.solids {
+            if solid.carves && carved.iter().any(|&house| solid.meets(house)) {
+                seen.note(Fact::SolidShows, solid.id());
+            }
+            let is_own = solid.windows.first().is_some_and(|&window| holds(owned, middle(window)));
+            let datum = solid.datum().zip(scene.terrain.as_ref()).filter(|_| is_own);
+            if datum.is_some_and(|(point, terrain)| terrain.datum_at(point).is_none()) {
+                seen.note(Fact::SolidHasNoGround, solid.id());
             }
         }
         let is_own = |instance: &&hf_brush::Instance| holds(owned, in_plan(instance.position()));
-        for (scatter, erased) in scene.scatter.iter().zip(self.scatters.erased()) {
+        let scatters = scene.scatter.iter().zip(&program.scatters);
+        for ((scatter, checked), erased) in scatters.zip(self.scatters.erased()) {
             let places = scatter.instances.iter().find(is_own).map(|_| Fact::PlacesInstances);
             let erases = erased.iter().filter(is_own).map(|one| Fact::ErasesInstance(one.id()));
-            erases.chain(places).for_each(|fact| seen.note(fact, &scatter.id));
+            erases.chain(places).for_each(|fact| seen.note(fact, &checked.item));
         }
         self.scene.observations = seen;
     }
@@ -68,15 +81,42 @@ impl Evaluation {
     }
 }
 
+/// What a fact about water or a road says is wrong.
+fn fault_of(fact: &Fact) -> Option<String> {
+    if let Fact::WaterSpills(centimetres, [x, z]) = fact {
+        let metres = f64::from(*centimetres) / 100.0;
+        let fix = "lower its level, raise that bank, or dig its bed with `mode: carve`";
+        return Some(format!(
+            "its water would spill at [{x}, {z}], so it stops {metres} m lower there; {fix}"
+        ));
+    }
+    let Fact::RoadMissesStop(decimetres, [x, z]) = fact else { return None };
+    let (metres, side) =
+        (f64::from(decimetres.abs()) / 10.0, if *decimetres < 0 { "under" } else { "over" });
+    let fix = "raise its `grade`, or give it more room with `margin`";
+    Some(format!(
+        "no way within its grade reaches the stop at [{x}, {z}], so it passes {metres} m {side} that; {fix}"
+    ))
+}
+
 fn observe_shapes(terrain: &Terrain, owned: Extent, seen: &mut Observations) {
     let mut waters = Vec::new();
     for shape in terrain.shapes.iter().filter(|shape| shape.keeps_scatter_off()) {
         let water = shape.water.as_ref().filter(|water| !waters.contains(water));
         waters.extend(water);
-        if shape.is_road || water.is_some() {
+        if shape.is_road() || water.is_some() {
             seen.note(Fact::ChangesGround, &shape.id);
         }
+        for (stop, above) in &shape.missed_stops {
+            let at = stop.map(|metres| metres.round() as i32);
+            seen.note(Fact::RoadMissesStop((above * 10.0).round() as i32, at), &shape.id);
+        }
         let Some(water) = shape.water.as_ref().filter(|_| !shape.is_kept) else { continue };
+        if let Some(spill) = shape.spill() {
+            let at = spill.at.map(|metres| metres.round() as i32);
+            seen.note(Fact::WaterSpills((spill.depth * 100.0).round() as u32, at), &shape.id);
+            continue;
+        }
         let (origin, mut is_wet) = (water.origin(), [false; 2]);
         for &[x, y, z] in water.positions() {
             let at = [origin[0] + x, origin[2] + z];
@@ -99,10 +139,12 @@ impl Program {
         is_complete: bool,
     ) -> Report {
         let mut warnings = self.warnings.clone();
+        self.warn_of_landmarks(&mut warnings);
         if is_complete {
             self.warn_of_edits(seen, &mut warnings);
         }
         self.warn_of_standing(seen, &mut warnings);
+        self.warn_of_solids(seen, is_complete, &mut warnings);
         if is_complete {
             self.warn_of_scatters(seen, &mut warnings);
         }
@@ -143,17 +185,41 @@ impl Program {
                 [false, true] => Some(
                     "its water is all under the ground; a pond needs `mode: carve`, and `water` above its `height`",
                 ),
-                [true, false] => Some(
-                    "its water is above the ground all round its edge; lower `water`, or widen the `skirt`",
-                ),
+                [true, false] => {
+                    Some("its water covers all of the terrain; lower `water`, or use `sea_level`")
+                }
                 [true, true] | [false, false] => None,
             };
             warnings
                 .extend(shore.map(|fault| entry.place.problem_of(ProblemKind::Misplaced, fault)));
+            let faults = seen.facts(&entry.id).filter_map(fault_of);
+            warnings
+                .extend(faults.map(|fault| entry.place.problem_of(ProblemKind::Misplaced, fault)));
             if !has(Fact::ChangesGround) {
                 warnings.push(
                     entry.place.problem_of(ProblemKind::NoEffect, "this edit changes nothing"),
                 );
+            }
+        }
+    }
+
+    fn warn_of_landmarks(&self, warnings: &mut Vec<Problem>) {
+        for (_, entry) in self.graph.iter() {
+            for name in self.graph.unknown_landmarks(entry) {
+                if self.graph.iter().any(|(_, other)| other.id == name && other.finds_shapes()) {
+                    let message = format!(
+                        "{name:?} is found only later; move this after it, to measure a distance from it"
+                    );
+                    warnings.push(entry.place.problem_of(ProblemKind::UnknownName, message));
+                    continue;
+                }
+                let what = "shape, building or earlier `rivers` to measure a distance from named";
+                let known = self.graph.iter().map(|(_, other)| &*other.id).filter(|id| *id != name);
+                warnings.push(entry.place.unknown(unknown(
+                    what,
+                    name,
+                    known.chain(["water", "roads", "buildings"]),
+                )));
             }
         }
     }
@@ -171,7 +237,7 @@ impl Program {
                 }
             }
         }
-        for (object, place) in self.objects.iter().zip(&self.object_places) {
+        for CheckedObject { object, place, .. } in &self.objects {
             if seen.has(&Fact::ObjectHasNoGround, &object.id) {
                 let message =
                     "there is no ground under it, so it stands at a height of 0; give it a `y`";
@@ -180,9 +246,33 @@ impl Program {
         }
     }
 
+    fn warn_of_solids(&self, seen: &Observations, is_complete: bool, warnings: &mut Vec<Problem>) {
+        for (solid, place) in &self.solids {
+            if seen.has(&Fact::SolidHasNoGround, solid.id()) {
+                let message =
+                    "there is no ground under it, so its height counts from 0; give it a plain `y`";
+                warnings.push(place.problem_of(ProblemKind::Misplaced, message));
+            }
+            if is_complete && !seen.has(&Fact::SolidShows, solid.id()) && !solid.windows.is_empty()
+            {
+                let why = if solid.carves {
+                    "it leaves no cut in anything"
+                } else {
+                    "it is all buried or carved away"
+                };
+                warnings.push(
+                    place.problem_of(
+                        ProblemKind::NoEffect,
+                        format!("none of this solid shows: {why}"),
+                    ),
+                );
+            }
+        }
+    }
+
     fn warn_of_scatters(&self, seen: &Observations, warnings: &mut Vec<Problem>) {
         for checked in &self.scatters {
-            let (has, place) = (|fact| seen.has(&fact, checked.def.name()), &checked.place);
+            let (has, place) = (|fact| seen.has(&fact, &checked.item), &checked.place);
             for id in checked.erased.iter().filter(|&&id| !has(Fact::ErasesInstance(id))) {
                 let message = format!("there is no instance {id:016x} to erase");
                 warnings.push(place.key("erase").problem_of(ProblemKind::NoEffect, message));

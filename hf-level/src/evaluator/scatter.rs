@@ -4,12 +4,11 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use hf_brush::{Instance, Instances};
-use hf_grid::{Cell, CellRect};
+use hf_grid::{Cell, CellRect, Limit};
 use rustc_hash::FxHashMap;
 
 use super::{Log, Program};
-use crate::check::{CheckedScatter, Footing, chunks_in};
-use crate::check::{Obstacles, check_instances};
+use crate::check::{CheckedScatter, Footing, Obstacles, chunks_in};
 use crate::document::ScatterDef;
 use crate::document::{Item, added_points};
 use crate::extent::{CHUNK, Extent, chunk_at, chunks_under, extent_of_chunks};
@@ -27,6 +26,8 @@ struct ScatterState {
     /// The chunks that are wanted, and in which it can have instances.
     reach: Option<CellRect>,
     stale: BTreeSet<Cell>,
+    /// Whether all that it reaches is known to be within the limits of one placing.
+    is_in_limits: bool,
     count: usize,
     /// Those that its `erase` list has taken out.
     erased: Vec<Instance>,
@@ -50,7 +51,7 @@ impl ScatterState {
         let for_a_few = ((16.0 * pitch * pitch / density).sqrt() / CHUNK) as u32;
         let side = if is_live { for_a_few.max(widest / 512).max(1) } else { widest };
         let (checked, stale) = (Arc::clone(checked), BTreeSet::new());
-        Self { checked, side, reach, stale, count: 0, erased: Vec::new() }
+        Self { checked, side, reach, stale, is_in_limits: !is_live, count: 0, erased: Vec::new() }
     }
 
     fn touch(&mut self, chunks: CellRect) {
@@ -68,6 +69,8 @@ impl ScatterState {
     /// Takes over from the same scatter as it was, and goes again through what the difference reaches.
     fn succeed(&mut self, old: Self, instances: &Instances) {
         old.stale.iter().for_each(|&square| self.touch(CellRect::of_chunk(square, old.side)));
+        let is_same = (self.reach, &self.checked.def) == (old.reach, &old.checked.def);
+        self.is_in_limits |= old.is_in_limits && is_same && self.checked.def.layer.is_none();
         (self.count, self.erased) = (old.count, old.erased);
         self.erased.retain(|one| self.reach.is_some_and(|reach| reach.contains(chunk_of(one))));
         let changed = difference(&old.checked, &self.checked, instances);
@@ -81,7 +84,7 @@ fn difference(
     new: &CheckedScatter,
     instances: &Instances,
 ) -> Option<Vec<CellRect>> {
-    let is_alike = new.filter == old.filter
+    let is_alike = (new.filter, new.tool) == (old.filter, old.tool)
         && new.erased.is_superset(&old.erased)
         && matches!(old.footing, Footing::Hidden) == matches!(new.footing, Footing::Hidden);
     let same_erasures = ScatterDef { erase: new.def.erase.clone(), ..old.def.clone() };
@@ -179,9 +182,15 @@ impl Scatters {
         self.states.iter_mut().filter(on_ground).for_each(|state| state.touch(chunks));
     }
 
+    /// Marks all the instances of one of the level's scatters.
+    pub fn touch_all_of(&mut self, id: &str) {
+        let own = self.states.iter_mut().filter(|state| state.checked.item == id);
+        own.for_each(|state| state.touch(CellRect::WORLD));
+    }
+
     /// Marks those on or near a floor, a connector or a building.
     pub fn touch_obstacle(&mut self, extent: Extent) {
-        for state in &mut self.states {
+        for state in self.states.iter_mut().filter(|_| self.is_live) {
             state.touch(chunks_under(grown_turned(extent, state.checked.berth())));
         }
     }
@@ -227,6 +236,10 @@ impl Scatters {
             return Ok(());
         };
         let state = &mut self.states[at];
+        if let Some(reach) = state.reach.filter(|_| !state.is_in_limits) {
+            state.checked.check_size(scene, reach)?;
+            state.is_in_limits = true;
+        }
         let squares: Vec<_> =
             state.stale.iter().take(if self.is_live { 1 } else { 4 }).copied().collect();
         let chunks = squares.iter().map(|&square| CellRect::of_chunk(square, state.side));
@@ -253,14 +266,21 @@ impl Scatters {
         self.check_count(at + 1, scene)
     }
 
-    /// Counts the first scatters' instances. A square that is still to be done may be about to lose
-    /// its own, so while there is one they may pass the limit twice over.
+    /// Checks the instances of the first scatters against their limit. Those of a square that is still
+    /// to be done may be about to go, and are not counted.
     fn check_count(&self, scatters: usize, scene: &Scene) -> Result<(), Problem> {
         let mut count = 0;
-        for state in &self.states[..scatters] {
+        for (state, scatter) in self.states[..scatters].iter().zip(&scene.scatter) {
             count += state.count;
-            let leeway = if state.stale.is_empty() { 1 } else { 2 };
-            check_instances(count, leeway, scene.limits, &state.checked.place)?;
+            if scene.limits.is_passed(Limit::Instances, count) {
+                let square = |chunk| CellRect::from(chunk).chunks(state.side).min();
+                let chunks = scatter.instances.chunks();
+                let stale = chunks.filter(|&(chunk, _)| state.stale.contains(&square(chunk)));
+                count -= stale.map(|(_, instances)| instances.len()).sum::<usize>();
+                let (limit, subject) =
+                    ((scene.limits, Limit::Instances), format!("{count} instances are"));
+                state.checked.place.check_limit(limit, count, subject)?;
+            }
         }
         Ok(())
     }

@@ -2,6 +2,8 @@ use std::sync::Arc;
 
 use hf_grid::{Cell, CellRect, FileError, HeightSource, Heightfield, SampleGrid, Transform};
 
+use super::mask::{pixels_of, read_pixels};
+use crate::document::Resample;
 use crate::{HeightImage, Terrain};
 
 /// The most pixels that are read at once.
@@ -30,6 +32,7 @@ pub(crate) struct Image {
     pub middle: [f64; 2],
     pub size: [f64; 2],
     pub turn: Transform,
+    pub resample: Resample,
 }
 
 impl Image {
@@ -77,32 +80,32 @@ impl Image {
         places: &[Option<[f64; 2]>],
         out: &mut Vec<Option<f32>>,
     ) -> Result<(), FileError> {
-        let all = CellRect::new([0, 0], self.source.size().map(|count| count as i32 - 1));
+        let all = pixels_of(&*self.source);
         let firsts = places.iter().flatten().map(|at| CellRect::from(at.map(|v| v as i32)));
         let Some(firsts) = firsts.reduce(|a, b| a.union(b)) else {
             out.resize(out.len() + places.len(), None);
             return Ok(());
         };
         let window = CellRect::new(firsts.min(), all.clamp_cell(firsts.max().map(|c| c + 1)));
+        let window = match self.resample {
+            Resample::Linear => window,
+            Resample::Smooth => window.grown(1).intersection(all).unwrap_or(window),
+        };
         if window.area() > MOST_PIXELS {
             let (first, second) = places.split_at(places.len() / 2);
             return self.interpolate(first, out).and_then(|()| self.interpolate(second, out));
         }
         let mut values = Vec::new();
-        self.source.read(window, &mut values)?;
-        if values.len() as u64 != window.area() {
-            return Err(format!(
-                "the image gave {} values for {} pixels",
-                values.len(),
-                window.area()
-            )
-            .into());
-        }
+        read_pixels(&*self.source, window, &mut values)?;
         let height = |[x, z]: [f64; 2]| {
             let value = |dx, dz| f64::from(values[window.index([x as i32 + dx, z as i32 + dz])]);
             let mix = |a: f64, b: f64, share: f64| a + (b - a) * share;
             let row = |dz| mix(value(0, dz), value(1, dz), x.fract());
-            self.metres.of(mix(row(0), row(1), z.fract())) as f32 + self.offset
+            let value = match self.resample {
+                Resample::Linear => mix(row(0), row(1), z.fract()),
+                Resample::Smooth => super::resample::smooth(&values, window, [x, z]),
+            };
+            self.metres.of(value) as f32 + self.offset
         };
         out.extend(places.iter().map(|place| place.map(height)));
         Ok(())

@@ -2,19 +2,32 @@
 
 mod flatten;
 mod image;
+mod landmarks;
+mod mask;
 mod outline;
 mod probe;
+mod resample;
 mod sample_set;
+mod shore;
+mod sparing;
 mod step;
+mod survey;
 mod terrain;
 mod tile_data;
 
-pub(crate) use flatten::{FlatEdit, Source, flatten, flatten_parts, pad_name};
+pub(crate) use flatten::{FlatEdit, Source, building_of_pad, flatten, flatten_parts, pad_name};
 pub(crate) use image::{Image, Metres};
+pub(crate) use mask::{PlacedMask, pixels_of, read_mask};
 pub(crate) use outline::Outline;
-pub(crate) use probe::{Finding, LevelShape, Probe, ProbeKind, ShapeProbe};
+pub(crate) use probe::{Finding, LevelShape, Probe, ProbeKind, Role, ShapeProbe};
 pub(crate) use sample_set::{SampleSet, TILE};
+pub(crate) use shore::{Settled, ShoreProbe};
+pub(crate) use sparing::Spared;
 pub(crate) use step::{Effect, Step, Tool};
+pub(crate) use survey::{
+    DistanceRule, Findings, LandRules, Pick, Reading, RiverSearch, RoadSearch,
+};
+pub(crate) use survey::{Sampling, Sources, Survey, Surveying, Task};
 pub use terrain::{Earthwork, Terrain};
 pub(crate) use tile_data::{Channel, TileData};
 
@@ -24,6 +37,8 @@ pub(crate) struct Op {
     pub probe: Option<Probe>,
     pub steps: Vec<Step>,
     pub drag: Option<Drag>,
+    /// For a building, the rectangle round it, which filters measure from.
+    pub walls: Option<hf_sdf::Shape>,
 }
 
 impl Op {

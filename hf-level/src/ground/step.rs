@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use hf_brush::{Area, BrushError, Filter, Footprint, Hydraulic, Paint, Ramp, Sculpt};
 use hf_brush::{Erosion, Thermal};
-use hf_grid::{Cell, CellRect, HeightSource, Heightfield, InvalidValue, WORLD_LIMIT};
+use hf_grid::{Cell, CellRect, HeightSource, Heightfield, InvalidValue};
 use hf_sdf::PlacedShape;
 
-use super::{Channel, Finding, Image, Outline, SampleSet, TILE, TileData};
-use crate::extent::rounded_out;
+use super::{Channel, Finding, Image, Outline, Reading, SampleSet, Spared, TILE, TileData};
 use crate::{FileError, Terrain};
+
+/// The work of one piece of a long stroke, in the unit of the level's limit.
+const STROKE_PIECE: u64 = 1 << 22;
 
 /// Makes a sculpting tool, given the ground's height at the start of its area if it asked for that.
 /// The tools themselves hold too much working memory to keep one for each edit.
@@ -77,8 +79,13 @@ pub(crate) enum Effect {
     Weights(Vec<(u8, Image)>),
     /// The shape that the edit's probe places.
     Shape,
-    /// An outline, its material, and the metres over which that thins out.
-    ShapePaint(Arc<PlacedShape>, u8, f32),
+    /// An outline, its material, and the metres over which that thins out. With no outline, it is where
+    /// the edit's road lies on the ground.
+    ShapePaint(Option<Arc<PlacedShape>>, u8, f32),
+    /// The valleys that the edit's survey carves.
+    Valleys(Arc<Outline>, Filter),
+    /// The rivers, lakes or road that the edit's survey finds.
+    Found,
     /// Copies a snapshot's ground.
     Restore(Arc<Terrain>),
     /// Ends a faded group.
@@ -108,6 +115,11 @@ impl Step {
         [self.channel].into_iter().chain(self.also_reads.iter().copied())
     }
 
+    /// Whether its result depends on what its edit's probe finds.
+    pub fn uses_finding(&self) -> bool {
+        self.channel == Channel::Heights || matches!(self.effect, Effect::ShapePaint(None, ..))
+    }
+
     pub fn is_erosion(&self) -> bool {
         matches!(&self.effect, Effect::Tool(tool, ..) if tool.is_erosion())
     }
@@ -116,6 +128,7 @@ impl Step {
     pub fn is_earthwork(&self) -> bool {
         match &self.effect {
             Effect::Tool(..) | Effect::Ramp(_) | Effect::Shape => self.channel == Channel::Heights,
+            Effect::Valleys(..) | Effect::Found => self.channel == Channel::Heights,
             Effect::Image(_) | Effect::Weights(_) | Effect::ShapePaint(..) => false,
             Effect::Restore(_) | Effect::Fade(_) => false,
         }
@@ -126,24 +139,47 @@ impl Step {
         self.work / self.writes.tile_count().max(1) + u64::from(TILE * TILE)
     }
 
+    /// How many pieces to run it in. A long stroke lays some of its stamps in each.
+    pub fn pieces(&self) -> usize {
+        match &self.effect {
+            Effect::Tool(tool, Outline::Stroke(_, stamps), _) if !tool.is_erosion() => {
+                (self.work / STROKE_PIECE).min(stamps.len() as u64).max(1) as usize
+            }
+            _ => 1,
+        }
+    }
+
     /// Changes the terrain in a window, where the result is right but for the outer `reach` samples.
     /// An erosion is only begun, and returned. For the end of a faded group, `before` has the tiles to
-    /// fade as they were at its start, unless they were blank.
+    /// fade as they were at its start, unless they were blank. `spared` is what a pad leaves alone.
     pub fn run(
         &self,
         terrain: &mut Terrain,
         finding: Option<&Finding>,
         window: CellRect,
+        [piece, pieces]: [usize; 2],
         before: &[(Cell, Option<Arc<TileData>>)],
+        spared: &[Spared],
     ) -> Result<Option<Erosion>, FileError> {
+        let findings = finding.and_then(Finding::findings);
+        let surveyed = || findings.expect("the land is surveyed before it is changed");
         match &self.effect {
             Effect::Tool(tool, outline, filter) => {
-                let (grid, around) = (terrain.heights.grid(), window.grown(1));
-                let extent = [around.min(), around.max()].map(|at| grid.position(at));
-                let [min, max] = rounded_out(extent)
-                    .map(|at| at.map(|v| (v as f32).clamp(-WORLD_LIMIT, WORLD_LIMIT)));
-                let area = outline.area()?.with_filter(*filter).within(min, max)?;
-                return Ok(brush(tool, area, terrain, finding)?);
+                // A hole is cut by the weight at the middle of its quad.
+                let extent = terrain.extent_of(window.grown(1));
+                let mut apply = |area: Area| {
+                    let reading = findings.and_then(|findings| findings.reading.as_deref());
+                    let area = area.with_filter(*filter).within_samples(window);
+                    Reading::apply(reading, area, |area| brush(tool, area, terrain, finding))
+                };
+                return Ok(match outline {
+                    Outline::Stroke(brush, stamps) => {
+                        let [count, pieces] = [stamps.len(), pieces].map(|n| n as u64);
+                        let start = |piece: usize| (count * piece as u64 / pieces) as usize;
+                        apply(Area::stroke(brush, &stamps[start(piece)..start(piece + 1)]))?
+                    }
+                    _ => outline.with_weights(extent, apply)??,
+                });
             }
             Effect::Ramp(ramp) => _ = terrain.clipped(window, |t| ramp.apply(&mut t.heights))?,
             Effect::Image(image) if self.channel == Channel::Holes => {
@@ -159,16 +195,35 @@ impl Step {
                 let Some(Finding::Shape(shape)) = finding else {
                     unreachable!("a shape is placed before it is applied")
                 };
-                terrain.clipped(window, |t| shape.placed.apply(&mut t.heights))?;
-            }
-            Effect::ShapePaint(shape, material, fade) => {
-                terrain.clipped(window, |t| {
-                    shape.paint(&mut t.weights, &t.heights, *material, *fade)
+                terrain.clipped(window, |t| match &shape.roadway {
+                    Some(road) => Ok(road.apply(&mut t.heights)?),
+                    None => super::sparing::apply(&shape.placed, spared, &mut t.heights),
                 })?;
             }
+            Effect::ShapePaint(outline, material, fade) => {
+                let placed = if let Some(Finding::Shape(shape)) = finding {
+                    shape.road_on_ground()
+                } else {
+                    &[]
+                };
+                for shape in outline.as_deref().map_or(placed, std::slice::from_ref) {
+                    terrain.clipped(window, |t| {
+                        shape.paint(&mut t.weights, &t.heights, *material, *fade)
+                    })?;
+                }
+            }
+            Effect::Valleys(outline, filter) => {
+                surveyed().carve_valleys((outline, *filter), terrain, window)?
+            }
+            Effect::Found => surveyed().lay_shapes(self.channel, terrain, window)?,
             Effect::Restore(source) => {
                 for (_, part) in window.split(TILE) {
-                    terrain.set_tile_data(part, &source.tile_data(self.channel, part))?;
+                    let [old, new] =
+                        [&*terrain, source].map(|one| one.tile_data(self.channel, part));
+                    // Blank ground that is left alone takes no memory.
+                    if new.difference(&old, part).is_some() {
+                        terrain.set_tile_data(part, &new)?;
+                    }
                 }
             }
             Effect::Fade(opacity) => {
@@ -194,9 +249,7 @@ fn brush(
     match tool {
         Tool::Paint(paint) => _ = painter(*paint).apply(weights, heights, area)?,
         Tool::Sculpt(make) => {
-            let start =
-                if let Some(&Finding::Height(start)) = finding { Some(start) } else { None };
-            make(start)?.apply(heights, area.with_materials(weights))?;
+            make(finding.and_then(Finding::start))?.apply(heights, area.with_materials(weights))?;
         }
         Tool::Holes(cut) => _ = Sculpt::holes(*cut).apply(heights, area.with_materials(weights))?,
         Tool::Thermal(tool) => return tool.begin(heights, area.with_materials(weights)),

@@ -1,14 +1,15 @@
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hf_brush::{Runoff, Volume};
-use hf_grid::{CellRect, HeightSource, Heightfield, MaterialWeights};
-use hf_sdf::{PlacedShape, ShapeError, WaterSurface};
+use hf_grid::{CellRect, GroundQueries, HeightSource, Heightfield, MaterialWeights};
+use hf_sdf::PlacedShape;
 use hf_synth::Material;
 
 use super::probe::{LevelShape, trace_step};
 use crate::Problem;
 use crate::document::is_made;
-use crate::extent::Extent;
+use crate::extent::{Extent, meet};
 use crate::problem::{Place, unknown};
 
 /// A level's ground.
@@ -27,10 +28,16 @@ pub struct Terrain {
     pub runoff: Option<Runoff>,
     /// The metres that the level gives for a 16-bit heightmap's 0 and 65,535.
     pub range: Option<[f32; 2]>,
+    /// Lighter copies of materials, by their places, for where they are mixed with lighter ones.
+    pub(crate) lightened: BTreeMap<u8, Material>,
     pub(crate) samples: CellRect,
+    /// The quads that cuts have replaced.
+    pub(crate) cut_quads: hf_grid::CellSet,
     pub(crate) base: f32,
     pub(crate) shapes: Vec<Arc<LevelShape>>,
-    pub(crate) sea: Option<(f32, WaterSurface)>,
+    pub(crate) sea: Option<f32>,
+    /// What the scatters that read the land have read of it, by their IDs.
+    pub(crate) readings: BTreeMap<String, Arc<super::Reading>>,
 }
 
 impl Terrain {
@@ -39,18 +46,22 @@ impl Terrain {
             samples: heights.bounds(),
             heights,
             materials: Vec::new(),
+            lightened: BTreeMap::new(),
             weights: MaterialWeights::new(0),
             earthworks: Vec::new(),
             runoff: None,
             range: None,
+            cut_quads: hf_grid::CellSet::new(),
             base,
             shapes: Vec::new(),
             sea: None,
+            readings: BTreeMap::new(),
         }
     }
 
     /// The samples that the scene covers: all within the bounds, those of one region of a
-    /// [`World`](crate::World), or those in a [`LiveScene`](crate::LiveScene)'s view.
+    /// [`World`](crate::World), or those in a [`LiveScene`](crate::LiveScene)'s view. A view that misses
+    /// the terrain has only the nearest sample, and so no quads.
     pub fn samples(&self) -> CellRect {
         self.samples
     }
@@ -59,6 +70,13 @@ impl Terrain {
     pub(crate) fn own_samples(&self) -> CellRect {
         let (last, end) = (self.samples.max(), self.heights.bounds().max());
         CellRect::new(self.samples.min(), [0, 1].map(|i| last[i] - i32::from(last[i] < end[i])))
+    }
+
+    /// What a `y` counts from at a point: the height there, in a hole too, unless it is off the terrain.
+    pub(crate) fn datum_at(&self, point: [f32; 2]) -> Option<f32> {
+        let is_within = meet(self.extent_of(self.heights.bounds()), [point.map(f64::from); 2]);
+        let surface = self.heights.surface_at(point).map(|surface| surface.height());
+        surface.or_else(|| is_within.then(|| super::probe::height_at(point, &self.heights)))
     }
 
     pub(crate) fn quad_area(&self) -> f64 {
@@ -81,13 +99,6 @@ impl Terrain {
         [samples.min(), samples.max()].map(|at| self.heights.grid().position(at))
     }
 
-    /// Lays the sea over the samples.
-    pub(crate) fn flood(&mut self, level: f32) -> Result<(), ShapeError> {
-        let [a, b] = self.extent_of(self.samples).map(|corner| corner.map(|v| v as f32));
-        self.sea = Some((level, WaterSurface::sea(a, b, level)?));
-        Ok(())
-    }
-
     /// The same ground before any edit, without its materials.
     pub(crate) fn blank(&self) -> Self {
         let level = Heightfield::flat(self.base).unwrap_or_default();
@@ -97,9 +108,16 @@ impl Terrain {
         )
     }
 
+    /// Where a material is mixed with a lighter one, the terrain's meshes wear a lightened copy of it, which
+    /// their vertex colours darken again. For such a copy, this is the material that it was made from.
+    pub fn original_of(&self, worn: &Material) -> Option<&Material> {
+        let (&id, _) = self.lightened.iter().find(|(_, copy)| *copy == worn)?;
+        self.materials.get(usize::from(id))
+    }
+
     /// The height of the sea, if there is one.
     pub fn sea_level(&self) -> Option<f32> {
-        self.sea.as_ref().map(|&(level, _)| level)
+        self.sea
     }
 
     /// The metres between the points at which to trace a shape's outline: the terrain's own spacing, or

@@ -6,16 +6,18 @@ use hf_grid::{Cell, CellRect};
 use hf_synth::{Item, ItemChange, ItemId, Lod, Reconciler};
 
 use super::Update;
-use crate::evaluator::{Changes, Log, View};
+use crate::cutting::Tiling;
+use crate::evaluator::{Changes, Delta, Log, View};
+use crate::extent::{Extent, extent_of_part, grown, meet, middle};
 use crate::ground::Channel;
-use crate::parallel::map_in_order;
-use crate::scene::node_name;
-use crate::scene::{TERRAIN_CHUNK, terrain_name};
+use crate::parallel::{for_each_in, map_in_order};
+use crate::scene::{SHADE_REACH, Structures, TERRAIN_CHUNK, WaterCache, node_name, terrain_name};
 use crate::{Node, Scene};
 
 /// The chunks that one piece of work meshes.
 const BATCH: usize = 16;
 const BUILDING_BATCH: usize = 2;
+const FLOOR_BATCH: usize = 2;
 
 #[derive(Default)]
 pub(super) struct Meshes {
@@ -25,8 +27,21 @@ pub(super) struct Meshes {
     stale_chunks: BTreeSet<Cell>,
     /// A terrain of more samples has no nodes.
     pub most_samples: Option<u64>,
+    /// The names of each cut tile's nodes.
+    cuts: BTreeMap<Cell, Vec<String>>,
     water: Vec<String>,
+    water_cache: WaterCache,
     floors: Reconciler,
+    /// Whether only the floors round a viewer are meshed.
+    has_window: bool,
+    /// The rectangle round each of their parts.
+    floor_extents: BTreeMap<ItemId, Extent>,
+    /// Where their parts have changed since they were last all meshed.
+    moved_floors: Vec<Extent>,
+    /// The parts whose nodes are to be made again.
+    stale_floors: BTreeSet<ItemId>,
+    /// The names of each building's doors and windows.
+    fittings: BTreeMap<String, Vec<String>>,
     /// Nodes that go once the floors are done, unless a layer that was added again has them too.
     orphans: BTreeSet<String>,
     pub buildings_meshed: u64,
@@ -40,13 +55,14 @@ pub(super) struct Meshes {
 impl Meshes {
     pub fn set_view(&mut self, view: View, changes: &mut Changes) {
         self.floors.set_window(if let View::Window(extent) = view { Some(extent) } else { None });
+        self.has_window = matches!(view, View::Window(_));
         changes.floors = true;
     }
 
     /// Marks the chunks of terrain that the changes reach, and those that come into view or leave it.
     pub fn take_in_ground(&mut self, scene: &Scene, changes: &mut Changes) {
         let terrain = scene.terrain.as_ref();
-        let (old, now) = (self.chunks, terrain.map(|terrain| terrain.chunks()));
+        let (old, now) = (self.chunks, terrain.and_then(|terrain| terrain.chunks()));
         let is_new = std::mem::take(&mut changes.new_terrain);
         let is_all = std::mem::take(&mut changes.terrain_look) || is_new;
         if is_all || old != now {
@@ -54,6 +70,8 @@ impl Meshes {
                 |chunk| [old, now].iter().all(|all| all.is_some_and(|all| all.contains(chunk)));
             let either = old.iter().chain(&now).flat_map(CellRect::cells);
             self.stale_chunks.extend(either.filter(|&chunk| is_all || !stays(chunk)));
+            self.water_cache.sea.retain(|&chunk, _| !is_new && stays(chunk));
+            changes.water = true;
             self.chunks = now;
         }
         if is_new {
@@ -61,9 +79,9 @@ impl Meshes {
             self.weights = self.heights.clone();
         } else if let Some(terrain) = terrain.filter(|_| old != now) {
             // Ground that comes into view is new to the engine, even where no edit has touched it.
-            let entered = terrain
-                .chunks()
-                .cells()
+            let entered = now
+                .iter()
+                .flat_map(CellRect::cells)
                 .filter(|&chunk| old.is_none_or(|old| !old.contains(chunk)));
             for quads in entered.map(|chunk| CellRect::of_chunk(chunk, TERRAIN_CHUNK)) {
                 let samples = CellRect::new(
@@ -74,6 +92,12 @@ impl Meshes {
                 self.weights.push(samples);
             }
         }
+        self.stale_chunks.extend(changes.cuts.drain(..));
+        let shaded = changes.shaded.drain(..).filter(|_| !scene.is_unshaded);
+        shaded.for_each(|extent| self.mark_tiles_near(scene, extent));
+        // Without a window, the reconciler tells of every change to a floor, and more exactly.
+        let has_window = self.has_window;
+        self.moved_floors.extend(changes.floor_areas.drain(..).filter(|_| has_window));
         for (channel, samples) in changes.ground.drain(..) {
             if channel == Channel::Weights { &mut self.weights } else { &mut self.heights }
                 .push(samples);
@@ -81,15 +105,55 @@ impl Meshes {
             let quads = CellRect::new(samples.grown(2).min(), samples.grown(1).max());
             let chunks = now.and_then(|all| all.intersection(quads.chunks(TERRAIN_CHUNK)));
             self.stale_chunks.extend(chunks.iter().flat_map(CellRect::cells));
+            if channel != Channel::Weights && terrain.is_some_and(|all| all.may_have_water(samples))
+            {
+                chunks
+                    .iter()
+                    .flat_map(CellRect::cells)
+                    .for_each(|at| _ = self.water_cache.sea.remove(&at));
+                changes.water = true;
+            }
         }
     }
 
-    pub fn is_done(&self, changes: &Changes) -> bool {
-        let Changes { terrain_look, water, floors, buildings, .. } = changes;
-        self.stale_chunks.is_empty() && buildings.is_empty() && !(terrain_look | water | floors)
+    /// Marks the ground and the solids that something in an extent may shade.
+    fn mark_tiles_near(&mut self, scene: &Scene, extent: Extent) {
+        let tiles = Tiling::of(scene).touched_by(grown(extent, SHADE_REACH));
+        let chunks = self.chunks.and_then(|all| all.intersection(tiles));
+        self.stale_chunks.extend(chunks.iter().flat_map(CellRect::cells));
+        let cut = self.cuts.range(tiles.min()..=tiles.max()).map(|(&tile, _)| tile);
+        self.stale_chunks.extend(cut.filter(|&tile| tiles.contains(tile)));
     }
 
-    pub fn take_update(&mut self, changes: &mut Changes, is_done: bool) -> Update {
+    pub fn is_done(&self, changes: &Changes) -> bool {
+        let Changes { terrain_look, water, floors, buildings, cuts, carved, .. } = changes;
+        self.stale_chunks.is_empty()
+            && self.stale_floors.is_empty()
+            && self.moved_floors.is_empty()
+            && changes.shaded.is_empty()
+            && changes.floor_areas.is_empty()
+            && buildings.is_empty()
+            && cuts.is_empty()
+            && carved.is_empty()
+            && !(terrain_look | water | floors)
+    }
+
+    /// The names of those that have changed since the last update was taken.
+    pub fn changed_nodes(&self) -> impl Iterator<Item = &String> {
+        self.mesh_log.keys().chain(self.collider_log.keys())
+    }
+
+    /// Likewise, the terrain's samples.
+    pub fn changed_samples(&self) -> impl Iterator<Item = &CellRect> {
+        self.heights.iter().chain(&self.weights)
+    }
+
+    pub fn take_update(
+        &mut self,
+        changes: &mut Changes,
+        navigation: Delta<(String, Cell)>,
+        is_done: bool,
+    ) -> Update {
         Update {
             meshes: self.mesh_log.take(),
             colliders: self.collider_log.take(),
@@ -97,6 +161,7 @@ impl Meshes {
             instances: changes.instances.take(),
             heights: std::mem::take(&mut self.heights),
             weights: std::mem::take(&mut self.weights),
+            navigation,
             is_done,
         }
     }
@@ -105,9 +170,19 @@ impl Meshes {
         self.take_in_ground(scene, changes);
         if changes.floors {
             self.advance_floors(scene, changes);
+        } else if !changes.carved.is_empty() {
+            let carved = std::mem::take(&mut changes.carved);
+            self.mark_floors_near(&carved, 0.0);
+        } else if !self.moved_floors.is_empty() {
+            let moved = std::mem::take(&mut self.moved_floors);
+            if !scene.is_unshaded {
+                self.mark_floors_near(&moved, SHADE_REACH);
+                moved.into_iter().for_each(|extent| self.mark_tiles_near(scene, extent));
+            }
+        } else if !self.stale_floors.is_empty() {
+            self.advance_floor_nodes(scene);
         } else if std::mem::take(&mut changes.water) {
-            let nodes: Vec<_> =
-                scene.terrain.iter().flat_map(|all| scene.water_nodes(all)).collect();
+            let nodes = scene.water_nodes_with(CellRect::WORLD, &mut self.water_cache);
             let names = nodes.iter().map(|node| node.name.clone()).collect();
             let old = std::mem::replace(&mut self.water, names);
             self.replace(old, nodes);
@@ -123,11 +198,20 @@ impl Meshes {
         let mut chunks: Vec<_> =
             std::iter::from_fn(|| self.stale_chunks.pop_first()).take(BATCH).collect();
         let names = chunks.iter().copied().map(terrain_name).collect();
+        for &tile in &chunks {
+            let (old, mut nodes) = (self.cuts.remove(&tile), scene.cut_nodes(tile));
+            shade_tile_nodes(scene, &mut nodes);
+            let names: Vec<_> = nodes.iter().map(|node| node.name.clone()).collect();
+            self.cuts.extend((!names.is_empty()).then_some((tile, names)));
+            self.replace(old.unwrap_or_default(), nodes);
+        }
         chunks.retain(|&chunk| self.chunks.is_some_and(|all| all.contains(chunk)));
         let meshed = scene.terrain.iter();
         let meshed =
             meshed.filter(|all| self.most_samples.is_none_or(|most| all.samples.area() <= most));
-        let nodes = meshed.flat_map(|terrain| scene.terrain_nodes(terrain, &chunks)).collect();
+        let mut nodes: Vec<_> =
+            meshed.flat_map(|terrain| scene.terrain_nodes(terrain, &chunks)).collect();
+        shade_tile_nodes(scene, &mut nodes);
         self.replace(names, nodes);
     }
 
@@ -139,12 +223,19 @@ impl Meshes {
                 return Some(house.node(id, Lod::Near, false));
             };
             let mut node = old.clone();
-            (node.part.transform, node.materials) = (house.transform, vec![house.material.clone()]);
+            node.part.transform = house.transform;
+            node.materials = house.materials_of(&node.part.mesh);
             Some(node)
         });
         for ((id, is_alike), node) in batch.iter().zip(nodes) {
             self.buildings_meshed += u64::from(node.is_some() && !is_alike);
             self.set(node_name(id), node);
+            let house = scene.buildings.get(id);
+            let fittings = house.map(|house| house.fitting_nodes(id)).unwrap_or_default();
+            let old = self.fittings.remove(id).unwrap_or_default();
+            let names = fittings.iter().map(|node| node.name.clone()).collect();
+            self.fittings.extend(house.is_some().then(|| (id.clone(), names)));
+            self.replace(old, fittings);
         }
     }
 
@@ -153,9 +244,10 @@ impl Meshes {
         {
             match change {
                 ItemChange::Removed(id) => {
-                    _ = self.orphans.insert(id.display(&scene.layers).to_string())
+                    self.moved_floors.extend(self.floor_extents.remove(&id));
+                    self.orphans.insert(id.display(&scene.layers).to_string());
                 }
-                ItemChange::Added(id) | ItemChange::Changed(id) => self.copy_floor(id, scene),
+                ItemChange::Added(id) | ItemChange::Changed(id) => self.note_floor(id, scene),
             }
         }
         changes.floors = self.floors.pending() > 0;
@@ -170,18 +262,44 @@ impl Meshes {
             _ => false,
         };
         let all = self.floors.parts().map(|(id, _)| id).take_while(|_| !restyled.is_empty());
-        all.filter(is_restyled)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|id| self.copy_floor(id, scene));
+        self.stale_floors.extend(all.filter(is_restyled));
     }
 
-    fn copy_floor(&mut self, id: ItemId, scene: &Scene) {
+    /// Takes in a part that is new or has changed. Its node waits until its neighbours are known.
+    fn note_floor(&mut self, id: ItemId, scene: &Scene) {
         if let Some(Item::Part(part)) = self.floors.get(id) {
-            let node = scene.floor_node(id, (**part).clone());
-            self.orphans.remove(&node.name);
-            self.set(node.name.clone(), Some(node));
+            let extent = extent_of_part(part);
+            self.moved_floors
+                .extend(self.floor_extents.insert(id, extent).into_iter().chain([extent]));
+            self.orphans.remove(&id.display(&scene.layers).to_string());
+            self.stale_floors.insert(id);
         }
+    }
+
+    fn mark_floors_near(&mut self, extents: &[Extent], reach: f64) {
+        for (&id, &own) in &self.floor_extents {
+            let is_near = |&extent: &Extent| meet(extent, grown(own, reach));
+            if !self.stale_floors.contains(&id) && extents.iter().any(is_near) {
+                self.stale_floors.insert(id);
+            }
+        }
+    }
+
+    fn advance_floor_nodes(&mut self, scene: &Scene) {
+        let ids = std::iter::from_fn(|| self.stale_floors.pop_first()).take(FLOOR_BATCH);
+        let named_nodes = map_in_order(&ids.collect::<Vec<_>>(), |&id| {
+            let Some(Item::Part(part)) = self.floors.get(id) else { return None };
+            let node = match scene.is_unshaded {
+                true => scene.floor_node(id, (**part).clone()),
+                false => scene.shaded_floor_node(
+                    id,
+                    part,
+                    &Structures::round(scene, extent_of_part(part)),
+                ),
+            };
+            Some((id.display(&scene.layers).to_string(), node))
+        });
+        named_nodes.into_iter().flatten().for_each(|(name, node)| self.set(name, node));
     }
 
     /// Replaces the nodes of these names.
@@ -208,4 +326,17 @@ impl Meshes {
             None => self.nodes.remove(&name),
         };
     }
+}
+
+fn shade_tile_nodes(scene: &Scene, nodes: &mut [Node]) {
+    if scene.is_unshaded {
+        return;
+    }
+    let tiling = Tiling::of(scene);
+    for_each_in(nodes, |node| {
+        let tile = tiling.tile_at(middle(extent_of_part(&node.part)));
+        let is_ground = node.group == "terrain";
+        let structures = is_ground.then(|| Structures::round(scene, tiling.reach(tile)));
+        scene.shade_tile_node(&structures.unwrap_or_default(), node);
+    });
 }

@@ -1,9 +1,11 @@
 //! A scene that follows a document.
 
 mod meshes;
+mod navigation;
 mod ray;
 mod update;
 
+pub(crate) use ray::reach;
 pub use update::Update;
 
 use hf_grid::{HeightSource, InvalidValue};
@@ -14,6 +16,7 @@ use crate::extent::{chunks_under, extent_of_chunks, grown};
 use crate::ground::unwatched;
 use crate::{Document, Level, Node, Observations, Problem, Resolver, Scene};
 use meshes::Meshes;
+use navigation::LiveNavigation;
 
 /// A scene and its nodes, which follow a [`Document`]. After a change it evaluates only what depends
 /// on that, to the same bytes as [`Level::build`](crate::Level::build), and says what differs.
@@ -49,6 +52,7 @@ pub struct LiveScene {
     program: Program,
     evaluation: Evaluation,
     meshes: Meshes,
+    navigation: LiveNavigation,
     seen: Option<Revision>,
     /// The one that was asked for. The evaluation may still be at work on an earlier one.
     view: View,
@@ -57,12 +61,22 @@ pub struct LiveScene {
     has_report: bool,
 }
 
+/// What an update does with the edits that survey the land.
+#[derive(Clone, Copy, PartialEq)]
+enum Manner {
+    Exact,
+    Draft,
+    /// A draft, and then the exact result.
+    DraftFirst,
+}
+
 impl Default for LiveScene {
     fn default() -> Self {
         Self {
             program: Program::default(),
             evaluation: Evaluation::live(256 << 20),
             meshes: Meshes::default(),
+            navigation: LiveNavigation::default(),
             seen: None,
             view: View::Everything,
             is_under_way: false,
@@ -83,6 +97,15 @@ impl LiveScene {
         Self::default()
     }
 
+    /// An empty scene for an editor that draws the ground from its paint, and wants each move at once. Its floors,
+    /// solids and ground have no baked occlusion, and its whole chunks of terrain have one plain material.
+    /// Their shapes, and all else, are those of a build.
+    pub fn unshaded() -> Self {
+        let mut live = Self::default();
+        live.evaluation.scene.is_unshaded = true;
+        live
+    }
+
     /// Catches up with a document, which need not be the one of the last update.
     ///
     /// Fails where a build would. The nodes then stay as they were, and the next update that succeeds
@@ -92,15 +115,44 @@ impl LiveScene {
         document: &Document,
         files: &mut impl Resolver,
     ) -> Result<Update, Problem> {
-        self.update_while(document, files, || true)
+        self.work(document, files, Manner::Exact, &mut || true)?;
+        Ok(self.take_update())
+    }
+
+    /// Like [`Self::update`], but stops at a draft. An edit that reads the whole land, such as `valleys`,
+    /// keeps what it found before the change, or if it is new gives a coarse answer. So a stroke before
+    /// it costs about what any other does. If [`Update::is_done`] is false, update again to settle it.
+    ///
+    /// ```
+    /// # use hf_level::{document::*, *};
+    /// let (hills, valleys) = (NoiseDef::new().amplitude(40.0), ValleysDef::new().id("valleys"));
+    /// let terrain = TerrainDef::new().edits([TerrainEdit::Noise(hills), TerrainEdit::Valleys(valleys)]);
+    /// let (mut document, mut live) = (Document::new(Level::new().terrain(terrain))?, LiveScene::new());
+    /// live.update(&document, &mut NoFiles)?;
+    ///
+    /// let stroke = TerrainEdit::Raise(Lift::new(2.0).path([[20.0, 30.0]]));
+    /// document.apply(Change::Terrain(Action::insert_before("valleys", stroke)))?;
+    /// let draft = live.update_draft(&document, &mut NoFiles)?;
+    /// assert!(!draft.is_done && draft.meshes.changed == ["terrain_2_2"]);
+    /// assert_eq!(live.update(&document, &mut NoFiles)?.meshes.changed.len(), 16);
+    /// # Ok::<(), Problem>(())
+    /// ```
+    pub fn update_draft(
+        &mut self,
+        document: &Document,
+        files: &mut impl Resolver,
+    ) -> Result<Update, Problem> {
+        self.work(document, files, Manner::Draft, &mut || true)?;
+        Ok(self.take_update())
     }
 
     /// Like [`Self::update`], but asks `has_time` after each piece of work and stops if it says no.
-    /// Call it once a frame until [`Update::is_done`]. The document may change in between.
+    /// Call it once a frame until [`Update::is_done`]. The document may change in between. It shows
+    /// [a draft](Self::update_draft) first, and then settles it.
     ///
-    /// A piece is one edit on up to 256² samples, a few iterations of an erosion, 16 chunk meshes, the
-    /// meshes of 2 buildings, or one square of a scatter. A long stroke of smoothing is one piece, and
-    /// so is taking in the changes to the document and painting its floors.
+    /// A piece is one edit on up to 256² samples, some stamps of a long stroke, a few iterations of an
+    /// erosion, 16 chunk meshes, the meshes of 2 buildings, or one square of a scatter. Taking in the
+    /// changes to the document and painting its floors is one piece.
     ///
     /// ```
     /// # use hf_level::{document::*, *};
@@ -122,14 +174,13 @@ impl LiveScene {
         files: &mut impl Resolver,
         mut has_time: impl FnMut() -> bool,
     ) -> Result<Update, Problem> {
-        self.work(document, files, &mut has_time)?;
-        let is_done = self.is_done();
-        Ok(self.meshes.take_update(&mut self.evaluation.changes, is_done))
+        self.work(document, files, Manner::DraftFirst, &mut has_time)?;
+        Ok(self.take_update())
     }
 
     /// Keeps the scene to the square within `radius` metres of a point, from the next update on. What
-    /// leaves it is reported as removed, and what is in it is the same as in a build of everything, but
-    /// that the sea ends with it. A square that misses the terrain keeps the nearest ground, bare.
+    /// leaves it is reported as removed, and what is in it is the same as in a build of everything. The sea,
+    /// and any other water that reaches it, is there whole. Beyond the view it is drawn as deep.
     ///
     /// The square is rounded out to steps of 64 m, so calling this every frame costs nothing until it
     /// crosses one. [`Terrain::samples`](crate::Terrain::samples) says which heights are good. The
@@ -190,7 +241,7 @@ impl LiveScene {
     ) -> Result<&Scene, Problem> {
         // The earth that a stroke moves is not the sum of what its pieces do.
         (self.program.joins_drags, self.program.pending.terrain) = (true, Some([0, 0]));
-        self.work(document, files, &mut || true)?;
+        self.work(document, files, Manner::Exact, &mut || true)?;
         let evaluation = &mut self.evaluation;
         if let Some(terrain) = &evaluation.scene.terrain {
             evaluation.ground.want_effects(&self.program.graph, terrain);
@@ -198,8 +249,12 @@ impl LiveScene {
         evaluation.finish(&self.program, &mut unwatched)?;
         // The program has the warnings of only those items that it checked last, and their old places.
         let mut scratch = Evaluation::once(Scene::default(), self.view);
-        evaluation.report(&Program::check(document.level(), files, &mut scratch, &mut unwatched)?);
+        let program = Program::check(document.level(), files, &mut scratch, &mut unwatched)?;
+        evaluation.report(&program);
         self.has_report = true;
+        let unreached =
+            self.navigation.verdict(document.level(), &program, &evaluation.scene, self.view)?;
+        evaluation.scene.warnings.extend(unreached);
         Ok(&evaluation.scene)
     }
 
@@ -286,10 +341,20 @@ impl LiveScene {
         self.meshes.buildings_meshed
     }
 
+    fn take_update(&mut self) -> Update {
+        let is_done = self.is_done(Manner::Exact);
+        if self.navigation.is_behind {
+            self.navigation.hear(&self.evaluation, &self.meshes);
+        }
+        let navigation = self.navigation.take_changes();
+        self.meshes.take_update(&mut self.evaluation.changes, navigation, is_done)
+    }
+
     fn work(
         &mut self,
         document: &Document,
         files: &mut dyn Resolver,
+        manner: Manner,
         has_time: &mut dyn FnMut() -> bool,
     ) -> Result<(), Problem> {
         let touched =
@@ -306,12 +371,28 @@ impl LiveScene {
         if !std::mem::take(&mut self.is_under_way) {
             self.take_view();
         }
+        self.evaluation.ground.makes_drafts = manner != Manner::Exact;
+        self.navigation.is_behind |= self.program.pending.rest;
         self.program.follow(document.level(), files, &mut self.evaluation, &mut unwatched)?;
-        while !self.is_done() {
-            if !self.evaluation.is_done() {
+        while !self.is_done(manner) {
+            self.navigation.is_behind |= self.program.awaits_ground
+                || !self.evaluation.is_done()
+                || !self.meshes.is_done(&self.evaluation.changes);
+            if self.program.awaits_ground && self.evaluation.has_ground() {
+                self.program.follow(
+                    document.level(),
+                    files,
+                    &mut self.evaluation,
+                    &mut unwatched,
+                )?;
+            } else if !self.evaluation.is_done() {
                 self.advance(document.level())?;
             } else if !self.meshes.is_done(&self.evaluation.changes) {
                 self.meshes.advance(&mut self.evaluation.scene, &mut self.evaluation.changes);
+            } else if !self.navigation.is_done() {
+                self.navigation.advance(&self.program, &mut self.evaluation, &self.meshes)?;
+            } else if self.view == self.evaluation.view() {
+                self.settle(document.level())?;
             } else {
                 self.take_view();
                 self.program.follow(
@@ -321,7 +402,7 @@ impl LiveScene {
                     &mut unwatched,
                 )?;
             }
-            if !self.is_done() && !has_time() {
+            if !self.is_done(manner) && !has_time() {
                 self.is_under_way = true;
                 break;
             }
@@ -341,6 +422,21 @@ impl LiveScene {
         Ok(())
     }
 
+    fn settle(&mut self, level: &Level) -> Result<(), Problem> {
+        let Evaluation { ground, scene, .. } = &mut self.evaluation;
+        let Some(terrain) = &mut scene.terrain else { return Ok(()) };
+        if ground.settle(&mut self.program.graph, terrain).is_err() {
+            self.program.find_places(level);
+            while ground.is_done() && !ground.is_settled() {
+                ground.settle(&mut self.program.graph, terrain)?;
+            }
+        }
+        if !ground.is_done() {
+            self.program.await_ground();
+        }
+        Ok(())
+    }
+
     fn take_view(&mut self) {
         let old = self.evaluation.view();
         if old == self.view {
@@ -353,9 +449,12 @@ impl LiveScene {
         self.meshes.set_view(self.view, &mut self.evaluation.changes);
     }
 
-    fn is_done(&self) -> bool {
+    fn is_done(&self, manner: Manner) -> bool {
         self.evaluation.is_done()
+            && (manner == Manner::Draft || self.evaluation.ground.is_settled())
+            && !self.program.awaits_ground
             && self.meshes.is_done(&self.evaluation.changes)
+            && self.navigation.is_done()
             && self.view == self.evaluation.view()
     }
 }

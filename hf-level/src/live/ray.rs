@@ -8,7 +8,7 @@ use crate::Node;
 impl LiveScene {
     /// The first node that a ray meets, of those that `is_wanted` accepts, and how many times
     /// `direction` away that is. It tries each of their triangles, so it suits a click; for the
-    /// terrain, [`hf_grid::GroundQueries::cast_ray`] is far quicker.
+    /// terrain, [`Scene::cast_ray_at_ground`](crate::Scene::cast_ray_at_ground) is far quicker.
     ///
     /// ```
     /// use hf_level::document::*;
@@ -45,7 +45,7 @@ fn wide(point: [f32; 3]) -> DVec3 {
 }
 
 /// Möller and Trumbore's test. A ray in the triangle's plane gives NaN, which fails it.
-fn reach(start: DVec3, direction: DVec3, [a, b, c]: [DVec3; 3]) -> Option<f64> {
+pub(crate) fn reach(start: DVec3, direction: DVec3, [a, b, c]: [DVec3; 3]) -> Option<f64> {
     let (across, turned) = (direction.cross(c - a), (start - a).cross(b - a));
     let volumes = [(start - a).dot(across), direction.dot(turned), (c - a).dot(turned)];
     let [u, v, far] = volumes.map(|volume| volume / (b - a).dot(across));

@@ -20,6 +20,8 @@ pub struct Update {
     pub heights: Vec<CellRect>,
     /// The same for the material weights.
     pub weights: Vec<CellRect>,
+    /// Tiles of the scene's [`navigation`](crate::Scene::navigation), by their agent's name and their index.
+    pub navigation: Delta<(String, Cell)>,
     /// Whether the scene has caught up with the document.
     pub is_done: bool,
 }

@@ -1,24 +1,37 @@
 //! What a level comes to, and its meshes.
 
 mod blend;
+mod cuts;
+mod footing;
 mod houses;
 mod node;
 mod nodes;
+mod resting;
+mod shading;
+mod terrain_nodes;
+mod volumes;
+mod water;
 
+pub use footing::model_collider_materials;
 pub use houses::PlacedBuilding;
-pub(crate) use houses::{node_name, overlaps};
+pub(crate) use houses::{HouseLook, node_name, overlaps};
 pub use node::Node;
 pub(crate) use nodes::{TERRAIN_CHUNK, terrain_name};
+pub(crate) use shading::{SHADE_REACH, Structures};
+pub use terrain_nodes::FarTerrain;
+pub use volumes::Volume;
+pub(crate) use water::{REGION_SIDE, WaterCache};
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use hf_brush::Instances;
-use hf_grid::{GroundQueries, LayerId, LayerStack};
-use hf_synth::{Alpha, Connector, Material, Model, Surface};
+use hf_grid::{Cell, CellRect, GroundQueries, LayerId, LayerStack};
+use hf_synth::{Connector, Landing, Material, Model, Surface};
 
+use crate::cutting::{CheckedSolid, Cut, WorksLooks};
 use crate::document::Property;
-use crate::material::{Palette, unnamed_floor};
+use crate::material::{ConnectorLook, Palette, unnamed_floor};
 use crate::{Observations, Problem, Terrain};
 
 /// A single model or marker, in its place.
@@ -33,11 +46,13 @@ pub struct Object {
     pub position: [f32; 3],
     /// Its turn, as a unit quaternion `[x, y, z, w]`.
     pub rotation: [f32; 4],
-    /// Its size, the same along all axes.
-    pub scale: f32,
+    /// Its size along its own x, y and z.
+    pub scale: [f32; 3],
+    /// The pieces of its volume, in its own space. It has none unless it is a trigger.
+    pub volume: Vec<hf_synth::Collider>,
     /// The user's own values.
     pub props: BTreeMap<String, Property>,
-    pub(crate) follows_terrain: bool,
+    pub(crate) fit: hf_synth::Fit,
 }
 
 /// The instances of one scatter.
@@ -68,17 +83,35 @@ pub struct Scene {
     pub objects: Vec<Object>,
     /// The scattered models.
     pub scatter: Vec<Scattered>,
+    /// Where each agent can walk. It is empty unless the level has `navigation`.
+    pub navigation: Vec<crate::Navigation>,
     /// What was odd about the level, but did not stop it from being built.
     pub warnings: Vec<Problem>,
     /// What the warnings and earthworks follow from, for putting those of regions together.
     pub observations: Observations,
     /// For a region, its share of the floors, connectors and water, which are meshed across regions.
     pub(crate) shared_nodes: Option<Vec<Node>>,
+    /// For a region, all that shades its ground, which includes some of its neighbours' structures.
+    pub(crate) shared_structures: Option<Structures>,
     pub(crate) limits: hf_grid::Limits,
     pub(crate) max_error: Option<f32>,
+    /// Whether a live scene leaves out baked occlusion, and the materials of whole chunks of terrain.
+    pub(crate) is_unshaded: bool,
+    /// Where floors, buildings and objects meet the ground, in all of the level.
+    pub(crate) structures: Vec<crate::extent::Extent>,
     pub(crate) palette: Palette,
     /// The materials that the level gives to a layer's surfaces.
     pub(crate) looks: BTreeMap<(LayerId, Surface), Material>,
+    /// Likewise for connectors, by their ends.
+    pub(crate) connector_looks: BTreeMap<[Landing; 2], ConnectorLook>,
+    /// The layers that have no ground left over them.
+    pub(crate) open_to_sky: BTreeSet<LayerId>,
+    pub(crate) works_looks: WorksLooks,
+    pub(crate) solids: Vec<Arc<CheckedSolid>>,
+    /// By tile.
+    pub(crate) cuts: BTreeMap<Cell, Arc<Cut>>,
+    /// Those of a region or a view.
+    pub(crate) shown_tiles: Option<CellRect>,
 }
 
 impl Scene {
@@ -100,6 +133,7 @@ impl Scene {
         let of_layer = |(id, _)| [Surface::Wall, Surface::Ceiling].map(|surface| (id, surface));
         let mut surfaces = self.looks.keys().copied().chain(self.layers.iter().flat_map(of_layer));
         surfaces.any(|(layer, surface)| is_own(Some(layer), surface))
+            || !self.connector_looks.is_empty()
     }
 
     pub(crate) fn terrain_height(&self, at: [f32; 2]) -> Option<f32> {
@@ -113,11 +147,6 @@ impl Scene {
                 Some((name, color)) => Material::new(name, color),
                 None => self.palette.preset("floor"),
             },
-            Surface::Water => {
-                let mut water = self.palette.preset("shallow_water");
-                (water.color[3], water.alpha) = (0.75, Alpha::Blend);
-                water
-            }
             Surface::Wall => self.palette.preset("wall"),
             Surface::Ceiling => self.palette.preset("ceiling"),
             Surface::Connector => self.palette.preset("stairs"),

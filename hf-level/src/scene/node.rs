@@ -6,7 +6,8 @@ use hf_synth::{Material, Part};
 pub struct Node {
     /// Unique in the scene, and the same after any edit elsewhere.
     pub name: String,
-    /// What it is part of: `terrain`, `water`, `connectors`, `buildings`, or `floor:` and a layer's name.
+    /// What it is part of: `terrain`, `water`, `connectors`, `buildings`, `floor:` and a layer's name, or
+    /// `fittings:` and the ID of the building whose doors and windows it shows.
     pub group: String,
     /// Its mesh and colliders.
     pub part: Part,

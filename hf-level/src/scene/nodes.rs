@@ -1,14 +1,12 @@
 //! Meshes a scene into named nodes.
 
-use hf_grid::{Cell, CellRect, HeightSource, InvalidValue, Layer, LayerStack, Transform};
-use hf_sdf::WaterSurface;
-use hf_synth::{
-    Collider, FloorRect, ItemId, Lod, Material, MaterialRange, Mesher, Part, Reconciler, Surface,
-};
+use hf_grid::{Cell, CellRect, Layer, LayerStack};
+use hf_synth::{FloorRect, ItemId, Lod, Material, Part, Reconciler};
 
-use super::Node;
-use super::blend::{dress_terrain, vertex_color};
-use crate::parallel::map_in_order;
+use super::blend::vertex_color;
+use super::{Node, Structures};
+use crate::extent::EVERYWHERE;
+use crate::parallel::{for_each_in, map_in_order};
 use crate::{Progress, Scene, Terrain};
 
 /// Quads along one side of a terrain node.
@@ -17,16 +15,8 @@ pub(crate) const TERRAIN_CHUNK: u32 = 64;
 const BATCH: usize = 256;
 
 impl Scene {
-    /// Makes [`Self::nodes`] mesh the terrain with as few triangles as keep its paint, and keep it within
-    /// this many metres of every sample. Its colliders are then those meshes. With `None`, each quad has two
-    /// triangles. Fails unless it is from 0 to 1,000,000.
-    pub fn set_max_error(&mut self, metres: Option<f32>) -> Result<(), InvalidValue> {
-        let check = |metres| InvalidValue::check("the greatest error", metres, 0.0..=1e6, "m");
-        self.max_error = metres.map(check).transpose()?;
-        Ok(())
-    }
-
-    /// Meshes the terrain, the water, the floors, the connectors and the buildings.
+    /// Meshes the terrain, the solids, the water, the floors, the connectors and the buildings, with
+    /// their [occlusion](hf_synth::Mesh::occlusion).
     pub fn nodes(&self) -> Vec<Node> {
         self.nodes_watched(()).unwrap_or_default()
     }
@@ -34,7 +24,7 @@ impl Scene {
     /// Like [`Self::nodes`], and reports its progress. Returns `None` if that cancels it.
     pub fn nodes_watched(&self, mut progress: impl Progress) -> Option<Vec<Node>> {
         let chunks: Vec<Cell> =
-            self.terrain.iter().flat_map(|terrain| terrain.chunks().cells()).collect();
+            self.terrain.iter().filter_map(Terrain::chunks).flat_map(|all| all.cells()).collect();
         // A reconciler takes the layers' dirty chunks, which may be another's.
         let (mut floors, mut layers) = (Reconciler::new(), LayerStack::new());
         if self.shared_nodes.is_none() {
@@ -50,6 +40,11 @@ impl Scene {
             floors.update_some(&mut layers, &self.connectors, BATCH.max(total / 32));
             report(before_buildings - chunks.len() - floors.pending())?;
         }
+        let own_structures = self
+            .shared_structures
+            .is_none()
+            .then(|| Structures::new(self, floors.parts(), EVERYWHERE));
+        let structures = self.shared_structures.iter().chain(&own_structures).next()?;
         let (mut nodes, mut done) = (Vec::new(), before_buildings - chunks.len());
         for (terrain, batch) in
             self.terrain.iter().flat_map(|t| chunks.chunks(BATCH).map(move |b| (t, b)))
@@ -58,20 +53,47 @@ impl Scene {
             done += batch.len();
             report(done)?;
         }
+        nodes.extend(self.cuts.keys().flat_map(|&tile| self.cut_nodes(tile)));
+        for batch in nodes.chunks_mut(BATCH) {
+            for_each_in(batch, |node| self.shade_tile_node(structures, node));
+            report(done)?;
+        }
         match &self.shared_nodes {
             Some(shared) => nodes.extend_from_slice(shared),
-            None => nodes.extend(self.terrain.iter().flat_map(|terrain| self.water_nodes(terrain))),
+            None => nodes.extend(self.water_nodes(CellRect::WORLD)),
         }
-        nodes.extend(floors.parts().map(|(id, part)| self.floor_node(id, part.clone())));
+        for batch in floors.parts().collect::<Vec<_>>().chunks(BATCH / 4) {
+            let shaded =
+                map_in_order(batch, |&(id, part)| self.shaded_floor_node(id, part, structures));
+            nodes.extend(shaded.into_iter().flatten());
+            report(done)?;
+        }
         for batch in self.buildings.iter().collect::<Vec<_>>().chunks(BATCH / 4) {
             nodes.extend(map_in_order(batch, |(id, house)| house.node(id, Lod::Near, false)));
+            nodes.extend(batch.iter().flat_map(|(id, house)| house.fitting_nodes(id)));
             done += batch.len();
             report(done)?;
         }
         Some(nodes)
     }
 
-    fn node(
+    /// The nodes that navigation needs. It reads the terrain's heights for itself, and needs no mesh of a
+    /// building.
+    pub(crate) fn nodes_off_the_ground(&self) -> Vec<Node> {
+        let mut nodes: Vec<_> = self.cuts.keys().flat_map(|&tile| self.cut_nodes(tile)).collect();
+        nodes.extend(self.buildings.iter().map(|(id, house)| house.bare_node(id)));
+        if let Some(shared) = &self.shared_nodes {
+            nodes.extend_from_slice(shared);
+            return nodes;
+        }
+        let mut floors = Reconciler::new();
+        floors.update(&mut self.layers.clone(), &self.connectors);
+        nodes.extend(floors.parts().filter_map(|(id, part)| self.floor_node(id, part.clone())));
+        nodes.extend(self.water_nodes(CellRect::WORLD));
+        nodes
+    }
+
+    pub(super) fn node(
         &self,
         name: String,
         group: String,
@@ -86,103 +108,37 @@ impl Scene {
         Node { name, group, part, materials }
     }
 
-    pub(crate) fn floor_node(&self, id: ItemId, mut part: Part) -> Node {
+    pub(crate) fn shaded_floor_node(
+        &self,
+        id: ItemId,
+        part: &Part,
+        structures: &Structures,
+    ) -> Option<Node> {
+        let mut node = self.floor_node(id, part.clone())?;
+        structures.shade_floor(id, &mut node.part);
+        Some(node)
+    }
+
+    /// `None` if solids have carved all of it away.
+    pub(crate) fn floor_node(&self, id: ItemId, mut part: Part) -> Option<Node> {
         if let ItemId::Ground(layer, chunk) = id {
             tint_ground(&self.layers[layer], chunk, &mut part);
         }
+        self.carve_floor(id, &mut part);
         let (layer, group) = match id {
             ItemId::Shell(layer, _) | ItemId::Ground(layer, _) => {
                 (Some(layer), format!("floor:{}", self.layers.name(layer)))
             }
             _ => (None, "connectors".to_owned()),
         };
-        self.node(id.display(&self.layers).to_string(), group, layer, part)
-    }
-
-    pub(crate) fn water_nodes(&self, terrain: &Terrain) -> Vec<Node> {
-        let mut sheets: Vec<_> =
-            terrain.sea.iter().map(|(_, sheet)| ("sea".to_owned(), sheet)).collect();
-        for shape in &terrain.shapes {
-            let is_new = |sheet: &&WaterSurface| sheets.iter().all(|(_, other)| other != sheet);
-            if let Some(sheet) =
-                shape.water.as_ref().filter(|s| !s.indices().is_empty()).filter(is_new)
-            {
-                // A shape in a snapshot may have the ID of a later one.
-                let mut name = format!("water:{}", shape.id);
-                while sheets.iter().any(|(other, _)| *other == name) {
-                    name.push('+');
-                }
-                sheets.push((name, sheet));
-            }
-        }
-        let node = |(name, sheet): (String, &WaterSurface)| {
-            let (mut part, origin) = (Part::default(), sheet.origin());
-            part.transform = Transform::IDENTITY.shifted(origin.map(f64::from));
-            let mesh = &mut part.mesh;
-            (mesh.positions, mesh.indices) = (sheet.positions().to_vec(), sheet.indices().to_vec());
-            keep_inside(mesh, origin, terrain);
-            mesh.normals = vec![[0.0, 1.0, 0.0]; mesh.positions.len()];
-            mesh.uvs =
-                mesh.positions.iter().map(|[x, _, z]| [origin[0] + x, origin[2] + z]).collect();
-            mesh.ranges.push(MaterialRange {
-                surface: Surface::Water,
-                indices: 0..mesh.indices.len() as u32,
-            });
-            self.node(name, "water".to_owned(), None, part)
-        };
-        sheets.into_iter().map(node).filter(|node| !node.part.mesh.is_empty()).collect()
-    }
-
-    pub(crate) fn terrain_nodes(&self, terrain: &Terrain, chunks: &[Cell]) -> Vec<Node> {
-        let node = |mesher: &mut Mesher, &[x, z]: &Cell| {
-            let (quads, mut part) = (CellRect::of_chunk([x, z], TERRAIN_CHUNK), Part::default());
-            if let Some(metres) = self.max_error {
-                let Terrain { heights, weights, .. } = terrain;
-                let meshed = mesher.adaptive_painted_terrain(
-                    heights,
-                    weights,
-                    quads,
-                    metres,
-                    &mut part.mesh,
-                );
-                part.transform = meshed.expect("the error was checked as it was set");
-                part.colliders.push(Collider::from_mesh(&part.mesh));
-            } else {
-                part.transform = mesher.terrain(&terrain.heights, quads, &mut part.mesh);
-                part.colliders.extend(Collider::from_terrain(&terrain.heights, quads));
-            }
-            let mut node = self.node(terrain_name([x, z]), "terrain".to_owned(), None, part);
-            if !terrain.materials.is_empty() {
-                node.materials = dress_terrain(terrain, quads, &mut node.part.mesh);
-            }
-            Some(node).filter(|node| !node.part.mesh.is_empty())
-        };
-        #[cfg(feature = "parallel")]
+        let mut node = self.node(id.display(&self.layers).to_string(), group, layer, part);
+        if let ItemId::Connector(ends) = id
+            && let Some(look) = self.connector_looks.get(&ends)
         {
-            use rayon::prelude::*;
-            chunks.par_iter().map_init(Mesher::new, node).flatten_iter().collect()
+            node.materials.fill(look.material.clone());
         }
-        #[cfg(not(feature = "parallel"))]
-        {
-            let mut mesher = Mesher::new();
-            chunks.iter().filter_map(|chunk| node(&mut mesher, chunk)).collect()
-        }
+        (!node.part.mesh.is_empty()).then_some(node)
     }
-}
-
-/// Ends a sheet of water at the terrain's edge.
-fn keep_inside(mesh: &mut hf_synth::Mesh, origin: [f32; 3], terrain: &Terrain) {
-    let (grid, bounds) = (terrain.heights.grid(), terrain.heights.bounds());
-    let [min, max] = [bounds.min(), bounds.max()].map(|corner| grid.position(corner));
-    for (point, axis) in (0..mesh.positions.len()).flat_map(|point| [(point, 0), (point, 1)]) {
-        let [least, most] = [min, max].map(|end| (end[axis] - f64::from(origin[2 * axis])) as f32);
-        mesh.positions[point][2 * axis] = mesh.positions[point][2 * axis].clamp(least, most);
-    }
-    let faces_up = |triangle: &&[u32; 3]| {
-        let [a, b, c] = triangle.map(|index| mesh.positions[index as usize]);
-        (b[2] - a[2]) * (c[0] - a[0]) > (b[0] - a[0]) * (c[2] - a[2])
-    };
-    mesh.indices = mesh.indices.as_chunks().0.iter().filter(faces_up).flatten().copied().collect();
 }
 
 pub(crate) fn terrain_name([x, z]: Cell) -> String {
@@ -191,9 +147,13 @@ pub(crate) fn terrain_name([x, z]: Cell) -> String {
 
 impl Terrain {
     /// The chunks that have quads.
-    pub(crate) fn chunks(&self) -> CellRect {
-        CellRect::new(self.samples.min(), self.samples.max().map(|c| c - 1)).chunks(TERRAIN_CHUNK)
+    pub(crate) fn chunks(&self) -> Option<CellRect> {
+        Some(quads_of(self.samples)?.chunks(TERRAIN_CHUNK))
     }
+}
+
+pub(super) fn quads_of(samples: CellRect) -> Option<CellRect> {
+    (samples.area() > 1).then(|| CellRect::new(samples.min(), samples.max().map(|c| c - 1)))
 }
 
 /// Colours each vertex with the slots' tints, mixed as the filled cells round it mix them.

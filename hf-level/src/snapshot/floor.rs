@@ -1,4 +1,5 @@
 //! A layer's tile is its rows of cells, each filled cell's paint and wall height, and its edges.
+//! An edge is listed once for each of its openings.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +8,7 @@ use hf_grid::{Axis, Cell, CellPaint, CellRect, Edge, Layer, Opening};
 use super::packing::{pack, push_words, take_words, tile_of, unpack};
 use crate::document::FloorSnapshot;
 
-const MAX_TILE_BYTES: usize = 1 << 18;
+const MAX_TILE_BYTES: usize = 1 << 20;
 /// Stands for no height. It is a NaN, so no real one has these bits.
 const NONE: u32 = u32::MAX;
 
@@ -41,8 +42,7 @@ pub(crate) fn copy_cells(from: &Layer, to: &mut Layer, cells: CellRect) -> bool 
         }
         let edges: Vec<_> = from.edges_in(part).chain(to.edges_in(part)).collect();
         for (edge, _) in edges {
-            changed |= to.set_partition(edge, from.edge(edge).partition);
-            changed |= to.set_opening(edge, from.edge(edge).opening);
+            changed |= to.copy_edge(edge, from);
         }
     }
     changed
@@ -70,10 +70,12 @@ fn tiles_of(layer: &Layer) -> Vec<String> {
         );
         let edges = layer.edges_in(cells).flat_map(|(edge, state)| {
             let flags = u32::from(edge.along == Axis::Z) << 1 | u32::from(state.partition);
-            let (sill, height) =
-                (state.opening.map(|o| o.sill()), state.opening.and_then(|o| o.height()));
-            let [sill, height] = [sill, height].map(|metres| metres.map_or(NONE, f32::to_bits));
-            [(cells.index(edge.corner) as u32) << 2 | flags, sill, height]
+            let key = (cells.index(edge.corner) as u32) << 2 | flags;
+            let gaps = state
+                .openings()
+                .map(|gap| [gap.sill().to_bits(), gap.height().map_or(NONE, f32::to_bits)]);
+            let gaps = gaps.chain(state.opening.is_none().then_some([NONE; 2]));
+            gaps.flat_map(move |[sill, height]| [key, sill, height])
         });
         push_words(edges, &mut bytes);
         pack(tile, &bytes)
@@ -100,10 +102,9 @@ fn read_tile(layer: &mut Layer, cells: CellRect, mut bytes: &[u8], ids: &[u8]) -
         let along = if key & 2 == 0 { Axis::X } else { Axis::Z };
         let edge = Edge { corner: [cells.min()[0] + x, cells.min()[1] + z], along };
         layer.set_partition(edge, key & 1 == 1);
-        layer.set_opening(
-            edge,
-            metres(sill).map(|sill| Opening::new(sill, metres(height))).transpose().ok()?,
-        );
+        if let Some(sill) = metres(sill) {
+            layer.add_opening(edge, Opening::new(sill, metres(height)).ok()?).ok()?;
+        }
     }
     Some(())
 }

@@ -3,12 +3,15 @@
 use hf_grid::{CellRect, Layer, LayerId, LayerStack};
 use hf_synth::Connector;
 
-use crate::Scene;
+use super::hashes::with_files;
+use crate::document::file_stem;
+use crate::evaluator::Program;
 use crate::extent::{
     Extent, extent_of_cells, extent_of_cuboid, holds, meet, middle, rounded_out, union,
 };
 use crate::hash::{Key, content_hash};
 use crate::snapshot::copy_cells;
+use crate::{Resolver, Scene};
 
 #[derive(Clone, Copy)]
 enum What {
@@ -34,12 +37,13 @@ pub(super) struct Floors {
 }
 
 impl Floors {
-    /// `layer_hash` covers all of a layer but for its cells.
-    pub fn new(scene: &Scene, mut layer_hash: impl FnMut(LayerId) -> u128) -> Self {
+    pub fn new(scene: &Scene, program: &Program, files: &mut dyn Resolver) -> Self {
         let (mut blank, mut pieces) = (scene.layers.clone(), Vec::new());
         let mut hashes = std::collections::BTreeMap::new();
         for (id, layer) in scene.layers.iter() {
-            let hash = *hashes.entry(id).or_insert(layer_hash(id));
+            // This covers all of a layer but for its cells.
+            let (keys, names) = program.layer_sources(id);
+            let hash = *hashes.entry(id).or_insert(with_files(keys, names, files));
             blank[id] = without_cells(layer);
             pieces.extend(layer.chunks().into_iter().map(|chunk| {
                 let cells = CellRect::of_chunk(chunk, layer.chunk_size());
@@ -53,6 +57,10 @@ impl Floors {
             let Ok(room) = connector.cuboid(&scene.layers) else { continue };
             let (mut key, mut extent) = (Key::default(), extent_of_cuboid(&room));
             key.add(content_hash(&crate::document::AutoConnectors::from(connector.style())));
+            if let Some(look) = scene.connector_looks.get(&connector.ends()) {
+                let file = file_stem(&look.name).map(|_| look.name.clone());
+                key.add(with_files(content_hash(&look.name), file.as_slice(), files));
+            }
             let middle = middle(extent);
             for end in connector.ends() {
                 key.add(hashes[&end.layer]);
@@ -69,11 +77,19 @@ impl Floors {
         Self { blank, pieces }
     }
 
-    /// The pieces that bear on those in `owned`, or that lie in `obstacles`.
-    pub fn near(&self, owned: Extent, obstacles: Extent) -> Vec<&Piece> {
+    /// Round an extent, and round each piece whose middle is in it.
+    pub fn round_own(&self, owned: Extent) -> Extent {
+        let own = self.pieces.iter().filter(|piece| meet(rounded_out([piece.middle; 2]), owned));
+        own.fold(owned, |all, piece| union(all, piece.extent))
+    }
+
+    /// The pieces that bear on those in `owned`, or on those that meet `cut`, or that lie in `obstacles`.
+    pub fn near(&self, owned: Extent, cut: Option<Extent>, obstacles: Extent) -> Vec<&Piece> {
         let all = || self.pieces.iter();
         // Rounding decides a middle that is right on the border, so both sides have such a piece.
-        let own = all().filter(|piece| meet(rounded_out([piece.middle; 2]), owned));
+        let is_cut = |piece: &Piece| cut.is_some_and(|cut| meet(piece.extent, cut));
+        let own =
+            all().filter(|piece| meet(rounded_out([piece.middle; 2]), owned) || is_cut(piece));
         let touched = own.fold(obstacles, |all, piece| union(all, piece.extent));
         // A connector is built only where its landings are.
         let is_connector = |piece: &&Piece| matches!(piece.what, What::Connector(_));
@@ -119,7 +135,7 @@ fn copy_chunk(from: &Layer, to: &mut Layer, cells: CellRect) {
     copy_cells(from, to, cells);
     for (edge, state) in from.edges_in(cells.grown(1)).filter(|(_, state)| state.opening.is_some())
     {
-        to.set_opening(edge, state.opening);
+        state.openings().for_each(|opening| _ = to.add_opening(edge, opening));
     }
 }
 
@@ -155,8 +171,8 @@ fn hash_of(layer: &Layer, cells: CellRect, layer_hash: u128) -> u128 {
         }
     }
     for (edge, state) in layer.edges_in(cells.grown(1)) {
-        let opening = state.opening.map(|opening| (opening.sill(), opening.height()));
-        key.add(content_hash(&(edge.cells(), state.partition, opening)));
+        let openings: Vec<_> = state.openings().map(|gap| (gap.sill(), gap.height())).collect();
+        key.add(content_hash(&(edge.cells(), state.partition, openings)));
     }
     key.finish()
 }

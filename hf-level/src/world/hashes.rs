@@ -3,20 +3,24 @@
 use hf_grid::HeightSource;
 use rustc_hash::FxHashMap;
 
+use crate::cutting::{CheckedSolid, Form};
 use crate::document::TerrainDef;
 use crate::document::is_file_name;
 use crate::evaluator::{Dependencies, OpId, Peak, Program};
 use crate::hash::{Key, content_hash};
 use crate::parts::Parts;
+use crate::standing::CheckedObject;
 use crate::{Level, Object, Resolver, Scene};
 
 pub(super) struct Hashes {
     /// Of what bears on every region.
     pub settings: u128,
+    pub navigation: u128,
     /// With a long probe, the hash covers all that this depends on, and the peak is its own.
     ops: FxHashMap<OpId, (u128, Peak)>,
     /// These are in the program's order.
     pub buildings: Vec<u128>,
+    pub solids: Vec<u128>,
     pub objects: Vec<u128>,
     pub scatters: Vec<u128>,
 }
@@ -26,9 +30,11 @@ impl Hashes {
         let parts = Parts { own: level, included: &program.included };
         let mut hashes = Self {
             settings: with_files(of_settings(parts), &program.material_files, files),
+            navigation: content_hash(&level.navigation),
             ops: FxHashMap::default(),
             buildings: Vec::new(),
             objects: program.objects.iter().map(|object| of_object(object, files)).collect(),
+            solids: scene.solids.iter().map(|solid| of_solid(solid, files)).collect(),
             scatters: Vec::new(),
         };
         for (blueprint, _) in &program.blueprints {
@@ -42,7 +48,7 @@ impl Hashes {
             let clearings: Vec<_> =
                 checked.clearings.iter().map(|clearing| &clearing.def).collect();
             hashes.scatters.push(with_files(
-                content_hash(&(&checked.def, clearings)),
+                content_hash(&(&checked.def, &checked.item, checked.part, clearings)),
                 &checked.files,
                 files,
             ));
@@ -53,6 +59,9 @@ impl Hashes {
         for (op, entry) in program.graph.iter() {
             let own = with_files(content_hash(&(&entry.id, &entry.source)), &entry.files, files);
             hashes.ops.insert(op, (own, Peak::default()));
+        }
+        // A filter may measure from a later shape.
+        for (op, _) in program.graph.iter() {
             if let Some(needs) = program.graph.long_probe_dependencies(bounds, op) {
                 hashes.ops.insert(op, hashes.of_ground(&needs));
             }
@@ -78,10 +87,28 @@ pub(super) fn with_files(hash: u128, names: &[String], files: &mut dyn Resolver)
     key.finish()
 }
 
-fn of_object(object: &Object, files: &mut dyn Resolver) -> u128 {
-    let Object { id, model, position, rotation, scale, props, follows_terrain } = object;
+/// A sweep's lines may come from the terrain's shapes, which its own keys only name.
+fn of_solid(solid: &CheckedSolid, files: &mut dyn Resolver) -> u128 {
+    let lines = if let Form::Sweep { lines, .. } = &solid.form { &lines[..] } else { &[] };
+    let lines: Vec<Vec<_>> = lines.iter().map(|line| line.stations().collect()).collect();
+    with_files(content_hash(&(&solid.def, lines)), &solid.files, files)
+}
+
+fn of_object(checked: &CheckedObject, files: &mut dyn Resolver) -> u128 {
+    let Object { id, model, position, rotation, scale, volume, fit, props } = &checked.object;
     let model = model.as_ref().map(|model| model.name.clone());
-    let hash = content_hash(&(id, &model, position, rotation, scale, props, follows_terrain));
+    let hash = content_hash(&(
+        id,
+        &model,
+        position,
+        rotation,
+        scale,
+        format!("{volume:?}"),
+        fit,
+        props,
+        &checked.support,
+        &checked.row,
+    ));
     with_files(hash, model.filter(|name| is_file_name(name)).as_slice(), files)
 }
 

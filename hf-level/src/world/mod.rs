@@ -2,6 +2,7 @@
 
 mod floors;
 mod hashes;
+mod navigation;
 mod region;
 
 pub use region::RegionPlan;
@@ -17,8 +18,8 @@ use crate::ground::{Channel, SampleSet, unwatched};
 use crate::include::read_includes;
 use crate::parts::Parts;
 use crate::problem::Place;
-use crate::scene::TERRAIN_CHUNK;
-use crate::{Level, Observations, Problem, Resolver, ResultStore, Scene, Terrain};
+use crate::scene::{REGION_SIDE, TERRAIN_CHUNK};
+use crate::{Level, Observations, Problem, Progress, Resolver, ResultStore, Scene, Terrain};
 use floors::Floors;
 use hashes::Hashes;
 
@@ -52,6 +53,9 @@ pub struct World {
     floors: Floors,
     hashes: Hashes,
     store: Option<Arc<dyn ResultStore>>,
+    /// How far from its middle anything has a say in a tile of navigation.
+    halo: f64,
+    places: crate::navigation::Places,
     side: u32,
     budget: u64,
 }
@@ -82,17 +86,22 @@ impl World {
         program.warnings = program.report(&Observations::default(), None, false).warnings;
         let checked = evaluation.scene;
         let hashes = Hashes::new(level, &program, &checked, files);
-        let floors = Floors::new(&checked, |layer| {
-            let (keys, names) = program.layer_sources(layer);
-            hashes::with_files(keys, names, files)
-        });
+        let floors = Floors::new(&checked, &program, files);
+        let halo = program
+            .navigation
+            .as_ref()
+            .map_or(0.0, |all| crate::navigation::halo(all, &program, &checked));
+        let places =
+            crate::navigation::Places::new(Parts { own: level, included: &program.included });
         Ok(Self {
+            halo,
+            places,
             program,
             checked,
             floors,
             hashes,
             store: files.store(),
-            side: 1024,
+            side: REGION_SIDE,
             budget: 1 << 30,
         })
     }
@@ -123,7 +132,7 @@ impl World {
 
     /// The indices of all regions.
     pub fn regions(&self) -> CellRect {
-        let chunks = self.blank_terrain().map_or([0, 0].into(), Terrain::chunks);
+        let chunks = self.blank_terrain().and_then(Terrain::chunks).unwrap_or([0, 0].into());
         chunks.chunks(self.side / TERRAIN_CHUNK)
     }
 
@@ -150,6 +159,24 @@ impl World {
     /// ```
     pub fn report(&self, observations: &Observations) -> Report {
         self.program.report(observations, self.blank_terrain(), true)
+    }
+
+    /// Does the one coarse pass over the whole world that `valleys`, `rivers`, a road that finds its way
+    /// or a filter by flow needs. Call it before building regions side by side, or each of the first
+    /// few does that for itself. It does nothing the second time. Fails if it is cancelled.
+    pub fn survey(&self, mut progress: impl Progress) -> Result<(), Problem> {
+        let (graph, Some(terrain)) = (&self.program.graph, self.blank_terrain()) else {
+            return Ok(());
+        };
+        let surveys: Vec<_> = graph.iter().filter(|one| graph.surveys.contains(&one.0)).collect();
+        for (done, &(op, _)) in surveys.iter().enumerate() {
+            let (mut ground, count) = (Ground::default(), surveys.len() as f32);
+            ground.store = self.store.clone();
+            ground.find(graph, &mut terrain.blank(), op, &mut |part| {
+                progress.report((done as f32 + part) / count)
+            })?;
+        }
+        Ok(())
     }
 
     /// Works out what a region depends on, which is quick. Fails if there is no such region, or if its

@@ -10,9 +10,10 @@ use super::floors::Piece;
 use crate::check::Footing;
 use crate::document::Item;
 use crate::evaluator::{Evaluation, Peak, Scope, View, samples_under};
-use crate::extent::{EVERYWHERE, Extent, holds, in_plan, middle};
+use crate::extent::{EVERYWHERE, Extent, grown, holds, in_plan, meet, middle, union};
 use crate::ground::Channel;
 use crate::hash::Key;
+use crate::scene::{SHADE_REACH, Structures};
 use crate::{Node, Problem, Progress, Scene};
 
 /// One region of a [`World`], ready to build.
@@ -23,6 +24,8 @@ pub struct RegionPlan<'a> {
     /// What it covers, which for an outer region has no end.
     extent: Extent,
     floors: Vec<&'a Piece>,
+    /// What its navigation is built from.
+    surroundings: Option<Box<Self>>,
     hash: u128,
     bytes: u64,
 }
@@ -35,10 +38,32 @@ impl std::fmt::Debug for RegionPlan<'_> {
 
 impl<'a> RegionPlan<'a> {
     pub(super) fn new(world: &'a World, region: Cell) -> Result<Self, Problem> {
-        let (program, hashes, terrain) = (&world.program, &world.hashes, world.blank_terrain());
         let (samples, extent) = bounds_of(world, region);
+        let mut plan = Self::over(world, region, samples, extent)?;
+        if let Some(around) = world.surroundings(extent)? {
+            let mut key = Key::default();
+            [plan.hash, around.hash, world.hashes.navigation]
+                .into_iter()
+                .for_each(|hash| key.add(hash));
+            (plan.hash, plan.bytes) = (key.finish(), plan.bytes + around.bytes);
+            plan.surroundings = Some(around.into());
+        }
+        Ok(plan)
+    }
+
+    /// The plan of some whole chunks of the terrain, and of what stands in an extent.
+    pub(super) fn over(
+        world: &'a World,
+        region: Cell,
+        samples: Option<CellRect>,
+        extent: Extent,
+    ) -> Result<Self, Problem> {
+        let (program, hashes, terrain) = (&world.program, &world.hashes, world.blank_terrain());
         let scope = Scope::new(program, &world.checked, View::Region(samples, extent));
-        let floors = world.floors.near(extent, scope.obstacles);
+        // The floors that shade its own are meshed too, and so are needed with their neighbours.
+        let shading = grown(world.floors.round_own(extent), SHADE_REACH + 1.0);
+        let meshed = scope.cut_floors.into_iter().fold(shading, union);
+        let floors = world.floors.near(extent, Some(meshed), scope.obstacles);
 
         let (mut key, mut bytes) = (Key::default(), 0);
         key.add(hashes.settings);
@@ -55,9 +80,13 @@ impl<'a> RegionPlan<'a> {
         }
         scope.buildings.iter().for_each(|&at| key.add(hashes.buildings[at]));
         floors.iter().for_each(|piece| key.add(piece.hash));
+        scope.solids.iter().for_each(|&at| key.add(hashes.solids[at]));
         let objects = program.objects.iter().zip(&hashes.objects);
         objects
-            .filter(|(one, _)| holds(extent, in_plan(one.position)))
+            .filter(|(one, _)| {
+                holds(extent, one.home())
+                    || one.footprint.as_ref().is_some_and(|foot| meet(foot.extent, scope.obstacles))
+            })
             .for_each(|(_, hash)| key.add(*hash));
         if let Some(terrain) = terrain {
             let (graph, wanted) = (&program.graph, (&scope.ground, &Channel::ALL[..]));
@@ -66,11 +95,22 @@ impl<'a> RegionPlan<'a> {
             let (hash, peak) = hashes.of_ground(&needs);
             world.check_peak(peak, &program.terrain_place)?;
             key.add(hash);
+            let exact = samples.map(|samples| world.checked.exact_samples(terrain, samples));
+            exact.into_iter().flatten().for_each(|samples| key.add_rect(samples));
             // A later erosion elsewhere takes the flow maps away.
             key.add(graph.has_runoff(samples.unwrap_or(terrain.samples)).into());
             bytes = peak.bytes;
         }
-        Ok(Self { world, region, samples, extent, floors, hash: key.finish(), bytes })
+        Ok(Self {
+            world,
+            region,
+            samples,
+            extent,
+            floors,
+            surroundings: None,
+            hash: key.finish(),
+            bytes,
+        })
     }
 
     /// The terrain's samples in the region. Neighbours share a row.
@@ -98,31 +138,50 @@ impl<'a> RegionPlan<'a> {
     /// shift with edits far away, so each has its edit's ID as its `place`, and the scene has
     /// [`observations`](Scene::observations) in place of warnings.
     pub fn build(&self, mut progress: impl Progress) -> Result<Scene, Problem> {
+        let Some(around) = &self.surroundings else {
+            return self.evaluate(&mut |done| progress.report(done));
+        };
+        let around = around.evaluate(&mut |done| progress.report(done / 3.0))?;
+        let navigation = self
+            .world
+            .navigate(self.extent, around, &mut |done| progress.report((1.0 + done) / 3.0))?;
+        Ok(Scene { navigation, ..self.evaluate(&mut |done| progress.report((2.0 + done) / 3.0))? })
+    }
+
+    fn evaluate(&self, progress: crate::ground::Watcher) -> Result<Scene, Problem> {
         let (world, checked) = (self.world, &self.world.checked);
         let (layers, connectors) = world.floors.only(checked, self.floors.iter().copied());
         let scene = Scene {
             terrain: checked.terrain.clone(),
             limits: checked.limits,
+            structures: checked.structures.clone(),
             palette: checked.palette.clone(),
             looks: checked.looks.clone(),
+            connector_looks: checked.connector_looks.clone(),
+            open_to_sky: checked.open_to_sky.clone(),
+            works_looks: checked.works_looks.clone(),
+            solids: checked.solids.clone(),
             ..Scene::from_layers(layers, connectors)
         };
         let mut evaluation = Evaluation::once(scene, View::Region(self.samples, self.extent));
         evaluation.ground.store = world.store.clone();
-        evaluation.finish(&world.program, &mut |done| progress.report(done))?;
+        evaluation.finish(&world.program, progress)?;
         let mut scene = evaluation.scene;
-        scene.shared_nodes = Some(self.shared_nodes(&mut scene));
+        let structures = Structures::round(&scene, world.floors.round_own(self.extent));
+        scene.shared_nodes = Some(self.shared_nodes(&mut scene, &structures));
+        scene.shared_structures = Some(structures);
         self.keep_own(&mut scene);
         Ok(scene)
     }
 
     /// Its part of the meshes that depend on what lies across its borders.
-    fn shared_nodes(&self, scene: &mut Scene) -> Vec<Node> {
+    fn shared_nodes(&self, scene: &mut Scene, structures: &Structures) -> Vec<Node> {
         let mut floors = Reconciler::new();
         floors.set_window(Some(self.extent));
         floors.update(&mut scene.layers, &scene.connectors);
-        let water = scene.terrain.iter().flat_map(|terrain| scene.water_nodes(terrain));
-        let floors = floors.parts().map(|(id, part)| scene.floor_node(id, part.clone()));
+        let water = self.samples.iter().flat_map(|&samples| scene.water_nodes(samples));
+        let floors =
+            floors.parts().filter_map(|(id, part)| scene.shaded_floor_node(id, part, structures));
         water.filter_map(|node| self.own_water(node)).chain(floors).collect()
     }
 
@@ -164,6 +223,9 @@ impl<'a> RegionPlan<'a> {
                     mesh.positions.push(whole.positions[corner]);
                     mesh.normals.push(whole.normals[corner]);
                     mesh.uvs.push(whole.uvs[corner]);
+                    mesh.uvs2.push(whole.uvs2[corner]);
+                    mesh.colors.push(whole.colors[corner]);
+                    mesh.flow.push(whole.flow[corner]);
                     mesh.positions.len() as u32 - 1
                 });
                 mesh.indices.push(copy);

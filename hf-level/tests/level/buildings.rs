@@ -133,6 +133,11 @@ fn a_bad_building_is_refused_at_its_key() {
         ),
         (base().colors([("wal", "ff0000")]), "colors.wal: the palette has no row"),
         (base().upper(["#?"]), "upper[0]: row 1, column 2 has '?'"),
+        (base().grid(2.0), "grid: it must be from 2.8 to 6"),
+        (
+            base().style("steampunk").grid(2.8),
+            "grid: the style's openings.window does not suit 2.8 m",
+        ),
         (base().storeys(0u32), "storeys: it must be from 1 to 16, got 0"),
         (base().openings([door]), "openings[0]: no door fits the east wall"),
         (base().y(1.0).ground(Grounding::Steps), "y: give `y` or `ground: steps`"),
@@ -155,4 +160,22 @@ fn buildings_that_overlap_get_a_warning_and_folded_rows_an_error() {
     let folded =
         Level::new().buildings([house("a", [0.0, 0.0]).plan("aa ab\n")]).build(&mut NoFiles);
     assert!(folded.unwrap_err().message.starts_with("this is one row with spaces"));
+}
+
+#[test]
+fn a_wider_grid_makes_a_wider_house_on_a_wider_pad() {
+    let scene = hillside(vec![house("a", [0.0; 2]).grid(5.0)]).build(&mut NoFiles).unwrap();
+    let last_room =
+        scene.buildings["a"].building.rooms().map(|(_, [_, most])| most[0]).reduce(f32::max);
+    assert_eq!(last_room, Some(15.0));
+    assert!((height(&scene, [15.0, 10.0]) - height(&scene, [0.0, 0.0])).abs() < 1e-3);
+}
+
+#[test]
+fn doors_and_glass_are_nodes_of_their_own_that_stop_nobody() {
+    let level = Level::new().buildings([house("a", [0.0; 2]).plan("ab").windows(1.0)]);
+    let nodes = level.build(&mut NoFiles).unwrap().nodes();
+    let fittings = nodes.iter().filter(|node| node.group == "fittings:a");
+    let found: Vec<_> = fittings.map(|node| (&*node.name, node.part.colliders.len())).collect();
+    assert_eq!(found, [("windows:a", 0), ("door:a:0", 0), ("door:a:1", 0)]);
 }

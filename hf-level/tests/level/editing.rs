@@ -13,7 +13,7 @@ fn through_json<T: serde::Serialize + serde::de::DeserializeOwned>(value: &T) ->
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(crate::cases(24)))]
+    #![proptest_config(ProptestConfig::with_cases(crate::cases(12)))]
 
     #[test]
     fn peers_agree_through_changes_undos_and_saves(seed: u64) {

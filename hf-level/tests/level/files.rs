@@ -7,7 +7,7 @@ use hf_level::{FileError, Level, Resolver};
 use serde_json::{Value, json};
 
 /// Every file is the same image of 3 by 2 pixels, which no turn or flip leaves alike, or
-/// the same level. Only `dem` differs: it has a true scale and a void.
+/// the same level. Only two differ: `dem` has a true scale and a void, and `creased` is rough.
 pub struct OneImage;
 
 impl Resolver for OneImage {
@@ -17,6 +17,10 @@ impl Resolver for OneImage {
                 Raster::new_with_voids(3, vec![1.0, 2.0, 3.0, 4.0, 5.0, f32::NAN], None)?
                     .with_spacing([4.0, 2.0])?,
             ));
+        }
+        if file == "creased" {
+            let values = (0..25).map(|pixel| (pixel * pixel % 7) as f32).collect();
+            return Ok(Arc::new(Raster::new(5, values, Some(10.0))?));
         }
         Ok(Arc::new(Raster::new(3, vec![0.0, 400.0, 800.0, 200.0, 600.0, 1000.0], Some(1000.0))?))
     }

@@ -136,14 +136,38 @@ fn work_past_the_limits_is_refused_before_it_is_done() {
 }
 
 #[test]
+fn a_door_and_a_window_share_an_edge_and_stay_so_in_a_snapshot() {
+    let opening = |sill, height| json!({"opening": {"from": [1, 6], "to": [3, 6], "sill": sill, "height": height}});
+    let edits = [rect([0, 0], [5, 5]), opening(2.3, 0.3), opening(0.0, 2.3)];
+    let mut document = crate::document(json!({"floors": [{"id": "hall", "edits": edits}]}));
+    for _ in 0..2 {
+        let scene = document.level().build(&mut crate::OneImage).unwrap();
+        let edge = hf_grid::Edge { corner: [2, 6], along: hf_grid::Axis::X };
+        let state = scene.layers.iter().next().unwrap().1.edge(edge);
+        assert!(state.openings().map(|gap| gap.sill()).eq([0.0, 2.3]) && scene.warnings.is_empty());
+        document.apply(document.collapse_floor("hall", 0, &mut crate::OneImage).unwrap()).unwrap();
+    }
+    let nine = (0..9).map(|index| opening(f64::from(index) * 0.2, 0.1));
+    let edits: Vec<_> = [rect([0, 0], [5, 5])].into_iter().chain(nine).collect();
+    assert_eq!(
+        build(json!({"floors": [{"edits": edits}]})).unwrap_err().place,
+        "floors[0].edits[9].opening"
+    );
+}
+
+#[test]
 fn likely_slips_get_a_warning() {
     let opening = |sill, height| json!({"opening": {"from": [1, 6], "to": [3, 6], "sill": sill, "height": height}});
     let room = rect([0, 0], [5, 5]);
     let twins = json!([{"id": "a", "edits": [room]}, {"id": "b", "edits": [room]}]);
     for (level, expected) in [
         (
-            json!({"floors": [{"edits": [room, opening(0.0, 2.0), opening(2.3, 0.3)]}]}),
+            json!({"floors": [{"edits": [room, opening(0.0, 2.0), opening(1.9, 0.3)]}]}),
             "replaces an earlier opening",
+        ),
+        (
+            json!({"floors": [{"cell": 0.25, "edits": [rect([0, 0], [1, 5]), opening(0.0, 2.0)]}]}),
+            "it is 0.5 m wide, but finds a wall to open along only 0.25 m",
         ),
         (json!({"floors": [{"edits": [room, opening(4.0, 2.0)]}]}), "does not reach its sill"),
         (

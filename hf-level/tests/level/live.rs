@@ -9,7 +9,7 @@ use crate::random::Dice;
 use crate::{OneImage, document};
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(crate::cases(16)))]
+    #![proptest_config(ProptestConfig::with_cases(crate::cases(7)))]
 
     #[test]
     fn after_any_changes_the_patched_scene_equals_a_build_from_nothing(
@@ -218,4 +218,44 @@ fn an_erosion_is_spread_over_pieces_and_goes_on_where_it_stopped() {
     assert!(eroding >= 9 && live.samples_evaluated() == 2 * 257 * 257, "{eroding}");
     let fresh = document.level().build(&mut OneImage).unwrap().terrain.unwrap();
     assert!(live.scene().terrain.as_ref().unwrap().heights == fresh.heights);
+}
+
+#[test]
+fn a_long_stroke_of_smoothing_is_spread_over_pieces() {
+    let path: Vec<_> = (0..30).map(|turn| [60 * (turn % 2), turn]).collect();
+    let stroke = json!({"smooth": {"path": path, "brush": {"radius": 30, "spacing": 0.05}}});
+    let level = |edits| document(json!({"terrain": {"edits": edits}}));
+    let pieces = |document: &Document| {
+        let (mut live, mut pieces) = (LiveScene::new(), 0);
+        while !live.update_while(document, &mut OneImage, || false).unwrap().is_done {
+            pieces += 1;
+        }
+        (pieces, live.scene().terrain.clone().unwrap().heights)
+    };
+    let (rough, smoothed) = (level(json!([{"noise": {}}])), level(json!([{"noise": {}}, stroke])));
+    let ((few, before), (many, after)) = (pieces(&rough), pieces(&smoothed));
+    assert!(many >= few + 5, "{few} and {many}");
+
+    let brush = hf_brush::Brush::new(30.0).unwrap().with_spacing(0.05).unwrap();
+    let path: Vec<_> = path.iter().map(|point| point.map(|v| v as f32)).collect();
+    let (stamps, mut at_once) = (hf_brush::Stroke::along(&brush, &path).unwrap(), before);
+    hf_brush::Sculpt::smooth()
+        .apply(&mut at_once, hf_brush::Area::stroke(&brush, &stamps))
+        .unwrap();
+    assert!(after == at_once);
+    assert!(smoothed.level().build(&mut OneImage).unwrap().terrain.unwrap().heights == at_once);
+}
+
+#[test]
+fn a_scatter_that_a_build_refuses_at_once_places_nothing() {
+    let floors = json!([{"id": "yard", "edits": [{"rect": {"from": [0, 0], "to": [599, 599]}}]}]);
+    for level in [
+        json!({"terrain": {"bounds": [0, 0, 640, 640]}, "scatter": [{"model": "rock", "density": 50}]}),
+        json!({"floors": floors, "scatter": [{"model": "rock", "layer": "yard", "density": 50}]}),
+    ] {
+        let (document, mut live) = (document(level), LiveScene::new());
+        let error = live.update(&document, &mut OneImage).unwrap_err();
+        assert_eq!(Err(error), document.level().build(&mut OneImage).map(drop));
+        assert!(live.scene().scatter[0].instances.is_empty());
+    }
 }

@@ -1,19 +1,28 @@
 //! Levels built from documents.
 
 mod buildings;
+mod crossings;
+mod cuts;
 mod editing;
 mod files;
 mod floors;
 mod import;
 mod include;
+mod land;
 mod live;
 mod mirror;
+mod navigation;
+mod objects;
+mod occlusion;
 mod random;
 mod reuse;
 mod scatter;
 mod shapes;
+mod solids;
+mod surface;
 mod terrain;
 mod view;
+mod water;
 mod world;
 
 use hf_level::{Document, Level, Problem, Scene};

@@ -59,7 +59,8 @@ impl Dice {
                 keys["brush"] = json!({"radius": self.range(3.0, 20.0), "shape": self.pick(&["circle", "square"]), "angle": 30});
             }
         }
-        match self.below(9) {
+        match self.below(11) {
+            3 | 4 => keys["filter"] = self.land_filter(),
             0 => keys["filter"] = json!({"slope": [3, 50], "slope_fade": 4}),
             1 => keys["filter"] = json!({"height": [1, 30], "height_fade": 2}),
             2 => keys["filter"] = json!({"not_material": "rock"}),
@@ -68,24 +69,61 @@ impl Dice {
         keys
     }
 
+    fn land_filter(&mut self) -> Value {
+        let from = self.pick(&["water", "roads", "buildings", "mill", "lane", "named"]);
+        let (near, far) = (json!([0, self.range(3.0, 30.0)]), json!([12, 1e9]));
+        let distance = json!([{"from": from, "range": self.pick(&[near, far]), "fade": 4}]);
+        match self.below(8) {
+            0 => json!({"flow": [60, 1e9], "flow_fade": 40}),
+            1 => json!({"wetness": [0.4, 1], "wetness_fade": 0.1, "distance": distance}),
+            2 => json!({"deposit": [0.2, 1], "deposit_fade": 0.2}),
+            3 => json!({"curvature": [0.002, 9], "curvature_fade": 0.004}),
+            4 => json!({"facing": [300, 80], "facing_fade": 30, "noise": {"size": 20}}),
+            _ => json!({"distance": distance}),
+        }
+    }
+
+    fn land_edit(&mut self) -> Value {
+        let (material, [x, z]) = (self.pick(&[None, Some("rock")]), self.point());
+        match self.below(4) {
+            0 => json!({"valleys": self.reach(json!({"size": 20, "seed": 2}))}),
+            1 => {
+                let bounds = self.chance(0.5).then_some([x, z, x + 90.0, z + 60.0]);
+                json!({"rivers": {"flow": 2500, "depth": 0.3, "material": material, "bounds": bounds}})
+            }
+            2 => {
+                json!({"road": {"path": self.path(2, 70.0), "width": 4, "material": material, "find": {"margin": 30}}})
+            }
+            _ => json!({"paint": {"material": "rock", "filter": self.land_filter()}}),
+        }
+    }
+
     fn shape(&mut self, mut keys: Value) -> Value {
         (keys["at"], keys["height"]) = (json!(self.point()), self.range(-8.0, 20.0).into());
         (keys["skirt"], keys["relative"]) = (self.range(0.0, 25.0).into(), self.chance(0.4).into());
         keys["mode"] = self.pick(&["max", "set", "carve", "add"]).into();
-        keys["water"] = json!(self.chance(0.2).then_some(2));
+        keys["water"] = json!(self.chance(0.3).then_some(2));
         keys["material"] = json!(self.chance(0.3).then_some("rock"));
         keys
     }
 
     pub fn terrain_edit(&mut self, depth: usize) -> Value {
         let material = self.pick(&["grass", "rock", "road"]);
+        if self.chance(0.15) {
+            return self.land_edit();
+        }
         match self.below(if depth < 2 { 22 } else { 20 }) {
             17 => json!({"polygon": self.shape(json!({"corners": [[0, 0], [40, 5], [10, 30]]}))}),
             18 => json!({"lower": self.reach(json!({"by": 0.7}))}),
             19 => json!({"terrace": self.reach(json!({"step": 2}))}),
             0 => json!({"circle": self.shape(json!({"radius": 20}))}),
             1 => json!({"rect": self.shape(json!({"size": [50, 14], "angle": 25}))}),
-            2 | 3 => json!({"road": {"path": self.path(4, 45.0), "width": 4, "material": "road"}}),
+            2 => json!({"road": {"path": self.path(4, 45.0), "width": 4, "material": "road"}}),
+            3 => {
+                let crossing = self.pick(&["auto", "ford", "bridge"]);
+                let heights = self.pick(&[None, Some([4, 0, -3])]);
+                json!({"road": {"path": self.path(3, 30.0), "width": 3, "material": "road", "heights": heights, "crossing": crossing, "bridge": 3, "tunnel": 4}})
+            }
             4 => json!({"river": {"path": self.path(3, 40.0), "width": 3}}),
             5 | 6 => json!({"raise": self.reach(json!({"by": 1.5}))}),
             7 => json!({"smooth": self.reach(json!({}))}),
@@ -108,7 +146,7 @@ impl Dice {
                 json!({"heightmap": {"file": "dem", "voids": "hole", "at": self.point(), "size": [70, 30]}})
             }
             16 if self.chance(0.5) => {
-                json!({"heightmap": {"file": "a", "range": [0, 9], "at": self.point(), "size": [50, 30], "angle": 15}})
+                json!({"heightmap": {"file": "a", "range": [0, 9], "at": self.point(), "size": [50, 30], "angle": 15, "resample": self.pick(&["linear", "smooth"])}})
             }
             16 => {
                 let [x, z] = self.point();
@@ -141,7 +179,11 @@ impl Dice {
                 json!({"bucket": {"at": from, "within": [[x - 9, z - 9], to], "material": material}})
             }
             6 => json!({"wall": {"from": from, "to": [to[0] + 1, z]}}),
-            7 => json!({"opening": {"from": from, "to": [x, z + 9], "height": 2}}),
+            7 => {
+                let gap = |sill, height| json!({"opening": {"from": from, "to": [x, z + 9], "sill": sill, "height": height}});
+                let wall = json!({"wall": {"from": from, "to": [x, z + 5]}});
+                json!({"group": {"edits": [gap(0.0, 2.0), wall, gap(2.2, 0.3)]}})
+            }
             8 => json!({"wall_height": {"from": from, "to": to, "height": 1.5}}),
             9 => json!({"plan": {"at": from, "rows": "##.#\n####\n"}}),
             _ => {
@@ -159,7 +201,17 @@ impl Dice {
         } else if self.chance(0.4) {
             (keys["merge"], keys["min_distance"]) = (true.into(), self.pick(&[0, 4]).into());
         }
-        match self.below(5) {
+        if self.chance(0.3) {
+            let models =
+                json!([{"model": "bush"}, {"model": "rock", "weight": self.pick(&[1, 3])}]);
+            (keys["model"], keys["models"], keys["clump"]) =
+                ("".into(), models, json!({"size": 25}));
+        }
+        match self.below(7) {
+            5 | 6 => {
+                let rules = self.land_filter().as_object().unwrap().clone();
+                keys.as_object_mut().unwrap().extend(rules);
+            }
             0 => keys["layer"] = "yard".into(),
             1 => keys["path"] = json!(self.path(2, 40.0)),
             2 => (keys["area"], keys["material"]) = (self.area(), "grass".into()),
@@ -176,6 +228,44 @@ impl Dice {
         json!({"id": id, "at": self.point(), "angle": angle, "y": 1, "style": "greybox", "plan": plan})
     }
 
+    fn elevation(&mut self) -> Value {
+        match self.below(4) {
+            0 => json!(self.range(-4.0, 4.0)),
+            1 => json!({"ground": self.range(-3.0, 0.5), "at": self.point()}),
+            _ => json!({"ground": self.range(-3.0, 0.5)}),
+        }
+    }
+
+    fn along(&mut self) -> Value {
+        match self.below(2) {
+            0 => json!({"shape": "lane", "offset": 3, "from": 40, "to": 90}),
+            _ => json!({"path": self.path(3, 20.0), "smooth": self.chance(0.5)}),
+        }
+    }
+
+    /// Half of them are where the floors are.
+    fn solid(&mut self) -> Value {
+        let (kind, mut keys) = match self.below(6) {
+            0 => ("box", json!({"size": [9, 5, 4]})),
+            1 => ("cylinder", json!({"radius": 4, "height": 7, "sides": 8, "material": "rock"})),
+            2 => ("arch", json!({"size": [3, 6, 12], "sides": 8})),
+            3 => ("cave", json!({"path": [[0, 1, 0], [9, -2, 4]], "radius": 2, "detail": 1.5})),
+            4 => ("sweep", json!({"size": [1, 2], "path": [[0, 0, 0], [30, 1, 5], [35, 0, -9]]})),
+            _ => {
+                let mode = self.pick(&["add", "carve"]);
+                return json!({"sweep": {"size": [0.5, 1], "along": self.along(), "mode": mode}});
+            }
+        };
+        keys["at"] = if self.chance(0.5) { json!(self.cell()) } else { json!(self.point()) };
+        (keys["y"], keys["angle"]) = (self.elevation(), self.pick(&[0, 20]).into());
+        keys["mode"] = self.pick(&["add", "carve"]).into();
+        json!({kind: keys})
+    }
+
+    fn row(&mut self) -> Value {
+        json!({"id": "row", "model": "fence", "along": self.along(), "scale": [2, 1, 1]})
+    }
+
     fn connector(&mut self) -> Value {
         let (from, to) =
             (json!({"layer": "quay", "cell": [2, 1]}), json!({"layer": "deck", "cell": [36, 2]}));
@@ -188,7 +278,8 @@ impl Dice {
             json!({"noise": {"amplitude": 9, "wavelength": 70, "octaves": 2}}),
             json!({"smooth": {"path": self.path(3, 30.0), "brush": {"radius": 14}}}),
             json!({"flatten": {"path": self.path(3, 50.0), "brush": {"radius": 9}}}),
-            json!({"road": {"path": [[-130, -20], [0, 10], [140, 30]], "width": 5}}),
+            json!({"road": {"path": [[-130, -20], [0, 10], [140, 30]], "width": 5, "id": "lane"}}),
+            json!({"river": {"path": [[-60, -50], [40, -20]], "width": 3, "depth": 2}}),
             json!({"road": {"path": [[10, -90], [-20, 60]], "width": 4, "material": "road"}}),
             json!({"hydraulic": {"iterations": 5}}),
             json!({"thermal": {"iterations": 6, "talus": 8}}),
@@ -203,9 +294,10 @@ impl Dice {
             "connectors": [self.connector()],
             "buildings": [self.building("mill"), self.building("barn")],
             "terrain": {"bounds": [-100, -70, 120, 70], "spacing": [1, self.pick(&[1.0, 0.7])], "materials": ["grass", "rock", "road"], "edits": edits},
-            "floors": [{"id": "yard", "edits": floor(self)}, {"id": "loft", "y": 3, "edits": floor(self)}, pier("quay", 0.5, [0, 33]), pier("deck", 2.5, [35, 39])],
+            "floors": [{"id": "yard", "y": self.elevation(), "edits": floor(self)}, {"id": "loft", "y": 3, "edits": floor(self)}, pier("quay", 0.5, [0, 33]), pier("deck", 2.5, [35, 39])],
             "auto_connectors": {"enabled": self.chance(0.3)},
-            "objects": [{"id": "spawn", "at": self.point()}, {"at": [1, 1], "layer": "loft"}],
+            "solids": [self.solid(), self.solid(), self.solid()],
+            "objects": [{"id": "spawn", "at": self.point()}, self.row(), {"at": [1, 1], "layer": "loft"}],
             "scatter": [self.scatter("first"), self.scatter("second")],
         })
     }
@@ -246,7 +338,19 @@ impl Dice {
             .iter()
             .filter(|def| matches!(def.id.as_deref(), Some("yard" | "loft")))
             .collect();
-        let change = match self.below(26) {
+        let change = match self.below(31) {
+            26..=28 => {
+                let ids: Vec<_> =
+                    level.solids.iter().flat_map(|def| def.id().map(str::to_owned)).collect();
+                let item = self.solid();
+                json!({"solids": self.action(&ids, item, json!([]))})
+            }
+            29 => json!({"objects": {"replace": {"item": self.row()}}}),
+            30 => {
+                // A window through whichever house is there.
+                let at = level.buildings[self.below(2)].at;
+                json!({"solids": {"insert": {"item": {"box": {"at": at, "y": 2, "size": [2, 1, 2], "mode": "carve"}}, "at": "end"}}})
+            }
             22 | 23 => {
                 let id = self.pick(&["mill", "barn"]);
                 let actions = [
@@ -322,7 +426,15 @@ impl Dice {
                 json!({"terrain_settings": settings})
             }
         };
-        serde_json::from_value(change).unwrap()
+        // The rows name the lane, so it may be changed or hidden, but has to stay a shape.
+        let action = change["terrain"].as_object().into_iter().flatten().next();
+        let is_collapsed = document.terrain_edit("lane").is_none();
+        let takes_lane = action.is_some_and(|(kind, keys)| {
+            let names = |name| keys.to_string().contains(name);
+            matches!(&**kind, "remove" | "replace" | "rename" | "move") && names("\"lane\"")
+                || (is_collapsed && names("snapshot"))
+        });
+        serde_json::from_value(if takes_lane { json!({"batch": []}) } else { change }).unwrap()
     }
 }
 

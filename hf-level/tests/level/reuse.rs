@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
-use hf_grid::{Cell, CellRect, HeightSource, Raster, RasterHints};
+use hf_grid::{Cell, CellRect, HeightSource, RasterHints};
 use hf_level::{FileError, HeightImage, Level, LiveScene, Resolver, ResultStore, World};
 use serde_json::{Value, json};
 
@@ -59,8 +59,12 @@ impl Resolver for Disk {
         Ok(self.slope.clone())
     }
 
-    fn mask(&mut self, file: &str) -> Result<Arc<Raster>, FileError> {
-        OneImage.mask(file)
+    fn mask_image(&mut self, file: &str) -> Result<Arc<dyn HeightImage>, FileError> {
+        if file == "slope" { Ok(self.slope.clone()) } else { OneImage.mask_image(file) }
+    }
+
+    fn material_images(&mut self, _: &str) -> Result<Vec<Arc<dyn HeightImage>>, FileError> {
+        Ok(vec![self.slope.clone()])
     }
 
     fn fingerprint(&mut self, file: &str) -> Option<u128> {
@@ -85,6 +89,27 @@ fn a_region_reads_only_its_window_of_a_heightmap() {
     assert_eq!(scene.terrain.unwrap().heights.height([1300, 2600]), 6500.0);
     let read = disk.slope.0.lock().unwrap().iter().copied().reduce(|a, b| a.union(b)).unwrap();
     assert!(read.contains([1280, 2560]) && read.area() < 140 * 140, "{read:?}");
+}
+
+#[test]
+fn a_region_reads_only_its_window_of_masks_and_material_maps() {
+    let mask = |angle: f32| json!({"mask": {"file": "slope", "bounds": [0, 0, 16384, 16384], "angle": angle}});
+    let edits = |edit| json!({"terrain": {"bounds": [0, 0, 16384, 16384], "materials": ["grass", "rock"], "edits": [edit]}});
+    let scatter =
+        |scatter| json!({"terrain": {"bounds": [0, 0, 16384, 16384]}, "scatter": [scatter]});
+    for value in [
+        edits(json!({"raise": {"by": 1, "area": mask(0.0)}})),
+        edits(json!({"raise": {"by": 1, "area": mask(30.0)}})),
+        edits(json!({"material_map": {"maps": [{"file": "a", "materials": ["rock"]}]}})),
+        scatter(json!({"model": "pine", "area": mask(0.0)})),
+        scatter(json!({"model": "pine", "exclude": [mask(0.0)]})),
+    ] {
+        let mut disk = Disk::default();
+        let world = World::new(&level(value.clone()), &mut disk).unwrap();
+        world.with_region_size(128).unwrap().plan([60, 70]).unwrap().build(()).unwrap();
+        let read = disk.slope.0.lock().unwrap().iter().copied().reduce(|a, b| a.union(b)).unwrap();
+        assert!((128 * 128..300 * 300).contains(&read.area()), "{read:?} for {value}");
+    }
 }
 
 #[test]
@@ -140,4 +165,24 @@ fn a_stored_erosion_is_not_run_again_unless_its_ground_differs_or_it_is_damaged(
     );
     is_eroded(9.0, 1.0).1.0.lock().unwrap().values_mut().for_each(|bytes| bytes[99] ^= 1);
     assert_eq!([is_eroded(9.0, 1.0).0, is_eroded(9.0, 1.0).0], [true, false]);
+}
+
+#[test]
+fn stored_valleys_are_used_again_unless_their_ground_differs_or_they_are_damaged() {
+    let mut disk = Disk::default();
+    let store = Arc::clone(&disk.store);
+    let mut stored_after = |before: f32, after: f32| {
+        let bump = |by| json!({"raise": {"by": by, "path": [[0, 0]], "brush": {"radius": 30}}});
+        let edits = json!([bump(before), {"valleys": {}}, bump(after)]);
+        let document = document(json!({"terrain": {"bounds": [-32, -32, 32, 32], "edits": edits}}));
+        let [ours, fresh] =
+            [document.level().build(&mut disk), document.level().build(&mut OneImage)];
+        assert!(ours.unwrap().terrain.unwrap().heights == fresh.unwrap().terrain.unwrap().heights);
+        // A result that is carved again is put back in a new buffer.
+        Vec::from_iter(store.0.lock().unwrap().values().map(|bytes| bytes.as_ptr()))
+    };
+    let first = stored_after(9.0, 1.0);
+    assert!(first.len() == 1 && stored_after(9.0, 2.0) == first);
+    store.0.lock().unwrap().values_mut().for_each(|bytes| bytes[99] ^= 1);
+    assert!(stored_after(9.0, 1.0) != first && stored_after(8.0, 1.0).len() == 2);
 }

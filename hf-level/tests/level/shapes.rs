@@ -1,4 +1,6 @@
-use hf_grid::HeightSource;
+use std::collections::BTreeSet;
+
+use hf_grid::{GroundQueries, HeightSource};
 use serde_json::{Value, json};
 
 use crate::build;
@@ -100,7 +102,7 @@ fn water_ends_at_the_terrains_edge_and_warns_if_it_has_no_shore() {
         water.mesh.positions.iter().map(|&at| water.transform.to_world(at)[0]).fold(0.0, f64::max);
     assert!(farthest == 40.0 && scene.warnings.is_empty());
     for (edits, start) in
-        [(pond("max", -3), "its water is all under"), (pond("carve", 1), "its water is above")]
+        [(pond("max", -3), "its water is all under"), (pond("carve", 1), "its water would spill")]
     {
         assert!(build(level(edits)).unwrap().warnings[0].message.starts_with(start));
     }
@@ -114,6 +116,101 @@ fn water_that_dwarfs_the_terrain_is_traced_only_over_it() {
     ] {
         let nodes = crate::build(json!({"terrain": {"edits": [edit]}})).unwrap().nodes();
         let mesh = &nodes.iter().find(|node| node.group == "water").unwrap().part.mesh;
-        assert!(mesh.positions.len() < 265 * 265 && mesh.triangle_count() == 2 * 256 * 256);
+        let area = |[a, b, c]: [[f32; 3]; 3]| {
+            ((b[2] - a[2]) * (c[0] - a[0]) - (b[0] - a[0]) * (c[2] - a[2])) / 2.0
+        };
+        assert!(mesh.positions.len() < 265 * 265);
+        assert_eq!(mesh.triangles().map(area).sum::<f32>(), 256.0 * 256.0);
+    }
+}
+
+/// Whether some water has a triangle over a point, with a corner that is higher.
+fn covers(water: &hf_level::Node, point: [f32; 3]) -> bool {
+    let [x, y, z] = water.part.transform.to_local(point.map(f64::from)).map(|v| v as f32);
+    water.part.mesh.triangles().any(|corners @ [a, b, c]| {
+        let is_inside = |[from, to]: [[f32; 3]; 2]| {
+            (to[2] - from[2]) * (x - from[0]) >= (to[0] - from[0]) * (z - from[2])
+        };
+        [[a, b], [b, c], [c, a]].into_iter().all(is_inside)
+            && corners.iter().any(|corner| corner[1] > y)
+    })
+}
+
+/// The heights of a level's wet vertices of water, and its warnings. It checks that no edge floats.
+fn held(edits: Value) -> ([f32; 2], Vec<String>) {
+    let scene =
+        crate::build(json!({"terrain": {"bounds": [-40.5, -40, 39.5, 40], "edits": edits}}))
+            .unwrap();
+    let (ground, mut levels) = (&scene.terrain.as_ref().unwrap().heights, [f32::MAX, f32::MIN]);
+    let sheets: Vec<_> = scene.nodes().into_iter().filter(|node| node.group == "water").collect();
+    let points = |node: &hf_level::Node| -> Vec<_> {
+        let place = |&at| node.part.transform.to_world(at).map(|v| v as f32);
+        node.part.mesh.positions.iter().map(place).collect()
+    };
+    for sheet in &sheets {
+        let sides = sheet
+            .part
+            .mesh
+            .indices
+            .chunks(3)
+            .flat_map(|t| [[t[0], t[1]], [t[1], t[2]], [t[2], t[0]]]);
+        let (sides, own): (BTreeSet<_>, _) = (sides.collect(), points(sheet));
+        let others = || sheets.iter().filter(|other| other.name != sheet.name);
+        for &[a, b] in &sides {
+            let [x, y, z] = own[a as usize];
+            if y > ground.surface_at([x, z]).unwrap().height() + 0.003 {
+                let is_met = || others().any(|other| covers(other, [x, y - 0.003, z]));
+                assert!(sides.contains(&[b, a]) || is_met(), "{} floats at {x}, {z}", sheet.name);
+                levels = [levels[0].min(y), levels[1].max(y)];
+            }
+        }
+    }
+    (levels, scene.warnings.into_iter().map(|warning| warning.message).collect())
+}
+
+#[test]
+fn water_stops_where_it_would_spill_on_the_finished_ground() {
+    let lake = |x: i32, water: f32| json!({"circle": {"at": [x, 0], "radius": 10, "height": -4, "mode": "carve", "water": water}});
+    let ditch = json!({"rect": {"at": [0, 15], "size": [4, 20], "height": -2, "mode": "carve"}});
+    let dam = json!({"rect": {"at": [0, 10], "size": [8, 3], "height": 0}});
+    assert_eq!(held(json!([lake(0, -1.0)])), ([-1.0; 2], vec![]));
+    assert_eq!(held(json!([ditch, lake(0, -1.0), dam])), ([-1.0; 2], vec![]));
+    assert_eq!(held(json!([lake(-6, -1.0), lake(6, -1.0)])), ([-1.0; 2], vec![]));
+
+    let (levels, warnings) = held(json!([lake(0, -1.0), ditch]));
+    assert!(
+        levels == [-2.02; 2] && warnings[0].contains(", 10], so it stops 1 m lower"),
+        "{warnings:?}"
+    );
+    assert_eq!(held(json!([lake(0, 1.5), lake(0, 1.5)])).0.map(|y| (y * 100.0).round()), [-2.0; 2]);
+}
+
+#[test]
+fn a_lip_inside_the_skirt_holds_water_and_none_lies_beyond_it() {
+    let hill = json!({"circle": {"radius": 9, "height": 10, "skirt": 12}});
+    let crater = json!({"circle": {"radius": 3, "height": 5, "skirt": 16, "curve": "tip", "mode": "carve", "water": 7}});
+    assert_eq!(held(json!([hill, crater])), ([7.0; 2], vec![]));
+}
+
+#[test]
+fn a_river_sinks_from_a_breach_on_and_keeps_its_level_upstream() {
+    let canal =
+        json!({"river": {"path": [[-34, 0], [34, 0]], "width": 2, "depth": 2, "height": 0}});
+    let breach = json!({"rect": {"at": [20, 6], "size": [3, 12], "height": -1, "mode": "carve"}});
+    assert_eq!(held(json!([canal])).1, [""; 0]);
+    let ([low, high], warnings) = held(json!([canal, breach]));
+    assert!((low + 1.02).abs() < 0.02 && (high + 0.5).abs() < 0.02, "{low} to {high}");
+    assert!(warnings.len() == 1 && warnings[0].contains("stops 0.5 m lower"), "{warnings:?}");
+}
+
+#[test]
+fn no_water_floats_on_rough_ground() {
+    for seed in 0..12 {
+        held(json!([
+            {"noise": {"amplitude": 5, "wavelength": 30, "seed": seed}},
+            {"river": {"path": [[-30, -25], [0, -18], [28, -28]], "width": 3}},
+            {"circle": {"at": [0, 18], "radius": 6, "relative": true, "height": -4, "water": -1, "mode": "carve", "skirt": seed % 4 * 3}},
+            {"noise": {"amplitude": 0.5, "wavelength": 5, "seed": seed}},
+        ]));
     }
 }

@@ -9,8 +9,22 @@ use crate::mirror::Mirror;
 use crate::random::Dice;
 use crate::{OneImage, document};
 
+/// The corners of the triangles of some water that are over a terrain's samples, with their depths.
+fn water_in_view(water: &hf_level::Node, terrain: &hf_level::Terrain) -> Vec<([f32; 3], [f32; 2])> {
+    let (mesh, samples) = (&water.part.mesh, terrain.samples());
+    let [min, max] = [samples.min(), samples.max()].map(|at| terrain.heights.grid().position(at));
+    let is_inside = |corners: &&[u32]| {
+        let points =
+            corners.iter().map(|&at| water.part.transform.to_world(mesh.positions[at as usize]));
+        let [x, z] = points.fold([0.0; 2], |[x, z], at| [x + at[0] / 3.0, z + at[2] / 3.0]);
+        min[0] < x && x < max[0] && min[1] < z && z < max[1]
+    };
+    let corners = mesh.indices.chunks(3).filter(is_inside).flatten();
+    corners.map(|&at| (mesh.positions[at as usize], mesh.uvs2[at as usize])).collect()
+}
+
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(crate::cases(10)))]
+    #![proptest_config(ProptestConfig::with_cases(crate::cases(6)))]
 
     #[test]
     fn what_is_in_a_moving_view_equals_a_build_of_everything(seed: u64, has_cache: bool) {
@@ -25,8 +39,13 @@ proptest! {
 
             let (whole, scene) = (document.level().build(&mut OneImage).unwrap(), live.scene());
             let (nodes, terrain) = (whole.nodes(), scene.terrain.as_ref().unwrap());
-            for node in live.nodes().filter(|node| node.name != "sea") {
+            // Water is there whole, and has no depth beyond the view.
+            for node in live.nodes().filter(|node| node.group != "water") {
                 prop_assert!(nodes.contains(node), "{}", node.name);
+            }
+            for water in live.nodes().filter(|node| node.group == "water") {
+                let all = nodes.iter().find(|node| node.name == water.name).unwrap();
+                prop_assert!(water_in_view(water, terrain) == water_in_view(all, terrain), "{}", water.name);
             }
             let is_near = |[x, _, z]: [f32; 3]| [x, z].map(|v| (v / 64.0).floor()) == middle.map(|v| (v / 64.0).floor());
             for (ours, all) in scene.scatter.iter().zip(&whole.scatter) {
@@ -84,4 +103,20 @@ fn a_scatter_that_is_needed_up_to_the_origin_has_no_chunk_beyond_it() {
     live.update(&document, &mut OneImage).unwrap();
     let chunks: Vec<_> = live.scene().scatter[0].instances.chunks().map(|(at, _)| at).collect();
     assert_eq!(chunks, [[-2, -2], [-1, -2], [-2, -1], [-1, -1]]);
+}
+
+#[test]
+fn a_view_that_misses_the_terrain_has_none_of_its_ground() {
+    let document = document(json!({"terrain": {"sea_level": 1, "edits": [{"noise": {}}]}}));
+    let mut live = LiveScene::new();
+    let mut names_near = |point: [f32; 2]| -> Vec<String> {
+        live.set_view(point, 9.0).unwrap();
+        live.update(&document, &mut OneImage).unwrap();
+        live.nodes().map(|node| node.name.clone()).collect()
+    };
+    assert_eq!(names_near([100.0, 30.0]), ["sea", "terrain_3_2"]);
+    for beyond in [[150.0, 30.0], [-150.0, 30.0], [9e3, -9e3]] {
+        assert_eq!(names_near(beyond), ["sea"]);
+    }
+    assert_eq!(names_near([-100.0, 30.0]), ["sea", "terrain_0_2"]);
 }

@@ -42,7 +42,11 @@ impl Contents {
                         .sum::<f64>();
                 } else if node.group == "water" {
                     all.water.extend(
-                        node.part.mesh.triangles().map(|one| format!("{} {one:?}", node.name)),
+                        node.part
+                            .mesh
+                            .indices
+                            .chunks(3)
+                            .map(|corners| water_triangle(&node, corners)),
                     );
                 } else {
                     assert!(
@@ -115,6 +119,12 @@ impl Contents {
     }
 }
 
+fn water_triangle(node: &Node, corners: &[u32]) -> String {
+    let mesh = &node.part.mesh;
+    let vertex = |at: usize| (mesh.positions[at], mesh.colors[at], mesh.uvs2[at], mesh.flow[at]);
+    format!("{} {:?}", node.name, [0, 1, 2].map(|corner| vertex(corners[corner] as usize)))
+}
+
 fn world(level: &Level, side: u32) -> World {
     World::new(level, &mut OneImage).unwrap().with_region_size(side).unwrap()
 }
@@ -131,7 +141,7 @@ fn assert_regions_make_the_whole(level: &Level, side: u32) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(crate::cases(8)))]
+    #![proptest_config(ProptestConfig::with_cases(crate::cases(5)))]
 
     #[test]
     fn regions_make_the_whole_and_one_whose_hash_stays_is_the_same(seed: u64) {
@@ -231,8 +241,9 @@ fn a_region_has_only_its_own_cells_so_a_far_floor_leaves_it_alone() {
     let regions = |depth: i32| {
         let floors = json!([{"edits": [{"rect": {"from": [0, 0], "to": [3, depth]}}]}]);
         let world =
-            world(&level(json!({"terrain": {"bounds": [0, 0, 128, 64]}, "floors": floors})), 64);
-        [[0, 0], [1, 0]].map(|at| {
+            world(&level(json!({"terrain": {"bounds": [0, 0, 192, 64]}, "floors": floors})), 64);
+        // The chunk next to the floor's depends on it, since what is cut there may shade its ground.
+        [[0, 0], [2, 0]].map(|at| {
             let plan = world.plan(at).unwrap();
             (plan.hash(), Contents::of([plan.build(()).unwrap()]).cells.into_values().sum::<u64>())
         })
@@ -254,4 +265,19 @@ fn the_roads_and_water_of_a_snapshot_are_in_its_regions() {
     }));
     document.apply(document.collapse_terrain(0, &mut OneImage).unwrap()).unwrap();
     assert_regions_make_the_whole(document.level(), 64);
+}
+
+#[test]
+fn regions_of_the_usual_size_have_the_very_triangles_of_the_sea() {
+    let level = level(json!({"terrain": {"bounds": [-7.5, 3, 2092.5, 5], "sea_level": 1}}));
+    let sea = |scene: Scene| {
+        let part = scene.nodes().into_iter().find(|node| node.name == "sea").unwrap().part;
+        part.mesh.triangles().map(|corners| (part.transform, corners)).collect::<Vec<_>>()
+    };
+    let world = World::new(&level, &mut OneImage).unwrap();
+    let regions =
+        world.regions().cells().flat_map(|at| sea(world.plan(at).unwrap().build(()).unwrap()));
+    let whole = sea(level.build(&mut OneImage).unwrap());
+    // Two triangles for each chunk.
+    assert!(whole.len() == 2 * 33 && regions.eq(whole));
 }

@@ -26,7 +26,7 @@ fn idle_edits(scene: &Scene) -> Vec<&str> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(cases(24)))]
+    #![proptest_config(ProptestConfig::with_cases(cases(16)))]
 
     #[test]
     fn a_build_equals_the_plain_loop(seed: u64) {

@@ -2,15 +2,20 @@
 
 use hf_brush::Volume;
 use hf_grid::HeightSource;
+use hf_sdf::PlacedShape;
 
-use crate::check::{Assets, Checker, Obstacles, layers_of};
-use crate::document::Item;
+use crate::check::{Assets, Checker, Obstacles, ShapeInPlan, layers_of};
+use crate::cutting::{Surroundings, Tiling, WorksLooks};
+use crate::document::{Item, Landmark};
 use crate::edits::prepare;
 use crate::extent::chunks_under;
-use crate::ground::{Channel, Finding, FlatEdit, Source, TILE, flatten_parts, unwatched};
+use crate::ground::{
+    Channel, Finding, FlatEdit, Op, ShoreProbe, Source, Sources, TILE, flatten_parts, unwatched,
+};
 use crate::include::read_includes;
 use crate::material::Palette;
 use crate::parts::Parts;
+use crate::problem::Place;
 use crate::{Earthwork, FileError, Level, ProblemKind, Resolver, Scattered, Scene, Terrain};
 
 /// Everything in the level must have an ID. Of the warnings that need the ground, it gives only those
@@ -22,32 +27,69 @@ pub fn plain_build(level: &Level, files: &mut dyn Resolver) -> Result<Scene, Fil
     let checker = &mut Checker::new(files, &mut assets, &mut scene);
     checker.scene.palette = Palette::new(parts, &mut checker.files)?;
 
+    let mut shapes = Vec::new();
     if let Some(mut terrain) = checker.blank_terrain(parts, true)? {
-        let mut before_groups = Vec::new();
-        for edit in flatten_parts(parts, 0) {
-            apply(checker, &mut terrain, &edit, &mut before_groups)?;
+        let (edits, mut before_groups, mut findings) =
+            (flatten_parts(parts, 0), Vec::new(), Vec::new());
+        let ops = edits.iter().map(|edit| prepare(checker, &terrain, edit));
+        let ops = ops.collect::<Result<Vec<_>, _>>()?;
+        for (edit, op) in edits.iter().zip(&ops) {
+            let outlines = |from: &Landmark| {
+                let all = edits.iter().zip(&ops).enumerate();
+                let own = |at: usize| findings.get(at).and_then(Option::as_ref);
+                all.flat_map(|(at, (edit, op))| op.outlines(edit.id, own(at), from)).collect()
+            };
+            let finding = find(&terrain, op, &outlines)?;
+            apply(
+                checker,
+                &mut terrain,
+                (edit, op, finding.clone()),
+                &mut before_groups,
+                &mut shapes,
+            )?;
+            findings.push(finding);
+        }
+        let (placed, shore) = (terrain.shapes.clone(), ShoreProbe { sea: terrain.sea });
+        let may_spill = |op: &Op| {
+            op.probe
+                .as_ref()
+                .and_then(|probe| probe.shape())
+                .is_some_and(|shape| !shape.keeps_level)
+        };
+        let spilling = ops.iter().zip(&findings).filter(|(op, _)| may_spill(op));
+        let spilling: Vec<_> =
+            spilling.flat_map(|(_, finding)| finding).flat_map(Finding::shapes).collect();
+        let settles = |shape| spilling.iter().any(|one| std::sync::Arc::ptr_eq(one, shape));
+        for (index, shape) in placed.iter().enumerate().filter(|(_, shape)| settles(shape)) {
+            let others = [&placed[..index], &placed[index + 1..]].into_iter().flatten();
+            let others: Vec<_> = others.map(|other| &**other).collect();
+            terrain.shapes[index] = shore.settle(shape, &terrain.heights, &others)?;
         }
         checker.scene.terrain = Some(terrain);
     }
     for (def, place) in layers_of(parts, checker.scene.limits)? {
+        if let Some((terrain, point)) = checker.scene.terrain.as_ref().zip(def.y.datum(def.at)) {
+            checker.grounds.insert(def.name().to_owned(), terrain.datum_at(point));
+        }
         let layer = checker.painted_layer(def, &place)?;
         let id = checker.scene.layers.add(layer)?;
         checker.dress(id, def, &place)?;
     }
     checker.connectors(parts)?;
-    for (blueprint, place) in checker.blueprints(parts, |_| None)? {
-        let house = blueprint.stand(checker.scene, &place)?;
+    let solids = checker.solids((&shapes, parts), |_| None)?;
+    checker.scene.solids = solids.into_iter().map(|(solid, _)| solid).collect();
+    let houses = checker.blueprints(parts, |_| None)?;
+    for (blueprint, place) in &houses {
+        let house = blueprint.stand(checker.scene, place)?;
         checker.scene.buildings.insert(blueprint.def.name().to_owned(), house);
     }
-    for (mut object, _) in checker.objects(parts)? {
-        if let ([x, _, z], true) = (object.position, object.follows_terrain) {
-            object.position[1] = checker.scene.terrain_height([x, z]).unwrap_or(0.0);
-        }
-        checker.scene.objects.push(object);
-    }
+    let objects = checker.objects((&shapes, parts), &houses)?;
+    let obstacles = Obstacles::of(checker.scene, &objects);
+    cut_every_tile(checker, &obstacles)?;
+    let stood = objects.iter().filter_map(|object| object.stand(checker.scene));
+    checker.scene.objects = stood.map(|(object, _)| object).collect();
     for scatter in checker.scatters(parts)? {
-        let (everywhere, obstacles) =
-            (chunks_under([[-1e5; 2], [1e5; 2]]), Obstacles::of(checker.scene));
+        let everywhere = chunks_under([[-1e5; 2], [1e5; 2]]);
         let (instances, _) =
             scatter.place_in((checker.scene, &obstacles), everywhere, &mut unwatched)?;
         let (id, model) = (scatter.def.name().to_owned(), scatter.model);
@@ -56,17 +98,56 @@ pub fn plain_build(level: &Level, files: &mut dyn Resolver) -> Result<Scene, Fil
     Ok(scene)
 }
 
+/// The random levels lie within 300 m of the origin.
+fn cut_every_tile(checker: &mut Checker, obstacles: &Obstacles) -> Result<(), FileError> {
+    let [stone, dirt] = ["stone", "dirt"]
+        .map(|name| checker.scene.palette.get(name, &Place::root(""), &mut checker.files));
+    checker.scene.works_looks = WorksLooks { stone: Some(stone?), dirt: Some(dirt?) };
+    let (tiling, scene) = (Tiling::of(checker.scene), &mut *checker.scene);
+    let shapes = scene.terrain.iter().flat_map(|terrain| &terrain.shapes);
+    let works: Vec<_> = shapes.filter(|shape| shape.is_road() || shape.is_pad()).cloned().collect();
+    for tile in tiling.under([[-300.0; 2], [300.0; 2]]).cells() {
+        let cut = Surroundings { scene, obstacles, works: &works, solids: &scene.solids }.cut(tile);
+        scene.set_cut(tile, cut);
+    }
+    Ok(())
+}
+
+fn find(
+    terrain: &Terrain,
+    op: &Op,
+    outlines: &dyn Fn(&Landmark) -> Vec<PlacedShape>,
+) -> Result<Option<Finding>, FileError> {
+    let earlier = terrain.shapes.iter().map(|shape| &**shape);
+    let Some(survey) = op.survey() else {
+        return Ok(op
+            .probe
+            .as_ref()
+            .map(|probe| probe.find(&terrain.heights, earlier))
+            .transpose()?);
+    };
+    let (mut state, rules) =
+        (survey.begin(None), survey.rules.iter().flat_map(|all| &all.distances));
+    survey.gather(&mut state, &terrain.heights, terrain.samples());
+    let outlines = rules.map(|rule| outlines(&rule.from)).collect();
+    let sources = Sources { outlines, shapes: earlier.collect(), twin: None };
+    Ok(Some(Finding::Survey(survey.finish(state, sources, false)?.into())))
+}
+
 fn apply(
     checker: &mut Checker,
     terrain: &mut Terrain,
-    edit: &FlatEdit,
+    (edit, op, finding): (&FlatEdit, &Op, Option<Finding>),
     before_groups: &mut Vec<Terrain>,
+    shapes: &mut Vec<ShapeInPlan>,
 ) -> Result<(), FileError> {
-    let (op, before, bounds) =
-        (prepare(checker, terrain, edit)?, terrain.clone(), terrain.samples());
-    let earlier = terrain.shapes.iter().map(|shape| &**shape);
-    let finding =
-        op.probe.as_ref().map(|probe| probe.find(&terrain.heights, earlier)).transpose()?;
+    let (before, bounds) = (terrain.clone(), terrain.samples());
+    let shape = op.probe.as_ref().and_then(|probe| probe.shape());
+    shapes.extend(
+        shape.and_then(|shape| ShapeInPlan::of(&shape.id, &shape.form, &shape.role, terrain)),
+    );
+    let earlier = before.shapes.iter().filter(|_| matches!(edit.source, Source::Pad(_)));
+    let spared: Vec<_> = earlier.flat_map(|shape| shape.role.spared(Some(shape))).collect();
     before_groups.extend((edit.source == Source::Open).then(|| before.clone()));
     let start = matches!(edit.source, Source::Close(_)).then(|| before_groups.pop()).flatten();
     for step in &op.steps {
@@ -74,7 +155,9 @@ fn apply(
             Some((tile, Some(start.as_ref()?.tile_data(step.channel, samples).into())))
         };
         let start: Vec<_> = bounds.split(TILE).filter_map(of_start).collect();
-        if let Some(mut erosion) = step.run(terrain, finding.as_ref(), bounds, &start)? {
+        if let Some(mut erosion) =
+            step.run(terrain, finding.as_ref(), bounds, [0, 1], &start, &spared)?
+        {
             erosion.advance(u32::MAX);
             terrain.runoff = erosion.finish(&mut terrain.heights)?.1.or(terrain.runoff.take());
         }
@@ -87,10 +170,16 @@ fn apply(
         Channel::ALL.iter().any(|&map| before.tile_data(map, tile) != terrain.tile_data(map, tile))
     };
     let mut is_change = bounds.split(TILE).any(differs);
-    if let Some(Finding::Shape(shape)) = finding {
+    let findings = finding.as_ref().and_then(Finding::findings);
+    if let (Source::Scatter(_), Some(reading)) =
+        (edit.source, findings.and_then(|all| all.reading.clone()))
+    {
+        terrain.readings.insert(edit.id.to_owned(), reading);
+    }
+    for shape in finding.iter().flat_map(Finding::shapes).cloned() {
         let is_new =
             shape.water.is_some() && terrain.shapes.iter().all(|old| old.water != shape.water);
-        is_change |= shape.is_road || is_new;
+        is_change |= shape.is_road() || is_new || findings.is_some();
         terrain.shapes.push(shape);
     }
     if !is_change && matches!(edit.source, Source::Edit(_)) {

@@ -59,6 +59,11 @@ impl Chain {
         Extent::around(self.groups[1].iter().flat_map(|group| [group.min, group.max]))
     }
 
+    #[inline]
+    pub fn is_closed(&self) -> bool {
+        matches!(&self.segments[..], [first, _, .., last] if first.start == last.end)
+    }
+
     pub fn points(&self) -> impl Iterator<Item = DVec2> {
         [self.segments[0].start].into_iter().chain(self.segments.iter().map(|s| s.end))
     }

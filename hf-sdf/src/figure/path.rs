@@ -3,7 +3,7 @@ use std::ops::{Add, Mul};
 use fearless_simd::{f32x8, prelude::*};
 use glam::DVec2;
 
-use super::chain::Chain;
+use super::chain::{Chain, Segment};
 use crate::lanes::{Places, Rows, turned};
 use crate::{Route, profile};
 
@@ -43,16 +43,39 @@ impl Path {
         for (i, segment) in chain.segments.iter().enumerate() {
             travelled.push(travelled[i] + f64::from(segment.length));
         }
-        for (bank, pair) in banks[1..].iter_mut().zip(chain.segments.windows(2)) {
-            let [before, after] = [pair[0].turn, pair[1].turn].map(crate::extent::wide);
-            let run = f64::from(pair[0].length + pair[1].length).max(1e-9) / 2.0;
+        let bank_between = |first: &Segment, second: &Segment| {
+            let [before, after] = [first.turn, second.turn].map(crate::extent::wide);
+            let run = f64::from(first.length + second.length).max(1e-9) / 2.0;
             let tightness = before.perp_dot(after) / run * FULLY_BANKED * f64::from(route.width);
-            *bank = tightness.clamp(-1.0, 1.0) * f64::from(route.bank);
+            tightness.clamp(-1.0, 1.0) * f64::from(route.bank)
+        };
+        for (bank, pair) in banks[1..].iter_mut().zip(chain.segments.windows(2)) {
+            *bank = bank_between(&pair[0], &pair[1]);
         }
-        let mut path = Self { chain, half_width: route.width / 2.0, heights, banks, travelled };
-        let gaps = path.gaps();
-        profile::smooth(&mut path.banks, &gaps, |_| false);
-        path
+        let gaps: Vec<_> = chain.segments.iter().map(|segment| segment.length.into()).collect();
+        if chain.is_closed() {
+            banks[0] = bank_between(&chain.segments[gaps.len() - 1], &chain.segments[0]);
+            profile::round_loop(&mut banks, &gaps, |banks, gaps| {
+                profile::smooth(banks, gaps, |_| false)
+            });
+        } else {
+            profile::smooth(&mut banks, &gaps, |_| false);
+        }
+        Self { chain, half_width: route.width / 2.0, heights, banks, travelled }
+    }
+
+    /// The part from one station to a later one.
+    pub fn part(&self, [first, last]: [usize; 2]) -> Self {
+        Self {
+            chain: Chain::new(self.chain.points().take(last + 1).skip(first)),
+            half_width: self.half_width,
+            heights: self.heights[first..=last].to_vec(),
+            banks: self.banks[first..=last].to_vec(),
+            travelled: self.travelled[first..=last]
+                .iter()
+                .map(|all| all - self.travelled[first])
+                .collect(),
+        }
     }
 
     pub fn gaps(&self) -> Vec<f64> {
@@ -63,11 +86,14 @@ impl Path {
     pub fn stretch(&self, i: usize) -> Stretch {
         let (length, end) =
             (self.chain.segments[i].length, self.travelled[self.chain.segments.len()]);
+        // A loop has no ends, unless it comes back at another height.
+        let is_endless = self.chain.is_closed() && self.heights.first() == self.heights.last();
+        let beyond = if is_endless { end } else { 0.0 };
         Stretch {
             height: self.heights[i] as f32,
             grade: (self.heights[i + 1] - self.heights[i]) as f32 / length.max(1e-6),
             bank: f32::midpoint(self.banks[i] as f32, self.banks[i + 1] as f32),
-            ends: [-self.travelled[i] as f32, (end - self.travelled[i]) as f32],
+            ends: [-beyond, end + beyond].map(|metres| (metres - self.travelled[i]) as f32),
         }
     }
 

@@ -1,7 +1,10 @@
+mod crossings;
+mod held_water;
 mod hill;
 mod kernel;
 mod point;
 mod raster;
+mod roadway;
 mod settle;
 mod trace;
 
@@ -11,8 +14,11 @@ use crate::Shape;
 use crate::extent::Extent;
 use crate::figure::Figure;
 use crate::shape::Effect;
+pub use crossings::{Crossing, Crossings, Span, SpanKind};
+pub use held_water::{HeldWater, Spill};
 pub(crate) use hill::Hill;
 pub(crate) use kernel::Falloff;
+pub use roadway::Roadway;
 
 /// A [`Shape`] that has read what it needs from the ground. From then on its effect on a sample
 /// depends on that sample alone, so it can be applied to any window, in any number of pieces.

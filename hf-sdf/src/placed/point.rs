@@ -33,6 +33,31 @@ impl PlacedShape {
         self.distance_within(wide(point.into()), range).is_some_and(|distance| distance < margin)
     }
 
+    /// The metres from a point to the outline, which are negative inside it. `None` if they are more
+    /// than `reach`.
+    pub fn distance(&self, point: impl Into<[f32; 2]>, reach: f32) -> Option<f32> {
+        let range = range(&self.figure, &self.effect, reach.abs().min(1e9));
+        self.distance_within(wide(point.into()), range).filter(|&distance| distance <= reach)
+    }
+
+    /// Whether the outline comes within `reach` of a point, if its noise is taken at its worst.
+    pub fn may_come_within(&self, point: impl Into<[f32; 2]>, reach: f32) -> bool {
+        let noise = self.effect.outline_noise.map_or(0.0, |(_, amplitude)| amplitude);
+        self.distance(point, reach + 2.0 * noise).is_some()
+    }
+
+    /// Half the width of a path's top, with its shoulder. Other shapes have none.
+    pub fn half_width(&self) -> Option<f32> {
+        let Kind::Path(path) = &self.figure.kind else { return None };
+        Some(path.half_width + self.effect.shoulder)
+    }
+
+    /// Whether a point is inside the outline or on the shoulder, or less than `margin` metres outside them.
+    /// With no margin, one that is just on their edge is not.
+    pub fn is_on_top(&self, point: impl Into<[f32; 2]>, margin: f32) -> bool {
+        self.contains(point, self.effect.shoulder + margin - 1e-3)
+    }
+
     /// What the shape makes of ground that is at height `ground` at a point.
     pub fn height_at(&self, point: impl Into<[f32; 2]>, ground: f32) -> f32 {
         self.height_over(wide(point.into()), valid_height(ground))

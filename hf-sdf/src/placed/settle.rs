@@ -12,6 +12,8 @@ use crate::shape::Plan;
 use crate::tile::ground_at;
 use crate::{Mode, Route, Shape, profile};
 
+type Adjust<'a> = &'a dyn Fn(&mut [f64], &mut [Option<f64>], f64);
+
 enum Reads {
     Nothing,
     Centre,
@@ -63,6 +65,17 @@ impl Shape {
         ground: &(impl HeightSource + ?Sized),
         others: impl IntoIterator<Item = &'a PlacedShape>,
     ) -> PlacedShape {
+        self.place_adjusted(ground, others, &|_, _, _| ())
+    }
+
+    /// For a road that follows the ground, `adjust` may change the ground's height and the pin of each
+    /// station before they are fitted to its grade, which it is given too.
+    pub(super) fn place_adjusted<'a>(
+        &self,
+        ground: &(impl HeightSource + ?Sized),
+        others: impl IntoIterator<Item = &'a PlacedShape>,
+        adjust: Adjust,
+    ) -> PlacedShape {
         let mut placed = PlacedShape::new(self);
         match (self.reads(), &mut placed.figure.kind) {
             (Reads::Centre, _) => placed.datum = ground_at(ground, placed.figure.centre),
@@ -70,13 +83,19 @@ impl Shape {
                 path.heights = lower_bank(path, ground, path.half_width + placed.skirt.end);
                 let gaps = path.gaps();
                 profile::descend(&mut path.heights, &gaps, grade);
+                if path.chain.is_closed() {
+                    // Water that comes back to its start can only be level.
+                    let lowest = path.heights[gaps.len()];
+                    path.heights.fill(lowest);
+                }
             }
             (Reads::Route { grade, flows: false }, Kind::Path(path)) => {
                 path.heights = path.chain.points().map(|at| ground_at(ground, at).into()).collect();
                 let (gaps, mut pins) = (path.gaps(), vec![None; path.heights.len()]);
-                for end in [0, gaps.len()] {
+                for end in [0, gaps.len()].into_iter().filter(|_| !path.chain.is_closed()) {
                     pins[end] = Some(path.heights[end]);
                 }
+                adjust(&mut path.heights, &mut pins, grade);
                 for other in others.into_iter().filter(|other| other.extent.meets(&placed.extent)) {
                     for (pin, point) in pins.iter_mut().zip(path.chain.points()) {
                         *pin = other
@@ -85,7 +104,14 @@ impl Shape {
                             .or(*pin);
                     }
                 }
-                profile::grade(&mut path.heights, &gaps, grade, &pins);
+                if path.chain.is_closed() {
+                    let pins = &profile::three_laps(&pins);
+                    profile::round_loop(&mut path.heights, &gaps, |heights, gaps| {
+                        profile::grade(heights, gaps, grade, pins)
+                    });
+                } else {
+                    profile::grade(&mut path.heights, &gaps, grade, &pins);
+                }
             }
             _ => {}
         }

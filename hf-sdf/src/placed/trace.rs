@@ -1,12 +1,13 @@
 //! Outlines and water, traced from the distances that shape the ground.
 
 use glam::DVec2;
-use hf_grid::SampleGrid;
+use hf_grid::{CellRect, SampleGrid};
 
 use super::{PlacedShape, range};
 use crate::contour::Contour;
 use crate::error::check_work;
 use crate::extent::{Extent, wide};
+use crate::figure::Kind;
 use crate::lanes::LANES;
 use crate::tile::{Frame, SIDE, with_tile};
 use crate::{ShapeError, WaterSurface};
@@ -14,6 +15,44 @@ use crate::{ShapeError, WaterSurface};
 const MAX_SAMPLES: u64 = 1 << 24;
 
 impl PlacedShape {
+    /// The outline of a rectangle, an ellipse or a polygon before noise, with its corners where they are
+    /// and a point about every `step` metres round its curves. It ends at its first point, and has the
+    /// outside on its right. A path has none.
+    pub fn edge(&self, step: f32) -> Vec<[f32; 2]> {
+        let (centre, [cos, sin]) = (self.figure.centre, self.figure.turn.map(f64::from));
+        let rounded = |core: [f32; 2], radii: [f32; 2]| {
+            let quarter = std::f32::consts::FRAC_PI_2;
+            let parts = (radii[0].max(radii[1]) * quarter / step).ceil().clamp(1.0, 1024.0) as u32;
+            let corner = |(turns, signs): (u32, [f32; 2])| {
+                (0..=parts).map(move |part| {
+                    let share = f64::from(turns) + f64::from(part) / f64::from(parts);
+                    let (sin_at, cos_at) = libm::sincos(share * std::f64::consts::FRAC_PI_2);
+                    let own = wide(core) * wide(signs) + wide(radii) * DVec2::new(cos_at, -sin_at);
+                    centre + DVec2::new(cos, -sin).rotate(own)
+                })
+            };
+            (0..)
+                .zip([[1.0, -1.0], [-1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]])
+                .flat_map(corner)
+                .collect()
+        };
+        let mut points: Vec<DVec2> = match &self.figure.kind {
+            Kind::Rounded(rect) => rounded(rect.core, [rect.radius; 2]),
+            Kind::Ellipse { radii } => rounded([0.0; 2], *radii),
+            Kind::Polygon(chain) => chain.points().collect(),
+            Kind::Path(_) => return Vec::new(),
+        };
+        points.push(points[0]);
+        if points.windows(2).map(|pair| (pair[0] - centre).perp_dot(pair[1] - centre)).sum::<f64>()
+            > 0.0
+        {
+            points.reverse();
+        }
+        let mut points: Vec<_> = points.iter().map(|point| point.as_vec2().to_array()).collect();
+        points.dedup();
+        points
+    }
+
     /// The outline with its noise, as closed loops traced on a grid of `step` metres, which may cut
     /// corners by that much. Seen from above, outer loops run counter-clockwise and holes clockwise.
     ///
@@ -67,6 +106,23 @@ impl PlacedShape {
         let inside =
             within.map_or(Some(samples), |all| all.samples(grid).grown(1).intersection(samples));
         let Some(samples) = inside else { return Ok(Contour::default()) };
+        Ok(Contour::new(
+            grid,
+            samples,
+            &self.distances(grid, samples, range, filled)?,
+            offset,
+            filled,
+        ))
+    }
+
+    /// From some samples to the rough outline, up to `range`.
+    pub(super) fn distances(
+        &self,
+        grid: SampleGrid,
+        samples: CellRect,
+        range: f32,
+        filled: bool,
+    ) -> Result<Vec<f32>, ShapeError> {
         samples.check(MAX_SAMPLES)?;
         // Each vertex of a filled contour takes a whole vector's work.
         let lanes = if filled { LANES as f64 } else { 1.0 };
@@ -79,6 +135,6 @@ impl PlacedShape {
                 frame.copy(part, &tile.heights, &mut distances, samples);
             }
         });
-        Ok(Contour::new(grid, samples, &distances, offset, filled))
+        Ok(distances)
     }
 }

@@ -40,6 +40,7 @@ impl Canvas {
             shaders::CLIPMAP,
             shaders::BLEND,
             shaders::MATERIAL_ARRAY,
+            shaders::TERRAIN,
             shaders::GRID,
         ];
         let source = pieces.map(|piece| piece.wgsl).concat()
@@ -84,6 +85,7 @@ impl Canvas {
         });
         let bindings: &[_] = match fragment_stage {
             "four_slots" => &[0, 1, 2, 3, 4, 8, 9, 10, 11],
+            "full_material" => &[0, 1, 2, 3, 4, 5, 12, 13, 14],
             _ => &[0, 1, 2, 3, 4, 5, 6, 7],
         };
         Self { device, pipeline, bindings }
@@ -168,13 +170,33 @@ impl Canvas {
                 images.concat().as_flattened(),
             ),
         ];
-        views.extend(images.iter().map(|image| {
+        views.extend(images[..4].iter().map(|image| {
             self.texture(Format::Rgba8Unorm, [TEXELS, TEXELS, 1], image.as_flattened())
         }));
+        views.extend(self.full_material(looks));
         let mut resources =
             vec![uniforms.as_entire_binding(), wgpu::BindingResource::Sampler(&sampler)];
         resources.extend(views.iter().map(wgpu::BindingResource::TextureView));
         self.group(0, &resources, self.bindings)
+    }
+
+    /// The looks as the full material takes them, all equally high and with their repeats left as they are.
+    fn full_material(&self, looks: &[Look]) -> [wgpu::TextureView; 3] {
+        let tinted = |(tint, _, image): &Look| {
+            let texels = image.clone().unwrap_or(vec![[255; 4]; TEXELS.pow(2) as usize]);
+            let tinted = |texel: [u8; 4]| {
+                [0, 1, 2, 3].map(|i| (f32::from(texel[i]) * tint[i]).round() as u8)
+            };
+            Vec::from_iter(texels.into_iter().map(tinted))
+        };
+        let colors: Vec<_> = looks.iter().flat_map(tinted).collect();
+        let repeats: Vec<_> = looks.iter().map(|look| [look.1, 0.0, 0.0, 0.0]).collect();
+        let (count, surfaces) = (looks.len() as u32, [128, 128, 255, 255].repeat(colors.len()));
+        [
+            self.texture(Format::Rgba8Unorm, [TEXELS, TEXELS, count], colors.as_flattened()),
+            self.texture(Format::Rgba8Unorm, [TEXELS, TEXELS, count], &surfaces),
+            self.texture(Format::Rgba32Float, [count, 1, 1], bytemuck::cast_slice(&repeats)),
+        ]
     }
 
     fn group(

@@ -96,6 +96,22 @@ fn near_the_viewer_the_clipmap_is_the_ground_itself() {
 }
 
 #[test]
+fn a_coarse_ring_averages_the_furrows_that_it_cannot_show() {
+    let furrows = Heightfield::from_pattern(|[x, _]| 8.0 * x.rem_euclid(2) as f32);
+    let (window, looks) = (window_on(&furrows, [0.0; 2]), looks());
+    // This is in the second ring, short of where that starts to morph.
+    let camera = from_above(&window, [37.0, 0.0], 2.0, 0.0);
+    let clipmap = Clipmap::new(64, 2).unwrap();
+    let (_, depths) =
+        Canvas::new("four_slots").draw(&plain(&window, &looks), &clipmap, [0.0; 2], camera);
+    assert!(
+        depths.iter().all(|depth| ((0.5 - depth) * 4000.0 - 4.0).abs() < 0.01),
+        "{}",
+        depths[0]
+    );
+}
+
+#[test]
 fn a_hole_and_the_edge_have_the_same_rim_in_every_ring() {
     let mut ground = Heightfield::default().with_bounds(CellRect::new([-3, -99], [99, 99]));
     CellRect::new([5, 3], [10, 9]).cells().for_each(|quad| _ = ground.set_hole(quad, true));
@@ -154,7 +170,7 @@ fn slot_a_has_what_the_others_leave() {
 }
 
 #[test]
-fn an_array_blends_six_materials_between_samples() {
+fn an_array_and_the_full_material_blend_six_materials_between_samples() {
     let mut mixes = MaterialWeights::new(0);
     for (sample, turn) in
         CellRect::new([-9; 2], [9; 2]).cells().flat_map(|s| [(s, 0), (s, 1), (s, 2)])
@@ -167,12 +183,14 @@ fn an_array_blends_six_materials_between_samples() {
         mixes.export_strongest(sample.into(), &mut ids, &mut weights).unwrap();
         [ids[0], weights[0]]
     };
-    assert_mixes("many_materials", maps, |[x, z], id| {
+    let share = |[x, z]: [f32; 2], id| {
         let first = [x.floor() as i32, z.floor() as i32];
         let nearness = |[i, j]: Cell| (1.0 - (x - i as f32).abs()) * (1.0 - (z - j as f32).abs());
         let corners = CellRect::new(first, first.map(|c| c + 1)).cells();
         corners.map(|corner| nearness(corner) * f32::from(mixes.weight(corner, id)) / 255.0).sum()
-    });
+    };
+    assert_mixes("many_materials", maps, share);
+    assert_mixes("full_material", maps, share);
 }
 
 #[test]

@@ -107,3 +107,37 @@ fn roads_and_rivers_follow_the_ground_unless_told_otherwise() {
     });
     assert_eq!(middles, [0.0, 12.0, 10.0]);
 }
+
+/// Eight points round a circle of radius 40, from the one numbered `first` and back to it.
+fn ring(first: usize) -> Route {
+    let point = |index: usize| {
+        let (sin, cos) = libm::sincosf((index % 8) as f32 * std::f32::consts::FRAC_PI_4);
+        [40.0 * cos, 40.0 * sin]
+    };
+    Route::new(&Vec::from_iter((first..=first + 8).map(point)), 6.0).unwrap()
+}
+
+#[test]
+fn a_closed_road_is_the_same_wherever_it_starts() {
+    let ground = hills(SampleGrid::default(), 12.0);
+    let road = |first| Shape::road(ring(first).with_banking(0.17).unwrap()).place(&ground);
+    let (ours, other) = (road(0), road(3));
+    for at in hf_grid::CellRect::new([-50, -50], [50, 50]).cells().map(|at| at.map(|c| c as f32)) {
+        assert!((ours.height_at(at, 0.0) - other.height_at(at, 0.0)).abs() < 1e-3, "{at:?}");
+    }
+    let lean = (ours.height_at([42.0, 0.0], 0.0) - ours.height_at([38.0, 0.0], 0.0)) / 4.0;
+    assert!((lean - libm::tanf(0.17)).abs() < 0.005, "{lean}");
+    let line = ours.centre_line();
+    let [after, before] =
+        [line[1], line[line.len() - 2]].map(|[x, _, z]| libm::atanf((x - 40.0) / z));
+    assert!((after - before).abs().to_degrees() < 7.5);
+}
+
+#[test]
+fn a_moat_is_level() {
+    let line = Shape::river(ring(0), 1.0)
+        .unwrap()
+        .place(&hills(SampleGrid::default(), 12.0))
+        .centre_line();
+    assert!(line.iter().all(|point| point[1] == line[0][1]));
+}

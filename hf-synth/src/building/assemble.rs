@@ -9,7 +9,6 @@ use super::roof::{Rim, Roofing, corners, points_along, points_of};
 use super::storey::{Wall, joins};
 use super::{Placement, Roof, Side, WallKind};
 use crate::kit::id::{Holes, Rail, Shape, Tile};
-use crate::kit::measures::HALF;
 use crate::solid::Bounds;
 use crate::{Join, Kit, PieceId, Problem};
 
@@ -54,7 +53,7 @@ impl<'a> Assembler<'a> {
     }
 
     fn put(&mut self, piece: impl Into<PieceId>, at: Cell, y: f64, facing: Side) {
-        self.placements.push(Placement::new(piece, at, y, facing));
+        self.placements.push(Placement::new(self.kit.measures(), piece, at, y, facing));
     }
 
     fn wall(&mut self, storey: usize, wall: &Wall) -> Result<(), Problem> {
@@ -177,9 +176,10 @@ impl<'a> Assembler<'a> {
         {
             self.put(Shape::Roof(kind), tile.map(|c| 2 * c + 1), base, facing);
         }
-        let [x, z] = tile.map(|c| f64::from(c) * HALF);
+        let half = self.kit.measures().half;
+        let [x, z] = tile.map(|c| f64::from(c) * half);
         self.attics
-            .extend((lowest > 0).then(|| Bounds::new([x, y, z], [x + HALF, base, z + HALF])));
+            .extend((lowest > 0).then(|| Bounds::new([x, y, z], [x + half, base, z + half])));
     }
 
     /// Eaves go round a corner, unless that would take them into a room.

@@ -138,7 +138,7 @@ impl Layout<'_> {
                 "no wall is free for a door that is clear of inner corners and stairs, and within 8 steps of the ground"
             }
             _ => {
-                "stairs need two squares in a row, 3 by 6 m, that are in one room both here and on the storey below, and that block no way through"
+                "stairs need two squares in a row that are in one room both here and on the storey below, and that block no way through"
             }
         };
         Problem::at(

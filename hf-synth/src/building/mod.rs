@@ -3,10 +3,12 @@
 mod assemble;
 mod design;
 mod doors;
+mod fittings;
 mod layout;
 mod placement;
 mod plan;
 mod roof;
+mod rooms;
 mod side;
 mod site;
 mod stairs;
@@ -15,6 +17,7 @@ mod storey;
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
+use hf_grid::Transform;
 
 pub use design::{Design, Roof, WallKind};
 pub use placement::Placement;
@@ -24,13 +27,15 @@ pub use side::Side;
 use crate::kit::draft::Tag;
 use crate::kit::finish::Group;
 use crate::kit::id::Shape;
-use crate::kit::measures::SQUARE;
 use crate::kit::{Lofted, colliders};
 use crate::solid::{Bounds, Frame, Pieces, TICKS_PER_METRE};
 use crate::{Collider, Kit, Lod, Mesh, Problem};
 use assemble::Assembler;
 use layout::Layout;
 use site::Site;
+
+/// How far round a building the ground shades it, in ticks.
+const GROUND_MARGIN: f64 = 16_000.0;
 
 /// A house as placed pieces, which can be drawn as instances or merged into one mesh.
 ///
@@ -51,6 +56,8 @@ pub struct Building {
     kit: Kit,
     placements: Vec<Placement>,
     lofted: Vec<Arc<Lofted>>,
+    /// Each wall that has a door, with what fills its opening round that.
+    cases: Vec<(Placement, Arc<Lofted>)>,
     attics: Vec<Bounds>,
     rooms: Vec<Bounds>,
     floor: f64,
@@ -96,16 +103,26 @@ impl Kit {
             placements.iter().map(|placed| self.lofted(placed.piece)).collect::<Result<_, _>>();
         let lofted = lofted.map_err(|error| Problem::at("style", &error.message))?;
         let room = |storey: usize, square: hf_grid::Cell| {
-            let [x, z] = square.map(|c| f64::from(c) * SQUARE);
+            let [x, z] = square.map(|c| f64::from(c) * size.square);
             Bounds::new(
                 [x, size.level(storey), z],
-                [x + SQUARE, size.level(storey + 1), z + SQUARE],
+                [x + size.square, size.level(storey + 1), z + size.square],
             )
         };
         let storeys = design.plans.iter().enumerate();
         let rooms =
             storeys.flat_map(|(k, plan)| plan.squares().map(move |at| room(k, at))).collect();
-        Ok(Building { kit: self.clone(), placements, lofted, attics, rooms, floor: site.floor })
+        let case = |placed: &Placement| Some((*placed, self.door_case(placed.piece)?));
+        let cases = placements.iter().filter_map(case).collect();
+        Ok(Building {
+            kit: self.clone(),
+            placements,
+            lofted,
+            cases,
+            attics,
+            rooms,
+            floor: site.floor,
+        })
     }
 }
 
@@ -144,10 +161,45 @@ impl Building {
         self.kit.mesh(&solids, Some(&groups))
     }
 
-    /// The colliders of all its pieces.
+    /// Like [`Self::mesh`], with a range for each row of the palette, for [`Kit::materials`]. Its UVs
+    /// are metres. It has no lightmap layout until [`Self::bake_occlusion`] gives it one.
+    pub fn textured_mesh(&self, lod: Lod) -> Mesh {
+        self.kit.mesh_by_row(&self.solids(lod, None))
+    }
+
+    /// Does what [`Mesh::bake_occlusion`] does to one of its meshes. Level ground shades it too.
+    pub fn bake_occlusion(&self, mesh: &mut Mesh) {
+        let is_deep_plinth = |placed: &Placement| {
+            placed.piece.shape == Shape::PlinthStep && placed.position()[1] < 0.0
+        };
+        let mut ground = Mesh::default();
+        if !self.placements.iter().any(is_deep_plinth) {
+            let rooms = self.rooms.iter().fold(Bounds::EMPTY, |all, room| all.union(*room));
+            let Bounds { min, max } = rooms.grown(GROUND_MARGIN);
+            let y = -self.kit.measures().riser;
+            let corners = [[min.x, min.z], [min.x, max.z], [max.x, max.z], [max.x, min.z]];
+            let metres = |[x, z]: [f64; 2]| [x, y, z].map(|ticks| (ticks / TICKS_PER_METRE) as f32);
+            (ground.positions, ground.indices) =
+                (corners.map(metres).into(), vec![0, 1, 2, 0, 2, 3]);
+        }
+        mesh.bake_occlusion(&Transform::IDENTITY, [(Transform::IDENTITY, &ground)]);
+    }
+
+    /// The wall round its doors, for [`Kit::material`]. Its merged meshes have this, and its
+    /// [`placements`](Self::placements) do not.
+    pub fn door_cases(&self, lod: Lod) -> Mesh {
+        let mut solids = Pieces::default();
+        for (placed, case) in &self.cases {
+            let merged = |label| Tag { group: 0, ..Tag::from(label) }.into();
+            solids.append(&case.draft.lods[lod as usize], &placed.frame(), merged);
+        }
+        self.kit.mesh(&solids, None)
+    }
+
+    /// The colliders of all its pieces, and of the wall round its doors. Leaves have none.
     pub fn colliders(&self) -> Vec<Collider> {
         let mut solids = Pieces::default();
-        for (placed, lofted) in self.placements.iter().zip(&self.lofted) {
+        for (placed, lofted) in self.pieces_and_cases() {
             solids.append(&lofted.draft.collision, &placed.frame(), |label| label);
         }
         colliders(&solids)
@@ -168,10 +220,25 @@ impl Building {
             .map(move |bounds| [bounds.min, bounds.max].map(flat))
     }
 
+    /// Each square of each storey, from the bottom up: the storey's number, and the least and greatest
+    /// corner of the box from its floor to the next.
+    pub fn rooms(&self) -> impl Iterator<Item = (usize, [[f32; 3]; 2])> {
+        let storeys = self.rooms.chunk_by(|a, b| a.min.y == b.min.y).enumerate();
+        let metres = |ticks: DVec3| (ticks / TICKS_PER_METRE).as_vec3().into();
+        storeys.flat_map(move |(storey, rooms)| {
+            rooms.iter().map(move |room| (storey, [room.min, room.max].map(metres)))
+        })
+    }
+
+    fn pieces_and_cases(&self) -> impl Iterator<Item = (&Placement, &Arc<Lofted>)> {
+        let cases = self.cases.iter().map(|(placed, case)| (placed, case));
+        self.placements.iter().zip(&self.lofted).chain(cases)
+    }
+
     /// Without `groups` to append to, all solids are in group 0, and so their faces merge.
     fn solids(&self, lod: Lod, mut groups: Option<&mut Vec<Group>>) -> Pieces {
         let mut solids = Pieces::default();
-        for (placed, lofted) in self.placements.iter().zip(&self.lofted) {
+        for (placed, lofted) in self.pieces_and_cases() {
             if lod == Lod::Far && placed.piece.shape.is_indoors() {
                 continue;
             }

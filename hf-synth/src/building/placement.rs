@@ -3,7 +3,7 @@ use hf_grid::{Cell, Transform};
 
 use super::Side;
 use crate::PieceId;
-use crate::kit::measures::HALF;
+use crate::kit::measures::Measures;
 use crate::solid::{Frame, TICKS_PER_METRE};
 
 /// One piece in a building. It is turned about y and then moved, and never mirrored.
@@ -16,8 +16,15 @@ pub struct Placement {
 
 impl Placement {
     /// At a point of the lattice of quarter squares.
-    pub(super) fn new(piece: impl Into<PieceId>, [x, z]: Cell, y: f64, facing: Side) -> Self {
-        let ticks = DVec3::new(f64::from(x) * HALF / 2.0, y, f64::from(z) * HALF / 2.0);
+    pub(super) fn new(
+        size: &Measures,
+        piece: impl Into<PieceId>,
+        [x, z]: Cell,
+        y: f64,
+        facing: Side,
+    ) -> Self {
+        let quarter = size.half / 2.0;
+        let ticks = DVec3::new(f64::from(x) * quarter, y, f64::from(z) * quarter);
         Self { piece: piece.into(), ticks, facing }
     }
 

@@ -10,7 +10,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use hf_grid::{Cell, CellRect};
 
 use super::{Roof, Side, StoreyPlan};
-use crate::kit::id::ROOF_LEVELS;
 use crate::kit::measures::Measures;
 
 /// A side of a square.
@@ -80,7 +79,7 @@ impl Roofing {
 
     fn raise(&mut self, size: &Measures, higher: &[StoreyPlan]) {
         self.levels =
-            self.squares.iter().flat_map(|&s| points_of(s)).map(|p| (p, ROOF_LEVELS)).collect();
+            self.squares.iter().flat_map(|&s| points_of(s)).map(|p| (p, u8::MAX)).collect();
         // Against a wall the roof may reach that wall's top. Under a floor it must pass below.
         let beside = size.height(true);
         let under = beside - size.slab - size.roof[1] - size.rise / 10.0;
@@ -94,13 +93,16 @@ impl Roofing {
         let eaves = self.rim.difference(&self.gables);
         self.levels.extend(eaves.flat_map(|&rim| points_along(rim)).map(|point| (point, 0)));
 
-        let tiles: Vec<Cell> = self.tiles().collect();
-        for _ in 0..ROOF_LEVELS {
-            for &tile in &tiles {
-                let lowest =
-                    corners(tile).iter().map(|corner| self.levels[corner]).min().unwrap_or(0);
-                for corner in corners(tile) {
-                    self.levels.entry(corner).and_modify(|level| *level = (lowest + 1).min(*level));
+        // From the lowest points outwards, no corner of a tile is more than a level above another.
+        let starts = self.levels.iter().filter(|(_, level)| **level < u8::MAX);
+        let mut pending: BTreeSet<_> = starts.map(|(&point, &level)| (level, point)).collect();
+        while let Some((level, point)) = pending.pop_first() {
+            let tiles =
+                corners(point.map(|c| c - 1)).map(|tile| self.has_tile(tile).then_some(tile));
+            for corner in tiles.into_iter().flatten().flat_map(corners) {
+                if self.levels[&corner] > level.saturating_add(1) {
+                    self.levels.insert(corner, level + 1);
+                    pending.insert((level + 1, corner));
                 }
             }
         }

@@ -8,7 +8,7 @@ use super::storey::Wall;
 use super::{Side, StoreyPlan};
 use crate::Problem;
 use crate::kit::id::DOOR_STEPS;
-use crate::kit::measures::{BURIED, HALF, Measures, SQUARE, THRESHOLD};
+use crate::kit::measures::{BURIED, Measures, THRESHOLD};
 use crate::solid::TICKS_PER_METRE;
 
 /// The ground is sampled this far apart, in ticks.
@@ -23,6 +23,13 @@ pub(super) fn reach(size: &Measures) -> f64 {
     (size.half_core + THRESHOLD + size.tread * f64::from(DOOR_STEPS)).max(SAMPLE)
 }
 
+/// Even steps of at most a sample across a square, from its middle, and `beyond` more at each end.
+fn across(size: &Measures, beyond: i32) -> impl Iterator<Item = f64> + use<> {
+    let (half, steps) = (size.half, (size.half / SAMPLE).ceil());
+    let last = steps as i32 + beyond;
+    (-last..=last).map(move |index| f64::from(index) * half / steps)
+}
+
 pub(super) struct Site<'a> {
     size: &'a Measures,
     ground: &'a dyn Fn([f32; 2]) -> f32,
@@ -34,9 +41,10 @@ pub(super) struct Site<'a> {
 impl<'a> Site<'a> {
     pub fn new(size: &'a Measures, plan: &StoreyPlan, ground: &'a dyn Fn([f32; 2]) -> f32) -> Self {
         let mut site = Self { size, ground, floor: 0.0, bad_sample: Flag::new(None) };
-        let lattice = || (-3..=3).map(|index| f64::from(index) * SAMPLE);
-        let under =
-            |square| lattice().flat_map(move |u| lattice().map(move |w| (square, u, w - HALF)));
+        let lattice = || across(size, 0);
+        let under = |square| {
+            lattice().flat_map(move |u| lattice().map(move |w| (square, u, w - size.half)))
+        };
         let heights =
             plan.squares().flat_map(under).map(|(at, u, w)| site.height(at, Side::South, u, w));
         site.floor = heights.fold(f64::MIN, f64::max) + size.riser;
@@ -45,9 +53,10 @@ impl<'a> Site<'a> {
 
     /// The ground over the floor, at a point along and out of the wall on one side of a square.
     fn height(&self, square: Cell, side: Side, u: f64, w: f64) -> f64 {
+        let (side_length, half) = (self.size.square, self.size.half);
         let point = [0, 1].map(|axis| {
             let [along, out] = [side.turned(1), side].map(|way| f64::from(way.step()[axis]));
-            let ticks = f64::from(square[axis]) * SQUARE + HALF + along * u + out * (HALF + w);
+            let ticks = f64::from(square[axis]) * side_length + half + along * u + out * (half + w);
             (ticks / TICKS_PER_METRE) as f32
         });
         let metres = (self.ground)(point);
@@ -67,7 +76,7 @@ impl<'a> Site<'a> {
 
     /// How many plinth steps it takes to reach the ground all along a wall.
     pub fn plinth_steps(&self, wall: &Wall) -> Result<u32, Problem> {
-        let points = (-4..=4).flat_map(|u| [0.0, SAMPLE].map(|w| (f64::from(u) * SAMPLE, w)));
+        let points = across(self.size, 1).flat_map(|u| [0.0, SAMPLE].map(|w| (u, w)));
         let drop =
             points.map(|(u, w)| -self.height(wall.square, wall.side, u, w)).fold(0.0, f64::max);
         let steps = ((drop + EMBED) / self.size.footing).ceil();
@@ -92,8 +101,8 @@ impl<'a> Site<'a> {
         let foot = |count: u8| size.half_core + THRESHOLD + size.tread * f64::from(count);
         let fits = |&count: &u8| {
             let bottom = -size.riser * f64::from(count + 1);
-            let corners =
-                [-HALF, HALF].map(|u| [height(u * 0.85, 0.0), height(u * 0.85, foot(count))]);
+            let corners = [-size.half, size.half]
+                .map(|u| [height(u * 0.85, 0.0), height(u * 0.85, foot(count))]);
             height(0.0, if count == 0 { size.half_core } else { foot(count) }) >= bottom - 100.0
                 && (count == 0 || corners.as_flattened().iter().all(|&y| y > bottom - BURIED))
         };

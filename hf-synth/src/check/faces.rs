@@ -6,8 +6,13 @@ use super::tree::Tree;
 use super::{FaultKind, Triangle, centre, least_width, longest_side, sides};
 use crate::solid::{Bounds, Plane};
 
-/// Upwards, so that the rim of open ground buries nothing, and askew, so that it misses edges.
-const RAY: DVec3 = DVec3::new(0.013_712_3, 1.0, 0.029_137_7);
+/// Upwards, so that the rim of open ground buries nothing, and askew, so that they miss edges. One
+/// may still slip through the rounding between two meshes, so both have to agree.
+const RAYS: [DVec3; 2] =
+    [DVec3::new(0.013_712_3, 1.0, 0.029_137_7), DVec3::new(-0.023_941_9, 1.0, 0.008_317_1)];
+/// Each corner's share of the point that each ray starts from. Another solid may touch a face along a
+/// line, which in square rooms often passes through its very middle.
+const STARTS: [[f64; 3]; 2] = [[0.437, 0.311, 0.252], [0.229, 0.353, 0.418]];
 
 struct Face {
     corners: Triangle,
@@ -36,9 +41,17 @@ pub(super) fn check(
                 found = found.max(clash(face, &faces[other], tolerance));
             }
         });
+        let starts_inside = |(shares, ray): ([f64; 3], DVec3)| {
+            let on_face: DVec3 =
+                face.corners.into_iter().zip(shares).map(|(at, share)| at * share).sum();
+            let step = face.plane.normal * tolerance * 2.0;
+            // In a groove as sharp as a razor, a step forwards ends in the other side. But behind a face
+            // that is truly buried there are two solids.
+            depth_at(on_face + step, ray, &faces, &tree) > 0
+                && depth_at(on_face - step, ray, &faces, &tree) > 1
+        };
         // The front of a sliver cannot be told from that of its neighbours.
-        let probe = centre(&face.corners) + face.plane.normal * tolerance * 2.0;
-        if found.is_none() && face.tilt < 0.05 && is_inside(probe, &faces, &tree) {
+        if found.is_none() && face.tilt < 0.05 && STARTS.into_iter().zip(RAYS).all(starts_inside) {
             found = Some(FaultKind::Buried);
         }
         if let Some(kind) = found {
@@ -47,24 +60,26 @@ pub(super) fn check(
     }
 }
 
-/// Whether a ray from the point leaves more solids than it enters.
-fn is_inside(point: DVec3, faces: &[Face], tree: &Tree) -> bool {
+/// How many more solids a ray from the point leaves than it enters.
+fn depth_at(point: DVec3, ray: DVec3, faces: &[Face], tree: &Tree) -> i32 {
     let mut depth = 0;
-    tree.visit_along_ray(point, RAY, |index| {
+    tree.visit_along_ray(point, ray, |index| {
         let Face { corners, plane, .. } = &faces[index];
-        let facing = plane.normal.dot(RAY).signum();
-        let turns_alike = |[a, b]: [DVec3; 2]| (a - point).cross(b - point).dot(RAY) * facing > 0.0;
+        let facing = plane.normal.dot(ray).signum();
+        let turns_alike = |[a, b]: [DVec3; 2]| (a - point).cross(b - point).dot(ray) * facing > 0.0;
         if plane.distance(point) * facing < 0.0 && sides(corners).into_iter().all(turns_alike) {
             depth += facing as i32;
         }
     });
-    depth > 0
+    depth
 }
 
 fn clash(a: &Face, b: &Face, tolerance: f64) -> Option<FaultKind> {
     let (surer, other) = if a.tilt <= b.tilt { (a, b) } else { (b, a) };
     let (low, high) = surer.plane.span(&other.corners);
-    if low.abs().max(high.abs()) <= tolerance * 2.0 {
+    // A narrow face lies close to the plane of any that it meets at a sharp angle.
+    let is_parallel = a.plane.normal.cross(b.plane.normal).length() <= a.tilt + b.tilt;
+    if is_parallel && low.abs().max(high.abs()) <= tolerance * 2.0 {
         let same_way = a.plane.normal.dot(b.plane.normal) > 0.0;
         let kind = if same_way { FaultKind::Overlapping } else { FaultKind::Buried };
         return (!(parts(a, b, tolerance) || parts(b, a, tolerance))).then_some(kind);

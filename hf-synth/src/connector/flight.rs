@@ -5,6 +5,7 @@ use hf_grid::{Layer, LayerStack, Transform, quad_height};
 
 use super::{Connector, ConnectorError, Landing};
 use crate::Cuboid;
+use crate::hollow::{HOLLOW, PLAY};
 use crate::shell::Section;
 use crate::solid::{Bounds, Frame, Label, Pieces, Plane, Space, ticks};
 
@@ -223,8 +224,21 @@ impl Flight {
     /// Clears the way, in boxes so that stairwells and doorways have upright sides.
     pub fn carve(&self, space: &Space, pieces: &mut Pieces) {
         let frame = self.frame_in(space);
-        let mut clear =
-            |x, floor, top: f64| pieces.carve(self.block(x, [floor, top + self.headroom]), &frame);
+        self.each_cleared_box(|room| pieces.carve(room, &frame));
+    }
+
+    /// Adds the room that it and its way take, in its own space.
+    pub fn add_hollow(&self, pieces: &mut Pieces) {
+        let slab = self.slabs[0].min(self.slabs[1]);
+        self.each_cleared_box(|room| {
+            let Bounds { min, max } = room.grown(PLAY);
+            let (bottom, top) = (room.min.y - slab + PLAY, room.max.y + 2.0 * PLAY);
+            pieces.add(Bounds::new(min.with_y(bottom), max.with_y(top)), &[], &self.axes, HOLLOW);
+        });
+    }
+
+    fn each_cleared_box(&self, mut visit: impl FnMut(Bounds)) {
+        let mut clear = |x, floor, top: f64| visit(self.block(x, [floor, top + self.headroom]));
         for (run, height) in self.landing_runs().into_iter().zip(self.heights) {
             clear(run, height, height);
         }

@@ -2,8 +2,8 @@ use std::fmt;
 
 use super::Join;
 
-/// The most half squares through which a roof rises. Wider roofs are flat on top.
-pub(crate) const ROOF_LEVELS: u8 = 4;
+/// A kit lists gables for this many half squares from the eaves. A wider house has higher ones made for it.
+const GABLE_LEVELS: u8 = 4;
 /// The most steps up to a door. More could reach the next wall.
 pub(crate) const DOOR_STEPS: u8 = 8;
 
@@ -117,8 +117,8 @@ impl Shape {
         let ground = [H::None, H::Window, H::Windows, H::Door].map(|holes| (false, holes));
         let upper = [H::None, H::Window, H::Door].map(|holes| (true, holes));
         let partitions = [(false, false), (false, true), (true, false), (true, true)];
-        let gables = (0..=ROOF_LEVELS).flat_map(|left| {
-            (left.saturating_sub(1)..=ROOF_LEVELS.min(left + 1)).map(move |right| [left, right])
+        let gables = (0..=GABLE_LEVELS).flat_map(|left| {
+            (left.saturating_sub(1)..=GABLE_LEVELS.min(left + 1)).map(move |right| [left, right])
         });
         (ground.into_iter().chain(upper).map(|(upper, holes)| Wall { upper, holes }))
             .chain(partitions.map(|(upper, door)| Partition { upper, door }))

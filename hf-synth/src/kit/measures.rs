@@ -4,8 +4,6 @@ use super::style::{Paint, Palette};
 use crate::solid::{TICKS_PER_METRE, ticks};
 use crate::{Problem, Style};
 
-pub(crate) const SQUARE: f64 = 30_000.0;
-pub(crate) const HALF: f64 = SQUARE / 2.0;
 /// How far floors stand above their storey's line, so that instances share no plane with the
 /// tops of the walls below.
 pub(crate) const FLOOR_LIFT: f64 = 100.0;
@@ -23,6 +21,11 @@ const TRIM_CLEARANCE: f64 = 2_000.0;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Measures {
+    /// The side of a square of the grid, and half of it.
+    pub square: f64,
+    pub half: f64,
+    /// The width and the height of the way through a door's case.
+    pub leaf: [f64; 2],
     /// From a wall's line to the face of its core.
     pub half_core: f64,
     /// From a wall's line to the face of its lining.
@@ -55,16 +58,24 @@ pub(crate) struct Rows {
     pub eaves: Paint,
     pub chimney: Paint,
     pub shadow: Paint,
+    pub door: Paint,
+    pub frame: Paint,
     pub parts: Vec<Paint>,
 }
 
 impl Measures {
     pub fn new(style: &Style, palette: &Palette) -> Result<Self, Problem> {
         let Style { walls, stairs, roof, .. } = style;
+        let square = ticks(style.grid());
+        let half = square / 2.0;
+        let leaf = &style.openings.leaf;
         let half_core = (ticks(walls.thickness) / 2.0).round();
-        let rise = (libm::tan(f64::from(roof.pitch).to_radians()) * HALF / 100.0).round() * 100.0;
-        let underside = ((half_core + TRIM_CLEARANCE) * rise / HALF / 100.0).ceil() * 100.0;
+        let rise = (libm::tan(f64::from(roof.pitch).to_radians()) * half / 100.0).round() * 100.0;
+        let underside = ((half_core + TRIM_CLEARANCE) * rise / half / 100.0).ceil() * 100.0;
         let mut measures = Self {
+            square,
+            half,
+            leaf: [2.0 * ticks(leaf.width / 2.0), ticks(leaf.height)],
             half_core,
             half_lined: half_core + ticks(walls.lining),
             heights: [walls.ground_height, walls.upper_height].map(ticks),
@@ -102,7 +113,7 @@ impl Measures {
 
     fn check_stairs(&self, risers: u32) -> Result<(), Problem> {
         let metres = |ticks: f64| ticks / TICKS_PER_METRE;
-        let room = 2.0 * (SQUARE - self.half_lined) - APPROACH;
+        let room = 2.0 * (self.square - self.half_lined) - APPROACH;
         // Stacked flights are least apart over the lower storey, by up to a step more than this.
         let lower = self.heights[0].min(self.heights[1]);
         let headroom = lower - self.slab.max(WAIST + 2.0 * self.riser);
@@ -144,6 +155,8 @@ impl Rows {
             eaves: row("eaves", &surfaces.eaves)?,
             chimney: row("chimney", &surfaces.chimney)?,
             shadow: row("shadow", &surfaces.shadow)?,
+            door: row("door", &surfaces.door.clone().or(surfaces.floor.clone()))?,
+            frame: row("frame", &surfaces.frame.clone().or(surfaces.eaves.clone()))?,
             parts: parts
                 .map(|(index, part)| palette.paint(Some(&part.row), &format!("parts[{index}].row")))
                 .collect::<Result<_, _>>()?,

@@ -7,7 +7,7 @@ pub(crate) mod id;
 mod join;
 pub(crate) mod measures;
 mod shapes;
-mod style;
+pub(crate) mod style;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -29,6 +29,9 @@ use finish::Group;
 use id::Shape;
 use measures::Measures;
 use style::{Host, Palette};
+
+/// The light on a leaf, which stands just inside a room, out of 255.
+const LEAF_LIGHT: u8 = 150;
 
 /// A level of detail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Deserialize)]
@@ -92,6 +95,9 @@ struct Shared {
     palette: Palette,
     measures: Measures,
     lofted: Mutex<BTreeMap<PieceId, Arc<Lofted>>>,
+    /// By whether the wall is upstairs, and then by whether it is an outer one.
+    door_cases: [[Arc<Lofted>; 2]; 2],
+    leaf: Mesh,
 }
 
 /// A piece's solids, known to be within the budgets.
@@ -114,7 +120,17 @@ impl Kit {
         style.check()?;
         let palette = Palette::new(style)?;
         let measures = Measures::new(style, &palette)?;
+        let case = |upper, is_outer| {
+            let mut draft = shapes::loft_door_case(style, &measures, upper, is_outer);
+            draft.lods.iter_mut().for_each(Pieces::trim);
+            let groups =
+                finish::break_groups(&draft).expect("a case has a group or two for each part");
+            Arc::new(Lofted { draft, groups })
+        };
         let kit = Self(Arc::new(Shared {
+            door_cases: [false, true].map(|upper| [case(upper, false), case(upper, true)]),
+            leaf: finish::mesh_by_row(&shapes::loft_leaf(style, &measures).lods[0], &palette)
+                .shaded_evenly(LEAF_LIGHT),
             style: style.clone(),
             palette,
             measures,
@@ -154,7 +170,18 @@ impl Kit {
         }
     }
 
-    /// The one material of all its meshes, with the palette as its texture.
+    /// The style that it was made from.
+    pub fn style(&self) -> &Style {
+        &self.0.style
+    }
+
+    /// The leaf of every door, for [`Self::materials`]. Its origin is the foot of its hinge, and it
+    /// reaches along +x. [`Building::leaves`](crate::Building::leaves) says where each hangs.
+    pub fn leaf(&self) -> &Mesh {
+        &self.0.leaf
+    }
+
+    /// The one material of its pieces, with the palette as its texture.
     pub fn material(&self, name: &str) -> Material {
         self.0.palette.material(name)
     }
@@ -165,9 +192,48 @@ impl Kit {
         name: &str,
         colors: impl IntoIterator<Item = (&'a str, &'a str)>,
     ) -> Result<Material, Problem> {
+        Ok(self.palette_with(colors)?.material(name))
+    }
+
+    /// The materials of [`Building::textured_mesh`](crate::Building::textured_mesh), of windows and of
+    /// leaves. A range whose surface is `Surface::Model(n)` takes the `n`th.
+    ///
+    /// `colors` are as for [`Self::recolored`]. `textures` gives a pale material for a name such as
+    /// `house_brick`. A row that it gives none for has a plain colour.
+    pub fn materials<'a>(
+        &self,
+        colors: impl IntoIterator<Item = (&'a str, &'a str)>,
+        mut textures: impl FnMut(&str) -> Option<Material>,
+    ) -> Result<Vec<Material>, Problem> {
+        Ok(self.palette_with(colors)?.materials(self.measures().rows.frame, &mut textures))
+    }
+
+    fn palette_with<'a>(
+        &self,
+        colors: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) -> Result<Palette, Problem> {
         let mut palette = self.0.palette.clone();
         colors.into_iter().try_for_each(|(row, color)| palette.recolor(row, color))?;
-        Ok(palette.material(name))
+        Ok(palette)
+    }
+
+    pub(crate) fn row_count(&self) -> u32 {
+        self.0.palette.row_count()
+    }
+
+    /// What fills the opening of a piece round its door, if it has one.
+    pub(crate) fn door_case(&self, id: PieceId) -> Option<Arc<Lofted>> {
+        let (upper, is_outer) = match id.shape {
+            Shape::Wall { upper, holes: id::Holes::Door } => (upper, true),
+            Shape::Partition { upper, door: true } => (upper, false),
+            _ => return None,
+        };
+        let case = &self.0.door_cases[usize::from(upper)][usize::from(is_outer)];
+        self.0.style.openings.leaves.then(|| Arc::clone(case))
+    }
+
+    pub(crate) fn mesh_by_row(&self, solids: &Pieces) -> Mesh {
+        finish::mesh_by_row(solids, &self.0.palette)
     }
 
     pub(crate) fn measures(&self) -> &Measures {

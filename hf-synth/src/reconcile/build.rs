@@ -1,6 +1,7 @@
 use hf_grid::{Cell, CellRect, Layer, LayerId, LayerStack};
 
 use super::neighbours::Neighbours;
+use super::stale::Seen;
 use super::{Item, ItemId, Part, Unit};
 use crate::connector::Flight;
 use crate::mesher::Surroundings;
@@ -12,6 +13,7 @@ use crate::{ChunkBoxes, Collider, FloorRect, Mesher, blend_image};
 pub(super) struct Inputs<'a> {
     ids: Vec<LayerId>,
     layers: Vec<&'a Layer>,
+    seen: &'a [Seen],
     flights: &'a [Flight],
     neighbours: &'a Neighbours,
     boxes: bool,
@@ -21,13 +23,14 @@ pub(super) struct Inputs<'a> {
 impl<'a> Inputs<'a> {
     pub fn new(
         stack: &'a LayerStack,
+        seen: &'a [Seen],
         flights: &'a [Flight],
         neighbours: &'a Neighbours,
         boxes: bool,
         meshes: bool,
     ) -> Self {
         let (ids, layers) = stack.iter().unzip();
-        Self { ids, layers, flights, neighbours, boxes, meshes }
+        Self { ids, layers, seen, flights, neighbours, boxes, meshes }
     }
 
     /// The layers and the flights that may touch a zone, in the order of their ranks. The layers take
@@ -105,8 +108,9 @@ impl Builder {
             let cells = CellRect::of_chunk(chunk, layer.chunk_size());
             let (space, reached) = (Space::new(layer, cells.min()), cells.grown(layer.reach()));
             let heights = Section::of(layer).heights(layer.may_have_wall_heights(reached));
-            let (layers, flights) =
-                &inputs.near(&space, space.column(reached, heights), Some(index));
+            let room = inputs.seen[index].cells().and_then(|all| all.intersection(reached));
+            let zone = space.column(room.unwrap_or(reached), heights);
+            let (layers, flights) = &inputs.near(&space, zone, Some(index));
             let own = layers.iter().take_while(|&&other| !std::ptr::eq(other, layer)).count();
             let Part { transform, mesh, colliders, .. } = &mut self.part;
             *transform = self.mesher.joined_shell(

@@ -1,10 +1,12 @@
 mod build;
 mod item;
+mod near;
 mod neighbours;
 mod stale;
 mod window;
 
 pub use item::{Item, ItemChange, ItemId, Part};
+pub use near::parts_near;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -129,7 +131,8 @@ impl Reconciler {
         let neighbours = self.find_stale(stack, connectors);
         self.keep_to_window(stack);
         let units: Vec<Unit> = std::iter::from_fn(|| self.stale.pop_first()).take(limit).collect();
-        let inputs = Inputs::new(stack, &self.flights, &neighbours, self.boxes, self.meshes);
+        let inputs =
+            Inputs::new(stack, &self.seen, &self.flights, &neighbours, self.boxes, self.meshes);
         for (&unit, items) in units.iter().zip(build_all(&mut self.builder, &units, &inputs)) {
             item::diff(&self.units.remove(&unit).unwrap_or_default(), &items, &mut self.changes);
             if !items.is_empty() {

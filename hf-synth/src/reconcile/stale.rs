@@ -25,21 +25,29 @@ pub(super) struct Seen {
 }
 
 impl Seen {
-    fn new(id: LayerId, layer: &Layer) -> Self {
+    pub fn new(id: LayerId, layer: &Layer) -> Self {
         let (name, space) = (layer.name().to_owned(), Space::new(layer, [0, 0]));
         Self { id, name, has_own_wall_heights: false, space, room: None }
     }
 
-    fn note(&mut self, layer: &Layer, chunks: &[Cell]) {
+    pub fn note(&mut self, layer: &Layer, chunks: &[Cell]) {
         self.has_own_wall_heights |= layer.may_have_wall_heights(CellRect::WORLD);
+        // A small layer fills little of its chunks, and would seem to touch all the layers round it.
+        let painted = self.room.is_none().then(|| painted_cells(layer)).flatten();
         let cells = chunks.iter().map(|&chunk| CellRect::of_chunk(chunk, layer.chunk_size()));
-        let cells =
-            cells.map(|cells| cells.grown(layer.reach())).chain(self.room.map(|room| room.0));
+        let cells = painted.or_else(|| cells.reduce(|a, b| a.union(b)));
+        let cells = cells.map(|cells| cells.grown(layer.reach())).into_iter();
+        let cells = cells.chain(self.room.map(|room| room.0));
         let heights = Section::of(layer).heights(self.has_own_wall_heights);
         self.room = cells.reduce(|a, b| a.union(b)).map(|cells| (cells, heights));
     }
 
-    fn zone(&self) -> Option<(Space, Bounds)> {
+    /// Round all the cells that its shells take up.
+    pub fn cells(&self) -> Option<CellRect> {
+        self.room.map(|(cells, _)| cells)
+    }
+
+    pub fn zone(&self) -> Option<(Space, Bounds)> {
         self.room.map(|(cells, heights)| (self.space, self.space.column(cells, heights)))
     }
 }
@@ -171,6 +179,12 @@ impl Reconciler {
         let near = near.filter(|flight| flight.bounds(space).touches(zone.grown(1.0)));
         self.stale.extend(near.map(|flight| Unit::Connector(flight.ends)));
     }
+}
+
+/// Round a layer's cells, and its partitions, which can stand with no floor.
+fn painted_cells(layer: &Layer) -> Option<CellRect> {
+    let edges = layer.edges_in(CellRect::WORLD).map(|(edge, _)| edge.corner.into());
+    edges.chain(layer.cells().bounds()).reduce(|a, b| a.union(b))
 }
 
 /// Whether a change to `edited` can only reach the chunks of `other` that it dirtied in itself.

@@ -1,6 +1,6 @@
 //! Resolves a plan's overlaps on a grid of just the lines that it uses, and extrudes the result.
 
-use hf_grid::Cell;
+use hf_grid::{Cell, EdgeState, Layer};
 
 use super::Section;
 use super::plan::{Area, Floor, Plan, Wall};
@@ -29,32 +29,50 @@ impl Block {
     }
 }
 
-/// Slab, wall, lintel and ceiling.
-const PARTS: usize = 4;
+/// The slab, the wall, the ceiling, and a lintel for each opening.
+const PARTS: usize = 3 + EdgeState::MAX_OPENINGS;
 
-fn spans(floor: Option<Floor>, wall: Option<Wall>, section: &Section) -> [Option<Span>; PARTS] {
-    let span = |low: f64, high: f64, surface, chunk| {
-        (low < high).then_some(Span { heights: [low, high], surface, chunk })
+/// Shows `visit` the spans of a column, each with the number of its part.
+fn spans(
+    (floor, wall): (Option<Floor>, Option<Wall>),
+    layer: &Layer,
+    section: &Section,
+    mut visit: impl FnMut(usize, Span),
+) {
+    let mut span = |part, low: f64, high: f64, surface, chunk| {
+        if low < high {
+            visit(part, Span { heights: [low, high], surface, chunk });
+        }
     };
     let slab = floor.filter(|_| section.flat);
     let foot = if slab.is_some() { section.surface } else { section.bottom };
-    let mut parts = [None; PARTS];
-    parts[0] = slab.and_then(|slab| span(0.0, foot, Surface::Floor(slab.material), slab.chunk));
+    if let Some(slab) = slab {
+        span(0, 0.0, foot, Surface::Floor(slab.material), slab.chunk);
+    }
     let mut top = foot;
     if let Some(wall) = wall {
         top = top.max(wall.top as f64);
-        let [sill, head] = wall.gap.map_or([top; 2], |gap| gap.map(|y| y as f64 + section.surface));
+        let heights = |gap: [i64; 2]| gap.map(|y| y as f64 + section.surface);
+        let [sill, mut head] = wall.gap.map_or([top; 2], heights);
         let is_threshold = section.flat && wall.gap.is_some_and(|gap| gap[0] == 0);
         let surface = if is_threshold { Surface::Floor(wall.threshold) } else { Surface::Wall };
-        parts[1] = span(foot, sill.min(top), surface, wall.chunk);
-        parts[2] = span(head, top, Surface::Wall, wall.chunk);
+        span(1, foot, sill.min(top), surface, wall.chunk);
+        for (part, [sill, next_head]) in (4..).zip(wall.higher_gaps(layer).map(heights)) {
+            span(
+                part,
+                std::mem::replace(&mut head, next_head),
+                sill.min(top),
+                Surface::Wall,
+                wall.chunk,
+            );
+        }
+        span(2, head, top, Surface::Wall, wall.chunk);
     }
     let owner = floor.map(|floor| floor.chunk).or(wall.map(|wall| wall.chunk));
     if let Some(chunk) = owner.filter(|_| section.ceiling) {
         let underside = top.max(section.wall_top);
-        parts[3] = span(underside, section.wall_top + section.slab, Surface::Ceiling, chunk);
+        span(3, underside, section.wall_top + section.slab, Surface::Ceiling, chunk);
     }
-    parts
 }
 
 /// Places in the plan's lists, counted from 1. Zero is none.
@@ -78,7 +96,7 @@ pub(super) struct Raster {
 }
 
 impl Raster {
-    pub fn blocks(&mut self, plan: &Plan, section: &Section) -> &[Block] {
+    pub fn blocks(&mut self, plan: &Plan, layer: &Layer, section: &Section) -> &[Block] {
         self.list_strokes(plan);
         self.blocks.clear();
         self.open.iter_mut().for_each(Vec::clear);
@@ -95,7 +113,7 @@ impl Raster {
                     columns.filter(|c| on_floors || c.floor == 0).for_each(|c| c.wall = wall);
                 }
             }
-            self.find_runs(plan, section);
+            self.find_runs(plan, layer, section);
             let z = strokes[0].0 as usize;
             (0..PARTS).for_each(|part| {
                 self.extend_blocks(part, [self.lines[1][z], self.lines[1][z + 1]])
@@ -128,7 +146,7 @@ impl Raster {
         self.strokes.sort_unstable_by_key(|stroke| u64::from(stroke.0) << 32 | u64::from(stroke.1));
     }
 
-    fn find_runs(&mut self, plan: &Plan, section: &Section) {
+    fn find_runs(&mut self, plan: &Plan, layer: &Layer, section: &Section) {
         self.runs.iter_mut().for_each(Vec::clear);
         let mut first = 0;
         for columns in self.row.chunk_by(|a, b| a == b) {
@@ -136,19 +154,18 @@ impl Raster {
             first += columns.len();
             let floor = columns[0].floor.checked_sub(1).map(|i| plan.floors[i as usize].0);
             let wall = columns[0].wall.checked_sub(1).map(|i| plan.walls[i as usize].0);
-            for (runs, span) in self.runs.iter_mut().zip(spans(floor, wall, section)) {
-                match (runs.last_mut(), span) {
-                    (Some((run, same)), Some(span)) if run[1] == x[0] && *same == span => {
-                        run[1] = x[1]
-                    }
-                    (_, span) => runs.extend(span.map(|span| (x, span))),
-                }
-            }
+            spans((floor, wall), layer, section, |part, span| match self.runs[part].last_mut() {
+                Some((run, same)) if run[1] == x[0] && *same == span => run[1] = x[1],
+                _ => self.runs[part].push((x, span)),
+            });
         }
     }
 
     /// Grows each block whose run recurs in this row, and starts one for each other run.
     fn extend_blocks(&mut self, part: usize, z: [i64; 2]) {
+        if self.runs[part].is_empty() {
+            return self.open[part].clear();
+        }
         self.still_open.clear();
         let mut open = self.open[part].iter().copied().peekable();
         for &(x, span) in &self.runs[part] {

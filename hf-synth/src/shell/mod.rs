@@ -5,8 +5,9 @@ mod plan;
 
 use hf_grid::{Layer, QUAD_TRIANGLES};
 
+use crate::hollow::{HOLLOW, PLAY};
 use crate::solid::{Bounds, Frame, Label, Pieces, Plane, Space, ticks};
-use blocks::{Block, Raster};
+use blocks::Raster;
 use plan::Plan;
 
 /// Stands for a height that is not known without reading the cells.
@@ -76,20 +77,50 @@ impl ShellBuilder {
     ) {
         let section = Section::of(layer);
         self.plan.draw(layer, space, &section, window);
-        for block in self.raster.blocks(&self.plan, &section) {
+        for block in self.raster.blocks(&self.plan, layer, &section) {
             let label = label(block.span.chunk, block.span.surface);
             if section.follows_ground {
-                drape(block, layer, space, |shape, cuts| pieces.add(shape, cuts, frame, label));
+                drape(block.bounds(), layer, space, |shape, cuts| {
+                    pieces.add(shape, cuts, frame, label)
+                });
             } else {
                 pieces.add(block.bounds(), &[], frame, label);
             }
         }
     }
+
+    /// Adds the room that a layer's floor and walls take over a window. Without a ceiling, that is at
+    /// least `headroom` high.
+    pub fn add_hollow(
+        &mut self,
+        (layer, space): (&Layer, &Space),
+        window: Bounds,
+        headroom: f64,
+        pieces: &mut Pieces,
+    ) {
+        let section = Section::of(layer);
+        self.plan.draw(layer, space, &section, window);
+        let wall_tops = self.plan.walls.iter().map(|(wall, _)| wall.top as f64);
+        let top = match section.ceiling {
+            true => section.wall_top + section.slab,
+            false => wall_tops.fold(section.wall_top.max(headroom), f64::max),
+        };
+        let floors = self.plan.floors.iter().map(|(_, area)| (area, top, !section.flat));
+        let walls = self.plan.walls.iter();
+        let walls =
+            walls.map(|(wall, area)| (area, top.max(wall.top as f64), section.follows_ground));
+        for ([x, z], top, is_draped) in floors.chain(walls) {
+            let bottom = if is_draped { -section.slab } else { 0.0 };
+            let corner = |end: usize, y: f64| [x[end] as f64, y, z[end] as f64];
+            let column = Bounds::new(corner(0, bottom + PLAY), corner(1, top + 2.0 * PLAY));
+            let mut add = |shape, cuts: &[Plane]| pieces.add(shape, cuts, &Frame::IDENTITY, HOLLOW);
+            if is_draped { drape(column, layer, space, add) } else { add(column, &[]) }
+        }
+    }
 }
 
 /// Cuts a block along the ground's triangles, and shears each part to lie on its triangle.
-fn drape(block: &Block, layer: &Layer, space: &Space, mut add: impl FnMut(Bounds, &[Plane])) {
-    let whole = block.bounds();
+fn drape(whole: Bounds, layer: &Layer, space: &Space, mut add: impl FnMut(Bounds, &[Plane])) {
     for cell in space.cells_under(whole.grown(-0.25)).cells() {
         let column = space.column(cell.into(), [whole.min.y, whole.max.y]);
         let part = Bounds::new(column.min.max(whole.min), column.max.min(whole.max));

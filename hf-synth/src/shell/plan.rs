@@ -1,6 +1,6 @@
 //! A layer seen from above, as overlapping rectangles of floor and of wall.
 
-use hf_grid::{Axis, Cell, CellRect, Edge, Layer, Opening};
+use hf_grid::{Axis, Cell, CellRect, Edge, EdgeState, Layer, Opening};
 
 use super::Section;
 use crate::boxes::{Side, wall_height};
@@ -39,6 +39,17 @@ pub(super) struct Wall {
     pub chunk: Cell,
     /// The floor's material under a door.
     pub threshold: u8,
+    /// If it has further openings above `gap`, the edge that lists them.
+    stacked: Option<Edge>,
+}
+
+impl Wall {
+    /// The bottoms and tops of those openings.
+    pub fn higher_gaps(&self, layer: &Layer) -> impl Iterator<Item = [i64; 2]> {
+        let openings =
+            self.stacked.into_iter().flat_map(|edge| layer.edge(edge).openings().skip(1));
+        openings.filter_map(|opening| gap(Some(opening)))
+    }
 }
 
 const OPEN_TOP: i64 = i64::MAX / 2;
@@ -48,6 +59,11 @@ fn gap(opening: Option<Opening>) -> Option<[i64; 2]> {
     let opening = opening?;
     let sill = ticks(opening.sill()) as i64;
     Some([sill, opening.height().map_or(OPEN_TOP, |height| sill + ticks(height) as i64)])
+}
+
+/// The edge, if it has several openings.
+fn stacked(edge: Edge, state: &EdgeState) -> Option<Edge> {
+    state.openings().nth(1).map(|_| edge)
 }
 
 /// A corner is as high as its higher wall, and is left out where a wall just ends.
@@ -155,6 +171,7 @@ impl Pen<'_> {
             partition: false,
             chunk: CellRect::from(owner).chunks(self.layer.chunk_size()).min(),
             threshold: 0,
+            stacked: None,
         });
         if wall.top > 0 && wall.gap != NO_WALL {
             self.walls.push((wall, area));
@@ -164,28 +181,34 @@ impl Pen<'_> {
     fn outer_wall(&mut self, run: &WallRun) {
         let Some(cells) = run.cells().intersection(self.cells) else { return };
         let (layer, side) = (self.layer, run.side);
-        let gap_at = |side: Side, cell| gap(layer.edge(side.edge(cell)).opening);
         let look = |cell| {
-            let gap = gap_at(side, cell);
-            (gap, gap.map_or(0, |_| layer.paint(cell).material), ticks(wall_height(layer, cell)))
+            let state = layer.edge(side.edge(cell));
+            let threshold = state.opening.map_or(0, |_| layer.paint(cell).material);
+            let stacked = state.opening.and_then(|_| stacked(side.edge(cell), &state));
+            (gap(state.opening), threshold, stacked, ticks(wall_height(layer, cell)))
         };
-        equal_runs(cells, look, |cells, (gap, threshold, _)| {
+        equal_runs(cells, look, |cells, (gap, threshold, stacked, _)| {
             let kind = if gap.is_some() { Kind::Opened } else { Kind::Solid };
             let area = self.beside(cells, side.outward());
-            self.wall(area, cells.min(), |wall| Wall { kind, gap, threshold, ..wall });
+            self.wall(area, cells.min(), |wall| Wall { kind, gap, threshold, stacked, ..wall });
         });
 
         // Every outer corner is at an end of exactly one wall along x.
         let ends = [(run.cells().min(), Side::LeastX), (run.cells().max(), Side::GreatestX)];
         for (cell, end) in ends.into_iter().filter(|_| side.outward()[0] == 0) {
             let outward = [end.outward()[0], side.outward()[1]];
-            let gaps = [gap_at(side, cell), gap_at(end, cell)];
+            let gaps = [side, end].map(|side| self.top_gap(side.edge(cell)));
             if !layer.cells().contains([cell[0] + outward[0], cell[1]]) && !gaps.contains(&NO_WALL)
             {
                 let (area, gap) = (self.beside(cell.into(), outward), corner_gap(gaps.into_iter()));
                 self.wall(area, cell, |wall| Wall { kind: Kind::Corner, gap, ..wall });
             }
         }
+    }
+
+    /// An edge's highest opening, which decides how high a corner beside it is.
+    fn top_gap(&self, edge: Edge) -> Option<[i64; 2]> {
+        gap(self.layer.edge(edge).openings().last())
     }
 
     /// The partition that stands on an edge, as its top and its gap.
@@ -204,15 +227,24 @@ impl Pen<'_> {
         let [x, z] = self.area(edge.corner.into());
         let area = if edge.along == Axis::X { [x, centred(z[0])] } else { [centred(x[0]), z] };
         let kind = if gap.is_some() { Kind::Opened } else { Kind::Solid };
-        self.wall(area, edge.corner, |wall| Wall { kind, top, gap, partition: true, ..wall });
+        let stacked = stacked(edge, &self.layer.edge(edge));
+        self.wall(area, edge.corner, |wall| Wall {
+            kind,
+            top,
+            gap,
+            partition: true,
+            stacked,
+            ..wall
+        });
 
         // A post squares the outside of each turn.
         for (step, line) in [0, 1].into_iter().zip(x).filter(|_| edge.along == Axis::X) {
             let [cx, cz] = edge.corner;
             for corner in [[cx + step, cz - 1], [cx + step, cz]] {
-                if let Some((other_top, other_gap)) = self.standing(Edge { corner, along: Axis::Z })
-                {
-                    let (top, gap) = (top.max(other_top), corner_gap([gap, other_gap].into_iter()));
+                let other = Edge { corner, along: Axis::Z };
+                if let Some((other_top, _)) = self.standing(other) {
+                    let gaps = [edge, other].map(|edge| self.top_gap(edge));
+                    let (top, gap) = (top.max(other_top), corner_gap(gaps.into_iter()));
                     let post = |wall| Wall { top, gap, partition: true, ..wall };
                     self.wall([centred(line), centred(z[0])], edge.corner, post);
                 }

@@ -167,8 +167,11 @@ impl Space {
         };
         let origin = |space: &Self| DVec3::from(space.grid.transform().origin());
         let into_other = axes(other).inverse();
-        let snap = |v: f64| if (v - v.round()).abs() < 1e-6 { v.round() } else { v };
-        let matrix = DMat3::from_cols_array(&(into_other * axes(self)).to_cols_array().map(snap));
+        // The cosine of a slight turn is nearly 1 too, so a row is rounded whole or not at all.
+        let snap = |row: DVec3| if row.abs_diff_eq(row.round(), 1e-6) { row.round() } else { row };
+        let exact = into_other * axes(self);
+        let [x, y, z] = [0, 1, 2].map(|axis| snap(exact.row(axis)));
+        let matrix = DMat3::from_cols(x, y, z).transpose();
         let mut offset = into_other * (origin(self) - origin(other));
         for axis in (0..3).filter(|&axis| matrix.row(axis) == matrix.row(axis).round()) {
             offset[axis] = offset[axis].round();

@@ -6,7 +6,7 @@
 //! 1. [`Pieces`] gathers convex pieces, and carves them.
 //! 2. `visible` clips each face against the other pieces, leaving convex fragments.
 //! 3. `outline` merges the fragments of each plane and owner, and keeps only the true corners.
-//! 4. `triangulate` fills each outline without adding or dropping a vertex.
+//! 4. `triangulate` fills each outline without adding or dropping a vertex, and `slivers` mends the result.
 //!
 //! Whether a point is a corner depends only on the pieces that touch it. So two chunks, meshed
 //! apart, agree on the vertices of their border.
@@ -15,6 +15,7 @@ mod frame;
 mod outline;
 mod pieces;
 mod polygon;
+mod slivers;
 mod surface;
 mod triangulate;
 mod visible;
@@ -33,7 +34,29 @@ const NEAR: f64 = 1e-4;
 /// A whole-number name for a coordinate, the same for values that differ by rounding error.
 /// The odd offset keeps round fractions away from the steps.
 fn quantize(ticks: f64) -> i64 {
-    (ticks * STEPS_PER_TICK + 0.463_647_609).floor() as i64
+    steps(ticks).floor() as i64
+}
+
+fn steps(ticks: f64) -> f64 {
+    ticks * STEPS_PER_TICK + 0.463_647_609
+}
+
+/// Like [`quantize`], also for values that rounding error has put on both sides of a step.
+#[derive(Debug, Default)]
+struct Quantizer {
+    /// For each step that a value has been close to, the name that this got.
+    close_calls: rustc_hash::FxHashMap<i64, i64>,
+}
+
+impl Quantizer {
+    fn name(&mut self, ticks: f64) -> i64 {
+        let (name, steps) = (quantize(ticks), steps(ticks));
+        let past = steps - name as f64;
+        if (past - 0.5).abs() < 0.5 - NEAR * STEPS_PER_TICK {
+            return name;
+        }
+        *self.close_calls.entry(name + i64::from(past > 0.5)).or_insert(name)
+    }
 }
 
 const STEPS_PER_TICK: f64 = 256.0;
@@ -41,4 +64,11 @@ const STEPS_PER_TICK: f64 = 256.0;
 /// A point without its rounding error, so that every chunk writes it alike.
 fn settled(point: glam::DVec3) -> glam::DVec3 {
     point.map(|ticks| quantize(ticks) as f64 / STEPS_PER_TICK)
+}
+
+#[test]
+fn values_on_both_sides_of_a_step_get_one_name() {
+    let (step, mut quantizer) = ((1000.0 - steps(0.0)) / STEPS_PER_TICK, Quantizer::default());
+    assert_ne!(quantize(step - 1e-9), quantize(step + 1e-9));
+    assert_eq!(quantizer.name(step - 1e-9), quantizer.name(step + 1e-9));
 }

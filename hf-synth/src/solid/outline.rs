@@ -1,22 +1,16 @@
 use glam::DVec3;
 
 use super::visible::Fragments;
-use super::{Label, NEAR, Plane, quantize};
+use super::{Label, NEAR, Plane, Quantizer};
 
 type Key = [i64; 3];
 
 /// One end's view of an edge of a face's outline.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug)]
 struct Link {
     face: u32,
     from: u32,
     to: u32,
-}
-
-impl Link {
-    fn order(&self) -> u128 {
-        u128::from(self.face) << 64 | u128::from(self.from) << 32 | u128::from(self.to)
-    }
 }
 
 /// Merged faces, each as the edges round it. A vertex of any face is one of all that it lies on.
@@ -27,14 +21,17 @@ pub(super) struct Outlines {
     faces: Vec<(Plane, Label)>,
     links: Vec<Link>,
     is_corner: Vec<bool>,
-    face_of_polygon: Vec<u32>,
+    /// One face's edges, each with the vertex that it starts from in its upper half.
+    edges: Vec<u64>,
     by_face: Vec<((Label, Key, i64), u32)>,
     along_edge: Vec<u32>,
+    quantizer: Quantizer,
 }
 
 impl Outlines {
     pub fn trace(&mut self, fragments: &Fragments) {
-        self.vertices.weld(&fragments.polygons.points);
+        self.quantizer.close_calls.clear();
+        self.vertices.weld(&fragments.polygons.points, &mut self.quantizer);
         self.group_faces(&fragments.sources);
         self.link_borders(fragments);
         self.is_corner.clear();
@@ -50,51 +47,39 @@ impl Outlines {
     fn group_faces(&mut self, sources: &[(Plane, Label)]) {
         self.by_face.clear();
         self.by_face.extend(sources.iter().zip(0..).map(|(&(plane, label), polygon)| {
-            (
-                (label, (plane.normal * 1e6).to_array().map(quantize), quantize(plane.offset)),
-                polygon,
-            )
+            let normal = (plane.normal * 1e6).to_array().map(|part| self.quantizer.name(part));
+            ((label, normal, self.quantizer.name(plane.offset)), polygon)
         }));
         self.by_face.sort_unstable();
         self.faces.clear();
-        self.face_of_polygon.resize(sources.len(), 0);
-        for face in self.by_face.chunk_by(|a, b| a.0 == b.0) {
-            face.iter()
-                .for_each(|&(_, i)| self.face_of_polygon[i as usize] = self.faces.len() as u32);
-            self.faces.push(sources[face[0].1 as usize]);
-        }
+        let faces = self.by_face.chunk_by(|a, b| a.0 == b.0);
+        self.faces.extend(faces.map(|polygons| sources[polygons[0].1 as usize]));
     }
 
     /// Cuts every edge at each vertex on it. Pieces that two fragments of a face share then cancel.
     fn link_borders(&mut self, fragments: &Fragments) {
         self.links.clear();
-        for (range, &face) in fragments.polygons.ranges().zip(&self.face_of_polygon) {
-            let corners = &self.vertices.of_point[range];
-            for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-                self.vertices.along(from, to, &mut self.along_edge);
-                for pair in self.along_edge.windows(2) {
-                    self.links.push(Link {
-                        face,
-                        from: pair[0].min(pair[1]),
-                        to: pair[0].max(pair[1]),
-                    });
+        for (face, polygons) in (0..).zip(self.by_face.chunk_by(|a, b| a.0 == b.0)) {
+            self.edges.clear();
+            for &(_, polygon) in polygons {
+                let corners = &self.vertices.of_point[fragments.polygons.range(polygon as usize)];
+                for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+                    self.vertices.along(from, to, &mut self.along_edge);
+                    let edge = |ends: &[u32]| {
+                        u64::from(ends[0].min(ends[1])) << 32 | u64::from(ends[0].max(ends[1]))
+                    };
+                    self.edges.extend(self.along_edge.windows(2).map(edge));
                 }
             }
+            self.edges.sort_unstable();
+            cancel_pairs(&mut self.edges);
+            let count = self.edges.len();
+            self.edges.extend_from_within(..);
+            self.edges[count..].iter_mut().for_each(|edge| *edge = edge.rotate_left(32));
+            self.edges.sort_unstable();
+            let link = |&edge: &u64| Link { face, from: (edge >> 32) as u32, to: edge as u32 };
+            self.links.extend(self.edges.iter().map(link));
         }
-        self.links.sort_unstable_by_key(Link::order);
-        let mut kept = 0;
-        for index in 0..self.links.len() {
-            if kept > 0 && self.links[kept - 1] == self.links[index] {
-                kept -= 1;
-            } else {
-                self.links[kept] = self.links[index];
-                kept += 1;
-            }
-        }
-        self.links.truncate(kept);
-        self.links.extend_from_within(..);
-        self.links[kept..].iter_mut().for_each(|link| (link.from, link.to) = (link.to, link.from));
-        self.links.sort_unstable_by_key(Link::order);
     }
 
     /// The mesh's own faces, each with its edges from corner to corner, given both ways round.
@@ -120,6 +105,20 @@ impl Outlines {
     }
 }
 
+/// Leaves one of each value that a sorted list has an odd number of times, and none of the others.
+fn cancel_pairs(sorted: &mut Vec<u64>) {
+    let mut kept = 0;
+    for index in 0..sorted.len() {
+        if kept > 0 && sorted[kept - 1] == sorted[index] {
+            kept -= 1;
+        } else {
+            sorted[kept] = sorted[index];
+            kept += 1;
+        }
+    }
+    sorted.truncate(kept);
+}
+
 fn lies_between(point: DVec3, a: DVec3, b: DVec3) -> bool {
     let off_line = (point - a).cross(b - a).length_squared();
     off_line <= NEAR * NEAR * (b - a).length_squared() && (point - a).dot(point - b) < 0.0
@@ -140,13 +139,13 @@ pub(super) struct Vertices {
 }
 
 impl Vertices {
-    fn weld(&mut self, points: &[DVec3]) {
+    fn weld(&mut self, points: &[DVec3], quantizer: &mut Quantizer) {
         self.points.clear();
         self.keys.clear();
         self.known.clear();
         self.of_point.clear();
         self.of_point.extend(points.iter().map(|&point| {
-            let key = point.to_array().map(quantize);
+            let key = point.to_array().map(|ticks| quantizer.name(ticks));
             *self.known.entry(key).or_insert_with(|| {
                 self.points.push(point);
                 self.keys.push(key);

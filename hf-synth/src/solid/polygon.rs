@@ -90,6 +90,11 @@ impl Polygons {
         self.ends.push(self.points.len());
     }
 
+    /// One polygon's place in `points`.
+    pub fn range(&self, index: usize) -> std::ops::Range<usize> {
+        index.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[index]
+    }
+
     /// Each polygon's place in `points`.
     pub fn ranges(&self) -> impl Iterator<Item = std::ops::Range<usize>> {
         self.ends.iter().scan(0, |start, &end| Some(std::mem::replace(start, end)..end))

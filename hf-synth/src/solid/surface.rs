@@ -1,6 +1,7 @@
 use glam::{DVec2, DVec3};
 
 use super::outline::Outlines;
+use super::slivers::flip_slivers;
 use super::triangulate::Triangulator;
 use super::visible::Fragments;
 use super::{Label, Pieces, Plane, Space, settled};
@@ -82,6 +83,7 @@ impl Surfacer {
             self.face_indices.clear();
             self.triangulator
                 .run(&self.points, &mut self.edges, |corners| self.face_indices.extend(corners));
+            flip_slivers(&self.points, self.face_indices.as_chunks_mut().0);
             visit(plane, label, &self.face_points, &self.face_indices);
         }
     }

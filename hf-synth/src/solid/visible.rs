@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use glam::DVec3;
 
 use super::pieces::Piece;
@@ -13,8 +15,10 @@ pub(super) struct Fragments {
     /// The number of polygons after each piece.
     pub ends: Vec<usize>,
     touching: Vec<[u32; 2]>,
-    /// Each piece's bounds, family and index.
-    by_least_x: Vec<(Bounds, usize, u32)>,
+    /// The bounds and the indices of each family. A piece that has not been trimmed is one by itself.
+    families: Vec<(Bounds, Range<u32>)>,
+    /// Those of one family that touch the bounds of another.
+    near: Vec<u32>,
     face: Clipped,
     inside: Clipped,
     left: Polygons,
@@ -60,18 +64,28 @@ impl Fragments {
     /// Lists each pair of pieces whose bounds touch, both ways round, in order. Those that were
     /// trimmed together are done with each other.
     fn pair_touching(&mut self, pieces: &[Piece]) {
-        self.by_least_x.clear();
-        self.by_least_x.extend(pieces.iter().zip(0..).map(|(piece, index)| {
-            let family = piece.trimmed.as_ref().map_or(index as usize, |trimmed| trimmed.family);
-            (piece.bounds, family, index)
-        }));
-        self.by_least_x.sort_unstable_by(|a, b| a.0.min.x.total_cmp(&b.0.min.x));
+        let family = |piece: &Piece| piece.trimmed.as_ref().map(|trimmed| trimmed.family);
+        let mut end = 0;
+        self.families.clear();
+        for members in pieces.chunk_by(|a, b| family(a).is_some() && family(a) == family(b)) {
+            let bounds = members.iter().fold(Bounds::EMPTY, |all, piece| all.union(piece.bounds));
+            self.families.push((bounds, end..end + members.len() as u32));
+            end += members.len() as u32;
+        }
+        self.families.sort_unstable_by(|a, b| a.0.min.x.total_cmp(&b.0.min.x));
+
         self.touching.clear();
-        for (place, &(bounds, family, a)) in self.by_least_x.iter().enumerate() {
-            let later = self.by_least_x[place + 1..].iter();
-            for &(other, theirs, b) in later.take_while(|b| b.0.min.x <= bounds.max.x + NEAR) {
-                if bounds.touches(other) && family != theirs {
-                    self.touching.extend([[a, b], [b, a]]);
+        let bounds_of = |index: u32| pieces[index as usize].bounds;
+        for (place, (ours, members)) in self.families.iter().enumerate() {
+            let later = self.families[place + 1..].iter();
+            let later = later.take_while(|(theirs, _)| theirs.min.x <= ours.max.x + NEAR);
+            for (theirs, others) in later.filter(|(theirs, _)| ours.touches(*theirs)) {
+                self.near.clear();
+                self.near.extend(members.clone().filter(|&a| bounds_of(a).touches(*theirs)));
+                for b in others.clone().filter(|&b| ours.touches(bounds_of(b))) {
+                    for &a in self.near.iter().filter(|&&a| bounds_of(a).touches(bounds_of(b))) {
+                        self.touching.extend([[a, b], [b, a]]);
+                    }
                 }
             }
         }

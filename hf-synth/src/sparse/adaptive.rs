@@ -8,15 +8,13 @@ use hf_grid::{
 
 use super::delaunay::{Delaunay, twice_area};
 use super::fit::Heights;
+use super::settings::{Adaptive, Tolerance};
 use super::{Holes, SparseScratch};
 use crate::ground::{corners_of, quads_inside, read_valid};
 use crate::{Mesh, Mesher};
 
 /// The share of the error that a border may have. With all of it, slivers would crowd along it.
 const BORDER_SHARE: f64 = 0.5;
-
-/// How far a material's share may be from what the vertices round it give.
-const PAINT_ERROR: f64 = 0.125;
 
 /// How many times over the samples may be measured in greedy order. Real ground needs under half this.
 const PATIENCE: i64 = 160;
@@ -25,6 +23,10 @@ const PATIENCE: i64 = 160;
 pub(super) struct Refiner {
     /// The heights, and then the shares of each material that varies.
     planes: Vec<f32>,
+    /// The error that each plane may have.
+    allowed: Vec<f32>,
+    /// For each sample, whether it has to be a vertex.
+    is_exact: Vec<bool>,
     stretches: Vec<[Cell; 2]>,
     /// The bits of an error above those of its triangle's index. Some are out of date.
     queue: BinaryHeap<u64>,
@@ -56,7 +58,7 @@ impl Mesher {
         max_error: f32,
         out: &mut Mesh,
     ) -> Result<Transform, InvalidValue> {
-        self.adaptive(source, None, quads, max_error, out)
+        self.adaptive_terrain_with(source, quads, Adaptive::new(max_error), out)
     }
 
     /// Like [`Self::adaptive_terrain`], for ground whose paint is shown by its vertices. It also keeps
@@ -80,59 +82,97 @@ impl Mesher {
         max_error: f32,
         out: &mut Mesh,
     ) -> Result<Transform, InvalidValue> {
-        self.adaptive(source, Some(paint), quads, max_error, out)
+        self.adaptive_terrain_with(source, quads, Adaptive::new(max_error).with_paint(paint), out)
     }
 
-    fn adaptive(
+    /// Like [`Self::adaptive_terrain`], with more say in what is kept.
+    pub fn adaptive_terrain_with(
         &mut self,
         source: &(impl HeightSource + ?Sized),
-        paint: Option<&MaterialWeights>,
         quads: CellRect,
-        max_error: f32,
+        Adaptive { tolerance, inside, paint, paint_errors, exact }: Adaptive,
         out: &mut Mesh,
     ) -> Result<Transform, InvalidValue> {
-        InvalidValue::check("max error", max_error, 0.0..=WORLD_LIMIT, "m")?;
+        for Tolerance { metres, paint } in inside.into_iter().chain([tolerance]) {
+            InvalidValue::check("max error", metres, 0.0..=WORLD_LIMIT, "m")?;
+            InvalidValue::check("paint error", paint, 0.0..=1.0, "")?;
+        }
+        InvalidValue::check_all("paint error", paint_errors, 0.0..=1.0, "")?;
         out.clear();
         let Some(quads) = quads_inside(source, quads) else { return Ok(Transform::IDENTITY) };
         let last = self.sparse.begin(source, quads);
-        let planes = &mut self.sparse.refiner.planes;
+        let Refiner { planes, allowed, .. } = &mut self.sparse.refiner;
+        allowed.clear();
+        allowed.push(tolerance.metres);
         read_valid(source, corners_of(quads), planes);
         let painted = paint.map(|paint| paint.planes(corners_of(quads)));
-        for (_, weights) in painted.and_then(Result::ok).into_iter().flatten() {
+        for (id, weights) in painted.and_then(Result::ok).into_iter().flatten() {
             if weights.iter().any(|&weight| weight != weights[0]) {
                 planes.extend(weights.into_iter().map(|weight| f32::from(weight) / 255.0));
+                let own = paint_errors.get(usize::from(id));
+                allowed.push(own.map_or(tolerance.paint, |own| own.min(tolerance.paint)));
             }
         }
-        self.sparse.simplify_border(last, max_error.into());
+        self.sparse.keep_exact(exact, quads, inside.is_none());
+        self.sparse.simplify_border(last);
         self.sparse.net.reset(last.map(|end| [0, end].into_iter()));
         self.sparse.insert_needed();
         let SparseScratch { net, holes, refiner, .. } = &mut self.sparse;
-        refiner.refine(net, holes, last, max_error.into());
+        if let Some(Tolerance { metres, paint }) = inside {
+            refiner.allowed.fill(paint);
+            refiner.allowed[0] = metres;
+        }
+        refiner.refine(net, holes, last);
         Ok(self.sparse.finish(source, quads, out))
     }
 }
 
 /// Each plane, with the error that it may have.
-fn bounded(planes: &[f32], last: Cell, metres: f64) -> impl Iterator<Item = (Heights<'_>, f64)> {
+fn bounded<'a>(
+    planes: &'a [f32],
+    allowed: &[f32],
+    last: Cell,
+) -> impl Iterator<Item = (Heights<'a>, f64)> {
     let planes = planes.chunks(CellRect::new([0, 0], last).area() as usize);
-    let allowed = std::iter::once(metres).chain(std::iter::repeat(PAINT_ERROR));
-    planes.map(move |values| Heights { values, last }).zip(allowed)
+    planes
+        .map(move |values| Heights { values, last })
+        .zip(allowed.iter().map(|&error| error.into()))
 }
 
 impl SparseScratch {
-    /// Douglas and Peucker's method (1973), between the corners and the rims of holes. It always runs
+    /// Asks for the exact samples along the mesh's sides, and perhaps for those within.
+    fn keep_exact(&mut self, exact: &[CellRect], quads: CellRect, is_inside_kept: bool) {
+        let (samples, is_exact) = (corners_of(quads), &mut self.refiner.is_exact);
+        is_exact.clear();
+        is_exact.resize(samples.area() as usize, false);
+        let is_on_side = |sample: Cell| {
+            (0..2).any(|axis| [samples.min()[axis], samples.max()[axis]].contains(&sample[axis]))
+        };
+        let own = exact.iter().filter_map(|rect| rect.intersection(samples));
+        for sample in own.flat_map(|rect| rect.cells()) {
+            let is_new = !std::mem::replace(&mut is_exact[samples.index(sample)], true);
+            if is_new && (is_inside_kept || is_on_side(sample)) {
+                self.needed.push([0, 1].map(|axis| sample[axis] - samples.min()[axis]));
+            }
+        }
+    }
+
+    /// Douglas and Peucker's method (1973), between the samples that are needed anyway. It always runs
     /// towards +x or +z, so that both chunks make the same choices.
-    fn simplify_border(&mut self, last @ [x, z]: Cell, metres: f64) {
-        let Refiner { planes, stretches, .. } = &mut self.refiner;
+    fn simplify_border(&mut self, last @ [x, z]: Cell) {
+        let Refiner { planes, allowed, stretches, is_exact, .. } = &mut self.refiner;
+        let is_needed = |sample: Cell| {
+            is_exact[CellRect::new([0, 0], last).index(sample)] || self.holes.is_on_rim(sample)
+        };
         for [mut from, end] in [[[0, 0], [x, 0]], [[0, z], last], [[0, 0], [0, z]], [[x, 0], last]]
         {
             let side = CellRect::new(from, end).cells().skip(1);
-            for to in side.filter(|&sample| sample == end || self.holes.is_on_rim(sample)) {
+            for to in side.filter(|&sample| sample == end || is_needed(sample)) {
                 stretches.push([std::mem::replace(&mut from, to), to]);
             }
         }
         while let Some([from, to]) = stretches.pop() {
-            let worst = bounded(planes, last, metres)
+            let worst = bounded(planes, allowed, last)
                 .find_map(|(plane, allowed)| plane.worst_between(from, to, allowed * BORDER_SHARE));
             if let Some(sample) = worst {
                 self.needed.push(sample);
@@ -144,7 +184,7 @@ impl SparseScratch {
 
 impl Refiner {
     /// Adds the worst sample of all until none is past the bound.
-    fn refine(&mut self, net: &mut Delaunay, holes: &Holes, last: Cell, metres: f64) {
+    fn refine(&mut self, net: &mut Delaunay, holes: &Holes, last: Cell) {
         let heights = Heights { values: &self.planes, last };
         let mut patience = 2 * PATIENCE * i64::from(last[0] * last[1]);
         self.misfits.clear();
@@ -156,7 +196,7 @@ impl Refiner {
                 let corners = net.corners(triangle);
                 patience -= i64::from(twice_area(corners));
                 let worst = (!holes.swallow(corners)).then(|| {
-                    bounded(&self.planes, last, metres)
+                    bounded(&self.planes, &self.allowed, last)
                         .find_map(|(plane, allowed)| plane.worst(corners, allowed))
                 });
                 self.misfits[triangle as usize] = worst.flatten().map(|(worst, error)| {

@@ -7,6 +7,9 @@ mod adaptive;
 mod delaunay;
 mod fit;
 mod lod;
+mod settings;
+
+pub use settings::Adaptive;
 
 use hf_grid::{Cell, CellRect, HeightSource, Seed, Transform};
 

@@ -191,6 +191,33 @@ fn roofs_rise_with_the_distance_from_the_eaves_over_l_t_and_u_plans() {
 }
 
 #[test]
+fn a_wide_roof_rises_to_a_ridge() {
+    for ((style, kit), roof) in
+        kits().iter().flat_map(|kit| [(kit, Roof::Gabled), (kit, Roof::Hipped)])
+    {
+        let building = kit.build(&design(&[&["########"; 7].join("/")]).with_roof(roof)).unwrap();
+        assert_eq!(count(&building, "roof_top"), 0);
+        let mesh = building.mesh(Lod::Middle);
+        assert_eq!(faults(&mesh), [""; 0], "{style}");
+        let faces: Vec<_> = triangles(&mesh, Transform::IDENTITY).collect();
+        let top = |z| 40.0 - cast(&faces, DVec3::new(11.3, 40.0, z), DVec3::NEG_Y).unwrap().0;
+        let [low, middle, high] = [1.1, 5.1, 9.1].map(top);
+        assert!(middle - low > 2.0 && (high - middle - (middle - low)).abs() < 1e-3, "{style}");
+    }
+}
+
+#[test]
+fn the_widest_house_has_gables_within_the_contract() {
+    let rows = vec!["#".repeat(40); 40].join("/");
+    for (_, kit) in kits() {
+        let building = kit.build(&design(&[&rows])).unwrap();
+        let highest =
+            building.placements().iter().find(|one| one.piece().to_string() == "gable_39_40");
+        kit.piece(highest.unwrap().piece()).unwrap();
+    }
+}
+
+#[test]
 fn each_wing_ends_in_a_gable() {
     let gables = |rows| count(&kit("timber").build(&design(&[rows])).unwrap(), "gable_0_1");
     let plans = [

@@ -89,7 +89,7 @@ fn a_design_that_does_not_fit_names_the_part_and_the_numbers() {
         (l().with_stairs(usize::MAX, [i32::MIN; 2], Side::West), "stairs[0]: no stairs fit"),
         (
             design(&["#", "#"]),
-            "plan: square [0, 0] of storey 1 cannot be reached: stairs need two squares in a row, 3 by 6 m",
+            "plan: square [0, 0] of storey 1 cannot be reached: stairs need two squares in a row",
         ),
         (
             design(&[&vec!["#".repeat(64); 64].join("/")]),

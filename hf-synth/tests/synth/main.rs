@@ -4,6 +4,7 @@ mod boxes;
 mod checks;
 mod clipmap;
 mod connectors;
+mod fits;
 mod ground;
 mod reconcile;
 mod remeshing;

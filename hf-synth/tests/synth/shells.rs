@@ -116,6 +116,28 @@ fn openings_and_partitions_stand_where_they_are_asked() {
 }
 
 #[test]
+fn openings_stand_above_each_other_in_walls_and_partitions() {
+    let mut layer = room("a", 0.0, [0, 0], [7, 5]);
+    partition(&mut layer, [4, 0], [4, 6]);
+    let gaps = [(2.1, Some(0.3)), (0.0, Some(2.0)), (2.6, None)];
+    for edge in [([1, 0], [3, 0]), ([4, 1], [4, 2])]
+        .into_iter()
+        .flat_map(|(a, b)| Edge::line(a, b).unwrap())
+    {
+        gaps.iter().for_each(|&(sill, height)| {
+            _ = layer.add_opening(edge, Opening::new(sill, height).unwrap())
+        });
+    }
+    let scene = build_one(&layer);
+    assert_clean(&scene);
+    for shape in [triangles(&scene), collision(&scene)] {
+        for [x, z] in [[1.5, -0.1], [2.5, -0.1], [4.0, 1.5]] {
+            assert_eq!(column(&shape, x, z), [[0, 200], [2200, 2300], [2600, 2800]]);
+        }
+    }
+}
+
+#[test]
 fn a_floor_takes_the_place_of_the_ceiling_under_it() {
     let mut lower = room("a", 0.0, [0, 0], [7, 3]);
     lower.set_structure(Structure::default().with_ceiling(true)).unwrap();
@@ -161,6 +183,48 @@ fn walls_follow_the_ground_only_when_asked() {
     layer.set_structure(Structure::default().with_walls_following_ground(true)).unwrap();
     assert_eq!(column(&triangles(&build_one(&layer)), 4.0, -0.1), [[1800, 5000]]);
     assert_clean(&build_one(&layer));
+}
+
+#[test]
+fn a_storey_that_is_turned_by_a_hair_joins_the_one_below() {
+    for degrees in [0.05f32, 89.93, 180.02] {
+        let mut upper = room("b", 3.0, [-4, -3], [3, 4]);
+        let turn = Transform::turned([0.3, 0.0, 0.4], degrees.to_radians()).unwrap();
+        upper.set_grid(upper.grid().with_transform(turn)).unwrap();
+        assert_clean(&build(&stack_of([room("a", 0.0, [-6, -2], [5, 2]), upper]).0, &[]));
+    }
+}
+
+#[test]
+fn a_wall_whose_corner_touches_the_middle_of_a_face_buries_nothing() {
+    let (mut lower, mut upper) = (Layer::new("a"), room("b", 0.5, [-1, -1], [0, 0]));
+    partition(&mut lower, [0, -3], [0, 0]);
+    upper.fill([0, 0], false);
+    for (layer, degrees) in [(&mut lower, 90f32), (&mut upper, 30.0)] {
+        let turn = Transform::turned([0.0; 3], degrees.to_radians()).unwrap();
+        layer.set_grid(layer.grid().with_transform(turn)).unwrap();
+    }
+    assert_clean(&build(&stack_of([lower, upper]).0, &[]));
+}
+
+#[test]
+fn two_flights_that_cross_at_a_degree_bury_nothing_in_the_groove_between_them() {
+    let (lower, mut upper) = (room("a", 0.0, [-5, -1], [-4, 3]), room("b", 1.0, [1, -1], [4, 0]));
+    let turn = Transform::turned([0.0; 3], 30f32.to_radians()).unwrap();
+    upper.set_grid(upper.grid().with_transform(turn)).unwrap();
+    let (mut stack, [a, b]) = stack_of([lower, upper]);
+    for id in [a, b] {
+        stack[id].set_heightmap(Some(Heightfield::default()));
+    }
+    let flight = |from, to, kind| {
+        let style = ConnectorStyle::default().with_kind(kind);
+        Connector::new(Landing { layer: a, cell: from }, Landing { layer: b, cell: to }, style)
+    };
+    let flights = [
+        flight([-5, 2], [3, -1], ConnectorKind::Ramp),
+        flight([-5, 3], [4, 0], ConnectorKind::Stairs),
+    ];
+    assert_eq!(faults(&build(&stack, &flights)), [""; 0]);
 }
 
 #[test]

@@ -131,7 +131,7 @@ pub fn edit() -> impl Strategy<Value = Edit> {
         1 => (cell(), 0..3u8).prop_map(|(at, id)| Edit::Material(at, id)),
         1 => (cell(), prop::option::of(pick(&[0.0, 1.0, 3.1, 7.0]))).prop_map(|(at, h)| Edit::WallHeight(at, h)),
         2 => (cell(), any::<bool>(), 1..5).prop_map(|(at, x, n)| Edit::Partition(at, x, n)),
-        3 => (cell(), any::<bool>(), pick(&[0.0, 1.0]), prop::option::of(pick(&[1.2, 2.8])))
+        3 => (cell(), any::<bool>(), pick(&[0.0, 1.0, 1.2, 2.4]), prop::option::of(pick(&[0.2, 1.2, 2.8])))
             .prop_map(|(at, x, sill, h)| Edit::Opening(at, x, sill, h)),
         1 => (cell(), -1.0..1f32).prop_map(|(at, h)| Edit::Ground(at, h)),
     ]
@@ -147,7 +147,9 @@ pub fn apply(layer: &mut Layer, edit: &Edit) {
         Edit::WallHeight(at, height) => _ = layer.set_wall_height(at, height).unwrap(),
         Edit::Partition(at, along_x, n) => partition(layer, at, ahead(at, along_x, n)),
         Edit::Opening(at, along_x, sill, height) => {
-            open(layer, at, ahead(at, along_x, 2), Opening::new(sill, height).unwrap());
+            for edge in Edge::line(at, ahead(at, along_x, 2)).unwrap() {
+                layer.add_opening(edge, Opening::new(sill, height).unwrap()).unwrap();
+            }
         }
         Edit::Ground(at, height) => _ = layer.edit_heightmap(|map| map.set(at, height).unwrap()),
     }

@@ -38,15 +38,22 @@ pub struct Form {
     /// The units in a metre of the glTF and OBJ files, such as 100 for centimetres
     #[arg(long, value_name = "UNITS", default_value_t = 1.0)]
     pub scale: f32,
-    /// Mesh the terrain with as few triangles as keep it within this of every sample
+    /// Mesh the terrain with as few triangles as keep it within this of every sample. 0 keeps
+    /// every sample [default: a twentieth of the spacing]
     #[arg(long, value_name = "METRES", allow_negative_numbers = true)]
     pub max_error: Option<f32>,
     /// The metres of a 16-bit heightmap's 0 and 65535 [default: the level's]
     #[arg(long, value_name = "MIN,MAX", value_parser = height_range, allow_hyphen_values = true)]
     pub height_range: Option<[f32; 2]>,
-    /// Write scatter with EXT_mesh_gpu_instancing, and not as one node for each instance
+    /// Write scatter as lists of instances, however few they are [default: past 10,000]
     #[arg(long)]
     pub instancing: bool,
+    /// Write one node for each instance, however many they are
+    #[arg(long, conflicts_with = "instancing")]
+    pub no_instancing: bool,
+    /// Leave the levels of detail out of level.glb
+    #[arg(long)]
+    pub no_lods: bool,
     /// Write buildings as instances of their pieces, and not as one merged mesh each
     #[arg(long)]
     pub pieces: bool,
@@ -56,6 +63,9 @@ pub struct Form {
     /// The width of preview.png [default: 1600, and 512 for a region]
     #[arg(long, value_name = "PIXELS")]
     pub preview_width: Option<u32>,
+    /// Draw the navigation mesh in preview.png, with what cannot be reached in red
+    #[arg(long)]
+    pub preview_navmesh: bool,
 }
 
 #[derive(clap::Args)]
@@ -101,6 +111,9 @@ pub enum Kind {
     /// collision.glb
     #[value(alias = "colliders")]
     Collision,
+    /// navmesh.glb, or navmesh.tscn for Godot
+    #[value(aliases = ["navigation", "nav"])]
+    Navmesh,
     /// The buildings' lower levels of detail
     Lods,
     /// level.obj, with its materials and textures
@@ -110,6 +123,8 @@ pub enum Kind {
     Height,
     /// The maps of material weights, and an engine's map of holes
     Materials,
+    /// The terrain's full material, for three.js or Godot
+    Shading,
     /// Tables of instances for Unreal, and their models
     Instances,
     /// shapes.json, and erosion's maps of flow and deposit
@@ -124,18 +139,17 @@ impl Options {
     /// Ends the program if they don't go together.
     pub fn settings(&self) -> hf_bake::Options {
         let (form, regions, target) = (&self.form, &self.regions, self.form.target.map(Into::into));
-        if form.instancing
-            && target.is_some_and(|target: hf_bake::Target| !target.reads_instancing())
-        {
-            bad_usage("Godot cannot read what --instancing writes");
-        }
         let mut all = hf_bake::Options::default()
             .with_only(form.only.iter().map(|&kind| kind.into()))
             .with_selection(&form.select)
-            .with_instancing(form.instancing)
+            .with_lods(!form.no_lods)
+            .with_preview_navmesh(form.preview_navmesh)
             .with_pieces(form.pieces)
             .with_channels(form.channels)
             .with_memory(u64::from(regions.memory) << 20);
+        if form.instancing || form.no_instancing {
+            all = all.with_instancing(form.instancing);
+        }
         all = target.into_iter().fold(all, hf_bake::Options::with_target);
         all = regions.region.into_iter().fold(all, hf_bake::Options::with_region);
         all = super::cache_folder().into_iter().fold(all, hf_bake::Options::with_cache);
@@ -164,10 +178,12 @@ impl From<Kind> for hf_bake::Kind {
         match kind {
             Kind::Level => Self::Level,
             Kind::Collision => Self::Collision,
+            Kind::Navmesh => Self::Navmesh,
             Kind::Lods => Self::Lods,
             Kind::Obj => Self::Obj,
             Kind::Height => Self::Height,
             Kind::Materials => Self::Materials,
+            Kind::Shading => Self::Shading,
             Kind::Instances => Self::Instances,
             Kind::Shapes => Self::Shapes,
             Kind::Preview => Self::Preview,

@@ -8,7 +8,7 @@ use hf_io::level::LevelFile;
 use hf_io::yaml::Syntax;
 use hf_io::{Access, Error, Files};
 use hf_level::document::{Plan, Version};
-use hf_level::{Level, Scene};
+use hf_level::{Document, Level, Problem, Scene};
 
 use super::{Options, OutputFlags, folder_of};
 use crate::input::{Kind, bad_usage, extension};
@@ -53,7 +53,10 @@ pub fn to_level(options: &Options, access: &Access, syntax: Syntax) -> Result<St
     };
     // A plan of a few cells that lie far apart can be past the limits of a level file.
     let written = LevelFile::parse_with(text.clone().into_bytes(), &options.output, access)?;
-    let facts = counted(written.level().floors.len() as u64, "layer");
+    let facts = match &options.write_found[..] {
+        [] => counted(written.level().floors.len() as u64, "layer"),
+        ids => format!("it now has what {} found", ids.join(" and ")),
+    };
     options.write(text.into_bytes(), files, std::slice::from_ref(&input.path), &facts, access)
 }
 
@@ -61,6 +64,10 @@ pub fn to_level(options: &Options, access: &Access, syntax: Syntax) -> Result<St
 fn moved(options: &Options, access: &Access, syntax: Syntax) -> Result<String, Error> {
     let file = LevelFile::read_with(&options.input.path, access)?;
     let (mut level, folder) = (file.level().clone(), options.output_folder());
+    if !options.write_found.is_empty() {
+        let written = with_found(level, options, access);
+        level = written.map_err(|problem| file.locate(&[problem]).remove(0))?;
+    }
     let way_back = way(&folder, &folder_of(&options.input.path));
     let way_back = way_back.map_err(|error| Error::new(error).in_file(&folder))?;
     if !way_back.as_os_str().is_empty() {
@@ -72,6 +79,14 @@ fn moved(options: &Options, access: &Access, syntax: Syntax) -> Result<String, E
         true => file.rewritten(&level),
         false => hf_io::yaml::write(&level, syntax),
     }
+}
+
+fn with_found(level: Level, options: &Options, access: &Access) -> Result<Level, Problem> {
+    let mut document = Document::with_limits(level, access.limits())?;
+    for id in &options.write_found {
+        document.apply(document.write_found(id, &mut options.input.folder(access))?)?;
+    }
+    Ok(document.to_saved())
 }
 
 /// The path from a folder that need not exist yet to one that does.

@@ -8,7 +8,7 @@ use hf_io::yaml::Syntax;
 use hf_io::{Access, Error, Files};
 
 use crate::bake::Target;
-use crate::input::{Input, bad_usage, extension, pair};
+use crate::input::{Input, Kind, bad_usage, extension, pair};
 use crate::palettes;
 
 #[derive(clap::Args)]
@@ -25,6 +25,9 @@ pub struct Options {
     /// Convert between a level and an .hflevel even if that leaves out what the other cannot hold
     #[arg(long, help_heading = None::<&str>)]
     lossy: bool,
+    /// Write what this `rivers` edit, or this road that finds its way, has found into the new level
+    #[arg(long, value_name = "ID", help_heading = None::<&str>)]
+    write_found: Vec<String>,
     #[command(flatten, next_help_heading = "Writing a heightmap")]
     heights: OutputFlags,
 }
@@ -59,6 +62,14 @@ fn size(text: &str) -> Result<[usize; 2], String> {
 
 pub fn run(options: &Options, access: &Access) -> Result<String, Error> {
     let formats = [&options.input.path, &options.output].map(|path| palettes::format_of(path));
+    let is_text_level = |path: &Path| ["yaml", "yml", "json"].contains(&&*extension(path));
+    if !options.write_found.is_empty()
+        && (formats != [None; 2]
+            || !is_text_level(&options.output)
+            || options.input.kind(access)? != Kind::Level)
+    {
+        bad_usage("--write-found converts a level to a level");
+    }
     match (&*extension(&options.output), options.heights.half) {
         _ if formats != [None; 2] => palette(options, access, formats),
         ("exr", true) => heightmap::convert(options, access, Format::Exr16),

@@ -17,7 +17,10 @@ use super::files::lock;
 use super::reply::{Failure, Reply, plain};
 
 const MAX_ENTRIES: usize = 50_000;
-const ENDINGS: [&str; 7] = ["yaml", "json", "png", "gpl", "hex", "glb", "gltf"];
+const ENDINGS: [&str; 20] = [
+    "yaml", "json", "png", "jpg", "jpeg", "gpl", "hex", "glb", "gltf", "exr", "tif", "tiff", "hgt",
+    "asc", "r16", "raw", "txt", "tmx", "tmj", "ldtk",
+];
 
 /// A path down from the folder, with `/` between its names.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
@@ -63,6 +66,11 @@ impl FilePath {
 
     pub fn folder(&self) -> &Path {
         self.as_ref().parent().unwrap_or(Path::new(""))
+    }
+
+    /// The path of another name in its folder.
+    pub fn beside(&self, name: &str) -> String {
+        format!("{}{name}", &self.0[..self.0.rfind('/').map_or(0, |slash| slash + 1)])
     }
 
     /// Fails unless the name ends in one of `endings`, so that a call writes only its own kind of file.
@@ -150,7 +158,11 @@ pub fn list(studio: &Studio, _: IgnoredAny) -> Reply {
     plain(json!({"root": root.to_string_lossy(), "files": files}))
 }
 
+/// Whether a file of this name is of a kind that the studio offers.
+pub fn is_listed(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, ending)| ENDINGS.contains(&&*ending.to_lowercase()))
+}
+
 fn is_usable(path: &str, access: &Access) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, ending)| ENDINGS.contains(&ending))
-        && access.check(path).is_ok_and(|real| real.is_file())
+    is_listed(path) && access.check(path).is_ok_and(|real| real.is_file())
 }

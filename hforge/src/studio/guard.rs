@@ -63,8 +63,12 @@ pub async fn need_token(
     request: Request,
     next: Next,
 ) -> Result<Response, Failure> {
-    let wanted = format!("Bearer {}", guard.token);
-    let given = request.headers().get(header::AUTHORIZATION).map_or(&[][..], HeaderValue::as_bytes);
+    // A page can give a WebSocket no header but its list of protocols.
+    let (name, wanted) = match request.headers().contains_key(header::UPGRADE) {
+        true => (header::SEC_WEBSOCKET_PROTOCOL, format!("heightforge, {}", guard.token)),
+        false => (header::AUTHORIZATION, format!("Bearer {}", guard.token)),
+    };
+    let given = request.headers().get(name).map_or(&[][..], HeaderValue::as_bytes);
     // Every byte is compared, so that the time taken says nothing of the token.
     let difference = wanted.bytes().zip(given).fold(0, |sum, (a, b)| sum | (a ^ b));
     if difference != 0 || given.len() != wanted.len() {

@@ -1,12 +1,14 @@
 //! The server behind the studio's page. Its routes are private to that page, and change with it.
 
 mod brush;
+mod dropping;
 mod files;
 mod folder;
 mod guard;
 mod level;
 mod names;
 mod reply;
+mod socket;
 mod texture;
 
 use std::io::Write;
@@ -26,6 +28,7 @@ use axum::serve::ListenerExt;
 use hf_io::{Access, Error};
 use serde::de::DeserializeOwned;
 
+use dropping::MAX_FILE_MIB;
 use guard::Guard;
 use reply::{Failure, Reply};
 
@@ -89,6 +92,8 @@ fn routes(guard: Guard, access: Access) -> Router {
     let calls = Router::new()
         .route("/folder/list", call(folder::list))
         .route("/folder/add-examples", call(folder::add_examples))
+        .route("/folder/receive", post(receive).layer(DefaultBodyLimit::max(MAX_FILE_MIB << 20)))
+        .route("/socket", get(socket::connect))
         .route("/file/status", call(files::status))
         .route("/file/state", call(files::state))
         .route("/file/create", call(files::create))
@@ -102,11 +107,18 @@ fn routes(guard: Guard, access: Access) -> Router {
         .route("/palette/save", call(texture::palette::save))
         .route("/level/resources", call(level::resources))
         .route("/level/leave", call(level::leave))
+        .route("/level/settle", call(level::settle))
         .route("/level/warnings", call(level::warnings::find))
         .route("/level/probe", call(level::pointer::probe))
-        .route("/level/pick", call(level::pointer::pick))
+        .route("/level/pick", call(level::picking::pick))
         .route("/level/outline", call(level::pointer::outline))
         .route("/level/rings", call(level::rings))
+        .route("/level/rewind", call(level::rewind))
+        .route("/level/mask", call(level::overlays::mask))
+        .route("/level/navigation", call(level::overlays::navigation))
+        .route("/level/walk", call(level::walking::walk))
+        .route("/level/thumbnail", call(level::library::thumbnail))
+        .route("/level/write-prefab", call(level::library::write_prefab))
         .route("/level/bake", call(level::bake::start))
         .route("/level/bake-progress", call(level::bake::progress));
     let guard = Arc::new(guard);
@@ -126,10 +138,23 @@ fn call<R: DeserializeOwned + 'static>(work: fn(&Studio, R) -> Reply) -> MethodR
         let body = body.map_err(|refusal| {
             Failure::new(refusal.status(), format!("a request may have {MAX_REQUEST_MIB} MiB"))
         })?;
-        let done =
-            tokio::task::spawn_blocking(move || work(&studio, serde_json::from_slice(&body)?));
-        done.await.unwrap_or_else(|bug| Err(Failure::new(StatusCode::INTERNAL_SERVER_ERROR, bug)))
+        off_thread(move || work(&studio, serde_json::from_slice(&body)?)).await
     })
+}
+
+async fn receive(State(studio): State<Arc<Studio>>, body: Result<Bytes, BytesRejection>) -> Reply {
+    let body = body.map_err(|refusal| {
+        let advice = format!(
+            "a file that is dropped may have {MAX_FILE_MIB} MiB; copy a larger one into the folder"
+        );
+        Failure::new(refusal.status(), advice)
+    })?;
+    off_thread(move || dropping::receive(&studio, &body)).await
+}
+
+async fn off_thread(work: impl FnOnce() -> Reply + Send + 'static) -> Reply {
+    let done = tokio::task::spawn_blocking(work).await;
+    done.unwrap_or_else(|bug| Err(Failure::new(StatusCode::INTERNAL_SERVER_ERROR, bug)))
 }
 
 async fn page_file(uri: Uri) -> Response {

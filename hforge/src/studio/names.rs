@@ -43,13 +43,10 @@ impl NewFile {
             return refuse("Give the file a name.".into());
         } else if stem.contains('.') {
             return refuse(format!("A name cannot have a dot in it. The studio adds {ending}."));
-        } else if let Some(odd) =
-            self.name.chars().find(|c| FORBIDDEN.contains(c) || c.is_control())
-        {
-            return refuse(format!("A name cannot have {odd:?} in it."));
         } else if folders.iter().chain([&stem]).any(|name| name.len() > MAX_NAME_BYTES) {
             return refuse(format!("A name may have {MAX_NAME_BYTES} bytes."));
         }
+        check_characters(&self.name)?;
         let mut path = String::new();
         for folder in folders {
             path += folder;
@@ -63,5 +60,12 @@ impl NewFile {
             path.push('/');
         }
         FilePath::try_from(format!("{path}{start}{stem}{ending}")).map_err(Failure::bad_input)
+    }
+}
+
+pub fn check_characters(name: &str) -> Result<(), Failure> {
+    match name.chars().find(|c| FORBIDDEN.contains(c) || c.is_control()) {
+        Some(odd) => Err(Failure::bad_input(format!("A name cannot have {odd:?} in it."))),
+        None => Ok(()),
     }
 }

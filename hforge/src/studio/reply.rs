@@ -48,12 +48,24 @@ pub fn as_typed(document: &impl Serialize) -> Result<Value, Failure> {
     Ok(serde_json::from_str(&serde_json::to_string(document)?)?)
 }
 
-impl IntoResponse for Packet {
-    fn into_response(self) -> Response {
+impl Packet {
+    pub fn into_bytes(self) -> Vec<u8> {
         let (mut body, json) = (self.buffers.0, self.json.to_string());
         body.extend(json.as_bytes());
         body.extend((json.len() as u32).to_le_bytes());
-        body.into_response()
+        body
+    }
+}
+
+impl From<Failure> for Packet {
+    fn from(failure: Failure) -> Self {
+        Self { json: json!({"failure": failure}), buffers: Buffers::default() }
+    }
+}
+
+impl IntoResponse for Packet {
+    fn into_response(self) -> Response {
+        self.into_bytes().into_response()
     }
 }
 

@@ -1,28 +1,29 @@
 // The level editor: joins the tools, the view, the list of edits and the inspector.
 
 import { call, coalesced } from "../api.js";
-import { outputButton } from "../output.js";
-import { button, h } from "../ui/dom.js";
+import { connect } from "../socket.js";
+import { fill, h } from "../ui/dom.js";
 import { Problems } from "../ui/problems.js";
-import { changeTo } from "./entries.js";
+import { bakeButton } from "./bake.js";
+import { heightOfLayer } from "./elevation.js";
 import { LevelFile } from "./file.js";
 import { Handles } from "./handles.js";
+import { acceptDrops } from "./importing.js";
 import { Inspector } from "./inspector.js";
+import { onKey, useClipboard } from "./keyboard.js";
+import { Lenses } from "./lenses.js";
 import { EditList } from "./list.js";
+import { volumeLines } from "./outlines.js";
 import { Pointer } from "./pointer.js";
 import { Session } from "./session.js";
 import { ToolPanel } from "./tool-panel.js";
+import { Toolbar } from "./toolbar.js";
 import { SELECT } from "./tools.js";
 import { Viewport } from "./viewport.js";
+import { Walk, WALK_HELP } from "./walk.js";
 import { Warnings } from "./warnings.js";
 
-const HELP = "Right drag orbits · Middle or Shift + right drag pans · Wheel zooms · [ ] brush size";
-const BAKE = {
-  label: "Bake",
-  title: "Save, and write the meshes, colliders and maps to the folder baked",
-  route: "level/bake",
-  progressRoute: "level/bake-progress",
-};
+const HELP = "Right drag orbits · Middle or Shift + right drag pans · Wheel zooms · G walks";
 
 /**
  * @param {string} path
@@ -31,31 +32,31 @@ const BAKE = {
  */
 export async function openLevel(path, signal) {
   const resources = await call("level/resources");
-  const viewport = new Viewport(
-    resources.shaders,
-    (route, request) => file.ask(route, request),
-    signal,
-  );
+  connect();
   /** @type {LevelFile} */
-  const file = new LevelFile(path, (patch, buffer) => viewport.patch(patch, buffer));
+  const file = new LevelFile(path, (patch) => viewport.patch(patch));
+  const viewport = new Viewport(resources.shaders, file, signal);
   const problems = new Problems(file);
-  const session = new Session(file, resources, problems, viewport.scene);
+  const session = new Session(file, resources, problems, viewport);
   const [panel, inspector] = [new ToolPanel(session), new Inspector(session)];
-  const list = new EditList(session, new Warnings(session, signal), (entry) => {
+  const list = new EditList(session, new Warnings(session, signal), (entry, isAdded) => {
     // A click on a layer while painting floors means to paint that one.
     if (!(panel.tool.snap && entry.list === "floors")) panel.choose(SELECT);
-    session.select(entry.key);
+    if (isAdded) session.toggle(entry.key);
+    else session.select(entry.key);
   });
   const handles = new Handles(session, viewport, () => !panel.tool.stroke);
   const pointer = new Pointer(session, viewport, panel, handles);
-  const sidebar = h("aside", "panel split", list.element, inspector.element);
-  await file.open();
+  const [lenses, walk] = [new Lenses(session, viewport), new Walk(file, viewport, signal)];
+  const toolbar = new Toolbar(session, viewport, { handles, lenses, walk });
+  const parts = { session, viewport, panel, inspector, handles, toolbar, walk };
   signal.addEventListener("abort", () => file.leave());
   addEventListener("pagehide", () => file.leave(), { signal });
+  await file.open();
 
   /** While a floor is painted, its grid shows, and nothing above it is in the way. */
   const dressView = coalesced(async () => {
-    const [{ tool, layer }, { renderer }] = [panel, viewport];
+    const [{ tool }, { layer }, { renderer }] = [panel, session, viewport];
     const gridded = tool.snap ? layer : !file.content.terrain && session.layers[0];
     const outline = gridded && (await file.ask("outline", { layer: gridded.id, lines: [] }));
     const look = {
@@ -70,48 +71,38 @@ export async function openLevel(path, signal) {
     viewport.redraw();
   });
 
-  function draw() {
-    problems.draw(element, () => {
-      inspector.draw();
-      list.draw();
-      panel.draw();
-    });
-    stage.classList.toggle("stale", Boolean(file.problem));
-  }
-
-  function lookDown() {
-    Object.assign(viewport.camera, { yaw: 0, pitch: Math.PI / 2 });
-    viewport.cameraMoved();
-  }
-
-  /** @param {KeyboardEvent} event */
-  function onKey(event) {
-    const { selected } = session;
-    if (event.key.toLowerCase() === "f") viewport.frame(handles.outline);
-    else if (event.key === "Escape" && !panel.tool.stroke) session.select("");
-    else if (["Delete", "Backspace"].includes(event.key)) {
-      // Among an item's controls, the key is never meant for the item itself.
-      if (!selected || inspector.element.contains(document.activeElement)) return false;
-      session.act(selected, (entry) => changeTo(entry, { remove: { id: entry.id } }));
-    } else return panel.onKey(event);
-    return true;
-  }
-
-  const frame = button("Frame", () => viewport.frame(handles.outline), {
-    icon: "frame",
-    title: "Show the selection, or else the whole level (F)",
-  });
-  const toolbar = h("div", "toolbar", frame, button("From above", lookDown, { icon: "grid" }));
-  const status = h("div", "status", h("span", {}, HELP), h("span", "working", "Working…"));
-  const stage = h("div", "stage level", viewport.element, toolbar, problems.banner, status);
+  const [help, working] = [
+    h("span"),
+    h("span", "working", "Working…", h("progress", { "aria-label": "Working" })),
+  ];
+  const status = h("div", "status", help, walk.place, working);
+  const over = [toolbar.element, lenses.element, problems.banner, status];
+  const stage = h("div", "stage level", viewport.element, over);
+  const sidebar = h("aside", "panel split", list.head, list.element, inspector.element);
   const element = h("div", "workspace", panel.element, stage, sidebar);
+
+  function draw() {
+    // A player sees the level whole, and not as a tool dresses it.
+    if (walk.isOn && panel.tool !== SELECT) panel.choose(SELECT);
+    problems.draw(element, () =>
+      [inspector, list, panel, toolbar, lenses].forEach((part) => part.draw()),
+    );
+    fill(help, walk.isOn ? WALK_HELP : HELP);
+    stage.classList.toggle("stale", Boolean(file.problem));
+    stage.classList.toggle("walking", walk.isOn);
+  }
+
   const showInView = () => [dressView(), handles.refresh()];
-  file.addEventListener("change", showInView, { signal });
+  const showVolumes = () => viewport.overlay.show("volumes", volumeLines(session));
+  file.addEventListener("change", () => [showInView(), showVolumes()], { signal });
   session.addEventListener("select", showInView);
+  session.addEventListener("add", () => panel.choose(SELECT));
   panel.addEventListener("change", () => [showInView(), pointer.hover()]);
+  useClipboard(parts, signal);
+  acceptDrops(session, viewport, signal);
   showInView();
-  viewport.frame();
-  return { element, file, draw, onKey, actions: outputButton(file, BAKE) };
+  showVolumes();
+  return { element, file, draw, onKey: (event) => onKey(parts, event), actions: bakeButton(file) };
 }
 
 /**
@@ -122,7 +113,7 @@ export async function openLevel(path, signal) {
  * @param {import("./entries.js").Entry | undefined} own
  */
 function layersInTheWay({ layers, scene }, tool, own) {
-  const height = (/** @type {{body: any} | undefined} */ one) => one?.body.y ?? 0;
+  const height = (/** @type {typeof own} */ layer) => heightOfLayer(scene, layer);
   const above = layers.filter((other) => tool.snap && height(other) > height(own));
   if (tool.list !== "connectors") return above;
   const extents = above.map(({ id }) => scene.extentOf(`floor:${id}`));

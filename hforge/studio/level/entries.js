@@ -1,6 +1,7 @@
 // The items of a level's lists in one form, and the edits that refer to them.
 
 import { keyAt } from "../ui/form.js";
+import { variantsOf } from "../ui/schema.js";
 
 /**
  * @typedef {object} Entry
@@ -16,20 +17,27 @@ import { keyAt } from "../ui/form.js";
  * @property {string} [next] The ID of the item after it there.
  */
 
-/** @type {Record<string, string>} The schema's type for the items of each list. */
-const TYPES = {
-  terrain: "TerrainEdit",
-  floor: "FloorEdit",
-  floors: "FloorDef",
-  connectors: "ConnectorDef",
-  buildings: "BuildingDef",
-  objects: "ObjectDef",
-  scatter: "ScatterDef",
-  include: "IncludeDef",
+/** @type {Record<string, {type: string, title: string}>} Each list, with the schema's type for its items. */
+export const LISTS = {
+  terrain: { type: "TerrainEdit", title: "Terrain" },
+  floors: { type: "FloorDef", title: "Floors" },
+  floor: { type: "FloorEdit", title: "On a layer" },
+  connectors: { type: "ConnectorDef", title: "Stairs and ramps" },
+  buildings: { type: "BuildingDef", title: "Buildings" },
+  solids: { type: "SolidDef", title: "Solids" },
+  objects: { type: "ObjectDef", title: "Objects" },
+  scatter: { type: "ScatterDef", title: "Scatter" },
+  include: { type: "IncludeDef", title: "Included levels" },
 };
+const SHAPES = ["circle", "rect", "polygon", "road", "river"];
+
+/** @param {{list: string, kind: string}} entry */
+export function isShape({ list, kind }) {
+  return list === "terrain" && SHAPES.includes(kind);
+}
 
 /** @param {string} list */
-const hasKinds = (list) => list === "terrain" || list === "floor";
+const hasKinds = (list) => ["terrain", "floor", "solids"].includes(list);
 
 /**
  * @param {string} list
@@ -69,7 +77,7 @@ export function entriesOf(level) {
     });
   }
   gather(level.terrain?.edits, ["terrain", "edits"], { list: "terrain", depth: 0 });
-  for (const list of Object.keys(TYPES).filter((list) => !hasKinds(list))) {
+  for (const list of Object.keys(LISTS).filter((list) => list !== "terrain" && list !== "floor")) {
     gather(level[list], [list], { list, depth: 0 });
   }
   return all;
@@ -81,9 +89,18 @@ export function entriesOf(level) {
  * @returns {import("../ui/schema.js").Schema}
  */
 export function schemaOf(root, { list, kind }) {
-  const type = root.$defs[TYPES[list]];
-  if (!hasKinds(list)) return type;
-  return type.oneOf.find((/** @type {any} */ one) => kind in one.properties).properties[kind];
+  const type = root.$defs[LISTS[list].type];
+  return hasKinds(list) ? variantsOf(type)[kind] : type;
+}
+
+/**
+ * The kinds of item that can be added to a list.
+ * @param {import("../ui/schema.js").Schema} root
+ * @param {string} list
+ */
+export function kindsIn(root, list) {
+  const kinds = hasKinds(list) ? Object.keys(variantsOf(root.$defs[LISTS[list].type])) : [list];
+  return kinds.filter((kind) => kind !== "snapshot");
 }
 
 /**
@@ -126,7 +143,7 @@ export function replacement(entry, body) {
  * @param {{list: string, kind: string}} entry
  * @param {unknown} body
  */
-function itemOf({ list, kind }, body) {
+export function itemOf({ list, kind }, body) {
   return hasKinds(list) ? { [kind]: body } : body;
 }
 
@@ -144,5 +161,18 @@ export function after({ next, group }) {
  */
 export function freshId(stem) {
   const [random] = crypto.getRandomValues(new Uint32Array(1));
-  return `${stem}_${random % 10}${random.toString(36).padStart(5, "0").slice(-5)}`;
+  return `${stem.toLowerCase().replaceAll(" ", "_")}_${random % 10}${random.toString(36).padStart(5, "0").slice(-5)}`;
+}
+
+/**
+ * The first of `stem_2`, `stem_3` and so on that is free.
+ * @param {string} stem
+ * @param {string[]} taken
+ * @param {boolean} mayBeStem Whether the stem itself comes before those.
+ */
+export function freeName(stem, taken, mayBeStem = false) {
+  if (mayBeStem && !taken.includes(stem)) return stem;
+  let number = 2;
+  while (taken.includes(`${stem}_${number}`)) number++;
+  return `${stem}_${number}`;
 }

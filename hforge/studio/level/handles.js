@@ -3,20 +3,34 @@
 import { coalesced } from "../api.js";
 import { drag, iconButton } from "../ui/dom.js";
 import { placeOf } from "../ui/problems.js";
-import { keyOf, setting } from "./entries.js";
-import { gripsOf, isShape, linesOf } from "./grips.js";
-import { box, distance, flat, minus } from "./plane.js";
+import { setting } from "./entries.js";
+import { gripsOf } from "./grips.js";
+import { movedKeys } from "./moving.js";
+import { inSpace, outlineOf } from "./outlines.js";
+import { flat, minus, plus, ring } from "./plane.js";
 
 /** @typedef {import("./grips.js").Grip} Grip */
+/** @typedef {import("./entries.js").Entry} Entry */
 
-const ICONS = { Move: "move", Turn: "turn", Raise: "lift", Resize: "resize", Point: "circle" };
-/** How near to an object's foot a click selects it, in pixels. */
-const OBJECT_REACH = 18;
+const LOOKS = {
+  Move: { icon: "move" },
+  Turn: { icon: "turn" },
+  Raise: { icon: "lift" },
+  Resize: { icon: "resize" },
+  Top: { icon: "lift", title: "Height" },
+  Point: {
+    icon: "circle",
+    title: "Drag it, or right-click to delete it. Shift lifts a cave's point",
+  },
+  "Add point": { icon: "add" },
+};
+/** Of a larger selection, only this many show their outlines. */
+const MOST_OUTLINES = 40;
 
 export class Handles {
   /** @type {Grip[]} */
   #grips = [];
-  /** @type {import("./entries.js").Entry | undefined} The selection as a drag has it so far. */
+  /** @type {Entry[] | undefined} The selection as a drag has it so far. */
   #dragged;
   /** @type {number[][]} */
   outline = [];
@@ -32,38 +46,37 @@ export class Handles {
     this.areWanted = areWanted;
   }
 
+  /** The one that has the handles comes first. */
+  get #entries() {
+    const { selected, outermost } = this.session;
+    return selected ? [selected, ...outermost.filter((entry) => entry !== selected)] : [];
+  }
+
   refresh = coalesced(async () => {
     const { session, viewport } = this;
-    const entry = this.areWanted() ? (this.#dragged ?? session.selected) : undefined;
-    /** @type {(request: object) => Promise<number[][][]>} */
-    const lay = async (request) => {
-      /** @type {{lines: number[][][]}} */
-      const { lines } = await session.file.ask("outline", request);
-      // Layers and objects are placed in metres, like what stands on the ground, but at their own heights.
-      const stand =
-        entry?.list === "objects" ? viewport.scene.items.get(`object ${entry.id}`) : undefined;
-      const y = entry?.list === "floors" ? (entry.body.y ?? 0) : stand?.origin[1];
-      return lines.map((line) => line.map((point) => point.with(1, y ?? point[1])));
-    };
-    const shape = entry && isShape(entry) ? entry.id : undefined;
-    const lines = entry
-      ? await lay({ shape, layer: entry.layer, lines: this.#linesOf(entry) })
-      : [];
+    const entries = this.areWanted() ? (this.#dragged ?? this.#entries) : [];
+    const outlines = await Promise.all(
+      entries.slice(0, MOST_OUTLINES).map((one) => outlineOf(session, one)),
+    );
+    const lines = [...outlines.flat(), ...this.#instanceRing()];
     this.outline = lines.flat();
-    const grips =
-      entry && !this.#dragged ? gripsOf(entry, this.outline.map(flat), session.unit) : [];
-    const [points] = grips.length ? await lay({ lines: [grips.map(({ at }) => at)] }) : [[]];
+
+    const [first] = this.#dragged || session.instance ? [] : entries;
+    const all = first ? gripsOf(first, outlines[0].flat().map(flat), session) : [];
+    const grips = entries.length > 1 ? all.slice(0, 1) : all;
+    const places = grips.map(({ at, lift = 0 }) => [...at, lift]);
+    const [points] = grips.length ? await inSpace(session, first, [places]) : [[]];
     viewport.overlay.show("selection", lines);
     if (this.#dragged) return;
     this.#grips = grips;
     viewport.overlay.pin(grips.map((grip, index) => this.#handle(grip, index, points[index])));
   });
 
-  /** @param {import("./entries.js").Entry} entry */
-  #linesOf(entry) {
-    if (entry.list !== "floors") return linesOf(entry);
-    const corners = this.viewport.scene.extentOf(`floor:${entry.id}`);
-    return corners ? [box(corners[0], corners[1])] : [];
+  #instanceRing() {
+    const { instance } = this.session;
+    if (!instance) return [];
+    const { position, scale } = instance;
+    return [ring(1.5 * scale, flat(position)).map(([x, z]) => [x, position[1], z])];
   }
 
   /**
@@ -71,12 +84,18 @@ export class Handles {
    * @param {number} index
    * @param {number[]} point
    */
-  #handle(grip, index, point) {
-    const className = `handle ${grip.name.toLowerCase()}`;
-    const element = iconButton(ICONS[grip.name], grip.name, () => {}, { className, tabIndex: -1 });
+  #handle({ name, removal }, index, point) {
+    const className = `handle ${name.toLowerCase()}`;
+    const { icon, ...look } = LOOKS[name];
+    const element = iconButton(icon, name, () => {}, { className, tabIndex: -1, ...look });
     element.onpointerdown = (down) => {
-      const mover = this.grab(down, point, index);
+      const mover = down.button === 0 && this.grab(down, point, index);
       if (mover) drag(down, mover.move, mover.end);
+    };
+    element.oncontextmenu = (event) => {
+      event.preventDefault();
+      const { selected } = this.session;
+      if (selected && removal) this.session.act(selected, (now) => setting(now, removal));
     };
     return { element, point };
   }
@@ -89,21 +108,27 @@ export class Handles {
    */
   grab(down, point, index = 0) {
     const { session, viewport } = this;
-    const [key, name] = [session.selection, this.#grips[index]?.name];
+    const name = this.#grips[index]?.name;
     if (!session.selected || !name) return undefined;
-    const place = placeOf(session.selected.path);
+    const [keys, place] = [this.#entries.map(({ key }) => key), placeOf(session.selected.path)];
     /** @type {PointerEvent | undefined} */
-    let latest;
+    let latest = name === "Add point" ? down : undefined;
     /** @type {Awaited<ReturnType<Handles["follower"]>>} */
     let follow;
     const gesture = session.file.drag(async (send) => {
-      // The item is read only now, so that it has a value that was typed just before the press.
-      follow ??= await this.follower(key, { name, index }, down, point);
-      const moved = latest && (await follow?.(latest));
-      if (!moved) return;
+      // The items are read only now, so that they have a value that was typed just before the press.
+      follow ??= await this.follower(keys, { name, index }, down, point);
+      const moves = latest && (await follow?.(latest));
+      if (!moves) return;
       viewport.element.classList.add("dragging");
-      await send(setting(moved.entry, moved.values), { typedAt: place });
-      this.#dragged = { ...moved.entry, body: { ...moved.entry.body, ...moved.values } };
+      await send(
+        { all: moves.map(({ entry, values }) => setting(entry, values)) },
+        { typedAt: place },
+      );
+      this.#dragged = moves.map(({ entry, values }) => ({
+        ...entry,
+        body: { ...entry.body, ...values },
+      }));
       this.refresh();
     });
     gesture.done
@@ -120,49 +145,50 @@ export class Handles {
   }
 
   /**
-   * Gives a function from the pointer to the keys that a grip then sets.
-   * @param {string} key
+   * Gives a function from the pointer to the keys that a grip then sets on each item.
+   * @param {string[]} keys Those of the items. The first has the grip, and the others move with it.
    * @param {{name: string, index: number}} which
    * @param {PointerEvent} down
    * @param {number[]} point
    */
-  async follower(key, { name, index }, down, point) {
+  async follower(keys, { name, index }, down, point) {
     const { session, viewport } = this;
     await this.refresh();
-    const [entry, grips] = [session.find(key), this.#grips];
+    const [[entry, ...others], grips] = [keys.map((key) => session.find(key)), this.#grips];
     // A grip may have come before it, as Raise does once a height has been typed.
-    const later = grips.slice(index).find((grip) => grip.name === name);
     const grip =
-      (name === "Point" ? grips[index] : later) ?? grips.find((one) => one.name === name);
+      grips.slice(index).find((one) => one.name === name) ?? grips.find((one) => one.name === name);
     if (!entry || !grip) return undefined;
-    const target = entry.list === "objects" ? "standing" : "ground";
+    const isLifting =
+      name === "Raise" || name === "Top" || (down.shiftKey && grip.lift !== undefined);
+    const changesFloor =
+      name === "Move" && grip.isOnGround && entry.list === "objects" && !entry.body.along;
+    const target = changesFloor ? "standing" : "ground";
     /** @type {(event: PointerEvent, moment: string) => Promise<{at?: number[], layer?: unknown}>} */
     const locate = async (event, moment) =>
       grip.isOnGround
         ? ((await viewport.probe([viewport.ray(event)], { target, moment })).hits[0] ?? {})
         : { at: viewport.atHeight(event, point[1]) };
     const start = (await locate(down, "press")).at ?? flat(point);
-    return async (/** @type {PointerEvent} */ event) => {
-      const { at, layer } = await locate(event, "drag");
-      if (!at && name !== "Raise") return undefined;
-      const rise = (down.clientY - event.clientY) * viewport.camera.metresPerPixel(point);
-      const values = grip.keys(minus(at ?? start, start), rise);
-      const changesFloor = grip.isOnGround && entry.list === "objects";
-      return { entry, values: changesFloor ? { ...values, layer } : values };
-    };
-  }
+    const onGrid = grip.snapped ?? grip.at;
 
-  /**
-   * The key of the object that stands under the pointer, if one does.
-   * @param {PointerEvent} event
-   */
-  objectAt({ offsetX, offsetY }) {
-    const isUnder = (/** @type {{id: string, list: string}} */ { id, list }) => {
-      const place = list === "objects" && this.viewport.scene.items.get(`object ${id}`)?.origin;
-      const pixel = place && this.viewport.camera.project(place);
-      return pixel && distance(pixel, [offsetX, offsetY]) < OBJECT_REACH;
+    return async (/** @type {PointerEvent} */ event) => {
+      const { at, layer } = isLifting
+        ? { at: start, layer: undefined }
+        : await locate(event, "drag");
+      if (!at) return undefined;
+      const [rise] = session.snapped([
+        (down.clientY - event.clientY) * viewport.camera.metresPerPixel(point),
+      ]);
+      const isFree = isLifting || name === "Turn";
+      const way = isFree
+        ? minus(at, start)
+        : minus(session.snapped(plus(onGrid, minus(at, start))), onGrid);
+      const own = grip.keys(way, isLifting ? rise : 0);
+      const followers = others.flatMap((other) =>
+        other ? [{ entry: other, values: movedKeys(session.schema, other, way) }] : [],
+      );
+      return [{ entry, values: changesFloor ? { ...own, layer } : own }, ...followers];
     };
-    const found = this.session.entries.find(isUnder);
-    return found && keyOf("objects", found.id);
   }
 }

@@ -5,22 +5,23 @@ import { box, distance, extent, minus, plus, tidy, turned } from "./plane.js";
 
 /** @typedef {import("./plane.js").Point} Point */
 
+/** The side of a square, unless a house gives its own `grid`. */
 const SQUARE = 3;
 
 /**
- * @param {{at?: Point, angle?: number}} house
+ * @param {{at?: Point, angle?: number, grid?: number}} house
  * @param {Point} point
  */
-function squareAt({ at = [0, 0], angle = 0 }, point) {
-  return turned(minus(point, at), -angle).map((metres) => Math.floor(metres / SQUARE));
+function squareAt({ at = [0, 0], angle = 0, grid = SQUARE }, point) {
+  return turned(minus(point, at), -angle).map((metres) => Math.floor(metres / grid));
 }
 
 /**
- * @param {{at?: Point, angle?: number}} house
+ * @param {{at?: Point, angle?: number, grid?: number}} house
  * @param {Point} corner In squares.
  */
-function placeOf({ at = [0, 0], angle = 0 }, corner) {
-  return plus(at, turned(corner, angle), SQUARE);
+function placeOf({ at = [0, 0], angle = 0, grid = SQUARE }, corner) {
+  return plus(at, turned(corner, angle), grid);
 }
 
 /** @param {string} plan */

@@ -1,31 +1,26 @@
 // The list of the level's edits, in the order in which they act.
 
-import { button, fill, h, section, words } from "../ui/dom.js";
+import { button, fill, h, section } from "../ui/dom.js";
 import { requestDraw } from "../ui/drawing.js";
 import { listRow, warningLine } from "../ui/list.js";
 import { isWithin, placeOf } from "../ui/problems.js";
-import { after, changeTo } from "./entries.js";
-import { shortName } from "./materials.js";
+import { addMenu } from "./adding.js";
+import { after, changeTo, LISTS } from "./entries.js";
+import { importButton } from "./importing.js";
+import { Timeline } from "./timeline.js";
 
 /** @typedef {import("./entries.js").Entry} Entry */
 
-const TITLES = {
-  terrain: "Terrain",
-  floors: "Floors",
-  connectors: "Stairs and ramps",
-  buildings: "Buildings",
-  objects: "Objects",
-  scatter: "Scatter",
-  include: "Included levels",
-};
 /** A long list shows its latest rows, and this many more on request. */
 const PAGE = 200;
 const NEW_TERRAIN = { bounds: [-64, -64, 64, 64], materials: ["grass"] };
 
 export class EditList {
+  head = h("div", "list-head");
   element = h("div", "edits");
   /** @type {Record<string, number>} */
   #shown = {};
+  #search = "";
   #scrolledTo = "";
   /** @type {unknown[]} What the rows were drawn from. */
   #drawnFrom = [];
@@ -33,39 +28,94 @@ export class EditList {
   /**
    * @param {import("./session.js").Session} session
    * @param {import("./warnings.js").Warnings} warnings
-   * @param {(entry: Entry) => void} choose For a click on a row.
+   * @param {(entry: Entry, isAdded: boolean) => void} choose For a click on a row.
    */
   constructor(session, warnings, choose) {
     this.warnings = warnings;
     this.choose = choose;
     this.session = session;
+    this.timeline = new Timeline(session);
   }
 
   draw() {
-    const { session } = this;
+    const { session, warnings, timeline } = this;
     // A long list is slow to draw, and most drawings are for a key press in another panel.
-    const from = [session.entries, session.selection, this.#shown, this.warnings.byEntry];
+    const { entries, selection, others } = session;
+    const from = [
+      entries,
+      selection,
+      others,
+      this.#shown,
+      this.#search,
+      warnings.byEntry,
+      timeline.count,
+    ];
     if (from.every((part, index) => part === this.#drawnFrom[index])) return;
     this.#drawnFrom = from;
-    const sections = Object.entries(TITLES).map(([list, title]) => {
-      const entries = session.entries.filter((e) => (e.layer ? "floors" : e.list) === list);
-      if (list === "terrain")
-        return section(title, [this.#terrainButton()], this.#rows(list, entries));
-      return entries.length > 0 && section(title, [], this.#rows(list, entries));
+    this.#drawHead();
+
+    const [found, later] = [
+      entries.filter((entry) => this.#isFound(entry)),
+      new Set(entries.slice(timeline.count ?? Infinity)),
+    ];
+    const sections = Object.entries(LISTS).map(([list, { title }]) => {
+      const own = found.filter((entry) => (entry.layer ? "floors" : entry.list) === list);
+      const actions = list === "terrain" ? [this.#terrainButton()] : [];
+      return (
+        own.length + actions.length > 0 && section(title, actions, this.#rows(list, own, later))
+      );
     });
-    const hint = "Each stroke and shape will be listed here, and can be changed at any time.";
-    const general = this.warnings.byEntry.get("")?.map(warningLine);
+    const hint = entries.length
+      ? "Nothing has this in its name."
+      : "Each stroke and shape will be listed here, and can be changed at any time.";
+    const general = warnings.byEntry.get("")?.map(warningLine);
     fill(
       this.element,
       general && h("section", "general", general),
       sections,
-      !session.entries.length && h("section", "hint", hint),
+      !found.length && h("section", "hint", hint),
     );
-    const row = this.element.querySelector(".selected");
-    if (!row || this.#scrolledTo === session.selection) return;
-    this.#scrolledTo = session.selection;
+
+    const row = this.element.querySelector('[aria-current="true"]');
+    const isNew = this.#scrolledTo !== selection;
+    this.#scrolledTo = row ? selection : "";
+    if (!row || !isNew) return;
     // The list may get less room once the selection's settings are shown.
     queueMicrotask(() => row.scrollIntoView({ block: "nearest" }));
+  }
+
+  #drawHead() {
+    const { session } = this;
+    const oninput = (/** @type {any} */ { currentTarget }) => {
+      this.#search = currentTarget.value;
+      requestDraw();
+    };
+    const search = h("input", {
+      type: "search",
+      value: this.#search,
+      placeholder: "Find",
+      "aria-label": "Search",
+      oninput,
+    });
+    const level = button("Level", () => session.select("level"), {
+      title: "Its materials, its navigation and its automatic stairs",
+      "aria-pressed": session.selection === "level",
+    });
+    fill(
+      this.head,
+      h("div", "additions", addMenu(session), importButton(session), level, search),
+      this.timeline.draw(),
+    );
+  }
+
+  /** @param {Entry} entry */
+  #isFound({ key, kind }) {
+    const { name, note } = this.session.labels.get(key) ?? {};
+    const text = `${name} ${note} ${kind}`.toLowerCase();
+    return this.#search
+      .toLowerCase()
+      .split(/\s+/)
+      .every((word) => text.includes(word));
   }
 
   #terrainButton() {
@@ -82,8 +132,9 @@ export class EditList {
   /**
    * @param {string} list
    * @param {Entry[]} entries
+   * @param {Set<Entry>} later Those that the view leaves out, since it shows an earlier state.
    */
-  #rows(list, entries) {
+  #rows(list, entries, later) {
     const { selection, file } = this.session;
     const first = entries.length - (this.#shown[list] ?? PAGE);
     const isShown = (/** @type {Entry} */ { key, path, list }, /** @type {number} */ index) =>
@@ -96,7 +147,11 @@ export class EditList {
       this.#shown = { ...this.#shown, [list]: (this.#shown[list] ?? PAGE) + PAGE };
       requestDraw();
     };
-    const rows = entries.filter(isShown).map((entry) => this.#row(entry));
+    const rows = entries.filter(isShown).map((entry) => {
+      const row = this.#row(entry);
+      row.classList.toggle("later", later.has(entry));
+      return row;
+    });
     return [first > 0 && button(`Show earlier (${first})`, showMore), h("ol", "list", rows)];
   }
 
@@ -107,16 +162,17 @@ export class EditList {
     const [place, isHidden] = [placeOf(entry.path), body.enabled === false];
     /** @type {(actionOf: (now: Entry) => unknown) => unknown} */
     const act = (actionOf) => session.act(entry, (now) => changeTo(now, actionOf(now)));
-    return listRow({
+    const row = listRow({
       list: JSON.stringify([list, entry.layer]),
       key: id,
       place,
-      ...labelsOf(entry),
-      isSelected: key === session.selection,
+      ...(this.session.labels.get(key) ?? { name: id, note: "" }),
+      isSelected: key === session.selection || session.others.includes(key),
       isHidden,
       depth,
       warnings: this.warnings.byEntry.get(key),
-      select: () => this.choose(entry),
+      select: ({ shiftKey, ctrlKey, metaKey }) =>
+        this.choose(entry, shiftKey || ctrlKey || metaKey),
       hide: () => act((now) => ({ hide: { id: now.id, hidden: now.body.enabled !== false } })),
       remove: () => act((now) => ({ remove: { id: now.id } })),
       receive(moved, isAbove) {
@@ -125,17 +181,7 @@ export class EditList {
         if (isAbove || isGroup || entry.next !== moved) act(() => ({ move: { id: moved, to } }));
       },
     });
+    row.ariaCurrent = String(key === session.selection);
+    return row;
   }
-}
-
-/**
- * An ID that was made up says less than its stem, and the kind of edit.
- * @param {Entry} entry
- */
-function labelsOf({ id, kind, list, body }) {
-  const stem = /^(.+)(_\d[0-9a-z]{5}|-[0-9a-f]{10}.*)$/.exec(id)?.[1];
-  const detail = body.model ?? (body.material && shortName(body.material)) ?? body.style;
-  const note =
-    body.erase === true || body.clear ? "erase" : stem || kind === list ? detail : words(kind);
-  return { name: stem ? words(stem) : id, note: note ?? "" };
 }

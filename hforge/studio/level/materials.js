@@ -2,8 +2,9 @@
 
 import { filesFrom } from "../folder.js";
 import { keyAt } from "../ui/form.js";
+import { freeName } from "./entries.js";
 
-const isFile = (/** @type {string} */ name) => /\.(yaml|yml|json|png)$/i.test(name);
+const isFile = (/** @type {string} */ name) => /\.(yaml|yml|json|png|jpe?g)$/i.test(name);
 
 /**
  * What a level calls a material, however it was named.
@@ -53,15 +54,4 @@ export function paintFor({ terrain, materials: defined = {} }, chosen) {
     edits.push({ set: { item: { list: "terrain_settings" }, keys } });
   }
   return { name, edits };
-}
-
-/**
- * The first of `stem_2`, `stem_3` and so on that is free.
- * @param {string} stem
- * @param {string[]} taken
- */
-function freeName(stem, taken) {
-  let number = 2;
-  while (taken.includes(`${stem}_${number}`)) number++;
-  return `${stem}_${number}`;
 }

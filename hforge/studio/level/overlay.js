@@ -25,9 +25,18 @@ export class Overlay {
   show(name, lines) {
     const path = this.#drawings.get(name)?.path ?? document.createElementNS(SVG, "path");
     path.classList.add(name);
-    this.#svg.append(path);
+    if (!path.isConnected) this.#svg.append(path);
     this.#drawings.set(name, { path, lines });
     this.#trace({ path, lines });
+  }
+
+  /**
+   * Draws some lines this many pixels from where they are.
+   * @param {string} name
+   * @param {number[]} pixels
+   */
+  shift(name, pixels) {
+    this.#drawings.get(name)?.path.setAttribute("transform", `translate(${pixels})`);
   }
 
   /** @param {{element: HTMLElement, point: number[]}[]} pins Elements, and their places in the world. */

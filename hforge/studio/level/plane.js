@@ -43,3 +43,9 @@ export function extent(points) {
 
 /** @type {(a: Point, b: Point) => Point} */
 export const middle = (a, b) => plus(a, minus(b, a), 0.5);
+
+/** @type {(points: Point[]) => Point} The middle of the box round them. */
+export function centreOfBox(points) {
+  const [least, most] = extent(points);
+  return middle(least, most);
+}

@@ -4,6 +4,7 @@ import { coalesced } from "../api.js";
 import { drag } from "../ui/dom.js";
 import { freshId, keyOf } from "./entries.js";
 import { houseCursor } from "./house.js";
+import { pick } from "./picking.js";
 import { box, ring } from "./plane.js";
 import { groundLayer } from "./strokes.js";
 
@@ -16,8 +17,8 @@ const ITEM_PLACE = /^(.*edits\[\d+\]\.\w+|\w+\[\d+\])/;
 const NO_STAIRS = "Drag from this layer to a painted cell of a higher one, a few cells away.";
 
 export class Pointer {
-  /** @type {PointerEvent | undefined} */
-  #hovering;
+  /** @type {PointerEvent | undefined} The one that the cursor has been laid for. */
+  #laidFor;
   #isStroking = false;
 
   /**
@@ -33,7 +34,8 @@ export class Pointer {
     this.handles = handles;
     viewport.onPress = (down) => (panel.tool.stroke ? this.#stroke(down) : this.#select(down));
     const follow = (/** @type {PointerEvent | undefined} */ event) => {
-      this.#hovering = event;
+      viewport.pointer = event;
+      this.#leadCursor();
       if (!this.#isStroking) this.hover();
     };
     viewport.canvas.addEventListener("pointermove", follow);
@@ -41,12 +43,19 @@ export class Pointer {
   }
 
   hover = coalesced(async () => {
-    const [event, { tool, brush, layer }] = [this.#hovering, this.panel];
+    const [event, { tool, brush }, { layer }] = [this.viewport.pointer, this.panel, this.session];
     const isWanted = event && tool.stroke && !event.buttons;
     const aim = { target: targetOf(tool, layer?.id), moment: "hover" };
     const hits = isWanted ? await this.#probe([event], { tool, brush }, aim).catch(() => []) : [];
     if (!hits.length) this.viewport.overlay.show("cursor", []);
   });
+
+  /** Until the server has answered, which a long step can delay, the cursor slides over the screen. */
+  #leadCursor() {
+    const [{ pointer, overlay }, laid] = [this.viewport, this.#laidFor];
+    if (pointer && laid)
+      overlay.shift("cursor", [pointer.clientX - laid.clientX, pointer.clientY - laid.clientY]);
+  }
 
   /**
    * Finds what the pointer was over at each event, and moves the cursor to the last.
@@ -64,7 +73,8 @@ export class Pointer {
     const squares = last && tool.list === "buildings" && houseCursor(session, last.at);
     const lifted = squares && squares.map((line) => line.map(([x, z]) => [x, last.point[1], z]));
     viewport.overlay.show("cursor", lifted || cursor);
-    const { pointerType, pressure } = events[events.length - 1];
+    const { pointerType, pressure } = (this.#laidFor = events[events.length - 1]);
+    this.#leadCursor();
     return pointerType === "pen" ? hits.map((hit) => ({ ...hit, pressure })) : hits;
   }
 
@@ -131,7 +141,7 @@ export class Pointer {
    */
   async #begin(down, choice, send) {
     const [{ session }, { tool, settings, brush }] = [this, choice];
-    let layer = tool.snap && this.panel.layer?.id;
+    let layer = tool.snap && session.layer?.id;
     if (tool.list === "connectors" && !layer) throw new Error(NO_STAIRS);
     if (tool.list === "floor" && !layer) {
       const [hit] = await this.#probe([down], choice, { target: "ground", moment: "hover" });
@@ -140,22 +150,24 @@ export class Pointer {
       layer = made.id;
     }
     if (down.shiftKey && "erase" in settings) settings.erase = !settings.erase;
+    if (down.shiftKey && tool.list === "solids")
+      [settings.mode, settings.material] = ["carve", undefined];
     const kind = (down.shiftKey && tool.reverse) || tool.kind;
-    const id = freshId(kind === tool.kind ? tool.name.toLowerCase() : kind);
+    const id = freshId(kind === tool.kind ? tool.name : kind);
     const target = { list: tool.list, kind, layer, id };
     const stroke = /** @type {import("./strokes.js").Stroke} */ (tool.stroke);
     return { target, next: stroke({ session, target, settings, brush }) };
   }
 
   /**
-   * A click selects. A drag moves what is selected, and anywhere else it turns the view.
+   * A click selects, and with Shift adds to the selection. A drag moves what is selected, and anywhere else it turns the view.
    * @param {PointerEvent} down
    */
   #select(down) {
     const { session, viewport, handles } = this;
-    const picked = session.file.ask("pick", viewport.ray(down)).then(({ item, point }) => {
-      const key = handles.objectAt(down) ?? (item ? this.#keyOfPicked(item[0], item[1]) : "");
-      return { key, held: key && key === session.selection && point };
+    const picked = pick(session, viewport, down).then((found) => {
+      const isSelected = found.key === session.selection || session.others.includes(found.key);
+      return { ...found, held: found.key && isSelected && found.point };
     });
     /** @type {Promise<{move(event: PointerEvent): void, end?(): void}> | undefined} */
     let mover;
@@ -169,22 +181,11 @@ export class Pointer {
     };
     drag(down, move, () => {
       if (mover) mover.then((one) => one.end?.());
-      else picked.then(({ key }) => session.select(key));
+      else
+        picked.then(({ key, instance }) =>
+          down.shiftKey ? key && session.toggle(key) : session.select(key, { instance }),
+        );
     });
-  }
-
-  /**
-   * A pad stands for its building, and what is in an included level for the include.
-   * @param {string} list
-   * @param {string} id
-   */
-  #keyOfPicked(list, id) {
-    const keys = [
-      keyOf(list, id),
-      keyOf("buildings", id.replace(/^pad:/, "")),
-      keyOf("include", id.replace(/^pad:/, "").split("/")[0]),
-    ];
-    return keys.find((key) => this.session.entries.some((entry) => entry.key === key)) ?? "";
   }
 }
 
@@ -195,7 +196,7 @@ export class Pointer {
  */
 function targetOf(tool, layer) {
   if (tool.snap && layer) return { layer };
-  return tool.list === "objects" ? "standing" : "ground";
+  return tool.list === "objects" && tool.mark !== "along" ? "standing" : "ground";
 }
 
 /**

@@ -13,10 +13,13 @@ const RANGES = {
   ...{ angle: [-180, 180], by: [0.02, 3], step: [0.25, 10], storeys: [1, 8], sill: [0, 2.5] },
   ...{ strength: [0, 1], falloff: [0, 1], opacity: [0, 1], roundness: [0, 1], windows: [0, 1] },
   ...{ tread: [0, 1], spacing: [0.05, 2], amplitude: [0, 30], wavelength: [2, 300] },
+  ...{ diffusion: [0, 1], deposition: [0, 1], hardness: [0, 1], cover: [0, 1] },
   ...{ density: [0.001, 1], min_distance: [0, 10], talus: [10, 70], wall_height: [0, 10] },
 };
 /** @type {Record<string, number[]>} On a layer, these count in cells or belong to doors. */
 const FLOOR_RANGES = { ...RANGES, radius: [1, 16], height: [0.5, 4], width: [1, 6] };
+/** @type {Record<string, number[]>} */
+const SOLID_RANGES = { ...RANGES, radius: [0.2, 20], height: [0.2, 30], roughness: [0, 1] };
 
 const SPACINGS = [
   0.1, 0.125, 0.2, 0.25, 0.5, 1, 2, 2.5, 4, 5, 8, 10, 16, 20, 25, 30, 32, 50, 64, 100,
@@ -32,7 +35,7 @@ const rounded = (/** @type {number} */ value) => Number(value.toPrecision(2));
  */
 export function unitOf(ground) {
   if (!ground) return 1;
-  const side = Math.max(...minus(ground.extent[1], ground.extent[0]));
+  const side = Math.max(...minus(ground.shown[1], ground.shown[0]));
   return rounded(Math.max(...ground.spacing, Math.min(1, side / 32), side / 1024));
 }
 
@@ -56,9 +59,11 @@ export function scaled(value, { list, key, unit }) {
  * @returns {import("../ui/controls.js").Slider | undefined}
  */
 export function sliderFor(list, key, ground) {
+  if (list === "level_settings") return undefined;
   if (list === "terrain_settings")
     return key === "spacing" && ground ? spacings(ground) : undefined;
-  const range = (list === "floor" || list === "connectors" ? FLOOR_RANGES : RANGES)[key];
+  const range = ({ floor: FLOOR_RANGES, connectors: FLOOR_RANGES, solids: SOLID_RANGES }[list] ??
+    RANGES)[key];
   return range && { range: range.map((end) => scaled(end, { list, key, unit: unitOf(ground) })) };
 }
 

@@ -1,5 +1,6 @@
 // What a drag with each kind of tool does. A stroke turns the pointer's hits into edits.
 
+import { raised } from "./elevation.js";
 import { changeTo, freshId, insertion, replacement } from "./entries.js";
 import { paintFor } from "./materials.js";
 import { distance, flat, middle, minus, tidy } from "./plane.js";
@@ -21,6 +22,8 @@ import { distance, flat, middle, minus, tidy } from "./plane.js";
 const STOREY_KEYS = `at angle cell floor_thickness wall_height wall_thickness material
   wall_material`.split(/\s+/);
 const USUAL_WALL_HEIGHT = 3;
+/** The metres between the top of a cellar's walls and the layer over it, which hold its ceiling and some earth. */
+const CELLAR_COVER = 0.7;
 
 /**
  * Inserts the stroke's item, after whatever it takes for the terrain to have its material.
@@ -39,7 +42,7 @@ function firstEdit({ session, target }, body) {
  * @param {(from: Hit, to: Hit, unit: number) => object | undefined} keysOf
  * @returns {Stroke}
  */
-function spanning(keysOf) {
+export function spanning(keysOf) {
   return (drag) => {
     const { target, settings, session } = drag;
     const body = { id: target.id, ...settings };
@@ -47,8 +50,10 @@ function spanning(keysOf) {
     let first;
     let made = "";
     return (hits) => {
-      first ??= hits[0];
-      const [keys, before] = [keysOf(first, hits[hits.length - 1], session.unit), made];
+      const onGrid = (/** @type {Hit} */ hit) =>
+        target.layer ? hit : { ...hit, at: session.snapped(hit.at) };
+      first ??= onGrid(hits[0]);
+      const [keys, before] = [keysOf(first, onGrid(hits[hits.length - 1]), session.unit), made];
       if (!keys || (made = JSON.stringify(keys)) === before) return undefined;
       Object.assign(body, keys);
       return before ? replacement(target, body) : firstEdit(drag, body);
@@ -147,34 +152,46 @@ export const gridLine = spanning(({ at: from }, { at }) => {
   return across + down ? { from, to } : undefined;
 });
 
-/** @type {Stroke} A road or a river, through a point every so often and up to the pointer. */
-export function route(drag) {
-  const { unit, scene } = drag.session;
-  const gap = Math.max(8 * unit, 2.5 * drag.settings.width);
-  /** @type {Point[]} */
-  const fixed = [];
-  const follow = spanning((_, { at }) => {
-    const isApart = distance(at, fixed[fixed.length - 1]) > gap / 3;
-    const path = [...fixed, ...(isApart ? [at] : [])].map((point) => point.map(tidy));
-    return path.length > 1 ? { path } : undefined;
-  })(drag);
-  let wasOutside = false;
-  return (hits) => {
-    // It ends where the pointer leaves the terrain, and does not run along the edge.
-    const kept = hits.flatMap((hit) => {
-      const at = scene.ground?.nearest(hit.at) ?? hit.at;
-      const isOutside = distance(at, hit.at) > 0;
-      if (isOutside && wasOutside && fixed.length === 1) fixed[0] = at;
-      const isSkipped = isOutside && wasOutside;
-      wasOutside = isOutside;
-      return isSkipped ? [] : [{ ...hit, at }];
-    });
-    for (const { at } of kept) {
-      if (!fixed.length || distance(at, fixed[fixed.length - 1]) >= gap) fixed.push(at);
-    }
-    return kept.length > 0 && follow(kept);
+/**
+ * An item with a point every so often along the drag, and one at the pointer.
+ * @param {(drag: Drag) => number} gapOf
+ * @param {(points: Point[], drag: Drag) => object | undefined} keysOf
+ * @returns {Stroke}
+ */
+export function tracing(gapOf, keysOf) {
+  return (drag) => {
+    const [{ session }, gap] = [drag, gapOf(drag)];
+    /** @type {Point[]} */
+    const fixed = [];
+    const follow = spanning((_, { at }) => {
+      const isApart = distance(at, fixed[fixed.length - 1]) > gap / 3;
+      return keysOf([...fixed, ...(isApart ? [at] : [])], drag);
+    })(drag);
+    let wasOutside = false;
+    return (hits) => {
+      // It ends where the pointer leaves the terrain, and does not run along the edge.
+      const kept = hits.flatMap((hit) => {
+        const at = session.scene.ground?.nearest(hit.at) ?? hit.at;
+        const isOutside = distance(at, hit.at) > 0;
+        if (isOutside && wasOutside && fixed.length === 1) fixed[0] = at;
+        const isSkipped = isOutside && wasOutside;
+        wasOutside = isOutside;
+        return isSkipped ? [] : [{ ...hit, at }];
+      });
+      for (const { at } of kept) {
+        if (!fixed.length || distance(at, fixed[fixed.length - 1]) >= gap)
+          fixed.push(session.snapped(at));
+      }
+      return kept.length > 0 && follow(kept);
+    };
   };
 }
+
+/** A road or a river. */
+export const route = tracing(
+  ({ session, settings }) => Math.max(8 * session.unit, 2.5 * settings.width),
+  (points) => (points.length > 1 ? { path: points.map((point) => point.map(tidy)) } : undefined),
+);
 
 /** From a cell of the active layer, to one of the next floor that is over it there. */
 export const stairs = spanning((from, to) => {
@@ -200,9 +217,16 @@ export function groundLayer(session, y) {
   return layerCalled(session.layers.length ? freshId("ground") : "ground", { y: tidy(y) });
 }
 
-/** @param {any} below A layer's keys. */
-export function storeyAbove(below) {
-  const shared = Object.fromEntries(STOREY_KEYS.map((key) => [key, below[key]]));
-  const y = Number(((below.y ?? 0) + (below.wall_height || USUAL_WALL_HEIGHT)).toFixed(4));
-  return layerCalled(freshId("storey"), { ...shared, y });
+/**
+ * A layer over or under another. One under it is a cellar, and so has a ceiling and walls that reach that.
+ * @param {any} other A layer's keys.
+ * @param {boolean} isAbove
+ */
+export function storeyBeside(other, isAbove) {
+  const shared = Object.fromEntries(STOREY_KEYS.map((key) => [key, other[key]]));
+  const height = other.wall_height || USUAL_WALL_HEIGHT;
+  const own = isAbove
+    ? { y: raised(other.y, height) }
+    : { y: raised(other.y, -height - CELLAR_COVER), wall_height: height, ceiling: true };
+  return layerCalled(freshId("storey"), { ...shared, ...own });
 }

@@ -8,8 +8,8 @@ import { inputs, local } from "../ui/inputs.js";
 import { valueAt, withValue } from "../ui/schema.js";
 import { schemaOf } from "./entries.js";
 import { scaled } from "./scale.js";
-import { storeyAbove } from "./strokes.js";
-import { brushOf, FAMILIES, SELECT } from "./tools.js";
+import { storeyBeside } from "./strokes.js";
+import { brushOf, FAMILIES, SELECT, TOOLS } from "./tools.js";
 
 /** @typedef {import("./tools.js").Tool} Tool */
 /** @typedef {Record<string, any>} Values */
@@ -26,8 +26,6 @@ const chosenByLevel = new Map();
 export class ToolPanel extends EventTarget {
   element = h("aside", "panel");
   #tool = SELECT;
-  /** The key of its entry. */
-  #layer = "";
   /** @type {Map<Values, Values>} */
   #chosen;
 
@@ -37,11 +35,6 @@ export class ToolPanel extends EventTarget {
     this.session = session;
     this.#chosen = chosenByLevel.get(session.file.path) ?? new Map();
     chosenByLevel.set(session.file.path, this.#chosen);
-    session.addEventListener("select", () => {
-      const { selected, layers } = session;
-      const id = selected?.list === "floors" ? selected.id : selected?.layer;
-      this.#layer = layers.find((layer) => layer.id === id)?.key ?? this.#layer;
-    });
   }
 
   get tool() {
@@ -58,17 +51,6 @@ export class ToolPanel extends EventTarget {
     return first && this.#valuesOf(first);
   }
 
-  /** A hidden layer cannot be seen, and so is not painted. */
-  get #layers() {
-    return this.session.layers.filter(({ body }) => body.enabled !== false);
-  }
-
-  /** The layer that floor tools work on. */
-  get layer() {
-    const key = this.session.find(this.#layer)?.key;
-    return this.#layers.find((layer) => layer.key === key) ?? this.#layers[0];
-  }
-
   /** @param {Tool} tool */
   choose(tool) {
     this.#tool = tool;
@@ -81,9 +63,7 @@ export class ToolPanel extends EventTarget {
    */
   onKey(event) {
     const [key, first] = [event.key.toLowerCase(), brushOf(this.tool)];
-    const tool = Object.values(FAMILIES)
-      .flat()
-      .find((one) => one.key === key);
+    const tool = TOOLS.find((one) => one.key === key);
     if (tool || key === "escape") {
       if (!tool || this.#isUsable(tool)) this.choose(tool ?? SELECT);
       return true;
@@ -202,25 +182,31 @@ export class ToolPanel extends EventTarget {
   }
 
   #layerRow() {
-    const { session, layer } = this;
+    const { session } = this;
+    const { layer } = session;
     if (!layer) return row("Layer", h("span", "hint", "A new one, on the ground"));
     const choose = (/** @type {string} */ id) => {
       session.select("");
-      this.#layer = session.layers.find((one) => one.id === id)?.key ?? this.#layer;
+      session.useLayer(id);
       this.#announce();
     };
-    const addAbove = async () => {
+    const addStorey = async (/** @type {boolean} */ isAbove) => {
       let id = "";
-      await session.act(layer, (below) => {
-        const storey = storeyAbove(below.body);
+      await session.act(layer, ({ body }) => {
+        const storey = storeyBeside(body, isAbove);
         id = storey.id;
         return storey.edit;
       });
       choose(id);
     };
-    const names = verbatim(this.#layers.map(({ id }) => id));
+    const names = verbatim(session.shownLayers.map(({ id }) => id));
     const select = selectControl(local("Layer", layer.id, choose), names);
-    return row("Layer", select, iconButton("add", "Add a layer above", addAbove));
+    return row(
+      "Layer",
+      select,
+      iconButton("add", "Add a layer above", () => addStorey(true)),
+      iconButton("lower", "Add a cellar below", () => addStorey(false)),
+    );
   }
 
   /** Gives whether an option has an error, so that a stroke would not be what the panel shows. */

@@ -2,6 +2,7 @@
 // which suit a level with a sample every metre.
 
 import { paintHouse } from "./house.js";
+import * as solids from "./solid-strokes.js";
 import * as strokes from "./strokes.js";
 
 /**
@@ -12,6 +13,7 @@ import * as strokes from "./strokes.js";
  * @property {string} [key] Its shortcut.
  * @property {string} list
  * @property {string} kind
+ * @property {string} [mark] The key that tells what it makes from others of that kind.
  * @property {string} [reverse] The kind that it makes with Shift. Those that can, erase instead.
  * @property {import("./strokes.js").Stroke} [stroke]
  * @property {"cell" | "corner"} [snap] It works on a layer's grid.
@@ -36,7 +38,7 @@ export const SELECT = family({ list: "" }, [
   {
     name: "Select",
     key: "v",
-    hint: "Click a shape, a floor or a building. Then drag it, or one of its handles.",
+    hint: "Click anything, and with Shift some more. Then drag it, or one of its handles.",
   },
 ])[0];
 
@@ -58,10 +60,23 @@ const PLACE = family({ list: "terrain" }, [
     settings: { height: 2, skirt: 5, roundness: 0.3, mode: "set", material: undefined },
   },
   {
+    name: "Polygon",
+    hint: "Draw round a piece of land to raise it, or to sink it under water.",
+    stroke: solids.outline,
+    settings: {
+      height: 2,
+      skirt: 4,
+      relative: true,
+      mode: "set",
+      water: undefined,
+      material: undefined,
+    },
+  },
+  {
     name: "Road",
     hint: "Drag along its way. Select it later to move its points.",
     stroke: strokes.route,
-    settings: { width: 4, material: "trail" },
+    settings: { width: 4, material: "trail", crossing: undefined, tunnel: undefined },
   },
   {
     name: "River",
@@ -87,6 +102,23 @@ const PLACE = family({ list: "terrain" }, [
     stroke: strokes.object,
     settings: { model: undefined },
   },
+  {
+    name: "Row",
+    list: "objects",
+    kind: "objects",
+    mark: "along",
+    hint: "Drag a line to lay models end to end. A road's own form can put a row along it.",
+    stroke: solids.alongPath,
+    settings: { model: "fence" },
+  },
+  {
+    name: "Volume",
+    list: "objects",
+    kind: "objects",
+    mark: "volume",
+    hint: "Drag from corner to corner, for a trigger.",
+    stroke: solids.volume,
+  },
 ]);
 
 const BRUSHES = family({ list: "terrain", stroke: strokes.brushing }, [
@@ -102,6 +134,7 @@ const BRUSHES = family({ list: "terrain", stroke: strokes.brushing }, [
     hint: "Slides slopes that are steeper than the talus into scree.",
     settings: { talus: 30 },
   },
+  { name: "Rain", kind: "hydraulic", hint: "Washes gullies into a slope." },
   { name: "Hole", hint: "Cuts through the ground. Shift mends it.", settings: { erase: false } },
   {
     name: "Paint",
@@ -174,7 +207,50 @@ const FLOORS = family({ list: "floor", snap: "cell", settings: cells }, [
   },
 ]);
 
-export const FAMILIES = { Place: [SELECT, ...PLACE], "Sculpt and paint": BRUSHES, Floors: FLOORS };
+const CARVES = "Shift carves.";
+const [ACROSS, OUTWARDS] = [
+  `Drag from corner to corner. ${CARVES}`,
+  `Drag outwards from its middle. ${CARVES}`,
+];
+const stone = { material: "stone", mode: undefined };
+const tall = { ...stone, height: 6 };
+
+const SOLIDS = family({ list: "solids", settings: stone }, [
+  { name: "Box", icon: "bake", kind: "box", hint: ACROSS, stroke: solids.block },
+  { name: "Wedge", hint: ACROSS, stroke: solids.block },
+  { name: "Arch", hint: ACROSS, stroke: solids.block },
+  { name: "Cylinder", hint: OUTWARDS, stroke: solids.round, settings: tall },
+  { name: "Cone", hint: OUTWARDS, stroke: solids.round, settings: tall },
+  { name: "Sphere", hint: OUTWARDS, stroke: solids.round },
+  {
+    name: "Spiral",
+    kind: "spiral_stairs",
+    hint: "Drag outwards from the middle of the stairs.",
+    stroke: solids.round,
+    settings: tall,
+  },
+  { name: "Extrude", hint: `Draw its outline. ${CARVES}`, stroke: solids.outline, settings: tall },
+  {
+    name: "Sweep",
+    hint: "Drag along its way, for a wall that follows the ground.",
+    stroke: solids.alongPath,
+    settings: { ...stone, size: [0.6, 2] },
+  },
+  {
+    name: "Cave",
+    hint: "Drag from its mouth over the hill that it leads into.",
+    stroke: solids.cave,
+    settings: { radius: 2.4, floor: 1.5, roughness: 0.3 },
+  },
+]);
+
+export const FAMILIES = {
+  Place: [SELECT, ...PLACE],
+  "Sculpt and paint": BRUSHES,
+  Floors: FLOORS,
+  Solids: SOLIDS,
+};
+export const TOOLS = Object.values(FAMILIES).flat();
 
 /** One brush serves every tool. On a floor it counts in cells, and has a hard edge. */
 const BRUSH = {

@@ -1,6 +1,6 @@
 // The level's view: its canvas, its camera's controls, and when to draw.
 
-import { coalesced } from "../api.js";
+import { coalesced, whileBusy } from "../api.js";
 import { notify } from "../notice.js";
 import { drag, h } from "../ui/dom.js";
 import { Overlay } from "./overlay.js";
@@ -11,33 +11,43 @@ import { Scene } from "./view/scene.js";
 
 /** How far away a level plane can be pointed at, in distances from the camera to its target. */
 const REACH = 4;
+/** The pixels of dragging that an arrow key stands for. */
+const KEY_STEP = 24;
+/** @type {Record<string, number[]>} */
+const ARROWS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 
 export class Viewport {
-  canvas = h("canvas", { "aria-label": "Level" });
+  canvas = h("canvas", { "aria-label": "Level", tabIndex: 0 });
   camera = new Camera();
   overlay = new Overlay(this.camera);
   element = h("div", "viewport", this.canvas, this.overlay.element);
   /** @type {(down: PointerEvent) => void} For the left button. */
   onPress = () => {};
-  /** Whether the terrain has got bounds that the camera has not been fitted to. */
-  #isUnframed = false;
+  /** @type {((down: PointerEvent) => void) | undefined} While it is set, it takes every button, and the wheel does nothing. */
+  onLook;
+  /** @type {PointerEvent | undefined} The pointer's last move, while it is over the view. */
+  pointer;
+  /** Whether the level has got bounds that neither the camera has been fitted to, nor the user has moved in. */
+  #isUnframed = true;
 
   /**
    * @param {Record<string, string>} shaders
-   * @param {(route: string, request: unknown) => Promise<any>} ask
+   * @param {import("./file.js").LevelFile} file
    * @param {AbortSignal} signal
    */
-  constructor(shaders, ask, signal) {
+  constructor(shaders, file, signal) {
     const gl = this.canvas.getContext("webgl2", { alpha: false });
     if (!gl) throw new Error("The level view needs WebGL2, which this browser does not offer.");
-    this.ask = ask;
+    this.file = file;
     this.scene = new Scene(gl);
     this.renderer = new Renderer(gl, shaders, this.scene);
     this.followViewer = coalesced(async () => {
       const { ground } = this.scene;
       if (!ground?.ringMeshes.length) return;
-      ground.rings = (await ask("rings", ground.nearest(flat(this.camera.target)))).rings;
+      const { rings, isBehind } = await file.ask("rings", flat(this.camera.target));
+      ground.rings = rings;
       this.redraw();
+      if (isBehind) file.catchUp();
     });
     // The camera turns about what is in the middle of the view, and so never zooms through a hill.
     this.settle = coalesced(async () => {
@@ -49,6 +59,7 @@ export class Viewport {
       this.cameraMoved();
     });
     this.canvas.onpointerdown = (down) => {
+      if (this.onLook) return this.onLook(down);
       if (down.button === 0 && !down.altKey) return this.onPress(down);
       down.preventDefault();
       drag(down, this.orbiter(down, down.button === 1 || down.shiftKey), this.settle);
@@ -66,18 +77,26 @@ export class Viewport {
     });
   }
 
-  /**
-   * @param {any} patch
-   * @param {ArrayBuffer} buffer
-   */
-  async patch(patch, buffer) {
+  /** @param {any} patch */
+  async patch(patch) {
     const before = this.scene.ground?.extent;
-    await this.scene.patch(patch, buffer);
+    await this.scene.patch(patch);
     this.#isUnframed ||=
       Boolean(patch.ground?.layout) && !isAlike(before, this.scene.ground?.extent);
-    if (this.#isUnframed && !patch.ground?.hasMore) this.frame();
+    const isNews =
+      patch.isFirst ||
+      patch.items.length ||
+      patch.removed.length ||
+      patch.layers ||
+      patch.ground?.heights.length ||
+      patch.ground?.paint.length;
     if (patch.ground?.layout) this.followViewer();
-    this.redraw();
+    if (this.#isUnframed && !this.onLook && (isNews || !patch.isBehind)) {
+      this.frame();
+      this.#isUnframed = patch.hasMore || patch.isBehind;
+    }
+    // A long step comes in many patches, and most of those have nothing to show yet.
+    if (isNews || !patch.isBehind) this.redraw();
   }
 
   /**
@@ -89,7 +108,46 @@ export class Viewport {
   probe(rays, aim) {
     const { camera } = this;
     const level = this.scene.ground ? camera.target[1] : 0;
-    return this.ask("probe", { rays, cursor: [], level, reach: REACH * camera.distance, ...aim });
+    const request = { rays, cursor: [], level, reach: REACH * camera.distance, ...aim };
+    return aim.moment === "hover"
+      ? this.file.ask("probe", request)
+      : whileBusy(this.file.askAtOnce("probe", request));
+  }
+
+  /**
+   * The point of the level under the pointer, or with none in the middle of the view.
+   * @param {MouseEvent | undefined} event
+   * @returns {Promise<number[]>}
+   */
+  async pointUnder(event) {
+    const { camera } = this;
+    const { point } = await this.file.ask(
+      "pick",
+      event ? this.ray(event) : this.#rayAt(plus([0, 0], camera.size, 0.5)),
+    );
+    const [x, z] = (event && this.atHeight(event, camera.target[1])) ?? flat(camera.target);
+    return point ?? [x, camera.target[1], z];
+  }
+
+  /**
+   * While the view has the focus, the arrows turn it, or with Shift slide it, and + and - zoom.
+   * @param {KeyboardEvent} event
+   */
+  onKey({ key, shiftKey, target }) {
+    const [way, factor] = [
+      ARROWS[key]?.map((sign) => sign * KEY_STEP),
+      { "+": 0.8, "=": 0.8, "-": 1.25 }[key],
+    ];
+    if (target !== this.canvas || !(way || factor)) return false;
+    if (factor) this.camera.zoom(factor);
+    else this.camera[shiftKey ? "pan" : "orbit"](way);
+    this.#moveByHand();
+    return true;
+  }
+
+  #moveByHand() {
+    this.#isUnframed = false;
+    this.cameraMoved();
   }
 
   /** A frame waits for the one before it, so that a slow GPU skips some and never lags behind. */
@@ -127,14 +185,32 @@ export class Viewport {
       last = event;
       if (isPanning) this.camera.pan(way);
       else this.camera.orbit(way);
-      this.cameraMoved();
+      this.#moveByHand();
     };
   }
 
   /** @param {MouseEvent} event */
-  ray({ clientX, clientY }) {
+  ray(event) {
+    return this.#rayAt(this.#pixelUnder(event));
+  }
+
+  /** @param {MouseEvent} event */
+  #pixelUnder({ clientX, clientY }) {
     const { left, top } = this.canvas.getBoundingClientRect();
-    return this.camera.ray([clientX - left, clientY - top]);
+    return [clientX - left, clientY - top];
+  }
+
+  /**
+   * It starts below all that has been cut away.
+   * @param {number[]} pixel
+   */
+  #rayAt(pixel) {
+    const { origin, direction } = this.camera.ray(pixel);
+    const skipped = ((this.renderer.cutHeight ?? Infinity) - origin[1]) / direction[1];
+    return {
+      origin: direction[1] < 0 && skipped > 0 ? plus(origin, direction, skipped) : origin,
+      direction,
+    };
   }
 
   /**
@@ -143,7 +219,7 @@ export class Viewport {
    * @param {number} y
    */
   atHeight(event, y) {
-    const { origin, direction } = this.ray(event);
+    const { origin, direction } = this.camera.ray(this.#pixelUnder(event));
     const far = (y - origin[1]) / direction[1];
     return far > 0 && far < REACH * this.camera.distance
       ? flat(plus(origin, direction, far))
@@ -153,10 +229,11 @@ export class Viewport {
   /** @param {WheelEvent} event */
   #zoom(event) {
     event.preventDefault();
+    if (this.onLook) return;
     const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
     this.camera.fitTo(this.scene.corners());
     this.camera.zoom(Math.exp(pixels / 700), this.atHeight(event, this.camera.target[1]));
-    this.cameraMoved();
+    this.#moveByHand();
     this.settle();
   }
 

@@ -3,7 +3,8 @@
 import { selectControl } from "../ui/controls.js";
 import { button, fill, h, iconButton, section, segments, words } from "../ui/dom.js";
 import { requestDraw } from "../ui/drawing.js";
-import { fields, fold } from "../ui/form.js";
+import { fold } from "../ui/fold.js";
+import { fields } from "../ui/form.js";
 import { local } from "../ui/inputs.js";
 import { listRow } from "../ui/list.js";
 import { placeOf } from "../ui/problems.js";
@@ -179,7 +180,7 @@ export class LayerPanel {
 
   /** @param {string} type */
   #add(type) {
-    const pictures = this.form.choices?.("decal") ?? [];
+    const pictures = this.form.choices?.("decal", []) ?? [];
     const decal = pictures.find((name) => /(^|\/)brush_/.test(name)) ?? pictures[0];
     const params = type === "pixel_brush" ? { decal } : undefined;
     return this.#edit({ add: { type, params } }, Infinity);

@@ -255,14 +255,13 @@ export function optionalColor(binding) {
 
 /**
  * @param {Binding} binding
- * @param {{isLong?: boolean, isJson?: boolean}} form It must not follow the text, since another
- *   kind of box would lose the focus.
+ * @param {{isLong?: boolean}} form It must not follow the text, since another kind of box would lose the focus.
  */
-export function textControl(binding, { isLong, isJson } = {}) {
+export function textControl(binding, { isLong } = {}) {
   /** @type {string} */
   const text = binding.shown;
   const lines = Math.max(text.split("\n").length, Math.ceil(text.length / 28));
-  const settings = isLong || isJson ? { rows: Math.min(8, lines) } : {};
-  const look = isJson ? { className: "code", placeholder: "JSON" } : {};
-  return box(binding, isLong || isJson ? "textarea" : "input", { ...settings, ...look });
+  return isLong
+    ? box(binding, "textarea", { rows: Math.min(8, lines) })
+    : box(binding, "input", {});
 }

@@ -5,8 +5,8 @@ import { button, h } from "./dom.js";
  * @param {import("./dom.js").Child[]} children
  * @param {HTMLElement[]} buttons
  */
-function open(title, children, buttons) {
-  const cancel = button("Cancel", () => dialog.close());
+function open(title, children, buttons, way = "Cancel") {
+  const cancel = button(way, () => dialog.close());
   const footer = h("footer", {}, cancel, buttons);
   const form = h("form", { method: "dialog" }, h("h2", {}, title), children, footer);
   const dialog = h("dialog", {}, form);
@@ -31,6 +31,36 @@ function open(title, children, buttons) {
 export function choose(title, text, labels) {
   const buttons = labels.map((value) => h("button", { value }, value));
   return open(title, [h("p", {}, text)], buttons).answer;
+}
+
+/**
+ * Gives the value of the card that was pressed, or "" for none.
+ * @param {string} title
+ * @param {{value: string, label: string, note?: string, picture?: HTMLElement}[]} cards
+ * @param {string} current
+ */
+export function chooseCard(title, cards, current) {
+  const buttons = cards.map(({ value, label, note, picture }) => {
+    const settings = {
+      value,
+      className: "card",
+      autofocus: value === current,
+      "aria-label": label,
+      title: value,
+    };
+    return h("button", settings, picture, h("b", {}, label), note && h("small", {}, note));
+  });
+  const { dialog, answer } = open(title, [h("div", "cards", buttons)], []);
+  dialog.classList.add("broad");
+  return answer;
+}
+
+/**
+ * @param {string} title
+ * @param {import("./dom.js").Child[]} children
+ */
+export function tell(title, children) {
+  open(title, children, [], "Close").dialog.classList.add("broad");
 }
 
 /**

@@ -1,11 +1,13 @@
 // Makes controls from a schema, so that they cannot drift from the file formats. Each shows one key
 // of the document, and sends a change of that key alone.
 
+import * as collections from "./collections.js";
 import * as controls from "./controls.js";
 import { h, words } from "./dom.js";
+import { fold, unfold } from "./fold.js";
 import { inputs } from "./inputs.js";
 import { placeOf } from "./problems.js";
-import { namesOf, propertiesOf, resolve, typesOf } from "./schema.js";
+import { blank, namesOf, propertiesOf, resolve, variantsOf } from "./schema.js";
 
 /** @typedef {import("./schema.js").Schema} Schema */
 /** @typedef {import("./problems.js").Path} Path */
@@ -17,16 +19,17 @@ import { namesOf, propertiesOf, resolve, typesOf } from "./schema.js";
  * @property {(path: Path) => any} get
  * @property {(path: Path) => import("./inputs.js").Target} target
  * @property {string[]} order Keys that come first, since a schema has them by the alphabet.
- * @property {(key: string) => string[] | undefined} [choices] The names that a text can take.
+ * @property {(key: string, path: Path) => string[] | undefined} [choices] The names that a text can take.
+ * @property {(key: string, names: string[], binding: import("./inputs.js").Binding) => HTMLElement | undefined} [browser] Another way to choose among them.
+ * @property {(choice: string) => string | undefined} [nameOf] What to call one, if not by its text.
+ * @property {(path: Path) => boolean} [isColor] For a text whose schema does not say so.
+ * @property {(path: Path, schema: Schema) => unknown} [suggest] The first value of a key that is switched on.
  * @property {(path: Path) => HTMLElement | null | undefined} [custom] `null` hides the key.
  * @property {(key: string) => controls.Slider | undefined} [slider] Where the schema gives no ends.
  */
 
 /** The keys whose texts have several lines. */
 const LONG_TEXTS = ["plan", "rows"];
-
-/** @type {Set<string>} The groups that have been unfolded, by their labels. */
-const unfolded = new Set(["Brush"]);
 
 /**
  * The controls for the keys of the object at `path`.
@@ -58,14 +61,33 @@ export function fields(form, schema, path, isWanted = () => true) {
  * @param {Schema} schema
  * @param {Path} path
  */
-function field(form, schema, path) {
+export function field(form, schema, path) {
   let element = form.custom?.(path);
   if (element === null) return [];
-  element ??= (schema.properties ? group : control)(form, schema, path);
+  element ??= makerOf(schema)(form, schema, path);
   element.dataset.place = placeOf(path);
   element.firstElementChild?.setAttribute("title", schema.description ?? "");
   return [element];
 }
+
+/** @param {Schema} schema */
+function makerOf(schema) {
+  const isTuple = schema.maxItems && ["number", "integer"].includes(schema.items.type);
+  if (schema.properties) return group;
+  if (schema.anyOf)
+    return schema.anyOf[0].type === "number"
+      ? collections.numberOrMore
+      : collections.ownValueControl;
+  if (schema.type === "object") return collections.mapControl;
+  if (schema.type === "array" && !isTuple) return collections.listControl;
+  return Object.keys(variantsOf(schema)).length ? collections.variantControl : control;
+}
+
+/** @type {(schema: Schema, path: Path) => string} */
+export const labelOf = (schema, path) => schema.label ?? words(String(path.at(-1)));
+
+/** @type {(form: Form, schema: Schema, path: Path) => any} The value that a key starts with. */
+export const startOf = (form, schema, path) => blank(form.root, schema, path, form.suggest);
 
 /**
  * Joins a control to the key at `path`.
@@ -74,28 +96,8 @@ function field(form, schema, path) {
  * @param {unknown} stored The key's value, in the form that the control shows.
  * @param {(shown: any) => unknown} [parse]
  */
-export function bind(form, path, stored, parse) {
-  const label = words(String(path.at(-1)));
+export function bind(form, path, stored, parse, label = labelOf({}, path)) {
   return inputs.bind({ key: form.keyOf(path), label, stored, parse, target: form.target(path) });
-}
-
-/**
- * A part that folds away.
- * @param {string} label
- * @param {import("./dom.js").Child[]} children
- * @param {HTMLElement} [toggle]
- */
-export function fold(label, children, toggle) {
-  const onclick = (/** @type {Event} */ event) => {
-    if (event.target instanceof HTMLInputElement) return;
-    // The event `toggle` comes later, and a drawing before it would undo the click.
-    event.preventDefault();
-    const details = /** @type {any} */ (event.currentTarget).parentElement;
-    details.open = !details.open;
-    unfolded[details.open ? "add" : "delete"](label);
-  };
-  const summary = h("summary", { onclick }, h("span", {}, label), toggle);
-  return h("details", { open: unfolded.has(label), "data-key": label }, summary, children);
 }
 
 /**
@@ -104,31 +106,20 @@ export function fold(label, children, toggle) {
  * @param {Path} path
  */
 function group(form, schema, path) {
-  const label = words(String(path.at(-1)));
+  const label = labelOf(schema, path);
   if (!schema.isOptional) return fold(label, fields(form, schema, path));
   const isOn = form.get(path) !== undefined;
-  const binding = bind(form, path, isOn, (checked) => {
-    unfolded.add(label);
-    return checked ? blank(form.root, schema) : undefined;
-  });
+  const parse = (/** @type {boolean} */ isChecked) => {
+    unfold(label);
+    return isChecked ? startOf(form, schema, path) : undefined;
+  };
+  const binding = bind(form, path, isOn, parse, label);
   const inner = isOn ? fields(form, schema, path) : [h("p", "hint", schema.description)];
   return fold(
     label,
     [binding.error && controls.refusal(binding), ...inner],
     controls.checkbox(binding),
   );
-}
-
-/**
- * The least that an object has to say.
- * @param {Schema} root
- * @param {Schema} schema
- */
-function blank(root, schema) {
-  if (schema.oneOf) return { type: typesOf(schema)[0].const };
-  const first = (/** @type {string} */ key) =>
-    resolve(root, schema.properties[key]).type === "string" ? "" : 1;
-  return Object.fromEntries(schema.required?.map((/** @type {string} */ k) => [k, first(k)]) ?? []);
 }
 
 /**
@@ -140,29 +131,38 @@ function control(form, schema, path) {
   const [key, value] = [String(path.at(-1)), form.get(path)];
   /** @type {(stored: unknown, parse: (shown: any) => unknown, draw: (binding: import("./inputs.js").Binding) => HTMLElement | HTMLElement[]) => HTMLElement} */
   const bound = (stored, parse, draw) => {
-    const binding = bind(form, path, stored, (shown) => {
+    const checked = (/** @type {unknown} */ shown) => {
       const parsed = parse(shown);
       const isNeeded = schema.isRequired && !form.target(path).isLocal;
       if (parsed === undefined && isNeeded) throw new Error("this needs a value");
       return parsed;
-    });
+    };
+    const binding = bind(form, path, stored, checked, labelOf(schema, path));
     return controls.field(binding, ...[draw(binding)].flat());
   };
   const same = (/** @type {unknown} */ shown) => shown;
-  const [names, choices] = [namesOf(schema), form.choices?.(key)];
+  const [names, choices] = [
+    namesOf(schema),
+    schema.type === "string" && !schema.isOwn && form.choices?.(key, path),
+  ];
   const isNumber = ["number", "integer"].includes(schema.type);
 
   if (names) {
     const none = schema.isOptional ? "Auto" : undefined;
     return bound(value ?? schema.default, same, (one) => controls.selectControl(one, names, none));
-  } else if (schema.type === "string" && choices) {
+  } else if (choices) {
     const [all, none] = [
-      controls.verbatim(choices),
+      choices.map((name) => ({ const: name, label: form.nameOf?.(name) ?? name })),
       schema.isRequired && value ? undefined : "None",
     ];
-    return bound(value, same, (one) => controls.selectControl(one, all, none));
+    return bound(value ?? undefined, same, (one) =>
+      [controls.selectControl(one, all, none), form.browser?.(key, choices, one)].filter(
+        (part) => !!part,
+      ),
+    );
   } else if (schema.type === "string") {
-    if (schema.pattern) return bound(value, same, controls.optionalColor);
+    if (schema.pattern || form.isColor?.(path))
+      return bound(value?.replace("#", ""), same, controls.optionalColor);
     const isLong = LONG_TEXTS.includes(key);
     const parse = (/** @type {string} */ text) => (isLong ? text : text.trim()) || undefined;
     return bound(value ?? "", parse, (one) => controls.textControl(one, { isLong }));
@@ -173,10 +173,14 @@ function control(form, schema, path) {
     return bound(answer, parse, (one) => controls.selectControl(one, answers, "Auto"));
   } else if (schema.type === "boolean") {
     return bound(value ?? schema.default ?? false, same, controls.checkbox);
-  } else if (isNumber || (schema.anyOf?.[0].type === "number" && !Array.isArray(value))) {
+  } else if (isNumber) {
     const slider =
-      "maximum" in schema ? { range: [schema.minimum, schema.maximum] } : form.slider?.(key);
-    const isZero = isNumber && !schema.isOptional && !schema.isRequired;
+      "maximum" in schema
+        ? { range: [schema.minimum, schema.maximum] }
+        : schema.isOwn
+          ? undefined
+          : form.slider?.(key);
+    const isZero = !schema.isOptional && !schema.isRequired;
     const usual = schema.default ?? (isZero ? 0 : undefined);
     const isWhole = schema.type === "integer";
     const parse = (/** @type {string} */ text) => controls.parseNumber(text, isWhole);
@@ -184,18 +188,12 @@ function control(form, schema, path) {
       controls.numberControl(one, { slider, isWhole, usual });
     return bound(String(value ?? ""), parse, draw);
   }
-  const list = schema.anyOf?.at(-1) ?? schema;
-  const isTuple = list.maxItems && list.maxItems === list.minItems;
-  if (isTuple && ["number", "integer"].includes(list.items?.type)) {
-    const usual = list.isOptional || schema.isRequired || schema.anyOf ? undefined : 0;
-    const texts = Array.from({ length: list.maxItems }, (_, index) => String(value?.[index] ?? ""));
-    const parse = (/** @type {string[]} */ shown) => parseTuple(shown, list.items.type, usual);
-    return bound(texts, parse, (one) => controls.tupleControl(one, usual));
-  }
-  const parse = (/** @type {string} */ text) => (text.trim() ? JSON.parse(text) : undefined);
-  const draw = (/** @type {import("./inputs.js").Binding} */ one) =>
-    controls.textControl(one, { isJson: true });
-  return bound(JSON.stringify(value) ?? "", parse, draw);
+  const usual = schema.isOptional || schema.isRequired ? undefined : 0;
+  const texts = Array.from({ length: value?.length ?? schema.minItems }, (_, index) =>
+    String(value?.[index] ?? ""),
+  );
+  const parse = (/** @type {string[]} */ shown) => parseTuple(shown, schema.items.type, usual);
+  return bound(texts, parse, (one) => controls.tupleControl(one, usual));
 }
 
 /**

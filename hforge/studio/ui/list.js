@@ -14,7 +14,7 @@ import { button, h, iconButton } from "./dom.js";
  * @property {number} [depth]
  * @property {HTMLElement} [extra]
  * @property {string[]} [warnings]
- * @property {() => void} select
+ * @property {(event: MouseEvent) => void} select
  * @property {() => void} hide
  * @property {() => void} remove
  * @property {(key: string, isAbove: boolean) => void} receive Takes a row that is dropped on it.
@@ -22,6 +22,9 @@ import { button, h, iconButton } from "./dom.js";
 
 /** @type {Row | undefined} */
 let dragged;
+
+/** @type {WeakMap<Function, Row>} By their handlers of keys, which a kept element takes over. */
+const rows = new WeakMap();
 
 /** @param {Row} row */
 export function listRow(row) {
@@ -57,7 +60,29 @@ export function listRow(row) {
     delete itemOf(event).dataset.drop;
     if (dragged) row.receive(dragged.key, isAbove(event));
   };
+  item.onkeydown = (event) => moveByKey(event, row);
+  rows.set(item.onkeydown, row);
   return item;
+}
+
+/**
+ * Alt and an arrow drop a row on its neighbour.
+ * @param {KeyboardEvent} event
+ * @param {Row} row
+ */
+function moveByKey(event, row) {
+  const isUp = event.key === "ArrowUp";
+  if (!event.altKey || (!isUp && event.key !== "ArrowDown")) return;
+  event.preventDefault();
+  const item = /** @type {HTMLElement} */ (event.currentTarget);
+  const all = [...(item.parentElement?.querySelectorAll("li") ?? [])];
+  const beyond = isUp
+    ? all.slice(0, all.indexOf(/** @type {HTMLLIElement} */ (item))).reverse()
+    : all.slice(all.indexOf(/** @type {HTMLLIElement} */ (item)) + 1);
+  const neighbour = beyond
+    .map(({ onkeydown }) => onkeydown && rows.get(onkeydown))
+    .find((other) => other?.list === row.list);
+  neighbour?.receive(row.key, isUp);
 }
 
 /** @param {string} text */

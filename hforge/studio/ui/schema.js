@@ -55,6 +55,45 @@ export function typesOf(schema) {
 }
 
 /**
+ * The types of an object's one key by its names, if it is such an object.
+ * @param {Schema} schema
+ * @returns {Record<string, Schema>}
+ */
+export function variantsOf(schema) {
+  const all = schema.properties ? [] : (schema.oneOf ?? []);
+  return Object.assign({}, ...all.map((/** @type {Schema} */ one) => one.properties));
+}
+
+/**
+ * The least that a value has to say.
+ * @param {Schema} root
+ * @param {Schema} type
+ * @param {import("./problems.js").Path} path Where it goes.
+ * @param {(path: import("./problems.js").Path, schema: Schema) => unknown} [suggest] Gives a better value for a key.
+ * @returns {any}
+ */
+export function blank(root, type, path, suggest) {
+  const schema = resolve(root, type);
+  /** @type {(key: string | number, own: Schema) => unknown} */
+  const inner = (key, own) => blank(root, own, [...path, key], suggest);
+  const [[name], [variant]] = [namesOf(schema) ?? [], Object.entries(variantsOf(schema))];
+  if (name) return name.const;
+  if (schema.anyOf)
+    return schema.anyOf.length > 2 ? "" : blank(root, schema.anyOf[0], path, suggest);
+  const suggested = suggest?.(path, schema);
+  if (suggested !== undefined) return suggested;
+  if (variant) return { [variant[0]]: inner(...variant) };
+  if (schema.oneOf) return { type: typesOf(schema)[0].const };
+  if (schema.type === "string") return schema.pattern ? "808080" : "";
+  if (schema.type === "array")
+    return Array.from({ length: schema.minItems ?? 0 }, (_, at) => inner(at, schema.items));
+  if (schema.type !== "object") return typeof path.at(-1) === "number" ? 0 : 1;
+  /** @type {string[]} */
+  const keys = schema.required ?? [];
+  return Object.fromEntries(keys.map((key) => [key, inner(key, schema.properties[key])]));
+}
+
+/**
  * A copy of a value with one place in it changed. `undefined` takes the key away.
  * @param {any} whole
  * @param {import("./problems.js").Path} path

@@ -157,3 +157,14 @@ fn a_size_past_the_limit_is_called_that() {
         "{text}"
     );
 }
+
+#[test]
+fn found_rivers_are_written_with_a_line_for_each() {
+    let folder = folder_with(
+        "terrain:\n  edits:\n    - noise: {amplitude: 30, wavelength: 200}\n    - rivers: {id: streams, flow: 4000}\n",
+    );
+    succeed(folder.path(), &words("convert a.yaml b.level.yaml --write-found streams"));
+    let text = fs::read_to_string(folder.path().join("b.level.yaml")).unwrap();
+    let rivers = text.lines().filter(|line| line.trim_start().starts_with("- river:")).count();
+    assert!(rivers > 2 && rivers == text.matches("river:").count(), "{text}");
+}

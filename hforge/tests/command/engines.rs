@@ -125,7 +125,8 @@ fn unity_gets_a_square_raw_with_its_paint_holes_and_colliders() {
         assert_eq!(pixel[0] == 0, ground.holes().contains([x, z]), "{x} {z}");
     }
     let colliders = node_names(&files["collision.glb"]);
-    assert!(colliders.len() > 5 && colliders.iter().all(|name| name.contains("yard")));
+    assert!(colliders.iter().filter(|name| name.contains("yard")).count() > 5);
+    assert!(!colliders.iter().any(|name| name.starts_with("terrain")), "{colliders:?}");
 }
 
 /// The level's own ground, whose first sample is `[0, 0]`.
@@ -328,7 +329,8 @@ fn godot_gets_one_file_whose_colliders_are_named_and_not_stretched() {
     succeed(folder.path(), &words("bake a.yaml -o out --for godot"));
     succeed(folder.path(), &words("check out/level.glb"));
     let files = contents(folder.path().join("out"));
-    assert_eq!(files.keys().collect::<Vec<_>>(), ["level.glb"]);
+    let meshes_and_scene = files.keys().filter(|name| !name.starts_with("terrain"));
+    assert_eq!(Vec::from_iter(meshes_and_scene), ["level.glb", "level.tscn"]);
     let nodes = glb_json(&files["level.glb"])["nodes"].take();
     let ending = |end: &'static str| {
         nodes
@@ -361,14 +363,14 @@ fn a_selection_is_written_alone_at_its_scale() {
         (status, &*text),
         (
             1,
-            "error: a.yaml: --select \"yrad\" matches no group, layer, building, object or scatter; the nearest is \"yard\"\n"
+            "error: a.yaml: --select \"yrad\" matches no group, layer, building, solid, object or scatter; the nearest is \"yard\"\n"
         )
     );
 }
 
 #[test]
 fn instancing_holds_every_instance_in_a_node_for_each_chunk() {
-    let files = bake("--only level,report --instancing");
+    let files = bake("--only level,report --instancing --no-lods");
     let root = glb_json(&files["level.glb"]);
     let lists =
         root["nodes"].as_array().unwrap().iter().filter_map(|node| {

@@ -112,20 +112,19 @@ fn buildings_are_baked_merged_or_as_pieces_and_with_channels_only_if_asked() {
     let level = "buildings:\n  - {id: hut, style: plain.style.yaml, plan: '###', windows: 0}";
     fs::write(folder.join("a.level.yaml"), level).unwrap();
     for flags in [&[][..], &["--pieces"], &["--channels"], &["--pieces", "--channels"]] {
-        let bake = ["bake", "a.level.yaml", "--preview-width", "64", "-o", "."];
+        let bake = ["bake", "a.level.yaml", "--preview-width", "64", "--no-lods", "-o", "."];
         assert_eq!(hforge(folder, &[&bake, flags].concat()).0, 0);
         for file in ["level.glb", "buildings.lod1.glb", "buildings.lod2.glb"] {
             with_json(&fs::read(folder.join(file)).unwrap(), |root| {
-                let attributes = &root["meshes"][0]["primitives"][0]["attributes"];
+                let all = root["meshes"].as_array().unwrap().iter();
+                let (leaves, meshes): (Vec<_>, Vec<_>) =
+                    all.partition(|mesh| mesh["name"] == "door_leaf");
+                assert_eq!(leaves.len(), usize::from(file == "level.glb"));
+                let attributes = &meshes[0]["primitives"][0]["attributes"];
                 let has = ["COLOR_0", "TEXCOORD_5"].map(|name| attributes[name].is_u64());
                 assert_eq!(has, [flags.contains(&"--channels"); 2]);
-                let [meshes, nodes] =
-                    ["meshes", "nodes"].map(|key| root[key].as_array().unwrap().len());
-                assert!(if flags.contains(&"--pieces") {
-                    nodes > 2 * meshes + 1
-                } else {
-                    meshes == 1
-                });
+                let (meshes, nodes) = (meshes.len(), root["nodes"].as_array().unwrap().len());
+                assert!(if flags.contains(&"--pieces") { nodes > 2 * meshes } else { meshes == 1 });
             });
             assert_eq!(hforge(folder, &["check", file]).0, 0);
         }
@@ -141,8 +140,8 @@ fn a_baked_level_passes_the_check_and_is_no_piece() {
     assert_eq!(hforge(folder.path(), &["bake", house, "--preview-width", "64", "-o", "."]).0, 0);
     let (status, text) = hforge(folder.path(), &["check", "level.glb"]);
     assert!(status == 0 && text.contains("floors: ") && !text.contains("contract"), "{text}");
-    let (status, text) = hforge(folder.path(), &["check", "report.json"]);
-    assert!(status == 1 && text.contains("this is not glTF"), "{text}");
+    let (status, text) = hforge(folder.path(), &["check", "preview.png"]);
+    assert!(status == 1 && text.contains("this is not a .glb or a .gltf"), "{text}");
 }
 
 #[test]
@@ -156,5 +155,19 @@ fn a_turned_room_of_several_chunks_passes_the_check_far_from_the_origin() {
         assert_eq!(hforge(folder.path(), &["bake", "a.yaml", "--only", "level", "-o", "."]).0, 0);
         let (status, text) = hforge(folder.path(), &["check", "level.glb"]);
         assert_eq!(status, 0, "{text}");
+    }
+}
+
+#[test]
+fn baked_occlusion_is_read_by_the_second_uvs_and_is_kept_from_godot() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.yaml"), "buildings: [{style: greybox, plan: '#'}]").unwrap();
+    for (flags, is_shaded) in [(&[][..], true), (&["--for", "godot"], false)] {
+        let bake = ["bake", "a.yaml", "--only", "level", "-o", "."];
+        assert_eq!(hforge(folder.path(), &[&bake, flags].concat()).0, 0);
+        with_json(&fs::read(folder.path().join("level.glb")).unwrap(), |root| {
+            let mut materials = root["materials"].as_array().unwrap().iter();
+            assert_eq!(materials.any(|one| one["occlusionTexture"]["texCoord"] == 1), is_shaded);
+        });
     }
 }

@@ -42,6 +42,24 @@ fn every_step_of_the_tutorial_works_without_a_warning() {
 }
 
 #[test]
+fn the_island_bakes_without_a_warning_and_the_same_once_its_rivers_and_road_are_written() {
+    let (folder, page) =
+        (tempfile::tempdir().unwrap(), include_str!("../../../docs/landscapes.md"));
+    let block = |kind: &str| page.split(kind).nth(1).unwrap().split("```").next().unwrap();
+    // Coarser ground keeps the test quick.
+    let level = block("```yaml\n").replace("spacing: 2", "spacing: 8");
+    fs::write(folder.path().join("island.level.yaml"), level).unwrap();
+    succeed(folder.path(), &words(block("```sh\n").trim())[1..]);
+    let [found, written] = ["island", "edited"].map(|name| {
+        let output = run(folder.path(), &words(&format!("convert {name}.level.yaml {name}.r32")));
+        assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+        fs::read(folder.path().join(format!("{name}.r32"))).unwrap()
+    });
+    let text = fs::read_to_string(folder.path().join("edited.level.yaml")).unwrap();
+    assert!(found == written && text.contains("streams.river_") && !text.contains("find"));
+}
+
+#[test]
 fn a_new_folder_has_a_level_that_opens_and_keeps_what_was_there() {
     let folder = tempfile::tempdir().unwrap();
     fs::create_dir(folder.path().join("game")).unwrap();

@@ -84,7 +84,7 @@ fn only_what_has_changed_or_is_missing_is_baked_again_to_the_bytes_of_a_fresh_ba
         &words(&format!("{BAKE} out --only height --select yard,yrad")),
     );
     let warnings = [
-        "warning: --select \"yrad\" matches no group, layer, building, object or scatter",
+        "warning: --select \"yrad\" matches no group, layer, building, solid, object or scatter",
         "warning: a.yaml:11:7: terrain.edits[3].thermal: this edit changes nothing",
     ];
     assert_eq!(Vec::from_iter(text.lines().skip(1)), warnings);

@@ -4,7 +4,7 @@
 use std::error::Error;
 
 use hf_io::level::LevelFile;
-use hf_synth::Part;
+use hf_rapier_example::Physics;
 use rapier3d::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use rapier3d::prelude::*;
 
@@ -15,44 +15,14 @@ const LANDING: [f32; 2] = [-7.0, -9.5];
 /// From the capsule's middle to its feet.
 const HALF_HEIGHT: f32 = 0.9;
 
-fn add_colliders(world: &mut PhysicsWorld, part: &Part) -> Result<(), Box<dyn Error>> {
-    #[expect(clippy::disallowed_types, reason = "physics results are not baked bytes")]
-    let place = Pose::from_mat4(rapier3d::glamx::Mat4::from_cols_array(&part.transform.matrix()));
-    let vectors =
-        |points: &[[f32; 3]]| points.iter().copied().map(Vector::from).collect::<Vec<_>>();
-    for collider in &part.colliders {
-        let builder = match collider {
-            &hf_synth::Collider::Box { centre, size: [x, y, z] } => {
-                ColliderBuilder::cuboid(x / 2.0, y / 2.0, z / 2.0)
-                    .position(place * Pose::from_translation(centre.into()))
-            }
-            hf_synth::Collider::Convex { points, .. } => {
-                ColliderBuilder::convex_hull(&vectors(points)).ok_or("a flat hull")?.position(place)
-            }
-            // Triangles keep a heightfield's holes and diagonals as they are.
-            other => {
-                let (points, triangles) = other.to_triangles();
-                ColliderBuilder::trimesh(vectors(&points), triangles)?.position(place)
-            }
-        };
-        world.insert_collider(builder, None);
-    }
-    Ok(())
-}
-
-fn village() -> Result<PhysicsWorld, Box<dyn Error>> {
+fn village() -> Result<Physics, Box<dyn Error>> {
     let file =
         LevelFile::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/village.level.yaml"))?;
-    let mut world = PhysicsWorld::new();
-    for node in file.build(&mut file.folder())?.nodes() {
-        add_colliders(&mut world, &node.part)?;
-    }
-    world.step();
-    Ok(world)
+    Physics::new(&file.build(&mut file.folder())?)
 }
 
 /// Heads for each point for up to five seconds, and returns where the feet end up.
-fn walk(world: &PhysicsWorld, route: &[[f32; 2]]) -> Vector {
+fn walk(world: &Physics, route: &[[f32; 2]]) -> Vector {
     let (capsule, seconds, mut at) = (Capsule::new_y(HALF_HEIGHT - 0.3, 0.3), 1.0 / 30.0, LANE);
     let autostep = CharacterAutostep {
         max_height: CharacterLength::Absolute(0.3),
@@ -67,7 +37,7 @@ fn walk(world: &PhysicsWorld, route: &[[f32; 2]]) -> Vector {
                 - Vector::Y * seconds;
             let pose = Pose::from_translation(at);
             at += controller
-                .move_shape(seconds, &world.query_pipeline(), &capsule, &pose, step, |_| ())
+                .move_shape(seconds, &world.solids(), &capsule, &pose, step, |_| ())
                 .translation;
         }
     }

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use hf_level::Node;
-use hf_synth::Collider;
+use hf_level::{Node, Scattered, Scene, model_collider_materials};
+use hf_synth::{Collider, Model};
 use serde_json::{Value, json};
 
 use super::contents::Contents;
 use super::models::Models;
 use crate::Error;
-use crate::gltf::{Glb, GlbMesh};
+use crate::gltf::{Glb, GlbMesh, Lods};
 use crate::pose::Pose;
 
 /// Adds colliders' meshes. Boxes of one size share theirs.
@@ -33,64 +33,137 @@ fn shape_and_middle(collider: &Collider) -> (&'static str, [f32; 3]) {
     match collider {
         Collider::Box { centre, .. } => ("box", *centre),
         Collider::Convex { .. } => ("convex", [0.0; 3]),
+        Collider::Sphere { .. } => ("sphere", [0.0; 3]),
+        Collider::Capsule { .. } => ("capsule", [0.0; 3]),
         _ => ("mesh", [0.0; 3]),
     }
 }
 
-/// Each collider with its shape, its name and its place, which for a box is its middle.
-fn each(node: &Node) -> impl Iterator<Item = (&Collider, &'static str, String, Pose)> {
-    node.part.colliders.iter().enumerate().map(|(index, collider)| {
+/// Its shape, and for a round one the numbers that its mesh is only a likeness of.
+pub(super) fn shape_extras(collider: &Collider, units: f64) -> Value {
+    let (shape, length) = (shape_and_middle(collider).0, |metres: f32| metres * units as f32);
+    match *collider {
+        Collider::Sphere { centre, radius } => {
+            json!({"shape": shape, "centre": centre.map(length), "radius": length(radius)})
+        }
+        Collider::Capsule { centre, radius, height } => {
+            json!({"shape": shape, "centre": centre.map(length), "radius": length(radius), "height": length(height)})
+        }
+        _ => json!({"shape": shape}),
+    }
+}
+
+/// Each collider with its material, its name and its place, which for a box is its middle.
+fn each<'a>(
+    scene: &'a Scene,
+    node: &'a Node,
+) -> impl Iterator<Item = (&'a Collider, &'a str, String, Pose)> {
+    let colliders = node.part.colliders.iter().zip(scene.collider_materials(node));
+    colliders.enumerate().map(|(index, (collider, material))| {
         let (shape, middle) = shape_and_middle(collider);
         let place = node.part.transform.shifted(middle.map(f64::from));
-        (collider, shape, format!("{}:{shape}_{index}", node.name), place.into())
+        (collider, material, format!("{}:{shape}_{index}", node.name), place.into())
     })
 }
 
+/// A copy of a model, with its name and its place.
+type ModelCopy<'a> = (String, &'a Model, Pose);
+
 /// Adds the colliders of models, each of which has one mesh for all its copies. `keys` gives a node's
-/// further keys from its name and its shape.
-fn add_of_models(
-    contents: &Contents,
-    written: &Models,
+/// further keys from its name, its collider and its material.
+fn add_of_models<'a>(
+    copies: impl Iterator<Item = ModelCopy<'a>>,
     glb: &mut Glb,
-    keys: fn(&str, &str) -> Value,
+    keys: fn(&Glb, &str, &Collider, &str) -> Value,
 ) -> Result<(), Error> {
-    let mut meshes = BTreeMap::new();
-    let copies = contents.copies(|model| !model.colliders.is_empty());
-    for (owner, model, pose) in copies.filter(|(_, model, _)| !written.has_colliders_of(model)) {
+    let (mut meshes, mut known) = (BTreeMap::new(), BTreeMap::new());
+    for (owner, model, pose) in copies {
+        let materials = known
+            .entry(std::ptr::from_ref(model))
+            .or_insert_with(|| model_collider_materials(model));
         for (index, collider) in model.colliders.iter().enumerate() {
             let shape = shape_and_middle(collider).0;
             let name = glb.own_name(&format!("{owner}:{shape}_{index}"));
-            let mesh = match meshes.entry(std::ptr::from_ref(collider)) {
+            let (mesh, material) = match meshes.entry(std::ptr::from_ref(collider)) {
                 Entry::Occupied(known) => *known.get(),
-                Entry::Vacant(new) => *new.insert(glb.collider(&name, collider)?),
+                Entry::Vacant(new) => {
+                    *new.insert((glb.collider(&name, collider)?, materials[index]))
+                }
             };
-            glb.node_with("model_colliders", &name, pose, Some(mesh), keys(&name, shape));
+            glb.node_with(
+                "model_colliders",
+                &name,
+                pose,
+                Some(mesh),
+                keys(glb, &name, collider, material),
+            );
         }
     }
     Ok(())
 }
 
-fn shape_keys(_: &str, shape: &str) -> Value {
-    json!({"extras": {"shape": shape}})
+fn shape_keys(glb: &Glb, _: &str, collider: &Collider, material: &str) -> Value {
+    let mut extras = shape_extras(collider, glb.units());
+    extras["material"] = material.into();
+    if let Some(heightfield) = glb.heightfield_extras(collider) {
+        extras["heightfield"] = heightfield;
+    }
+    json!({"extras": extras})
 }
 
-fn hint_keys(name: &str, shape: &str) -> Value {
-    json!({"name": format!("{name}-{}", if shape == "mesh" { "colonly" } else { "convcolonly" })})
+fn hint_keys(_: &Glb, name: &str, collider: &Collider, material: &str) -> Value {
+    let hint = if shape_and_middle(collider).0 == "mesh" { "colonly" } else { "convcolonly" };
+    json!({"name": format!("{name}-{hint}"), "extras": {"material": material}})
 }
 
-pub(super) fn add_plain(contents: &Contents, glb: &mut Glb) -> Result<(), Error> {
+fn is_solid(model: &Model) -> bool {
+    !model.colliders.is_empty()
+}
+
+/// Each collider of a scatter's model becomes one node for each chunk.
+fn add_lists(
+    Scattered { id, model, instances, .. }: &Scattered,
+    glb: &mut Glb,
+) -> Result<(), Error> {
+    let colliders = model.colliders.iter().zip(model_collider_materials(model));
+    for (index, (collider, material)) in colliders.enumerate() {
+        let ending = format!("{}_{index}", shape_and_middle(collider).0);
+        let mesh = glb.collider(&format!("{id}:{ending}"), collider)?;
+        let extras = shape_keys(glb, "", collider, material)["extras"].take();
+        for ([x, z], instances) in instances.chunks() {
+            let poses = instances
+                .iter()
+                .map(|one| Pose::new(one.position(), one.rotation(), [one.scale(); 3]));
+            let (name, poses) = (format!("{id}:{x},{z}:{ending}"), poses.collect::<Vec<_>>());
+            glb.instanced("model_colliders", &name, &poses, (mesh, &Lods::default()), &extras);
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn add_plain(contents: &Contents, instancing: bool, glb: &mut Glb) -> Result<(), Error> {
     let (mut meshes, cube) =
         (Meshes::default(), Collider::Box { centre: [0.0; 3], size: [1.0; 3] });
     for node in contents.selected_nodes() {
-        for (mut collider, shape, name, mut pose) in each(node) {
+        for (mut collider, material, name, mut pose) in each(contents.scene, node) {
             if let Collider::Box { size, .. } = collider {
                 (pose.scale, collider) = (size.map(f64::from).into(), &cube);
             }
             let mesh = meshes.add(&name, collider, glb)?;
-            glb.node_with(&node.name, &name, pose, Some(mesh), shape_keys(&name, shape));
+            glb.node_with(
+                &node.name,
+                &name,
+                pose,
+                Some(mesh),
+                shape_keys(glb, &name, collider, material),
+            );
         }
     }
-    add_of_models(contents, &Models::default(), glb, shape_keys)
+    if !instancing {
+        return add_of_models(contents.copies(is_solid), glb, shape_keys);
+    }
+    add_of_models(contents.copies_as_objects(is_solid), glb, shape_keys)?;
+    contents.selected_scatter().try_for_each(|scatter| add_lists(scatter, glb))
 }
 
 /// Boxes have their true sizes, since Godot's bodies must not be stretched.
@@ -100,9 +173,22 @@ pub(super) fn add_for_godot(
     glb: &mut Glb,
 ) -> Result<(), Error> {
     let mut meshes = Meshes::default();
-    for (collider, shape, name, pose) in contents.selected_nodes().flat_map(each) {
+    for (collider, material, name, pose) in
+        contents.selected_nodes().flat_map(|node| each(contents.scene, node))
+    {
         let (mesh, name) = (meshes.add(&name, collider, glb)?, glb.own_name(&name));
-        glb.node_with("colliders", &name, pose, Some(mesh), hint_keys(&name, shape));
+        glb.node_with(
+            "colliders",
+            &name,
+            pose,
+            Some(mesh),
+            hint_keys(glb, &name, collider, material),
+        );
     }
-    add_of_models(contents, written, glb, hint_keys)
+    let copies = contents.copies(is_solid).filter(|(_, model, _)| !written.has_colliders_of(model));
+    add_of_models(copies, glb, hint_keys)
+}
+
+pub(super) fn add_lone_model_for_godot(copy: ModelCopy, glb: &mut Glb) -> Result<(), Error> {
+    add_of_models([copy].into_iter(), glb, hint_keys)
 }

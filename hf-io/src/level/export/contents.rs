@@ -32,20 +32,28 @@ impl<'a> Contents<'a> {
             .filter(|one| !one.instances.is_empty() && (self.selection)("scatter", &one.id))
     }
 
-    /// The name, the model and the place of each object and instance whose model is `wanted`.
+    /// The name, the model and the place of each object whose model is `wanted`.
+    pub fn copies_as_objects(
+        &self,
+        wanted: fn(&Model) -> bool,
+    ) -> impl Iterator<Item = (String, &'a Model, Pose)> {
+        self.selected_objects().filter_map(move |one| {
+            let model = one.model.as_deref().filter(|model| wanted(model))?;
+            Some((one.id.clone(), model, Pose::new(one.position, one.rotation, one.scale)))
+        })
+    }
+
+    /// The same, and then those of instances.
     pub fn copies(
         &self,
         wanted: fn(&Model) -> bool,
     ) -> impl Iterator<Item = (String, &'a Model, Pose)> {
-        let objects = self.selected_objects().filter_map(move |one| {
-            let model = one.model.as_deref().filter(|model| wanted(model))?;
-            Some((one.id.clone(), model, Pose::new(one.position, one.rotation, one.scale)))
-        });
+        let objects = self.copies_as_objects(wanted);
         let scatters = self.selected_scatter().filter(move |scatter| wanted(&scatter.model));
         objects.chain(scatters.flat_map(|Scattered { id, model, instances, .. }| {
             let poses = instances
                 .iter()
-                .map(|one| (one.id(), Pose::new(one.position(), one.rotation(), one.scale())));
+                .map(|one| (one.id(), Pose::new(one.position(), one.rotation(), [one.scale(); 3])));
             poses.map(|(own, pose)| (instance_name(id, own), &**model, pose))
         }))
     }

@@ -9,12 +9,19 @@ use serde_json::{Value, json};
 
 use super::contents::instance_name;
 use crate::Error;
-use crate::gltf::{Glb, GlbMesh, Graft, RigidPart};
+use crate::gltf::{Glb, GlbMesh, Graft, Lods, RigidPart};
 use crate::pose::Pose;
 
 /// The keys of a node's `extras` that are ours.
 const MODEL_KEY: &str = "hf_model";
 const ID_KEY: &str = "hf_id";
+
+/// How scatter is written.
+#[derive(Clone, Copy)]
+pub(super) struct Style {
+    pub instancing: bool,
+    pub has_lods: bool,
+}
 
 /// What the copies of a model share.
 enum Shared {
@@ -25,12 +32,16 @@ enum Shared {
 
 /// The models that a file has so far, by their addresses.
 #[derive(Default)]
-pub(super) struct Models(BTreeMap<*const Model, Shared>);
+pub(super) struct Models {
+    shared: BTreeMap<*const Model, Shared>,
+    /// The far meshes of those that are scattered.
+    lods: BTreeMap<*const Model, Lods>,
+}
 
 impl Models {
     /// `name` is for the mesh, if the model has none of its own.
     fn shared(&mut self, model: &Model, name: &str, glb: &mut Glb) -> Result<&Shared, Error> {
-        Ok(match self.0.entry(model) {
+        Ok(match self.shared.entry(model) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => new.insert(match &model.original {
                 Original::Gltf(whole) => Shared::Tree(glb.graft(whole)?),
@@ -40,9 +51,23 @@ impl Models {
         })
     }
 
+    /// A user's model has the levels of detail that its author gave it, and no more.
+    fn lods(&mut self, model: &Model, name: &str, glb: &mut Glb) -> Result<Lods, Error> {
+        Ok(match self.lods.entry(model) {
+            _ if model.original != Original::Mesh => Lods::default(),
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => new.insert(super::lods::of_model(model, name, glb)?).clone(),
+        })
+    }
+
+    /// Whether lists of instances can show a model.
+    pub fn is_rigid(&mut self, model: &Model, glb: &mut Glb) -> Result<bool, Error> {
+        Ok(rigid_parts(self.shared(model, "", glb)?, 1.0).is_some())
+    }
+
     /// Whether a model's colliders have been written with its nodes.
     pub fn has_colliders_of(&self, model: &Model) -> bool {
-        matches!(self.0.get(&std::ptr::from_ref(model)), Some(Shared::Tree(graft)) if graft.has_colliders)
+        matches!(self.shared.get(&std::ptr::from_ref(model)), Some(Shared::Tree(graft)) if graft.has_colliders)
     }
 
     pub fn add_object(&mut self, object: &Object, glb: &mut Glb) -> Result<(), Error> {
@@ -84,15 +109,17 @@ impl Models {
     pub fn add_scatter(
         &mut self,
         scatter: &Scattered,
-        instancing: bool,
+        Style { instancing, has_lods }: Style,
         glb: &mut Glb,
     ) -> Result<(), Error> {
         let Scattered { id, model, instances, .. } = scatter;
+        self.shared(model, id, glb)?;
+        let lods = if has_lods { self.lods(model, id, glb)? } else { Lods::default() };
         let (shared, extras) = (self.shared(model, id, glb)?, json!({MODEL_KEY: model.name}));
         let chunks = instances.chunks().map(|([x, z], instances)| {
             let poses = instances
                 .iter()
-                .map(|one| (one.id(), Pose::new(one.position(), one.rotation(), one.scale())));
+                .map(|one| (one.id(), Pose::new(one.position(), one.rotation(), [one.scale(); 3])));
             (format!("{id}:{x},{z}"), poses)
         });
         if let Some(parts) = rigid_parts(shared, glb.units()).filter(|_| instancing) {
@@ -105,7 +132,7 @@ impl Models {
                     let mut extras = part.extras.as_object().cloned().unwrap_or_default();
                     extras.entry(MODEL_KEY).or_insert_with(|| model.name.as_str().into());
                     let group = format!("scatter:{id}");
-                    glb.instanced(&group, &name, &poses, part.mesh, &extras.into());
+                    glb.instanced(&group, &name, &poses, (part.mesh, &lods), &extras.into());
                 }
             }
             return Ok(());
@@ -124,7 +151,9 @@ impl Models {
             let group = format!("scatter:{chunk}");
             for (own, pose) in poses {
                 let keys = keys(&extras, trees.next().unwrap_or_default());
-                glb.node_with(&group, &instance_name(id, own), pose, mesh, keys);
+                let name = instance_name(id, own);
+                let keys = glb.with_lods(keys, &name, pose, &lods);
+                glb.node_with(&group, &name, pose, mesh, keys);
             }
         }
         Ok(())

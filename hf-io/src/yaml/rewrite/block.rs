@@ -72,9 +72,17 @@ impl Patcher<'_> {
         };
         let is_blank_pair =
             value.span.len() == 2 && value.collection().is_some_and(|all| all.entries.is_empty());
+        // An edit that has become a group would otherwise have all its members on its one line.
+        let outgrows_line = key.is_some()
+            && new.needs_lines()
+            && !self.text[value.span.clone()].contains('\n')
+            && old.is_some_and(|old| !old.needs_lines());
         if old == Some(new) {
             return in_place(&self.text[value.span.clone()]);
-        } else if !is_blank_pair && let Some(content) = self.collection(value, old, new) {
+        } else if !is_blank_pair
+            && !outgrows_line
+            && let Some(content) = self.collection(value, old, new)
+        {
             return in_place(&content);
         }
         let typed = &self.text[value.span.clone()];

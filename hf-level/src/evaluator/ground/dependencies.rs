@@ -27,7 +27,7 @@ impl Graph {
             for (tile, part) in samples.parts() {
                 channels.iter().for_each(|&map| _ = planner.want((map, tile), part, END, true));
             }
-            shapes.for_each(|op| planner.want_finding(op));
+            shapes.for_each(|op| planner.want_finding(self.shown(op)));
             planner.plan_jobs();
         })
     }
@@ -52,6 +52,8 @@ impl Graph {
         let ops = planner.plan.jobs.iter().map(|job| job.id.op).chain(long);
         // Where a faded group starts bears on its end.
         let ops = ops.flat_map(|op| [Some(op), self[op].opened_by]).flatten();
+        let ops: BTreeSet<_> = ops.collect();
+        let ops = ops.iter().flat_map(|&op| self.landmarks(op).chain([op]));
         let ops: BTreeSet<_> = ops.map(|op| (self[op].key, op)).collect();
         Dependencies { ops: ops.into_iter().map(|(_, op)| op).collect(), peak: planner.plan.peak }
     }

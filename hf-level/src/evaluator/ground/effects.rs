@@ -89,6 +89,10 @@ impl Ground {
                 }
             }
         }
+        // A lake moves no earth.
+        for &op in graph.surveys.iter().filter(|op| self.shape_ops.contains(op)) {
+            seen.note(Fact::ChangesGround, &graph[op].id);
+        }
         terrain.runoff = last_hydraulic(graph).and_then(|(id, step)| {
             let samples = step.writes.bounds()?.intersection(terrain.samples)?;
             let tiles = samples.chunks(TILE).cells();

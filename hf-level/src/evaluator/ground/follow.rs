@@ -97,6 +97,7 @@ impl Follower<'_> {
         self.graph.work = checker.work;
         self.remove(&gone);
         self.insert(stretch, flat_edits, fates);
+        self.follow_shores();
         Ok(())
     }
 
@@ -111,6 +112,11 @@ impl Follower<'_> {
                     (Some(_), true) => added == 0 && op.steps.len() == 1,
                     (Some(_), false) => true,
                 })
+            }
+            // A drag of a scatter's brush must not have the land surveyed again.
+            (Source::Scatter(old), Source::Scatter(new)) => {
+                let is_alike = old.filter().far_reaching() == new.filter().far_reaching();
+                (is_alike && entry(from).id == flat_edits[to].id).then_some(0)
             }
             (old, new) => {
                 (old.borrowed() == new && entry(from).id == flat_edits[to].id).then_some(0)
@@ -134,19 +140,24 @@ impl Follower<'_> {
         kept
     }
 
-    fn remove(&mut self, ops: &[OpId]) {
+    pub(super) fn remove(&mut self, ops: &[OpId]) {
         let steps: Vec<_> = ops.iter().flat_map(|&op| self.graph.steps_of(op)).collect();
-        self.ground.invalidate(self.graph, &steps);
+        let outdated = with_measurers(self.graph, &steps, ops);
+        self.ground.invalidate(self.graph, &outdated);
         steps.into_iter().for_each(|id| self.graph.unlink(id, self.terrain.heights.bounds()));
         for op in ops {
-            self.graph.entries.remove(op);
+            let gone = self.graph.entries.remove(op);
+            self.graph.shape_revision += u64::from(
+                gone.is_some_and(|gone| gone.shape_probe().is_some() || gone.finds_shapes()),
+            );
             self.graph.fades.remove(op);
+            self.graph.surveys.remove(op);
         }
     }
 
     fn insert(&mut self, stretch: Range<usize>, flat_edits: &[FlatEdit], fates: Vec<Fate>) {
         let (mut order, mut open, mut fresh) = (Vec::new(), Vec::new(), Vec::new());
-        let graph = &mut *self.graph;
+        let (graph, mut added) = (&mut *self.graph, Vec::new());
         for (flat, fate) in flat_edits.iter().zip(fates) {
             let opened_by = matches!(flat.source, Source::Close(_)).then(|| open.pop()).flatten();
             let op = match fate {
@@ -163,6 +174,8 @@ impl Follower<'_> {
                     let op = graph.add(Entry { opened_by, ..*entry });
                     fresh.extend(graph.steps_of(op));
                     graph.fades.extend(opened_by.map(|_| op));
+                    graph.surveys.extend(graph[op].survey().is_some().then_some(op));
+                    added.push(op);
                     op
                 }
             };
@@ -175,8 +188,15 @@ impl Follower<'_> {
         let bounds = self.terrain.heights.bounds();
         fresh.iter().for_each(|&id| graph.link(id, bounds));
         widen_fades(graph, &fresh, bounds);
-        self.ground.invalidate(graph, &fresh);
+        let outdated = with_measurers(graph, &fresh, &added);
+        self.ground.invalidate(graph, &outdated);
     }
+}
+
+/// Some steps, and the surveys that measure from any of some operations. Those may come earlier.
+fn with_measurers(graph: &Graph, steps: &[StepId], ops: &[OpId]) -> Vec<StepId> {
+    let surveys = ops.iter().flat_map(|&op| graph.measuring_from(op));
+    steps.iter().copied().chain(surveys.map(|op| StepId { op, index: 0 })).collect()
 }
 
 fn checked(checker: &mut Checker, terrain: &Terrain, flat: &FlatEdit) -> Result<Entry, Problem> {

@@ -1,15 +1,16 @@
 //! The terrain's operations in order, and which of their steps write and read each tile.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use hf_grid::{Cell, CellRect};
 use rustc_hash::FxHashMap;
 
-use crate::document::{BuildingDef, KeptShape, TerrainEdit};
+use crate::document::{BuildingDef, KeptShape, ScatterDef, TerrainEdit};
 use crate::ground::{
-    Channel, Finding, LevelShape, Op, SampleSet, ShapeProbe, Source, Step, pad_name,
+    Channel, Finding, LevelShape, Op, Role, SampleSet, ShapeProbe, Source, Spared, Step, Survey,
+    pad_name,
 };
 use crate::problem::Place;
 
@@ -27,7 +28,7 @@ pub(super) const END: Rank = (u64::MAX, 0);
 
 /// Names an operation for as long as it is in the graph, wherever it stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct OpId(u32);
+pub(crate) struct OpId(pub(super) u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct StepId {
@@ -42,14 +43,14 @@ pub(crate) struct Entry {
     pub id: String,
     /// Where it was when it was checked. A later change may have moved it.
     pub place: Place,
-    pub source: Source<TerrainEdit, KeptShape, BuildingDef>,
+    pub source: Source<TerrainEdit, KeptShape, BuildingDef, ScatterDef>,
     pub op: Op,
     /// The files that checking it read.
     pub files: Vec<String>,
     /// What its result is stored under, if that is costly and its files have fingerprints.
     pub(super) store_key: Option<u128>,
     /// The regions of a world share it.
-    pub(super) finding: OnceLock<Finding>,
+    pub finding: OnceLock<Finding>,
     /// For the end of a faded group, its start.
     pub(super) opened_by: Option<OpId>,
     /// Its share of the level's limit.
@@ -61,19 +62,45 @@ impl Entry {
         self.op.probe.as_ref()?.shape()
     }
 
-    /// Its shape, once that has been placed on the ground.
-    pub fn shape(&self) -> Option<&Arc<LevelShape>> {
-        if let Some(Finding::Shape(shape)) = self.finding.get() { Some(shape) } else { None }
+    /// Its shapes, once they have been found and placed on the ground.
+    pub fn shapes(&self) -> impl DoubleEndedIterator<Item = &Arc<LevelShape>> {
+        self.finding.get().into_iter().flat_map(Finding::shapes)
+    }
+
+    /// Whether its finding goes into the terrain, as shapes or for a scatter.
+    pub(super) fn is_shown(&self) -> bool {
+        self.shape_probe().is_some()
+            || self.finds_shapes()
+            || matches!(self.source, Source::Scatter(_))
+    }
+
+    /// Whether that bears on some samples.
+    pub(super) fn shows_in(&self, samples: &SampleSet) -> bool {
+        self.op.reaches(samples) || matches!(self.source, Source::Scatter(_))
     }
 
     /// Its ID, told from those of the terrain's edits if it is a building's pad.
     pub fn name(&self) -> Cow<'_, str> {
         match self.source {
             Source::Pad(_) => pad_name(&self.id).into(),
-            Source::Edit(_) | Source::Kept(..) | Source::Open | Source::Close(_) => {
-                (&self.id).into()
-            }
+            Source::Edit(_)
+            | Source::Kept(..)
+            | Source::Scatter(_)
+            | Source::Open
+            | Source::Close(_)
+            | Source::Shore => (&self.id).into(),
         }
+    }
+
+    pub(super) fn role(&self) -> &Role {
+        self.op.role()
+    }
+
+    /// If it is a road or a pad, the samples that it may bear on.
+    fn work(&self) -> Option<&SampleSet> {
+        let presence = self.shape_probe().map(|shape| &shape.presence);
+        let is_work = matches!(self.role(), Role::Road { .. } | Role::Pad { .. });
+        presence.or_else(|| self.survey()?.presence()).filter(|_| is_work)
     }
 
     fn road(&self) -> Option<&SampleSet> {
@@ -93,9 +120,15 @@ pub(crate) struct Graph {
     wide: Vec<StepId>,
     /// The ends of faded groups.
     pub(super) fades: BTreeSet<OpId>,
+    /// The operations whose probes are surveys.
+    pub surveys: BTreeSet<OpId>,
     /// How many operations each of the level's own edits comes to.
     pub(super) op_counts: Vec<u32>,
     pub(super) work: u64,
+    /// It rises whenever a shape comes or goes.
+    pub shape_revision: u64,
+    /// Each shape that has water, with the operation that reads its shore. Those are not in `order`.
+    pub(super) shores: BTreeMap<OpId, Option<OpId>>,
     last_id: u32,
 }
 
@@ -110,14 +143,12 @@ impl std::ops::Index<OpId> for Graph {
 impl Graph {
     /// In order.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (OpId, &Entry)> {
-        self.order.iter().map(|&op| (op, &self[op]))
+        self.order.iter().chain(self.shores.values().flatten()).map(|&op| (op, &self[op]))
     }
 
     /// The operations whose shapes bear on some samples, in order.
     pub fn shapes_in(&self, samples: &SampleSet) -> impl Iterator<Item = OpId> {
-        let reaches =
-            |entry: &Entry| entry.shape_probe().is_some_and(|shape| shape.reaches(samples));
-        self.iter().filter(move |(_, entry)| reaches(entry)).map(|(op, _)| op)
+        self.iter().filter(move |(_, entry)| entry.shows_in(samples)).map(|(op, _)| op)
     }
 
     /// What all the operations cost, in the unit of the level's limit.
@@ -134,6 +165,12 @@ impl Graph {
 
     pub(super) fn rank(&self, id: StepId) -> Rank {
         (self[id.op].key, id.index)
+    }
+
+    /// Whether a step needs what its operation's probe finds.
+    pub(super) fn uses_finding(&self, id: StepId) -> bool {
+        let is_surveyed = self[id.op].survey().is_some();
+        self.step(id).is_some_and(|step| step.uses_finding() || is_surveyed)
     }
 
     /// `None` for a probe.
@@ -180,23 +217,66 @@ impl Graph {
         self.count_before(self.listed_writers(at), self.rank(id))
     }
 
-    /// The earlier roads that a road may take its height from, in order.
+    /// The roads and the pads in order, each with the samples that it may bear on.
+    pub fn works(&self) -> impl Iterator<Item = (OpId, &Role, &SampleSet)> {
+        self.iter().filter_map(|(op, entry)| Some((op, entry.role(), entry.work()?)))
+    }
+
+    /// Whether an operation is a road that may have a bridge or a tunnel.
+    pub fn may_have_spans(&self, op: OpId) -> bool {
+        let is_river = |other: &OpId| matches!(self[*other].role(), Role::River);
+        matches!(self[op].role(), Role::Road { crossings, .. }
+            if *crossings != Default::default() || self.joined_roads(op).iter().any(is_river))
+    }
+
+    /// The roads and the earlier pads that an operation has to leave alone, if it is a pad.
+    pub fn spared_by(&self, op: OpId) -> BTreeSet<OpId> {
+        let entry = &self[op];
+        let pad = entry.shape_probe().filter(|shape| matches!(shape.role, Role::Pad { .. }));
+        let Some(ShapeProbe { presence, .. }) = pad else { return BTreeSet::new() };
+        let is_spared = |other: &OpId| {
+            self[*other].key < entry.key
+                && self[*other].work().is_some_and(|theirs| theirs.meets(presence))
+        };
+        let near = presence.parts().flat_map(|(tile, _)| self.readers((Channel::Heights, tile)));
+        near.map(|id| id.op).filter(is_spared).collect()
+    }
+
+    /// What those come to, once the roads among them have been placed.
+    pub(super) fn spared_tops(&self, op: OpId) -> Vec<Spared<'_>> {
+        let entries = self.spared_by(op).into_iter().map(|other| &self[other]);
+        entries
+            .flat_map(|entry| entry.role().spared(entry.shapes().next().map(|shape| &**shape)))
+            .collect()
+    }
+
+    /// The earlier roads that a road may take its height from, and the rivers that it may cross, in order.
     pub(super) fn joined_roads(&self, op: OpId) -> Vec<OpId> {
         let entry = &self[op];
-        let Some(probe) = entry.op.probe.as_ref().filter(|_| entry.road().is_some()) else {
+        let Some(probe) =
+            entry.op.probe.as_ref().filter(|_| matches!(entry.role(), Role::Road { .. }))
+        else {
             return Vec::new();
         };
         let near = probe.reads.parts().flat_map(|(tile, _)| self.readers((Channel::Heights, tile)));
-        let probes = near.filter(|id| id.index == 0).map(|id| (self[id.op].key, id.op));
+        let probes =
+            near.filter(|id| id.index == 0).map(|id| id.op).chain(self.surveys.iter().copied());
+        let probes = probes.map(|op| (self[op].key, op));
         let earlier: BTreeSet<_> = probes.filter(|&(key, _)| key < entry.key).collect();
-        let is_met =
-            |other: &OpId| self[*other].road().is_some_and(|road| road.meets(&probe.reads));
+        let is_met = |other: &OpId| {
+            let found = self[*other].survey().and_then(Survey::presence);
+            self[*other].road().or(found).is_some_and(|road| road.meets(&probe.reads))
+        };
         earlier.into_iter().map(|(_, other)| other).filter(is_met).collect()
     }
 
     /// Keeps an operation, which is in no order yet.
     pub(super) fn add(&mut self, entry: Entry) -> OpId {
         self.last_id += 1;
+        self.shape_revision += u64::from(entry.shape_probe().is_some() || entry.finds_shapes());
+        if entry.shape_probe().is_some_and(|shape| shape.form.has_water()) {
+            self.shores.insert(OpId(self.last_id), None);
+        }
         self.entries.insert(OpId(self.last_id), entry);
         OpId(self.last_id)
     }

@@ -59,24 +59,27 @@ impl Sweep<'_> {
         read.flat_map(|part| step.writes.within(part.grown(step.reach))).collect()
     }
 
-    /// Returns whether the probe's finding may differ, and then so may the heights that it leads to.
-    fn pass_probe(&mut self, graph: &Graph, rank: Rank, visit: &Visit) -> bool {
-        let Some(probe) = &graph[visit.id.op].op.probe else { return false };
-        if !visit.is_whole && !visit.inputs.iter().any(|at| probe.reads.touches(self.dirty[at])) {
-            return false;
-        }
-        // Later roads join it, even where it moves no earth.
-        for road in probe.shape().iter().flat_map(|shape| &shape.road) {
-            for (tile, part) in self.parts_of(road) {
+    /// Whether the probe's finding may differ.
+    fn reaches_probe(&self, graph: &Graph, visit: &Visit) -> bool {
+        graph[visit.id.op].op.probe.as_ref().is_some_and(|probe| {
+            visit.is_whole || visit.inputs.iter().any(|at| probe.reads.touches(self.dirty[at]))
+        })
+    }
+
+    /// Goes on to all that a finding leads to.
+    fn pass_probe(&mut self, graph: &Graph, rank: Rank, visit: &Visit) {
+        // Later roads meet it, pads spare it and shores meet its water, even where it moves no earth.
+        let shape = graph[visit.id.op].shape_probe();
+        for met in
+            shape.iter().flat_map(|shape| shape.road.iter().cloned().chain(shape.wet_parts()))
+        {
+            for (tile, part) in self.parts_of(&met) {
                 self.mark(graph, (Channel::Heights, tile), part, rank);
             }
         }
-        for id in graph.steps_of(visit.id.op) {
-            if graph.step(id).is_some_and(|step| step.channel == Channel::Heights) {
-                self.visit(graph, id).is_whole = true;
-            }
-        }
-        true
+        let steps = graph.steps_of(visit.id.op).filter(|&id| graph.uses_finding(id));
+        let surveys = graph.drawing_on(visit.id.op).map(|op| StepId { op, index: 0 });
+        steps.chain(surveys).for_each(|id| self.visit(graph, id).is_whole = true);
     }
 }
 
@@ -86,10 +89,10 @@ impl Ground {
         if steps.is_empty() {
             return;
         }
-        self.plan = None;
+        (self.plan, self.settling) = (None, None);
         self.reruns.clear();
         let probes = steps.iter().filter(|id| id.index == 0).map(|id| id.op);
-        self.stale_shapes.extend(probes.filter(|&op| graph[op].shape_probe().is_some()));
+        self.stale_shapes.extend(probes.filter(|&op| graph[op].is_shown()));
         if self.planned.is_empty() {
             return;
         }
@@ -98,10 +101,17 @@ impl Ground {
         steps.iter().for_each(|&id| sweep.visit(graph, id).is_whole = true);
         while let Some((rank, visit)) = sweep.queue.pop_first() {
             let Some(step) = graph.step(visit.id) else {
-                if sweep.pass_probe(graph, rank, &visit) {
-                    let entry = graph.entry_mut(visit.id.op);
-                    self.stale_shapes.extend(entry.shape_probe().map(|_| visit.id.op));
-                    entry.finding.take();
+                let (op, entry) = (visit.id.op, &graph[visit.id.op]);
+                let has_draft = entry.finding.get().is_some_and(|old| old.findings().is_some());
+                if !sweep.reaches_probe(graph, &visit) {
+                } else if self.makes_drafts && has_draft && !visit.is_whole {
+                    self.unsettled.insert(op);
+                } else {
+                    sweep.pass_probe(graph, rank, &visit);
+                    self.stale_shapes.extend(entry.is_shown().then_some(op));
+                    self.stale_shapes.extend(graph.shape_of_shore(op));
+                    self.unsettled.remove(&op);
+                    graph.entry_mut(op).finding.take();
                 }
                 continue;
             };

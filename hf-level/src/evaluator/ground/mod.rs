@@ -3,23 +3,30 @@
 //! Each tile has a chain of versions, one for each step that writes it. To get a tile's last version,
 //! `plan` goes back along the chains until it meets versions that are at hand, and `run` does the steps
 //! from there. After a change, `invalidate` forgets the versions that it can reach. Any version can be
-//! worked out again, so the cache only ever saves time.
+//! worked out again, so the cache only ever saves time. A build of everything needs no versions, and its
+//! plan is `in_place`.
 
 mod cache;
 mod dependencies;
 mod effects;
 mod follow;
 mod graph;
+mod in_place;
 mod invalidate;
 mod patch;
 mod plan;
 mod run;
+mod shores;
+mod sources;
 mod stored;
+mod survey;
+mod surveying;
 
 pub(crate) use dependencies::Dependencies;
 pub(crate) use follow::Follower;
-pub(crate) use graph::{Graph, OpId};
+pub(crate) use graph::{Entry, Graph, OpId};
 pub(crate) use plan::Peak;
+pub(crate) use survey::Grounds;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -27,7 +34,7 @@ use std::sync::Arc;
 use hf_grid::{Cell, CellRect, CellSet, HeightSource};
 use rustc_hash::FxHashMap;
 
-use crate::ground::{Channel, LevelShape, SampleSet, TILE, TileData};
+use crate::ground::{Channel, LevelShape, SampleSet, TILE, TileData, Watcher};
 use crate::{Problem, ResultStore, Terrain};
 use cache::{Cache, Kept};
 use effects::TileEffect;
@@ -59,10 +66,18 @@ pub(crate) struct Ground {
     /// Steps to run again on tiles, for the sake of their effects.
     reruns: Vec<Version>,
     plan: Option<Run>,
+    /// Whether a survey may keep a finding that is out of date, or make a rough one, for the time being.
+    pub makes_drafts: bool,
+    /// The surveys that have done so.
+    unsettled: BTreeSet<OpId>,
+    /// The plan that does the first of those again.
+    settling: Option<Run>,
     /// The samples of the terrain that have changed since the caller took them.
     pub changes: Vec<(Channel, CellRect)>,
     /// Likewise, the shapes that have come or gone.
     pub changed_shapes: Vec<Arc<LevelShape>>,
+    /// Likewise, the scatters whose readings of the land are new.
+    pub changed_readings: Vec<String>,
     /// The operation that was last worked on.
     pub in_hand: Option<OpId>,
     /// The samples that steps have been run on.
@@ -80,7 +95,8 @@ impl Ground {
     /// Forgets every result, for another graph.
     pub fn clear(&mut self) {
         let (is_live, samples_run, store) = (self.is_live, self.samples_run, self.store.take());
-        *self = Self { is_live, samples_run, store, ..Self::live(self.cache.budget) };
+        let makes_drafts = self.makes_drafts;
+        *self = Self { is_live, samples_run, store, makes_drafts, ..Self::live(self.cache.budget) };
     }
 
     pub fn set_budget(&mut self, bytes: usize) {
@@ -114,6 +130,9 @@ impl Ground {
         (self.is_partial, self.plan) =
             (self.wanted.bounds() != Some(terrain.heights.bounds()), None);
         self.reruns.clear();
+        self.settling = None;
+        // Of the shapes that one of these has found, others may reach what is wanted now.
+        self.stale_shapes.extend(graph.surveys.iter().filter(|&&op| graph[op].finds_shapes()));
         let shown: BTreeSet<_> = self.shape_ops.iter().copied().collect();
         self.stale_shapes.extend(&shown ^ &graph.shapes_in(&self.wanted).collect());
     }
@@ -137,11 +156,15 @@ impl Ground {
     pub fn advance(&mut self, graph: &Graph, terrain: &mut Terrain) -> Result<(), Problem> {
         let run = match self.plan.take() {
             Some(mut run) => self.work(graph, terrain, &mut run).map(|()| run)?,
+            None if !self.is_live && self.wanted == terrain.heights.bounds().into() => {
+                Run::new(Plan::in_place(graph, terrain), graph)
+            }
             None => self.plan_stale(graph, terrain),
         };
         if run.is_done() {
+            self.stale.clear();
             self.reruns.clear();
-            self.update_shapes(graph, &mut terrain.shapes);
+            self.update_shapes(graph, terrain);
         } else {
             self.plan = Some(run);
         }
@@ -152,6 +175,26 @@ impl Ground {
     pub fn finish(&mut self, graph: &Graph, terrain: &mut Terrain) -> Result<(), Problem> {
         while !self.is_done() {
             self.advance(graph, terrain)?;
+        }
+        Ok(())
+    }
+
+    /// Does an operation's probe, and nothing that this does not depend on.
+    pub fn find(
+        &mut self,
+        graph: &Graph,
+        terrain: &mut Terrain,
+        op: OpId,
+        progress: Watcher,
+    ) -> Result<(), Problem> {
+        self.is_partial = true;
+        let (plan, ()) = self.plan_with(graph, terrain, |planner| planner.want_finding(op));
+        let mut run = Run::new(plan, graph);
+        while !run.is_done() {
+            self.work(graph, terrain, &mut run)?;
+            if progress(run.share_done(graph)).is_break() {
+                return Err(graph[op].place.cancelled());
+            }
         }
         Ok(())
     }
@@ -167,7 +210,7 @@ impl Ground {
         let at = (Channel::Heights, CellRect::from(sample).chunks(TILE).min());
         let writer_before = |rank| graph.writer_before(at, sample.into(), rank);
         for id in std::iter::successors(writer_before(END), |&id| writer_before(graph.rank(id))) {
-            let near = graph[id.op].shape().filter(|shape| shape.placed.weight_at(point) > 0.0);
+            let near = graph[id.op].shapes().rfind(|shape| shape.placed.weight_at(point) > 0.0);
             let Some(shape) = near else { continue };
             let (plan, before) = self.plan_with(graph, terrain, |planner| {
                 planner.want(at, sample.into(), graph.rank(id), true)
@@ -197,7 +240,7 @@ impl Ground {
                 let channel = graph.step(id).map_or(Channel::Heights, |step| step.channel);
                 planner.add_slot(id, (channel, tile), terrain.tile(tile), None);
             }
-            shapes.into_iter().for_each(|op| planner.want_finding(op));
+            shapes.into_iter().for_each(|op| planner.want_finding(graph.shown(op)));
             stale
                 .into_iter()
                 .map(|(at, part)| planner.want(at, part, END, true))
@@ -243,14 +286,13 @@ impl Ground {
 
     /// Those of some operations that are still there, and whose shapes reach what is wanted.
     fn wanted_of(&self, graph: &Graph, ops: &BTreeSet<OpId>) -> impl Iterator<Item = OpId> {
-        let shape = |op| graph.entries.get(op)?.shape_probe();
-        ops.iter()
-            .filter(move |&op| shape(op).is_some_and(|shape| shape.reaches(&self.wanted)))
-            .copied()
+        let is_wanted =
+            |op: &OpId| graph.entries.get(op).is_some_and(|one| one.shows_in(&self.wanted));
+        ops.iter().copied().filter(is_wanted)
     }
 
-    /// Brings the terrain's shapes up to date, once the stale ones have been placed.
-    fn update_shapes(&mut self, graph: &Graph, shapes: &mut Vec<Arc<LevelShape>>) {
+    /// Brings the terrain's shapes and readings up to date, once the stale ones have been found.
+    fn update_shapes(&mut self, graph: &Graph, Terrain { shapes, readings, .. }: &mut Terrain) {
         let stale = std::mem::take(&mut self.stale_shapes);
         if stale.is_empty() {
             return;
@@ -259,11 +301,16 @@ impl Ground {
         self.changed_shapes.extend(shapes.extract_if(.., |_| is_stale.next() == Some(true)));
         self.shape_ops.retain(|op| !stale.contains(op));
         for op in self.wanted_of(graph, &stale).collect::<Vec<_>>() {
-            let Some(shape) = graph[op].shape() else { continue };
+            let found = graph[graph.shown(op)].shapes_near(&self.wanted);
             let at = self.shape_ops.partition_point(|&other| graph[other].key < graph[op].key);
-            self.shape_ops.insert(at, op);
-            shapes.insert(at, Arc::clone(shape));
-            self.changed_shapes.push(Arc::clone(shape));
+            self.shape_ops.splice(at..at, found.iter().map(|_| op));
+            shapes.splice(at..at, found.iter().cloned());
+            self.changed_shapes.extend(found);
         }
+        shores::drop_unchanged(&mut self.changed_shapes);
+        let old = std::mem::replace(readings, graph.readings().collect());
+        let is_new =
+            |(id, new): &(&String, _)| old.get(*id).is_none_or(|old| !Arc::ptr_eq(old, *new));
+        self.changed_readings.extend(readings.iter().filter(is_new).map(|(id, _)| id.clone()));
     }
 }

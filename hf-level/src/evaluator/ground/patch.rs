@@ -2,6 +2,8 @@
 
 use hf_grid::{CellRect, HeightSource, Heightfield};
 
+use super::effects::TileEffect;
+use crate::Terrain;
 use crate::ground::{TILE, TileData};
 
 pub(super) struct Patch {
@@ -20,11 +22,11 @@ impl Patch {
         size_of_val(&self.heights[..])
     }
 
-    /// The metres that the step cut and filled, summed over its samples. `old` is the tile before it.
-    pub fn moved(&self, old: &TileData, tile: CellRect) -> [f64; 2] {
+    /// What the step did to a tile. `old` has some samples round the patch as they were before it.
+    pub fn effect(&self, old: &TileData, samples: CellRect, terrain: &Terrain) -> TileEffect {
         let TileData::Heights(old) = old else { unreachable!("only heights are patched") };
         let (width, [mut cuts, mut fills]) = (self.part.size()[0], [[0.0f32; TILE as usize]; 2]);
-        let rows = old[tile.index(self.part.min())..].chunks(tile.size()[0]);
+        let rows = old[samples.index(self.part.min())..].chunks(samples.size()[0]);
         for (old, new) in rows.zip(self.heights.chunks_exact(width)) {
             for ((cut, fill), (old, new)) in
                 cuts.iter_mut().zip(&mut fills).zip(old.iter().zip(new))
@@ -33,7 +35,8 @@ impl Patch {
                 *fill += if new > old { new - old } else { 0.0 };
             }
         }
-        [cuts, fills].map(|columns| columns[..width].iter().map(|&sum| f64::from(sum)).sum())
+        let sum = |columns: [f32; _]| columns[..width].iter().map(|&sum| f64::from(sum)).sum();
+        TileEffect::of_heights([sum(cuts), sum(fills)], terrain)
     }
 
     /// Turns the heights of a tile before the step into those after it.

@@ -9,10 +9,10 @@ use rustc_hash::FxHashMap;
 use super::cache::Kept;
 use super::graph::{Graph, MapTile, OpId, Rank, StepId, Version};
 use super::patch::Patch;
-use crate::ground::{Channel, Step, TILE, TileData};
+use crate::ground::{Channel, Role, Step, TILE, TileData};
 
 /// Tiles along one side of a job, unless the step reaches so far that its halo would outweigh that.
-const JOB_SIDE: u32 = 4;
+pub(super) const JOB_SIDE: u32 = 4;
 const FAR: u32 = 32;
 /// The most tiles that a probe may read in the same plan as a part of the terrain.
 const SHORT_PROBE: u64 = 32;
@@ -51,8 +51,19 @@ pub(super) struct Job {
     pub action: Action,
 }
 
+impl Job {
+    /// One with no inputs yet.
+    pub fn new(id: StepId, outputs: Vec<Samples>, action: Action) -> Self {
+        Self { id, outputs, inputs: Vec::new(), action }
+    }
+}
+
 pub(super) enum Action {
     Probe,
+    /// Gives a survey some of its ground.
+    Gather,
+    /// At the start of a faded group, copies tiles of the terrain for its end.
+    Keep,
     /// In a window. The end of a faded group also takes the tiles as they were at its start.
     Run(CellRect, Vec<Samples>),
     /// What the step wrote on the one tile is cached, so it need not run.
@@ -72,6 +83,8 @@ pub(super) struct Plan {
     pub jobs: Vec<Job>,
     pub slots: Vec<Slot>,
     pub peak: Peak,
+    /// Whether the jobs work in the terrain itself.
+    pub is_in_place: bool,
     /// Probes such as a long road's, which would need the ground of many regions at once. They are
     /// needed, and have no jobs yet.
     pub long_probes: BTreeSet<(Rank, OpId)>,
@@ -170,9 +183,17 @@ impl<'a> Planner<'a> {
 
     /// Asks for what an operation reads from the ground before it writes.
     pub fn want_finding(&mut self, op: OpId) {
-        let (entry, id) = (&self.graph[op], StepId { op, index: 0 });
-        if entry.op.probe.is_none() || (self.rules.uses_findings && entry.finding.get().is_some()) {
-        } else if self.rules.is_partial && has_long_probe(self.graph, op) {
+        let entry = &self.graph[op];
+        if entry.op.probe.is_some() && !(self.rules.uses_findings && entry.finding.get().is_some())
+        {
+            self.want_probe(op);
+        }
+    }
+
+    /// The same, even if that is known.
+    pub fn want_probe(&mut self, op: OpId) {
+        let id = StepId { op, index: 0 };
+        if self.rules.is_partial && has_long_probe(self.graph, op) {
             self.plan.long_probes.insert((self.graph.rank(id), op));
         } else {
             self.missing_of(id);
@@ -188,14 +209,16 @@ impl<'a> Planner<'a> {
             let (held, made) = (self.tiles_held, tiles.len() as u64);
             let working = match self.graph.step(id) {
                 Some(step) => self.plan_step(id, step, rank, tiles),
+                None if self.graph[id.op].survey().is_some() => {
+                    self.plan.jobs.push(Job::new(id, Vec::new(), Action::Probe));
+                    self.survey_pieces(id.op)
+                        .into_iter()
+                        .for_each(|piece| self.plan_gather(id, piece));
+                    0
+                }
                 None => {
                     let inputs = self.probe_inputs(id.op, self.probe_parts(id.op));
-                    self.plan.jobs.push(Job {
-                        id,
-                        outputs: Vec::new(),
-                        inputs,
-                        action: Action::Probe,
-                    });
+                    self.plan.jobs.push(Job { inputs, ..Job::new(id, Vec::new(), Action::Probe) });
                     0
                 }
             };
@@ -213,12 +236,14 @@ impl<'a> Planner<'a> {
     /// Plans a long probe to run before the jobs so far. Its ground is evaluated a piece at a time.
     pub fn plan_long_probe(&mut self, op: OpId) {
         let (id, job) = (StepId { op, index: 0 }, self.plan.jobs.len());
-        self.plan.jobs.push(Job {
-            id,
-            outputs: Vec::new(),
-            inputs: Vec::new(),
-            action: Action::Probe,
-        });
+        self.plan.jobs.push(Job::new(id, Vec::new(), Action::Probe));
+        if self.graph[op].survey().is_some() {
+            for piece in self.survey_pieces(op) {
+                self.plan_gather(id, piece);
+                self.plan_jobs();
+            }
+            return self.plan_jobs();
+        }
         for piece in blocks(self.probe_parts(op), PIECE_SIDE) {
             let inputs = self.probe_inputs(op, piece);
             self.plan.jobs[job].inputs.extend(inputs);
@@ -235,6 +260,20 @@ impl<'a> Planner<'a> {
         self.plan
     }
 
+    /// Asks for the findings that a survey takes, and gives the ground that it has to gather.
+    fn survey_pieces(&mut self, op: OpId) -> Vec<Vec<Samples>> {
+        self.graph.sources(op).into_iter().for_each(|source| self.want_finding(source));
+        let parts = self.graph.gathers(op).then(|| self.probe_parts(op));
+        blocks(parts.unwrap_or_default(), PIECE_SIDE)
+    }
+
+    fn plan_gather(&mut self, id: StepId, piece: Vec<Samples>) {
+        let rank = self.graph.rank(id);
+        let inputs = piece.into_iter().map(|read| self.want(read.at, read.part, rank, true));
+        let job = Job { inputs: inputs.collect(), ..Job::new(id, Vec::new(), Action::Gather) };
+        self.plan.jobs.push(job);
+    }
+
     fn missing_of(&mut self, id: StepId) -> &mut Missing {
         &mut self.missing.entry(self.graph.rank(id)).or_insert((id, Missing::new())).1
     }
@@ -248,6 +287,7 @@ impl<'a> Planner<'a> {
 
     fn probe_inputs(&mut self, op: OpId, parts: Vec<Samples>) -> Vec<Samples> {
         self.graph.joined_roads(op).into_iter().for_each(|road| self.want_finding(road));
+        self.graph.waters_at_shore(op).into_iter().flatten().for_each(|one| self.want_finding(one));
         let rank = self.graph.rank(StepId { op, index: 0 });
         parts.into_iter().map(|read| self.want(read.at, read.part, rank, true)).collect()
     }
@@ -261,17 +301,19 @@ impl<'a> Planner<'a> {
                 continue;
             };
             let inputs = vec![self.want(output.at, output.part, rank, false)];
-            self.plan.jobs.push(Job {
-                id,
-                outputs: vec![output],
-                inputs,
-                action: Action::Patch(patch),
-            });
+            self.plan.jobs.push(Job { inputs, ..Job::new(id, vec![output], Action::Patch(patch)) });
         }
         if to_run.is_empty() {
             return 0;
-        } else if step.channel == Channel::Heights {
+        } else if self.graph.uses_finding(id) {
             self.want_finding(id.op);
+            let graph = self.graph;
+            let is_road = |op: &OpId| matches!(graph[*op].role(), Role::Road { .. });
+            graph
+                .spared_by(id.op)
+                .into_iter()
+                .filter(is_road)
+                .for_each(|road| self.want_finding(road));
         }
         let is_far = step.reach > FAR || step.is_erosion();
         let groups = if is_far { clusters(to_run, step).0 } else { blocks(to_run, JOB_SIDE) };
@@ -330,7 +372,7 @@ pub(super) fn around(outputs: &[Samples], step: &Step) -> CellRect {
 }
 
 /// Groups of tiles that each fit a square.
-fn blocks(tiles: Vec<Samples>, side: u32) -> Vec<Vec<Samples>> {
+pub(super) fn blocks(tiles: Vec<Samples>, side: u32) -> Vec<Vec<Samples>> {
     let all = tiles.iter().map(|one| CellRect::from(one.at.1)).reduce(|a, b| a.union(b));
     if all.is_some_and(|all| all.size().iter().all(|&count| count <= side as usize)) {
         return vec![tiles];

@@ -9,7 +9,7 @@ use super::effects::copy_runoff;
 use super::graph::Entry;
 use super::plan::{Job, around};
 use crate::ground::{Step, TileData};
-use crate::hash::{Key, content_hash};
+use crate::hash::{Key, bytes_of, checksum, content_hash};
 use crate::{Resolver, ResultStore, Terrain};
 
 /// Covers an erosion's keys and files, and the layout of the terrain that it was checked against.
@@ -18,7 +18,11 @@ pub(super) fn store_key(
     terrain: &Terrain,
     files: &mut dyn Resolver,
 ) -> Option<u128> {
-    if !entry.op.steps.iter().any(Step::is_erosion) || files.store().is_none() {
+    // What a survey reads is not among a job's inputs.
+    if !entry.op.steps.iter().any(Step::is_erosion)
+        || entry.survey().is_some()
+        || files.store().is_none()
+    {
         return None;
     }
     let (grid, mut key) = (terrain.heights.grid(), Key::default());
@@ -70,7 +74,7 @@ impl StoredResult {
     pub fn load(&self, results: &mut Terrain) -> Option<Option<Runoff>> {
         let bytes = self.store.get(self.key)?;
         let (bytes, sum) = bytes.split_last_chunk()?;
-        if *sum != self.checksum(bytes) {
+        if *sum != checksum(self.key, bytes) {
             return None;
         }
         let mut maps = bytes.chunks_exact(4 * self.samples.area() as usize).map(|map| {
@@ -90,18 +94,7 @@ impl StoredResult {
         if let Some(runoff) = runoff.map(|all| copy_runoff([all], self.samples)) {
             [runoff.flow, runoff.deposit].iter().for_each(|map| bytes.append(&mut bytes_of(map)));
         }
-        bytes.extend(self.checksum(&bytes));
+        bytes.extend(checksum(self.key, &bytes));
         self.store.put(self.key, &bytes);
     }
-
-    fn checksum(&self, bytes: &[u8]) -> [u8; 16] {
-        let mut sum = Key::default();
-        sum.add(self.key);
-        sum.add_bytes(bytes);
-        sum.finish().to_le_bytes()
-    }
-}
-
-fn bytes_of(values: &[f32]) -> Vec<u8> {
-    values.iter().flat_map(|value| value.to_le_bytes()).collect()
 }

@@ -2,12 +2,14 @@
 
 mod anchors;
 mod breaking;
+mod by_row;
 mod lightmap;
 mod shading;
 
 pub use anchors::Anchor;
 pub(crate) use anchors::anchors;
 pub(crate) use breaking::{Group, break_groups};
+pub(crate) use by_row::mesh_by_row;
 
 use super::draft::Tag;
 use super::style::Palette;

@@ -3,7 +3,7 @@
 use super::{CORE, Lofter};
 use crate::kit::draft::{CLOSE, EVERY_LOD, FAR, Solid};
 use crate::kit::id::Rail;
-use crate::kit::measures::{FLOOR_LIFT, HALF, SQUARE};
+use crate::kit::measures::FLOOR_LIFT;
 use crate::kit::style::Paint;
 
 const RAIL_HEIGHT: f64 = 10_000.0;
@@ -17,19 +17,21 @@ impl Lofter<'_> {
 
     pub(super) fn slab(&mut self, top: Paint) {
         let tag = self.draft.group(self.size.rows.lining.under(top), CORE);
-        self.draft.add_plain(&Solid::new([-HALF, HALF], self.slab_heights(), [-HALF, HALF]), tag);
+        let whole = [-self.size.half, self.size.half];
+        self.draft.add_plain(&Solid::new(whole, self.slab_heights(), whole), tag);
     }
 
     /// The floor over the stairs' square, and over the one before it at -z.
     pub(super) fn stairwell(&mut self) {
         let (side, [mouth, back]) = self.well();
         let tag = self.draft.group(self.size.rows.lining.under(self.size.rows.floor), CORE);
-        let whole = [-HALF, HALF];
+        let half = self.size.half;
+        let whole = [-half, half];
         for [x, z] in [
-            [whole, [-HALF - SQUARE, mouth]],
-            [whole, [back, HALF]],
-            [[-HALF, -side], [mouth, back]],
-            [[side, HALF], [mouth, back]],
+            [whole, [-half - self.size.square, mouth]],
+            [whole, [back, half]],
+            [[-half, -side], [mouth, back]],
+            [[side, half], [mouth, back]],
         ] {
             self.draft.add_plain(&Solid::new(x, self.slab_heights(), z), tag);
         }
@@ -37,7 +39,7 @@ impl Lofter<'_> {
 
     /// The half width of a stairwell, and its ends along z.
     pub(super) fn well(&self) -> (f64, [f64; 2]) {
-        let side = HALF - self.size.half_lined;
+        let side = self.size.half - self.size.half_lined;
         (side, [side - self.size.landing - self.size.run, side])
     }
 

@@ -1,6 +1,7 @@
 //! Lofts each piece from a style's numbers. In a piece's own space x runs along it, y up, and z
 //! out of its outside face.
 
+mod door;
 mod floor;
 mod roof;
 mod stairs;
@@ -8,7 +9,7 @@ mod trim;
 mod wall;
 
 use super::draft::Draft;
-use super::id::Shape;
+use super::id::{Holes, Shape};
 use super::measures::Measures;
 use crate::{PieceId, Style};
 
@@ -46,4 +47,24 @@ pub(crate) fn loft(style: &Style, size: &Measures, id: PieceId) -> Draft {
         Shape::DoorSteps(count) => lofter.door_steps(count),
     }
     lofter.draft
+}
+
+/// What fills the opening of a wall or a partition round its door.
+pub(crate) fn loft_door_case(style: &Style, size: &Measures, upper: bool, is_outer: bool) -> Draft {
+    let mut lofter = Lofter::of_door(style, size, upper);
+    lofter.door_case(upper, is_outer);
+    lofter.draft
+}
+
+pub(crate) fn loft_leaf(style: &Style, size: &Measures) -> Draft {
+    let mut lofter = Lofter::of_door(style, size, false);
+    lofter.leaf();
+    lofter.draft
+}
+
+impl<'a> Lofter<'a> {
+    fn of_door(style: &'a Style, size: &'a Measures, upper: bool) -> Self {
+        let id = Shape::Wall { upper, holes: Holes::Door }.into();
+        Self { style, size, id, draft: Draft::default() }
+    }
 }

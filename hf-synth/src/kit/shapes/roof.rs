@@ -4,28 +4,28 @@ use super::trim::{Panel, REACH};
 use super::{CORE, Lofter, TRIM};
 use crate::kit::draft::{CLOSE, EVERY_LOD, Solid};
 use crate::kit::id::Tile;
-use crate::kit::measures::HALF;
 use crate::kit::style::Host;
 use crate::solid::Plane;
 
-const QUARTER: f64 = HALF / 2.0;
 const RIDGE_WIDTH: f64 = 1_200.0;
 const RIDGE_HEIGHT: f64 = 500.0;
 
 impl Lofter<'_> {
     pub(super) fn eave(&mut self) {
-        self.mitre(HALF);
-        self.edge_of_roof(HALF, 0.0, [0.0, HALF, self.size.rise]);
+        self.mitre(self.size.half);
+        self.edge_of_roof(self.size.half, 0.0, [0.0, self.size.half, self.size.rise]);
     }
 
     pub(super) fn gable(&mut self, levels: [u8; 2]) {
-        self.mitre(QUARTER);
+        let quarter = self.size.half / 2.0;
+        self.mitre(quarter);
         let [left, right] = levels.map(|level| f64::from(level) * self.size.rise);
-        let underside = self.edge_of_roof(QUARTER, (left + right) / 2.0, [left - right, HALF, 0.0]);
+        let underside =
+            self.edge_of_roof(quarter, (left + right) / 2.0, [left - right, self.size.half, 0.0]);
         self.draft.joins.push(underside);
         let v = [0.0, left.max(right) + self.size.roof[0]];
         let panel =
-            Panel { host: Host::Gable, half: QUARTER, v, limits: v, bays: 1, holes: Vec::new() };
+            Panel { host: Host::Gable, half: quarter, v, limits: v, bays: 1, holes: Vec::new() };
         self.trim(&panel, self.outside());
     }
 
@@ -48,7 +48,8 @@ impl Lofter<'_> {
     }
 
     pub(super) fn roof_tile(&mut self, tile: Tile) {
-        let (size, span) = (self.size, [-QUARTER, QUARTER]);
+        let size = self.size;
+        let span = [-size.half / 2.0, size.half / 2.0];
         let tag = self.draft.group(size.rows.eaves.under(size.rows.roof), CORE);
         // Each solid, as the directions in which its top falls.
         let solids: &[&[[f64; 2]]] = match tile {
@@ -61,7 +62,10 @@ impl Lofter<'_> {
         for falls in solids {
             let top = size.roof[1] + if falls.is_empty() { 0.0 } else { size.rise };
             let solid = falls.iter().fold(Solid::new(span, [0.0, top], span), |solid, [x, z]| {
-                solid.cut([0.0, top - size.rise / 2.0, 0.0], [x * size.rise, HALF, z * size.rise])
+                solid.cut(
+                    [0.0, top - size.rise / 2.0, 0.0],
+                    [x * size.rise, size.half, z * size.rise],
+                )
             });
             self.draft.add_plain(&solid, tag);
         }
@@ -71,12 +75,12 @@ impl Lofter<'_> {
     pub(super) fn ridge(&mut self, verge: bool) {
         let size = self.size;
         let top = size.roof[1] + RIDGE_HEIGHT;
-        let length = if verge { size.overhang } else { HALF };
-        let bottom = size.roof[1] - (RIDGE_WIDTH * size.rise / HALF).ceil() - 100.0;
+        let length = if verge { size.overhang } else { size.half };
+        let bottom = size.roof[1] - (RIDGE_WIDTH * size.rise / size.half).ceil() - 100.0;
         let cap = Solid::new([-RIDGE_WIDTH, RIDGE_WIDTH], [bottom, top], [0.0, length]);
         let cap = [-1.0, 1.0]
             .into_iter()
-            .fold(cap, |cap, way| cap.cut([0.0, top, 0.0], [way * size.rise, HALF, 0.0]));
+            .fold(cap, |cap, way| cap.cut([0.0, top, 0.0], [way * size.rise, size.half, 0.0]));
         let tag = self.draft.group(size.rows.eaves, TRIM);
         self.draft.add(EVERY_LOD, &cap, tag);
     }

@@ -1,7 +1,7 @@
 //! A style's parts, laid out on one face of a piece.
 
 use super::{Lofter, TRIM};
-use crate::kit::draft::Solid;
+use crate::kit::draft::{Solid, Tag};
 use crate::kit::style::{self, Across, Around, Form, Host, Part, Up};
 use crate::solid::ticks;
 use crate::{Join, Lod};
@@ -61,14 +61,25 @@ impl Panel {
 
 impl Lofter<'_> {
     pub(super) fn trim(&mut self, panel: &Panel, face: Face) {
+        self.trim_with(panel, face, |_| true);
+    }
+
+    pub(super) fn trim_with(&mut self, panel: &Panel, face: Face, is_wanted: fn(&Part) -> bool) {
         for (index, part) in self.style.parts.iter().enumerate() {
-            if part.face != face.kind || !part.on.contains(&panel.host) {
+            if part.face != face.kind || !part.on.contains(&panel.host) || !is_wanted(part) {
                 continue;
             }
             let w = part.w.map(|proud| face.w + ticks(proud) * face.w.signum());
+            // Close up, a building's own glass takes the place of a pane, which cannot be seen through.
+            let is_pane = self.style.openings.glass && part.is_pane();
+            let nearest = if is_pane { Lod::Middle } else { Lod::Near };
             for [u, v] in self.places(part, panel) {
-                let tag = self.draft.group(self.size.rows.parts[index], TRIM + index as u32);
-                for lod in Lod::ALL.into_iter().filter(|&lod| lod <= part.until) {
+                let (paint, layer) = (self.size.rows.parts[index], TRIM + index as u32);
+                let tag = match is_pane {
+                    true => Tag { paint, layer, group: 0 },
+                    false => self.draft.group(paint, layer),
+                };
+                for lod in Lod::ALL.into_iter().filter(|lod| (nearest..=part.until).contains(lod)) {
                     for solid in solids(part, lod, u, v, w) {
                         for block in stopped(part, panel, solid) {
                             self.draft.add(lod..=lod, &block, tag);

@@ -5,7 +5,7 @@ use super::{CORE, LINING, Lofter, TRIM};
 use crate::Join;
 use crate::kit::draft::{CLOSE, EVERY_LOD, FAR, Solid, Tag};
 use crate::kit::id::Holes;
-use crate::kit::measures::{FLOOR_LIFT, HALF};
+use crate::kit::measures::FLOOR_LIFT;
 use crate::kit::style::{self, Host, Paint};
 use crate::solid::ticks;
 
@@ -79,22 +79,25 @@ impl Lofter<'_> {
     }
 
     fn panel(&mut self, host: Host, v: [f64; 2]) -> Panel {
-        self.mitre(HALF);
-        Panel { host, half: HALF, v, limits: v, bays: self.style.walls.bays, holes: Vec::new() }
+        self.mitre(self.size.half);
+        Panel {
+            host,
+            half: self.size.half,
+            v,
+            limits: v,
+            bays: self.style.walls.bays,
+            holes: Vec::new(),
+        }
     }
 
-    fn storey_panel(&mut self, upper: bool, holes: Holes) -> Panel {
+    pub(super) fn storey_panel(&mut self, upper: bool, holes: Holes) -> Panel {
         let openings = &self.style.openings;
         let hole = |at: f32, width: f32, sill: f32, height: f32| Hole {
             u: [ticks(at - width / 2.0), ticks(at + width / 2.0)],
             v: [ticks(sill), ticks(sill + height)],
             is_door: holes == Holes::Door,
         };
-        let window = match holes {
-            _ if upper => &openings.upper_window,
-            Holes::Windows => &openings.windows,
-            _ => &openings.window,
-        };
+        let window = openings.window_in(upper, holes);
         let door = if upper { &openings.upper_door } else { &openings.door };
         let holes = match holes {
             Holes::None => Vec::new(),
@@ -112,7 +115,7 @@ impl Lofter<'_> {
     /// Cuts the wall into blocks round its openings. Each block breaks off with its lining. From
     /// afar only doors are open.
     fn core(&mut self, panel: &Panel, sheets: &[([f64; 2], Paint, u32)]) {
-        let whole = [-HALF - REACH, HALF + REACH];
+        let whole = [-self.size.half - REACH, self.size.half + REACH];
         for [u, v] in panel.blocks(whole, panel.v, |_| true) {
             let group = self.draft.group(sheets[0].1, CORE).group;
             for &(w, paint, layer) in sheets {
@@ -132,7 +135,8 @@ impl Lofter<'_> {
             Join::Outer | Join::Inner | Join::Free => self.size.half_core,
             _ => 0.0,
         };
-        let whole = [-HALF - past(self.id.joins[0]), HALF + past(self.id.joins[1])];
+        let whole =
+            [-self.size.half - past(self.id.joins[0]), self.size.half + past(self.id.joins[1])];
         for [u, v] in panel.blocks(whole, panel.v, |hole| hole.is_door) {
             self.draft.collide(&Solid::new(u, v, w));
         }

@@ -1,8 +1,8 @@
 //! The styles that need no file. The folder `styles` has each as one, for users to start from.
 
 use super::{
-    Across, Around, Door, Face, Form, Host, Openings, Part, Roofing, Row, Style, Surfaces, Up,
-    Version, Walls, Window,
+    Across, Around, Door, Face, Form, Host, Openings, Part, Roofing, Row, Style, Surfaces, Texture,
+    Up, Version, Walls, Window,
 };
 use crate::Lod;
 
@@ -12,7 +12,11 @@ pub(super) const BUILT_IN: [(&str, Maker); 3] =
     [("greybox", greybox), ("steampunk", steampunk), ("timber", timber)];
 
 fn row(name: &str, color: &str, courses: u32) -> (String, Row) {
-    (name.into(), Row { color: color.into(), courses })
+    (name.into(), Row { color: color.into(), courses, texture: None })
+}
+
+fn textured(name: &str, color: &str, courses: u32, texture: Texture) -> (String, Row) {
+    (name.into(), Row { color: color.into(), courses, texture: Some(texture) })
 }
 
 /// Bare walls in flat greys, for blocking out a level. Every measurement is the default.
@@ -67,14 +71,14 @@ fn greybox() -> Style {
 /// Brick between iron pilasters, with pipes in front and slate on top.
 fn steampunk() -> Style {
     let palette = [
-        row("brick", "#9c5038", 20),
-        row("plaster", "#cfc2a6", 0),
-        row("timber", "#7a5536", 15),
-        row("stone", "#a39c8e", 0),
+        textured("brick", "#9c5038", 20, Texture::Brick),
+        textured("plaster", "#cfc2a6", 0, Texture::Plaster),
+        textured("timber", "#7a5536", 15, Texture::Boards),
+        textured("stone", "#a39c8e", 0, Texture::Masonry),
         row("dark", "#33363a", 0),
         row("iron", "#575d63", 0),
         row("copper", "#d08a4a", 0),
-        row("slate", "#4c6a6c", 16),
+        textured("slate", "#4c6a6c", 16, Texture::Slates),
         row("soot", "#1d1c1e", 0),
     ];
     let surfaces = Surfaces {
@@ -86,6 +90,7 @@ fn steampunk() -> Style {
         eaves: Some("dark".into()),
         chimney: Some("brick".into()),
         shadow: Some("soot".into()),
+        ..Surfaces::default()
     };
     let openings = Openings {
         door: Door { width: 2.5, height: 3.75 },
@@ -93,6 +98,7 @@ fn steampunk() -> Style {
         window: Window { width: 1.2, sill: 1.1, height: 1.8, at: vec![-0.75] },
         windows: Window { width: 1.2, sill: 1.1, height: 1.8, at: vec![-0.75, 0.75] },
         upper_window: Window { width: 1.2, sill: 0.9, height: 1.4, at: vec![-0.75, 0.75] },
+        ..Openings::default()
     };
     let parts = vec![
         Part {
@@ -204,13 +210,13 @@ fn steampunk() -> Style {
 /// A dark frame over limewash, on a stone base, under steep clay tiles.
 fn timber() -> Style {
     let palette = [
-        row("limewash", "#efe3c8", 0),
-        row("plaster", "#e6dcc6", 0),
-        row("oak", "#54392a", 0),
-        row("boards", "#a27a4e", 15),
-        row("stone", "#9a958a", 12),
-        row("tiles", "#b4573a", 14),
-        row("shutters", "#4f7058", 0),
+        textured("limewash", "#efe3c8", 0, Texture::Plaster),
+        textured("plaster", "#e6dcc6", 0, Texture::Plaster),
+        textured("oak", "#54392a", 0, Texture::Timber),
+        textured("boards", "#a27a4e", 15, Texture::Boards),
+        textured("stone", "#9a958a", 12, Texture::Masonry),
+        textured("tiles", "#b4573a", 14, Texture::Tiles),
+        textured("shutters", "#4f7058", 0, Texture::Boards),
         row("glass", "#3a4f62", 0),
     ];
     let surfaces = Surfaces {
@@ -222,6 +228,8 @@ fn timber() -> Style {
         eaves: Some("oak".into()),
         chimney: Some("stone".into()),
         shadow: Some("glass".into()),
+        door: Some("shutters".into()),
+        frame: Some("plaster".into()),
     };
     let openings = Openings {
         door: Door { width: 2.4, height: 2.6 },
@@ -229,16 +237,10 @@ fn timber() -> Style {
         window: Window { width: 1.2, sill: 1.2, height: 1.3, at: vec![0.0] },
         windows: Window { width: 0.9, sill: 1.2, height: 1.3, at: vec![-0.6, 0.6] },
         upper_window: Window { width: 1.2, sill: 1.0, height: 1.3, at: vec![0.0] },
+        ..Openings::default()
     };
     let parts = vec![
         Part { around: Some(Around::Windows), ..Part::new("pane", "glass", [-0.12, -0.1]) },
-        Part {
-            around: Some(Around::Windows),
-            across: Across::Centre,
-            u: [-0.03, 0.03],
-            until: Lod::Near,
-            ..Part::new("mullion", "plaster", [-0.14, -0.07])
-        },
         Part {
             on: vec![Host::Ground, Host::Upper, Host::Gable],
             across: Across::Bays,

@@ -2,12 +2,16 @@
 
 use hf_grid::InvalidValue;
 
-use super::{Across, Door, Form, Part, Style, Up, Window};
+use super::{Across, Door, Form, Openings, Part, Style, Up, Window};
 use crate::Problem;
 use crate::kit::contract::LEAST_GAP;
 use crate::solid::ticks;
 
 const MAX_PARTS: usize = 48;
+/// A quarter of it is a whole number of ticks.
+const GRID_STEP: f32 = 0.1;
+/// The wall that a leaf leaves of its opening on each side and above, for its frame.
+const LEAST_CASE: f32 = 0.1;
 /// The least wall between two openings, and over or under one.
 const LEAST_PIER: f32 = 0.05;
 
@@ -15,6 +19,7 @@ impl Style {
     pub(crate) fn check(&self) -> Result<(), Problem> {
         let Self { walls, stairs, roof, openings, parts, .. } = self;
         let lengths = [
+            ("grid", self.grid(), 2.8..=6.0),
             ("walls.thickness", walls.thickness, 0.1..=0.5),
             ("walls.lining", walls.lining, 0.0..=0.05),
             ("walls.ground_height", walls.ground_height, 2.5..=8.0),
@@ -31,6 +36,10 @@ impl Style {
         for (place, metres, range) in lengths {
             crate::kit::check_length(place, metres, range)?;
         }
+        if ticks(self.grid()) % ticks(GRID_STEP) != 0.0 {
+            let message = format!("it must be a multiple of {GRID_STEP} m, got {}", self.grid());
+            return Err(Problem::at("grid", message));
+        }
         let others = [
             ("roof.pitch", roof.pitch, 10.0..=60.0, "degrees"),
             ("walls.bays", walls.bays as f32, 1.0..=6.0, ""),
@@ -42,6 +51,7 @@ impl Style {
 
         self.check_door("door", &openings.door, walls.ground_height)?;
         self.check_door("upper_door", &openings.upper_door, walls.upper_height)?;
+        self.check_leaf()?;
         self.check_window("window", &openings.window, walls.ground_height)?;
         self.check_window("windows", &openings.windows, walls.ground_height)?;
         self.check_window("upper_window", &openings.upper_window, walls.upper_height)?;
@@ -65,6 +75,14 @@ impl Style {
             }
         }
         self.check_fit(name, door.width / 2.0, door.height, storey)
+    }
+
+    fn check_leaf(&self) -> Result<(), Problem> {
+        let Openings { leaf, door, upper_door, .. } = &self.openings;
+        let widest = door.width.min(upper_door.width) - 2.0 * LEAST_CASE;
+        let highest = door.height.min(upper_door.height) - LEAST_CASE;
+        crate::kit::check_length("openings.leaf.width", leaf.width, 0.7..=widest)?;
+        crate::kit::check_length("openings.leaf.height", leaf.height, 1.9..=highest)
     }
 
     fn check_window(&self, name: &str, window: &Window, storey: f32) -> Result<(), Problem> {
@@ -96,7 +114,7 @@ impl Style {
 
     /// `reach` counts from the middle of the wall.
     fn check_fit(&self, name: &str, reach: f32, top: f32, storey: f32) -> Result<(), Problem> {
-        let room = 1.5 - self.walls.thickness / 2.0;
+        let room = self.grid() / 2.0 - self.walls.thickness / 2.0;
         let ceiling = storey - self.walls.slab;
         let message = if ticks(reach) > ticks(room) {
             format!(

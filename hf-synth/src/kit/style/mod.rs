@@ -4,6 +4,7 @@ mod built_in;
 mod check;
 mod palette;
 mod part;
+mod texture;
 
 use std::collections::BTreeMap;
 
@@ -13,8 +14,12 @@ use serde::{Deserialize, Deserializer};
 use built_in::BUILT_IN;
 pub(crate) use palette::{Paint, Palette};
 pub(crate) use part::{Across, Around, Face, Form, Host, Part, Up};
+pub(crate) use texture::Texture;
+
+use super::id::Holes;
 
 const VERSION: u32 = 1;
+const DEFAULT_GRID: f32 = 3.0;
 
 /// The measurements, colours and trim of a building kit. Every key has a default.
 ///
@@ -26,6 +31,8 @@ pub struct Style {
     /// The version of the format.
     #[cfg_attr(feature = "schema", schemars(with = "Option<u32>", range(min = 1, max = 1)))]
     version: Option<Version>,
+    /// The side of a square of a plan, from 2.8 to 6 m in steps of 0.1. It is 3 by default.
+    grid: Option<f32>,
     /// The rows of the one texture, by name.
     #[serde(deserialize_with = "blank")]
     pub(crate) palette: BTreeMap<String, Row>,
@@ -54,6 +61,28 @@ impl Style {
     #[cfg(feature = "schema")]
     pub fn schema() -> String {
         format!("{:#}", schemars::schema_for!(Self).to_value())
+    }
+
+    /// The side of a square of a plan, in metres.
+    pub fn grid(&self) -> f32 {
+        self.grid.unwrap_or(DEFAULT_GRID)
+    }
+
+    /// The same style for squares of another size, which [`Kit::new`](crate::Kit::new) checks. Windows
+    /// keep their share of the way along a wall, and trim near a wall's end keeps its distance from that.
+    pub fn with_grid(mut self, metres: f32) -> Self {
+        let old = self.grid();
+        let Openings { window, windows, upper_window, .. } = &mut self.openings;
+        for middle in [window, windows, upper_window].into_iter().flat_map(|one| &mut one.at) {
+            *middle *= metres / old;
+        }
+        let is_from_middle =
+            |part: &&mut Part| part.around.is_none() && part.across == Across::Centre;
+        let ends = self.parts.iter_mut().filter(is_from_middle).flat_map(|part| &mut part.u);
+        for end in ends.filter(|end| end.abs() > old / 4.0) {
+            *end += end.signum() * (metres - old) / 2.0;
+        }
+        Self { grid: Some(metres), ..self }
     }
 
     /// The names that [`Self::built_in`] knows.
@@ -106,6 +135,9 @@ pub(crate) struct Row {
     /// How many courses of bricks, tiles or boards there are in 3 m. With 0 it is plain.
     #[serde(default, deserialize_with = "whole")]
     pub courses: u32,
+    /// What whole buildings show in this colour, close up. Without it they show the colour alone.
+    #[serde(default)]
+    pub texture: Option<Texture>,
 }
 
 /// Names of palette rows. A surface without one is light grey.
@@ -127,8 +159,12 @@ pub(crate) struct Surfaces {
     pub eaves: Option<String>,
     /// Chimneys. Without it there are none.
     pub chimney: Option<String>,
-    /// Doors and windows at the far level of detail.
+    /// Doors and windows at the far level of detail, and the ironwork of doors.
     pub shadow: Option<String>,
+    /// The leaves of doors. By default they are as the floors are.
+    pub door: Option<String>,
+    /// The frames of windows. By default they are as the eaves are.
+    pub frame: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -180,6 +216,22 @@ pub(crate) struct Openings {
     pub windows: Window,
     /// The upper wall with windows.
     pub upper_window: Window,
+    /// The door that a building has in each opening for one. Wall fills the rest.
+    pub leaf: Door,
+    /// With `false`, the openings for doors stay empty.
+    pub leaves: bool,
+    /// With `false`, windows have no frames and no glass.
+    pub glass: bool,
+}
+
+impl Openings {
+    pub fn window_in(&self, upper: bool, holes: Holes) -> &Window {
+        match holes {
+            _ if upper => &self.upper_window,
+            Holes::Windows => &self.windows,
+            _ => &self.window,
+        }
+    }
 }
 
 impl Default for Openings {
@@ -191,6 +243,9 @@ impl Default for Openings {
             window: window(1.1, 1.8, &[-0.75]),
             windows: window(1.1, 1.8, &[-0.75, 0.75]),
             upper_window: window(0.9, 1.4, &[-0.75]),
+            leaf: Door { width: 1.1, height: 2.15 },
+            leaves: true,
+            glass: true,
         }
     }
 }

@@ -3,7 +3,8 @@
 use glam::DVec3;
 use hf_grid::{Seed, nearest_name};
 
-use super::Style;
+use super::texture::glass;
+use super::{Style, Texture};
 use crate::{Material, Problem};
 
 const MAX_ROWS: usize = 31;
@@ -22,6 +23,10 @@ pub(crate) struct Paint {
 }
 
 impl Paint {
+    pub fn row_facing(self, normal: DVec3) -> u8 {
+        if normal.y > 0.1 { self.top } else { self.sides }
+    }
+
     pub fn under(self, top: Self) -> Self {
         Self { top: top.top, ..self }
     }
@@ -30,7 +35,15 @@ impl Paint {
 /// Row 0 is for surfaces that name none. The others are in the order of their names.
 #[derive(Clone, Debug)]
 pub(crate) struct Palette {
-    rows: Vec<(String, [u8; 3], u32)>,
+    rows: Vec<Swatch>,
+}
+
+#[derive(Clone, Debug)]
+struct Swatch {
+    name: String,
+    color: [u8; 3],
+    courses: u32,
+    texture: Option<Texture>,
 }
 
 impl Palette {
@@ -39,14 +52,20 @@ impl Palette {
             let message = format!("{} rows are past the limit of {MAX_ROWS}", style.palette.len());
             return Err(Problem::at("palette", message));
         }
-        let mut rows = vec![(String::new(), UNNAMED, 0)];
+        let mut rows =
+            vec![Swatch { name: String::new(), color: UNNAMED, courses: 0, texture: None }];
         for (name, row) in &style.palette {
             if row.courses > MAX_COURSES {
                 let message = format!("it must be from 0 to {MAX_COURSES}, got {}", row.courses);
                 return Err(Problem::at(format!("palette.{name}.courses"), message));
             }
             let color = parse_color(&row.color, || format!("palette.{name}.color"))?;
-            rows.push((name.clone(), color, row.courses));
+            rows.push(Swatch {
+                name: name.clone(),
+                color,
+                courses: row.courses,
+                texture: row.texture,
+            });
         }
         Ok(Self { rows })
     }
@@ -54,7 +73,7 @@ impl Palette {
     /// `place` is the key that names the row.
     pub fn paint(&self, name: Option<&str>, place: &str) -> Result<Paint, Problem> {
         let Some(name) = name else { return Ok(Paint { sides: 0, top: 0 }) };
-        let names = || self.rows[1..].iter().map(|row| row.0.as_str());
+        let names = || self.rows[1..].iter().map(|row| row.name.as_str());
         let row = names().position(|known| known == name).ok_or_else(|| {
             let hint = nearest_name(name, names()).map(|near| format!("; the nearest is `{near}`"));
             let message = format!("the palette has no row {name:?}{}", hint.unwrap_or_default());
@@ -66,15 +85,45 @@ impl Palette {
     pub fn recolor(&mut self, name: &str, color: &str) -> Result<(), Problem> {
         let place = format!("colors.{name}");
         let row = usize::from(self.paint(Some(name), &place)?.sides);
-        self.rows[row].1 = parse_color(color, || place)?;
+        self.rows[row].color = parse_color(color, || place)?;
         Ok(())
     }
 
     /// Courses are level, and on level faces they run along z.
     pub fn uv(&self, paint: Paint, metres: DVec3, normal: DVec3) -> [f32; 2] {
-        let row = if normal.y > 0.1 { paint.top } else { paint.sides };
+        let row = paint.row_facing(normal);
         let along = if normal.y.abs() > 0.999 { metres.x } else { metres.y };
         [(along / 3.0) as f32, (f32::from(row) + 0.5) / self.slots() as f32]
+    }
+
+    pub fn row_count(&self) -> u32 {
+        self.rows.len() as u32
+    }
+
+    /// Whether a row's texture is turned to run along each face.
+    pub fn has_grain(&self, row: u8) -> bool {
+        matches!(self.rows[usize::from(row)].texture, Some(Texture::Timber | Texture::Boards))
+    }
+
+    /// One for each row, then that of window frames, which have the colour of `frame`, and then glass.
+    pub fn materials(
+        &self,
+        frame: Paint,
+        textures: &mut dyn FnMut(&str) -> Option<Material>,
+    ) -> Vec<Material> {
+        let named = |name: &str, color @ [r, g, b]: [u8; 3]| {
+            Material::new(format!("{name}_{r:02x}{g:02x}{b:02x}"), color)
+        };
+        let of_row = |row: &Swatch| {
+            let plain = named(if row.name.is_empty() { "plain" } else { &row.name }, row.color);
+            match row.texture {
+                Some(texture) => texture.over(plain, textures),
+                None => plain,
+            }
+        };
+        let frame = named("frame", self.rows[usize::from(frame.sides)].color);
+        let frame = Material { double_sided: true, ..frame };
+        self.rows.iter().map(of_row).chain([frame, glass()]).collect()
     }
 
     fn slots(&self) -> usize {
@@ -83,7 +132,7 @@ impl Palette {
 
     pub fn material(&self, name: &str) -> Material {
         let mut pixels = Vec::new();
-        for (name, color, courses) in self.rows.iter().cycle().take(self.slots()) {
+        for Swatch { name, color, courses, .. } in self.rows.iter().cycle().take(self.slots()) {
             let seed = Seed::new(0).named(name);
             let pixel = |x| color.map(|level| (f32::from(level) * shade(seed, *courses, x)) as u8);
             let line: Vec<u8> = (0..WIDTH).flat_map(pixel).collect();

@@ -44,6 +44,11 @@ pub(crate) struct Part {
 }
 
 impl Part {
+    /// Whether it stands for the glass of a window.
+    pub fn is_pane(&self) -> bool {
+        self.row == "glass" && self.around == Some(Around::Windows)
+    }
+
     /// What a file gets that gives only these keys.
     pub(super) fn new(name: &str, row: &str, w: [f32; 2]) -> Self {
         Self {

@@ -18,6 +18,8 @@ use crate::studio::texture::OpenRecipe;
 pub struct Manner {
     /// It goes on with the latest step, as the moves of a drag do.
     pub joins: bool,
+    /// It is any move of a drag, the first too.
+    pub is_dragged: bool,
     /// For a value that was typed or slid, the place of its key, such as `layer_stack[0].opacity`.
     pub typed_at: Option<String>,
 }

@@ -190,7 +190,8 @@ impl OpenFile {
         let joins = gesture.is_some() && gesture == self.gesture;
         // A journal starts from before the first change, so that a restart can still undo that.
         let before = self.journal.is_none().then(|| self.content.to_json()).transpose()?;
-        let Some(change) = self.content.edit(edit, &Manner { joins, typed_at })? else {
+        let manner = Manner { joins, is_dragged: gesture.is_some(), typed_at };
+        let Some(change) = self.content.edit(edit, &manner)? else {
             return Ok(());
         };
         if let Some(before) = before {

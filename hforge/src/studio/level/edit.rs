@@ -1,5 +1,6 @@
 //! Turns what the page asks for into a [`Change`] to the level as the server has it.
 
+use hf_io::Folder;
 use hf_level::document::{FloorDef, FloorEdit, IncludeDef, ScatterDef, TerrainDef};
 use hf_level::{Action, Change, Document, Level};
 use serde::de::DeserializeOwned;
@@ -19,6 +20,8 @@ pub enum Edit {
     },
     /// Several edits, each to another item, of which all or none are made.
     All(Vec<Edit>),
+    /// Replaces the terrain's edit of this ID with the rivers or the road that it has found.
+    WriteFound(String),
 }
 
 /// Something that has keys, by its list and its ID.
@@ -26,6 +29,8 @@ pub enum Edit {
 #[serde(tag = "list", rename_all = "snake_case")]
 pub enum Item {
     Materials,
+    Navigation,
+    AutoConnectors,
     TerrainSettings,
     /// `kind` is the key that its own keys are under, such as `circle`.
     Terrain {
@@ -46,6 +51,10 @@ pub enum Item {
     Buildings {
         id: String,
     },
+    Solids {
+        id: String,
+        kind: String,
+    },
     Objects {
         id: String,
     },
@@ -59,12 +68,18 @@ pub enum Item {
 
 impl Edit {
     /// `None` if it would change nothing.
-    pub fn into_change(self, document: &Document) -> Result<Option<Change>, Failure> {
+    pub fn into_change(
+        self,
+        document: &Document,
+        files: &mut Folder,
+    ) -> Result<Option<Change>, Failure> {
         match self {
+            Self::WriteFound(id) => Ok(Some(document.write_found(&id, files)?)),
             Self::Change(change) => Ok(Some(*change)),
             Self::Set { item, keys } => item.set(keys, document),
             Self::All(edits) => {
-                let changes = edits.into_iter().map(|edit| edit.into_change(document).transpose());
+                let changes =
+                    edits.into_iter().map(|edit| edit.into_change(document, files).transpose());
                 let changes = changes.flatten().collect::<Result<Vec<_>, _>>()?;
                 Ok((!changes.is_empty()).then_some(Change::Batch(changes)))
             }
@@ -77,6 +92,10 @@ impl Item {
         let level = document.level();
         Ok(match self {
             Self::Materials => changed(Some(&level.materials), keys)?.map(Change::Materials),
+            Self::Navigation => changed(Some(&level.navigation), keys)?.map(Change::Navigation),
+            Self::AutoConnectors => {
+                changed(Some(&level.auto_connectors), keys)?.map(Change::AutoConnectors)
+            }
             Self::TerrainSettings => changed(terrain_settings(level).as_ref(), keys)?
                 .map(|def| Change::TerrainSettings(Some(def))),
             Self::Terrain { id, kind } => {
@@ -94,6 +113,10 @@ impl Item {
             Self::Buildings { id } => {
                 let found = level.buildings.iter().find(|def| def.id.as_ref() == Some(&id));
                 replaced(found, keys)?.map(Change::Buildings)
+            }
+            Self::Solids { id, kind } => {
+                let found = level.solids.iter().find(|def| def.id() == Some(&id));
+                replaced(found, under(&kind, keys))?.map(Change::Solids)
             }
             Self::Objects { id } => {
                 let found = level.objects.iter().find(|def| def.id.as_ref() == Some(&id));

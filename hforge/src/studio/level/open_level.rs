@@ -6,9 +6,11 @@ use hf_level::{Change, Document, Level, Problem};
 use serde_json::{Value, json};
 
 use super::edit::Edit;
-use super::stage::Stage;
+use super::overlays::Masker;
+use super::past;
+use super::stage::{Pace, Stage};
 use super::warnings::Checker;
-use crate::studio::files::{Content, Manner, rewritten};
+use crate::studio::files::{Content, Manner, Step, rewritten};
 use crate::studio::folder::FilePath;
 use crate::studio::reply::{Buffers, Failure, as_typed};
 
@@ -21,7 +23,12 @@ pub struct OpenLevel {
     stage: Stage,
     /// How evaluating the document went, once the stage has caught up with it.
     outcome: Option<Result<(), Problem>>,
+    /// A window that looks at an earlier state, and that state. Any change ends it.
+    rewound: Option<(String, Document)>,
+    /// Whether the stage has last worked on that, and not on the document.
+    shows_past: bool,
     pub(super) checker: Checker,
+    pub(super) masker: Masker,
 }
 
 impl OpenLevel {
@@ -32,7 +39,10 @@ impl OpenLevel {
             document: Document::with_limits(level, access.limits())?,
             stage: Stage::new(path.folder(), access),
             outcome: None,
+            rewound: None,
+            shows_past: false,
             checker: Checker::new(path.folder(), access),
+            masker: Masker::new(path.folder(), access),
         })
     }
 
@@ -44,7 +54,42 @@ impl OpenLevel {
 
     /// Why the level cannot be evaluated. The scene is then that of the last state which could.
     fn problem(&mut self) -> Option<Problem> {
-        self.outcome.get_or_insert_with(|| self.stage.follow(&self.document)).clone().err()
+        if self.outcome.is_none() {
+            self.follow_document();
+        }
+        self.outcome.clone().and_then(Result::err)
+    }
+
+    fn follow_document(&mut self) {
+        self.outcome = Some(self.stage.follow(&self.document, Pace::Sliced));
+        self.shows_past = false;
+    }
+
+    /// Works on the scene that a window is to see.
+    pub(super) fn settle(&mut self, view: &str) {
+        match self.rewound.as_ref().filter(|(owner, _)| owner == view) {
+            Some((_, past)) if self.stage.follow(past, Pace::Sliced).is_ok() => {
+                self.shows_past = true
+            }
+            Some(_) => {
+                self.rewound = None;
+                self.follow_document();
+            }
+            None => self.follow_document(),
+        }
+    }
+
+    /// Fails if that state needs something which comes later, and the window then sees the level as it is.
+    pub(super) fn rewind(&mut self, view: &str, path: Option<&[Step]>) -> Result<(), Failure> {
+        self.rewound = None;
+        if let Some(path) = path {
+            let level = past::before(self.document.level(), path)?;
+            let past = Document::with_limits(level, self.access.limits())?;
+            self.shows_past = true;
+            self.stage.follow(&past, Pace::Sliced)?;
+            self.rewound = Some((view.to_owned(), past));
+        }
+        Ok(())
     }
 
     pub(super) fn stage(&mut self) -> &mut Stage {
@@ -62,10 +107,11 @@ impl OpenLevel {
     fn forget_files(&mut self) {
         self.note_change();
         self.checker = Checker::new(self.path.folder(), &self.access);
+        self.masker = Masker::new(self.path.folder(), &self.access);
     }
 
     fn note_change(&mut self) {
-        self.outcome = None;
+        (self.outcome, self.rewound) = (None, None);
         self.checker.interrupt();
         self.document.keep_latest(MAX_UNDO_STEPS);
     }
@@ -74,12 +120,15 @@ impl OpenLevel {
 impl Content for OpenLevel {
     fn edit(&mut self, edit: Value, manner: &Manner) -> Result<Option<String>, Failure> {
         let edit: Edit = serde_json::from_value(edit)?;
-        let Some(change) = edit.into_change(&self.document)? else { return Ok(None) };
+        let Some(change) = edit.into_change(&self.document, &mut self.stage.files)? else {
+            return Ok(None);
+        };
         let (json, before) = (serde_json::to_string(&change)?, self.problem());
         self.checker.interrupt();
         let mut outcome = None;
+        let pace = if manner.is_dragged { Pace::Drag } else { Pace::Sliced };
         let check = |changed: &Document| {
-            let followed = outcome.insert(self.stage.follow(changed));
+            let followed = outcome.insert(self.stage.follow(changed, pace));
             manner.judge(before.as_ref(), followed.clone().err())
         };
         let made = match manner.joins {
@@ -88,7 +137,7 @@ impl Content for OpenLevel {
         };
         self.note_change();
         made?;
-        self.outcome = outcome;
+        (self.outcome, self.shows_past) = (outcome, false);
         Ok(Some(json))
     }
 
@@ -140,9 +189,15 @@ impl Content for OpenLevel {
     }
 
     fn patch(&mut self, view: &str, buffers: &mut Buffers) -> Result<Value, Failure> {
-        match self.problem() {
-            Some(_) => Ok(Value::Null),
-            None => self.stage.patch(view, buffers),
+        if self.problem().is_some() {
+            return Ok(Value::Null);
         }
+        // All windows share one scene, which may have been rewound for another.
+        if self.shows_past != self.rewound.as_ref().is_some_and(|(owner, _)| owner == view) {
+            self.settle(view);
+        }
+        let mut patch = self.stage.patch(view, buffers)?;
+        patch["isPast"] = self.shows_past.into();
+        Ok(patch)
     }
 }

@@ -4,7 +4,7 @@ use glam::Vec3;
 use hf_grid::{
     Cell, CellRect, GroundQueries, HeightSource, Heightfield, Layer, PaintGrid, SampleGrid,
 };
-use hf_level::{Node, Scene, Terrain};
+use hf_level::{Scene, Terrain};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -15,13 +15,12 @@ use crate::studio::reply::{Failure, Reply, plain};
 const FARTHEST: f32 = 1e8;
 /// A floor that is no more metres than this above another is level with it.
 const LEAST_RISE: f32 = 0.01;
-
 type Line = Vec<[f32; 2]>;
 
 #[derive(Clone, Copy, Deserialize)]
 pub struct Ray {
-    origin: [f32; 3],
-    direction: [f32; 3],
+    pub origin: [f32; 3],
+    pub direction: [f32; 3],
 }
 
 impl Ray {
@@ -233,31 +232,6 @@ pub fn probe(studio: &Studio, call: Viewed<Probe>) -> Reply {
             sheet.lay(&probe.cursor, hit.at)
         });
         plain(json!({"hits": hits, "cursor": cursor.unwrap_or_default()}))
-    })
-}
-
-/// Gives the `list` and the `id` of the building, the layer or the shape that a ray meets first.
-pub fn pick(studio: &Studio, call: Viewed<Ray>) -> Reply {
-    fn item_of(node: &Node) -> Option<(&str, &str)> {
-        let building = node.name.strip_prefix("building:").map(|id| ("buildings", id));
-        building.or_else(|| node.group.strip_prefix("floor:").map(|id| ("floors", id)))
-    }
-    call.answer(studio, |stage, _, ray| {
-        let (live, origin) = (&mut stage.live, Vec3::from(ray.origin));
-        let ground = live.scene().terrain.as_ref().and_then(|land| ray.on_ground(&land.heights));
-        let built = live
-            .cast_ray(ray.origin, ray.direction, |node| item_of(node).is_some())
-            .map(|(node, far)| (node, Vec3::from(ray.direction) * far))
-            .filter(|(_, way)| ground.is_none_or(|at| way.length() < origin.distance(at.into())));
-        plain(match (built, ground) {
-            (Some((node, way)), _) => {
-                json!({"item": item_of(node), "point": (origin + way).to_array()})
-            }
-            (None, Some(point @ [x, _, z])) => {
-                json!({"item": live.pick([x, z]).map(|id| ("terrain", id)), "point": point})
-            }
-            (None, None) => json!({}),
-        })
     })
 }
 

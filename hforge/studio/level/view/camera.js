@@ -4,8 +4,10 @@ import { distance, extent, middle, minus, plus } from "../plane.js";
 
 /** @typedef {number[]} Vector */
 
-/** The tangent of half the view's height. */
-const HALF_VIEW = 0.36;
+/** The tangent of half the view's height, and the same for a player. */
+const [HALF_VIEW, PLAYER_HALF_VIEW] = [0.36, 0.65];
+/** How far a player's target is, which sets the near plane, and the metres round it that have shadows. */
+const [PLAYER_DISTANCE, PLAYER_REACH] = [3, 45];
 
 /** @type {(a: Vector, b: Vector) => number} */
 const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
@@ -43,6 +45,7 @@ export class Camera {
   pitch = 0.75;
   distance = 40;
   size = [1, 1];
+  isFirstPerson = false;
   /** The greatest distance that it zooms out to. */
   #farthest = Infinity;
 
@@ -56,7 +59,18 @@ export class Camera {
 
   /** The pixels that a metre covers from a metre away. */
   get #focal() {
-    return this.size[1] / 2 / HALF_VIEW;
+    return this.size[1] / 2 / (this.isFirstPerson ? PLAYER_HALF_VIEW : HALF_VIEW);
+  }
+
+  /** The metres round the target that matter. */
+  get reach() {
+    return this.isFirstPerson ? PLAYER_REACH : 0.9 * this.distance;
+  }
+
+  /** @param {Vector} eye */
+  standAt(eye) {
+    this.distance = PLAYER_DISTANCE;
+    this.target = plus(eye, this.axes[2], -this.distance);
   }
 
   /** From the world into clip space, with no far plane. */

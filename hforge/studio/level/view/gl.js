@@ -1,7 +1,6 @@
 // The little that is needed over WebGL2 itself.
 
 /** @typedef {WebGL2RenderingContext} GL */
-/** @typedef {[number, number]} Span An offset and a length, in the bytes of a reply. */
 
 export class Program {
   /** @type {Map<string, (value: any) => void>} */
@@ -101,34 +100,31 @@ export function filterSmoothly(gl, target) {
   if (slant) gl.texParameterf(target, slant.TEXTURE_MAX_ANISOTROPY_EXT, 4);
 }
 
-/** The buffers of a mesh, uploaded as they came. */
+/** The buffers of one of a patch's surfaces, uploaded as they came. */
 export class Mesh {
   /**
    * @param {GL} gl
-   * @param {ArrayBuffer} bytes
-   * @param {any} spans
+   * @param {any} surface
    */
-  constructor(gl, bytes, spans) {
+  constructor(gl, surface) {
     this.gl = gl;
-    /** @type {{first: number, count: number, material: number, isCeiling: boolean}[]} */
-    this.ranges = spans.ranges ?? [];
-    this.count = spans.indices[1] / 4;
+    /** @type {number | null} */
+    this.material = surface.material ?? null;
+    this.isCeiling = Boolean(surface.isCeiling);
+    this.count = surface.indices.length;
     gl.bindVertexArray((this.vertices = gl.createVertexArray()));
-    this.buffers = [upload(gl, bytes, spans.indices, gl.ELEMENT_ARRAY_BUFFER)];
+    this.buffers = [upload(gl, surface.indices, gl.ELEMENT_ARRAY_BUFFER)];
     ["positions", "normals", "uvs", "colors"].forEach((name, location) => {
-      if (!spans[name]?.[1]) return;
-      this.buffers.push(upload(gl, bytes, spans[name]));
+      if (!surface[name]?.length) return;
+      this.buffers.push(upload(gl, surface[name]));
       gl.enableVertexAttribArray(location);
       const type = name === "colors" ? gl.UNSIGNED_BYTE : gl.FLOAT;
       gl.vertexAttribPointer(location, [3, 3, 2, 4][location], type, true, 0, 0);
     });
   }
 
-  /**
-   * @param {{matrices: WebGLBuffer, copies: number}} [placed]
-   * @param {{first: number, count: number}} range
-   */
-  draw(placed, { first, count } = { first: 0, count: this.count }) {
+  /** @param {{matrices: WebGLBuffer, copies: number}} [placed] */
+  draw(placed) {
     const { gl } = this;
     gl.bindVertexArray(this.vertices);
     for (let column = 0; placed && column < 4; column++) {
@@ -137,7 +133,7 @@ export class Mesh {
       gl.vertexAttribPointer(4 + column, 4, gl.FLOAT, false, 64, 16 * column);
       gl.vertexAttribDivisor(4 + column, 1);
     }
-    gl.drawElementsInstanced(gl.TRIANGLES, count, gl.UNSIGNED_INT, 4 * first, placed?.copies ?? 1);
+    gl.drawElementsInstanced(gl.TRIANGLES, this.count, gl.UNSIGNED_INT, 0, placed?.copies ?? 1);
   }
 
   free() {
@@ -148,21 +144,12 @@ export class Mesh {
 
 /**
  * @param {GL} gl
- * @param {ArrayBuffer} bytes
- * @param {Span} span
+ * @param {ArrayBufferView} values
  * @param {number} target
  */
-export function upload(gl, bytes, span, target = gl.ARRAY_BUFFER) {
+export function upload(gl, values, target = gl.ARRAY_BUFFER) {
   const buffer = gl.createBuffer();
   gl.bindBuffer(target, buffer);
-  gl.bufferData(target, new Uint8Array(bytes, ...span), gl.STATIC_DRAW);
+  gl.bufferData(target, values, gl.STATIC_DRAW);
   return buffer;
-}
-
-/**
- * @param {ArrayBuffer} bytes
- * @param {Span} span
- */
-export function floats(bytes, [offset, length]) {
-  return new Float32Array(bytes, offset, length / 4);
 }

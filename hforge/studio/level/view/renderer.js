@@ -2,6 +2,7 @@
 
 import { axesOf, viewMatrix } from "./camera.js";
 import { plainTexture } from "./gl.js";
+import { LensBuffers } from "./lens.js";
 import { makePrograms } from "./shaders.js";
 
 /** @typedef {ReturnType<typeof makePrograms>["color"]} Programs */
@@ -18,10 +19,17 @@ import { makePrograms } from "./shaders.js";
 
 const SUN = axesOf(-0.9, 0.72);
 const CEILING_OPACITY = 0.3;
+const EVERYWHERE = [-1e30, -1e30, 1e30, 1e30];
+const [BACKDROP, SKY] = [
+  [0.13, 0.15, 0.185],
+  [0.6, 0.74, 0.9],
+];
 
 export class Renderer {
   /** @type {Look} */
   look = { hidden: [], seesThroughCeilings: false, groundGrid: 0, hasContours: false };
+  /** @type {number | undefined} Nothing above it is drawn. */
+  cutHeight;
   /** @type {WebGLSync | null} */
   #lastFrame = null;
   #shadows = { side: 0, texture: /** @type {WebGLTexture | null} */ (null) };
@@ -38,9 +46,15 @@ export class Renderer {
     this.shadowTarget = gl.createFramebuffer();
     gl.enable(gl.DEPTH_TEST);
     gl.blendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA);
-    gl.clearColor(0.13, 0.15, 0.185, 1);
+    this.lens = new LensBuffers(gl, {});
     // For meshes with no colours of their own.
     gl.vertexAttrib4f(3, 1, 1, 1, 1);
+  }
+
+  /** @param {import("./lens.js").Lens} lens */
+  setLens(lens) {
+    this.lens.free();
+    this.lens = new LensBuffers(this.gl, lens);
   }
 
   get isBusy() {
@@ -70,14 +84,17 @@ export class Renderer {
   draw(camera) {
     const { gl, programs } = this;
     if (gl.isContextLost()) return;
-    const reach = 0.9 * camera.distance;
+    const [{ reach }, cut] = [camera, { cut_height: this.cutHeight ?? 1e30 }];
     const squeeze = new DOMMatrix().scale(1 / reach, 1 / reach, -1 / (4 * reach + 200));
     const toShadow = squeeze.multiply(viewMatrix(SUN, camera.target)).toFloat32Array();
     const shadows = this.#bindShadows();
     gl.clear(gl.DEPTH_BUFFER_BIT);
-    this.#drawSolids(programs.depth, { to_clip: toShadow });
+    this.#drawSolids(programs.depth, { to_clip: toShadow, ...cut });
 
     const uniforms = {
+      ...cut,
+      ...this.lens.uniforms,
+      heat: [0, 0, 0, 0],
       to_clip: camera.matrix.toFloat32Array(),
       to_shadow: toShadow,
       shadows: shadows.texture,
@@ -90,6 +107,8 @@ export class Renderer {
     };
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
+    const [red, green, blue] = camera.isFirstPerson ? SKY : BACKDROP;
+    gl.clearColor(red, green, blue, 1);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
     this.#drawSolids(programs.color, uniforms);
     gl.enable(gl.BLEND);
@@ -100,6 +119,8 @@ export class Renderer {
     gl.polygonOffset(0.125, 16);
     this.#drawMeshes(programs.color, uniforms, true);
     gl.disable(gl.POLYGON_OFFSET_FILL);
+    if (this.lens.plates) programs.plates().use(uniforms);
+    this.lens.plates?.draw();
     gl.depthMask(true);
     gl.disable(gl.BLEND);
     gl.deleteSync(this.#lastFrame);
@@ -113,10 +134,14 @@ export class Renderer {
   #drawSolids(programs, uniforms) {
     this.#drawMeshes(programs, uniforms, false);
     const { ground, items } = this.scene;
-    if (!ground?.textures.layers) return;
+    if (!ground?.textures.colors) return;
     const program = ground.ringMeshes.length ? programs.ring() : programs.chunk();
     program.use({ ...uniforms, ...ground.map, ...ground.textures });
-    for (const item of items.values()) if (item.group === "terrain") item.mesh.draw(item);
+    for (const item of items.values()) {
+      if (item.group !== "terrain") continue;
+      program.use({ heat: this.lens.heatOf(item) });
+      for (const mesh of item.meshes) mesh.draw(item);
+    }
     for (const { mesh, ...ring } of ground.rings) {
       const keys = Object.entries(ring).map(([key, value]) => [`ring.${key}`, value]);
       program.use({ ...Object.fromEntries(keys), is_coarse: Number(ring.stride > 1) });
@@ -131,13 +156,25 @@ export class Renderer {
    */
   #drawMeshes(programs, uniforms, wantsGlass) {
     for (const item of this.scene.items.values()) {
-      for (const range of this.look.hidden.includes(item.group) ? [] : item.mesh.ranges) {
-        const { color, scale, cutoff, texture, isGlass } = this.scene.materials[range.material];
-        const isFaded = range.isCeiling && this.look.seesThroughCeilings;
+      // A world's sea comes whole, and is drawn only over the ground that is in view.
+      const within = (item.group === "water" && this.scene.ground?.shown.flat()) || EVERYWHERE;
+      for (const mesh of this.look.hidden.includes(item.group) ? [] : item.meshes) {
+        if (mesh.material === null) continue;
+        const { color, scale, cutoff, texture, isGlass } = this.scene.materials[mesh.material];
+        const isFaded = mesh.isCeiling && this.look.seesThroughCeilings;
         if ((isGlass || isFaded) !== wantsGlass) continue;
         const opacity = isFaded ? CEILING_OPACITY : 1;
-        programs.mesh().use({ ...uniforms, color, scale, cutoff, opacity, image: texture });
-        item.mesh.draw(item, range);
+        programs.mesh().use({
+          ...uniforms,
+          color,
+          scale,
+          cutoff,
+          opacity,
+          image: texture,
+          within,
+          heat: this.lens.heatOf(item),
+        });
+        mesh.draw(item);
         uniforms = {};
       }
     }

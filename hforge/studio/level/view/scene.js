@@ -1,18 +1,19 @@
 // The level as the GPU holds it, kept up to date by patches.
 
 import { extent, flat, plus } from "../plane.js";
-import { filterSmoothly, floats, Mesh, upload } from "./gl.js";
+import { filterSmoothly, Mesh, upload } from "./gl.js";
 import { Ground } from "./ground.js";
 
 /**
  * @typedef {object} Item
  * @property {string} group
- * @property {Mesh} mesh
- * @property {boolean} isShared Whether the mesh is a model's.
+ * @property {Mesh[]} meshes
+ * @property {boolean} isShared Whether those are a model's.
  * @property {WebGLBuffer} matrices
  * @property {number} copies
+ * @property {number} triangles Of all its copies.
  * @property {number[]} origin Of its first copy.
- * @property {number[][]} corners Round its own mesh, in the world.
+ * @property {number[][]} corners Round its own meshes, in the world.
  */
 
 /**
@@ -21,9 +22,7 @@ import { Ground } from "./ground.js";
  * @property {number} scale
  * @property {number} cutoff
  * @property {boolean} isGlass
- * @property {boolean} isPixelArt
  * @property {WebGLTexture} texture
- * @property {ImageBitmap} [picture]
  */
 
 /** @type {ImageBitmapOptions} */
@@ -34,43 +33,44 @@ export class Scene {
   items = new Map();
   /** @type {Material[]} */
   materials = [];
-  /** @type {Mesh[]} */
+  /** @type {Mesh[][]} */
   #models = [];
   /** @type {Ground | undefined} */
   ground;
+  /** @type {unknown} The terrain's materials, which outlast a change of its layout. */
+  #layers;
 
   /** @param {import("./gl.js").GL} gl */
   constructor(gl) {
     this.gl = gl;
   }
 
-  /**
-   * @param {any} patch
-   * @param {ArrayBuffer} bytes
-   */
-  async patch(patch, bytes) {
-    const { gl } = this;
+  /** @param {any} patch */
+  async patch(patch) {
     /** @type {Material[]} They are waited for first, so that no frame shows half a patch. */
     const materials = await Promise.all(
-      patch.materials.map((/** @type {unknown} */ keys) => this.#material(keys, bytes)),
+      patch.materials.map((/** @type {unknown} */ keys) => this.#material(keys)),
     );
     if (patch.isFirst) this.#clear();
     this.materials.push(...materials);
-    for (const spans of patch.models) this.#models.push(new Mesh(gl, bytes, spans));
-    for (const item of patch.items) this.#replace(item, bytes);
+    for (const model of patch.models) this.#models.push(this.#meshes(model.surfaces));
+    for (const key of patch.removed) this.#remove(key);
+    for (const item of patch.items) this.#replace(item);
     if (!patch.ground || patch.ground.layout) {
       this.ground?.free();
       this.ground = undefined;
     }
+    this.#layers = patch.layers ?? this.#layers;
     if (!patch.ground) return;
-    const ground = (this.ground ??= new Ground(gl, patch.ground.layout, bytes));
-    ground.patch(patch.ground, bytes);
-    ground.dress(patch.groundMaterials.map((/** @type {number} */ index) => this.materials[index]));
+    const ground = (this.ground ??= new Ground(this.gl, patch.ground.layout, patch.ringMeshes));
+    if (patch.layers || patch.ground.layout) ground.dress(this.#layers);
+    ground.extent = patch.extent;
+    ground.patch(patch.ground);
   }
 
   #clear() {
-    for (const key of this.items.keys()) this.#replace({ key }, new ArrayBuffer(0));
-    for (const mesh of this.#models.splice(0)) mesh.free();
+    for (const key of this.items.keys()) this.#remove(key);
+    for (const mesh of this.#models.splice(0).flat()) mesh.free();
     for (const { texture } of this.materials.splice(0)) this.gl.deleteTexture(texture);
   }
 
@@ -82,6 +82,22 @@ export class Scene {
     const own = [...this.items.values()].filter((item) => item.group === group);
     const corners = own.flatMap((item) => item.corners.map(flat));
     return corners.length ? extent(corners) : undefined;
+  }
+
+  /** By the first word of each group, such as `scatter` or `floor`. */
+  triangleCounts() {
+    /** @type {Map<string, number>} */
+    const counts = new Map();
+    const { rings = [], ringMeshes = [] } = this.ground ?? {};
+    const ofRings = rings.map(({ mesh }) => ({
+      group: "terrain",
+      triangles: ringMeshes[mesh].count / 3,
+    }));
+    for (const { group, triangles } of [...this.items.values(), ...ofRings]) {
+      const [name] = group.split(":");
+      counts.set(name, (counts.get(name) ?? 0) + triangles);
+    }
+    return counts;
   }
 
   /** Points round all that there is. */
@@ -96,37 +112,48 @@ export class Scene {
         ];
   }
 
-  /**
-   * @param {any} item
-   * @param {ArrayBuffer} bytes
-   */
-  #replace({ key, group, mesh, model, matrices }, bytes) {
-    const { gl } = this;
+  /** @param {unknown[]} surfaces */
+  #meshes(surfaces) {
+    return surfaces.map((surface) => new Mesh(this.gl, surface));
+  }
+
+  /** @param {string} key */
+  #remove(key) {
     const old = this.items.get(key);
-    if (old) gl.deleteBuffer(old.matrices);
-    if (old && !old.isShared) old.mesh.free();
-    if (!matrices) return this.items.delete(key);
-    const matrix = floats(bytes, matrices);
-    const isBuilt = mesh && group !== "terrain";
+    if (!old) return;
+    this.gl.deleteBuffer(old.matrices);
+    if (!old.isShared) for (const mesh of old.meshes) mesh.free();
+    this.items.delete(key);
+  }
+
+  /** @param {any} item */
+  #replace({ key, group, surfaces, model, matrices }) {
+    this.#remove(key);
+    /** @type {{positions: Float32Array}[]} */
+    const built = group === "terrain" || group === "water" ? [] : surfaces;
+    const [meshes, copies] = [
+      model === null ? this.#meshes(surfaces) : this.#models[model],
+      matrices.length / 16,
+    ];
     this.items.set(key, {
       group,
-      mesh: mesh ? new Mesh(gl, bytes, mesh) : this.#models[model],
-      isShared: !mesh,
-      matrices: upload(gl, bytes, matrices),
-      copies: matrix.length / 16,
-      origin: [...matrix.slice(12, 15)],
-      corners: isBuilt ? cornersOf(floats(bytes, mesh.positions), matrix) : [],
+      meshes,
+      triangles: (copies * meshes.reduce((sum, { count }) => sum + count, 0)) / 3,
+      isShared: model !== null,
+      matrices: upload(this.gl, matrices),
+      copies,
+      origin: [...matrices.slice(12, 15)],
+      corners: built.flatMap(({ positions }) => cornersOf(positions, matrices)),
     });
   }
 
   /**
    * @param {any} keys
-   * @param {ArrayBuffer} bytes
    * @returns {Promise<Material>}
    */
-  async #material(keys, bytes) {
+  async #material(keys) {
     const { gl } = this;
-    const file = keys.image && new Blob([new Uint8Array(bytes, keys.image[0], keys.image[1])]);
+    const file = keys.texture && new Blob([keys.texture]);
     // A model's picture that the browser cannot read leaves it plain.
     const picture = await (file && createImageBitmap(file, AS_STORED).catch(() => undefined));
     const white = new ImageData(Uint8ClampedArray.of(255, 255, 255, 255), 1);
@@ -135,7 +162,8 @@ export class Scene {
     gl.texImage2D(gl.TEXTURE_2D, 0, gl.SRGB8_ALPHA8, gl.RGBA, gl.UNSIGNED_BYTE, picture ?? white);
     filterSmoothly(gl, gl.TEXTURE_2D);
     if (keys.isPixelArt) gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
-    return { ...keys, texture, picture };
+    const { color, textureScale: scale, cutoff, alpha } = keys;
+    return { color, scale, cutoff, isGlass: alpha === "blend", texture };
   }
 }
 

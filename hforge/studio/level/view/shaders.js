@@ -41,8 +41,9 @@ const LIGHT = `
 precision highp float;
 uniform highp sampler2DShadow shadows;
 uniform mat4 to_shadow;
-uniform float shadow_texel;
+uniform float shadow_texel, cut_height;
 uniform vec3 sun;
+uniform vec4 heat;
 in vec3 world, normal;
 out vec4 pixel;
 
@@ -52,12 +53,12 @@ vec3 lit(vec3 color, vec3 normal) {
   float open = max(faded, texture(shadows, 0.5 * at + 0.5));
   vec3 sky = mix(vec3(0.24, 0.22, 0.2), vec3(0.34, 0.39, 0.48), 0.5 + 0.5 * normal.y);
   vec3 light = sky + vec3(0.98, 0.9, 0.76) * max(dot(normal, sun), 0.0) * open;
-  return pow(color * light, vec3(1.0 / 2.2));
+  return pow(mix(color, heat.rgb, heat.a) * light, vec3(1.0 / 2.2));
 }`;
 
 const MESH_FRAGMENT = `
 uniform sampler2D image;
-uniform vec4 color;
+uniform vec4 color, within;
 uniform float scale, cutoff, opacity;
 in vec2 uv;
 in vec4 tint;
@@ -65,7 +66,42 @@ in vec4 tint;
 void main() {
   vec4 own = color * tint * texture(image, uv * scale);
   pixel = vec4(lit(own.rgb, normalize(gl_FrontFacing ? normal : -normal)), own.a * opacity);
-  if (own.a < cutoff) discard;
+  bool is_outside = clamp(world.xz, within.xy, within.zw) != world.xz;
+  if (own.a < cutoff || world.y > cut_height || is_outside) discard;
+}`;
+
+const MESH_DEPTH = `
+precision highp float;
+uniform float cut_height;
+in vec3 world;
+
+void main() {
+  if (world.y > cut_height) discard;
+}`;
+
+const PLATE_VERTEX = `
+uniform mat4 to_clip;
+layout(location = 0) in vec3 position;
+layout(location = 3) in vec4 own_tint;
+out vec4 tint;
+out float height;
+
+void main() {
+  tint = own_tint;
+  height = position.y;
+  gl_Position = to_clip * vec4(position, 1.0);
+}`;
+
+const PLATE_FRAGMENT = `
+precision highp float;
+uniform float cut_height;
+in vec4 tint;
+in float height;
+out vec4 pixel;
+
+void main() {
+  pixel = tint;
+  if (height > cut_height) discard;
 }`;
 
 const ON_GROUND = `
@@ -82,9 +118,23 @@ bool is_missing(vec2 at) {
 }`;
 
 const GROUND_FRAGMENT = `
-uniform mediump sampler2DArray layers;
+uniform mediump sampler2DArray colors, surfaces;
 uniform highp sampler2D looks, ids, weights, heights;
 uniform float grid_size, grid_opacity, contour_step, contour_opacity, is_coarse;
+uniform sampler2D mask;
+uniform vec2 mask_corner;
+uniform vec3 mask_color, slope_colors[4];
+uniform float has_mask, has_slopes;
+
+vec3 through_lens(vec3 color, vec3 up) {
+  vec3 grey = vec3(0.35 + 0.5 * dot(color, vec3(0.3, 0.6, 0.1)));
+  if (has_slopes > 0.5) {
+    return 1.3 * grey * slope_colors[min(3, int(degrees(acos(min(up.y, 1.0))) / 15.0))];
+  }
+  vec2 texel = (world.xz - mask_corner) / map.spacing + 0.5;
+  float weight = textureLod(mask, texel / vec2(textureSize(mask, 0)), 0.0).r;
+  return mix(color, mix(0.8 * grey, mask_color, 0.85 * weight), has_mask);
+}
 
 void main() {
   vec2 at = samples_at(world);
@@ -94,19 +144,21 @@ void main() {
     vec3 relief = hf_relief(heights, map, ivec2(at + 0.5), max(1, int(length(fwidth(at)) / 2.0)));
     up = vec3(-relief.x, 1.0, -relief.z);
   }
-  vec3 color = hf_material_array(layers, looks, ids, weights, map, at, world.xz).rgb;
-  color = hf_grid(lit(color, normalize(up)), world.xz / grid_size, vec4(1, 1, 1, grid_opacity), 1.0);
+  HfSurface ground = hf_terrain(colors, surfaces, looks, ids, weights, map, at, world, normalize(up));
+  vec3 color = through_lens(lit(ground.color * ground.occlusion, ground.normal), normalize(up));
+  color = hf_grid(color, world.xz / grid_size, vec4(1, 1, 1, grid_opacity), 1.0);
   // Contours avoid round heights, where level ground tends to lie.
   vec2 contours = vec2(world.y / contour_step + 0.37, 0.5);
   pixel = vec4(hf_grid(color, contours, vec4(0, 0, 0, contour_opacity), 1.0), 1.0);
-  if (is_missing(at)) discard;
+  if (is_missing(at) || world.y > cut_height) discard;
 }`;
 
 const GROUND_DEPTH = `
+uniform float cut_height;
 in vec3 world;
 
 void main() {
-  if (is_missing(samples_at(world))) discard;
+  if (is_missing(samples_at(world)) || world.y > cut_height) discard;
 }`;
 
 const GRID_VERTEX = `
@@ -136,7 +188,7 @@ void main() {
  * @param {import("./gl.js").GL} gl
  * @param {Record<string, string>} shipped
  */
-export function makePrograms(gl, { map, clipmap, materialArray, grid }) {
+export function makePrograms(gl, { map, clipmap, terrain, grid }) {
   /** Each is compiled when it is first used. */
   const program = (/** @type {string} */ vertex, /** @type {string} */ fragment) => {
     /** @type {Program | undefined} */
@@ -144,8 +196,8 @@ export function makePrograms(gl, { map, clipmap, materialArray, grid }) {
     return () => (made ??= new Program(gl, [vertex, fragment]));
   };
   const ring = map + clipmap + RING_VERTEX;
-  const ground = map + clipmap + materialArray + grid + LIGHT + ON_GROUND + GROUND_FRAGMENT;
-  const depth = program(MESH_VERTEX, "void main() {}");
+  const ground = map + clipmap + terrain + grid + LIGHT + ON_GROUND + GROUND_FRAGMENT;
+  const depth = program(MESH_VERTEX, MESH_DEPTH);
   return {
     color: {
       mesh: program(MESH_VERTEX, LIGHT + MESH_FRAGMENT),
@@ -153,6 +205,7 @@ export function makePrograms(gl, { map, clipmap, materialArray, grid }) {
       ring: program(ring, ground),
     },
     depth: { mesh: depth, chunk: depth, ring: program(ring, map + ON_GROUND + GROUND_DEPTH) },
+    plates: program(PLATE_VERTEX, PLATE_FRAGMENT),
     grid: program(GRID_VERTEX, grid + GRID_FRAGMENT),
   };
 }

@@ -1,0 +1,63 @@
+//! A parallel projection that frames a stage.
+
+use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
+
+use super::stage::{Object, Stage};
+
+pub struct Camera {
+    /// Into pixels right, pixels down, and the same units towards the eye.
+    view: Mat3,
+    offset: Vec3,
+    pub size: [usize; 2],
+    pub pixels_per_metre: f32,
+    /// The stage's objects, from the nearest to the farthest.
+    pub sights: Vec<Sight>,
+}
+
+/// Where an object is in the picture.
+pub struct Sight {
+    pub object: u32,
+    pub low: Vec3,
+    pub high: Vec3,
+}
+
+impl Camera {
+    /// Looks from the direction `eye`, with the stage filling the share `fill` of the picture.
+    pub fn framing(stage: &Stage, eye: Vec3, size: [usize; 2], fill: f32) -> Self {
+        let eye = eye.normalize();
+        let right = Vec3::Y.cross(eye).try_normalize().unwrap_or(Vec3::X);
+        let turn = Mat3::from_cols(right, right.cross(eye), eye).transpose();
+        let join = |[low, high]: [Vec3; 2], [a, b]: [Vec3; 2]| [low.min(a), high.max(b)];
+        let extent = |object: &Object| {
+            let (axes, origin) = (turn * object.axes, turn * object.origin);
+            let points = object.outermost().iter().map(|&point| axes * Vec3::from(point) + origin);
+            points.map(|point| [point; 2]).fold([Vec3::MAX, Vec3::MIN], join)
+        };
+        let extents = crate::threads::map(stage.objects.iter().collect(), extent);
+        let whole = extents.iter().copied().reduce(join).unwrap_or([Vec3::ZERO, Vec3::ONE]);
+        let [low, high] = whole.map(|corner| corner.xy());
+        let picture = Vec2::new(size[0] as f32, size[1] as f32);
+        let scale = (picture / (high - low).max(Vec2::splat(1e-3))).min_element() * fill;
+        let offset = ((picture - (low + high) * scale) / 2.0).extend(0.0);
+
+        let sight = |(object, [low, high]): (u32, [Vec3; 2])| Sight {
+            object,
+            low: low * scale + offset,
+            high: high * scale + offset,
+        };
+        let mut sights: Vec<_> = (0..).zip(extents).map(sight).collect();
+        sights.sort_by(|a, b| b.high.z.total_cmp(&a.high.z));
+        Self { view: turn * scale, offset, size, pixels_per_metre: scale, sights }
+    }
+
+    pub fn project(&self, point: Vec3) -> Vec3 {
+        self.view * point + self.offset
+    }
+
+    /// Fills `points` with an object's vertices in the picture.
+    pub fn project_all(&self, object: &Object, points: &mut Vec<Vec3>) {
+        let (axes, origin) = (self.view * object.axes, self.project(object.origin));
+        points.clear();
+        points.extend(object.mesh.positions.iter().map(|&point| axes * Vec3::from(point) + origin));
+    }
+}
