@@ -188,6 +188,16 @@ export function buildingTests(scenario) {
     },
   );
 
+  scenario("a dropped heightmap in metres is fitted to the terrain", level(), async (studio) => {
+    await openFromAbove(studio, LEVEL);
+    const header = "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 30\n";
+    await drop(studio, { "alp.asc": `${header}1500 2400\n1500 2400\n` }, [400, 300]);
+    await studio.page.locator(".inspector h2", { hasText: "Heightmap" }).waitFor();
+    await studio.save();
+    const { min, max } = JSON.parse(studio.hforge("info", LEVEL, "--json"));
+    assertNear([min, max], [0, 11], 0.5);
+  });
+
   scenario("dropped files join the level, and have pictures", level(), async (studio) => {
     studio.hforge("kit", "greybox", "-o", ".kit");
     const piece = fs

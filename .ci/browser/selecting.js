@@ -51,6 +51,7 @@ export function selectingTests(scenario) {
       {
         id: "oaks",
         model: "oak",
+        collider: "box",
         density: 0.01,
         min_distance: 8,
         area: { bounds: [-28, 0, 0, 28] },
@@ -76,7 +77,7 @@ export function selectingTests(scenario) {
     assert.deepEqual(await instances(studio), trees.slice(2));
     const made = (await studio.document(LEVEL)).objects[1];
     assertNear(made.at, trees[1], 0.01);
-    assert.equal(made.model, "oak");
+    assert.deepEqual([made.model, made.collider], ["oak", "box"]);
   });
 
   const hamlet = level({

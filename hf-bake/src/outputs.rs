@@ -68,8 +68,8 @@ pub fn encode(
     }
     let draw = || {
         form.wants(Kind::Preview).then(|| {
-            let (mut stage, width) =
-                (Stage::new(scene, nodes), form.preview_width.unwrap_or(preview_width));
+            let width = form.preview_width.unwrap_or(preview_width);
+            let mut stage = Stage::new(scene, nodes, width);
             scene
                 .navigation
                 .first()

@@ -27,3 +27,17 @@ pub fn join<A, B>(first: impl FnOnce() -> A, second: impl FnOnce() -> B) -> (A, 
 pub fn count() -> usize {
     1
 }
+
+/// Each thread makes one `scratch`, and reuses it for all the items that it takes.
+pub fn for_each_with<T, S>(
+    items: impl Iterator<Item = T> + Send,
+    scratch: impl Fn() -> S + Send + Sync,
+    work: impl Fn(&mut S, T) + Send + Sync,
+) {
+    let items = std::sync::Mutex::new(items);
+    let next = || items.lock().ok()?.next();
+    map(vec![(); count()], |()| {
+        let mut own = None;
+        std::iter::from_fn(next).for_each(|item| work(own.get_or_insert_with(&scratch), item));
+    });
+}

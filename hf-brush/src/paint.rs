@@ -128,7 +128,7 @@ impl Paint {
 
     fn filter(&mut self, area: Area, ground: &(impl HeightSource + ?Sized), block: CellRect) {
         if area.is_filtered() {
-            self.snapshot.take(ground, block);
+            self.snapshot.take_padded(ground, block);
             area.filter_samples(&self.snapshot, ground.grid(), block, &mut *self.weights);
         }
     }

@@ -1,5 +1,7 @@
 use hf_grid::{CellRect, HeightSource};
 
+use crate::block::LANES;
+
 /// A copy of some heights and the ring round them, for tools that read a sample's neighbours.
 ///
 /// Past the ground's edge the ring carries the slope on, so that a tilted plane stays a plane.
@@ -18,11 +20,15 @@ impl Default for Snapshot {
 impl Snapshot {
     /// `samples` must lie inside the ground's bounds.
     pub fn take(&mut self, ground: &(impl HeightSource + ?Sized), samples: CellRect) {
-        self.take_padded(ground, samples, 0);
+        self.take_with(ground, samples, 0);
     }
 
-    /// Keeps `columns` more at both sides, for vectors to run over into.
-    pub fn take_padded(
+    /// Keeps more columns at both sides, for vectors to run over into.
+    pub fn take_padded(&mut self, ground: &(impl HeightSource + ?Sized), samples: CellRect) {
+        self.take_with(ground, samples, LANES as u32);
+    }
+
+    fn take_with(
         &mut self,
         ground: &(impl HeightSource + ?Sized),
         samples: CellRect,

@@ -1,4 +1,4 @@
-use fearless_simd::{Level, dispatch, f32x8, prelude::*};
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 
 use crate::seed::{hash_cell, unit_pair};
 use crate::{CellRect, GridError, InvalidValue, Seed};
@@ -9,7 +9,7 @@ const ROUNDS: u64 = 5;
 const HALO: u32 = 4 * ROUNDS as u32 - 2;
 /// The greatest side, in cells, of the windows that are worked in turn.
 const WINDOW: usize = 256;
-const LANES: usize = 8;
+const LANES: usize = 16;
 /// The place of the point in a cell that has none, and the rank of a dart that is out.
 const NONE: f32 = -1e3;
 
@@ -120,7 +120,7 @@ impl PoissonDisc {
             }
             for at in all_but(margin).take_while(|_| round > 0) {
                 let dart = [load(simd, dart_x, at), load(simd, dart_z, at)];
-                let mut nearest = f32x8::splat(simd, 2.0);
+                let mut nearest = f32x16::splat(simd, 2.0);
                 neighbours(
                     dart,
                     [placed_x, placed_z, placed_x],
@@ -132,7 +132,7 @@ impl PoissonDisc {
                     },
                 );
                 let rank =
-                    nearest.simd_lt(2.0).select(f32x8::splat(simd, NONE), load(simd, ranks, at));
+                    nearest.simd_lt(2.0).select(f32x16::splat(simd, NONE), load(simd, ranks, at));
                 rank.store_slice(&mut ranks[at..at + LANES]);
             }
             for at in all_but(margin + 2) {
@@ -197,11 +197,11 @@ fn rank_of(bits: u32) -> f32 {
 /// two planes hold there, and the value of the third.
 #[inline(always)]
 fn neighbours<S: Simd>(
-    [x, z]: [f32x8<S>; 2],
+    [x, z]: [f32x16<S>; 2],
     [xs, zs, values]: [&[f32]; 3],
     at: usize,
     width: usize,
-    mut visit: impl FnMut(bool, f32x8<S>, f32x8<S>),
+    mut visit: impl FnMut(bool, f32x16<S>, f32x16<S>),
 ) {
     // Written out, so that every offset is a constant.
     macro_rules! row {
@@ -224,8 +224,8 @@ fn neighbours<S: Simd>(
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, plane: &[f32], at: usize) -> f32x8<S> {
-    f32x8::from_slice(simd, &plane[at..at + LANES])
+fn load<S: Simd>(simd: S, plane: &[f32], at: usize) -> f32x16<S> {
+    f32x16::from_slice(simd, &plane[at..at + LANES])
 }
 
 #[cfg(test)]

@@ -199,7 +199,12 @@ pub fn decode_rgba(bytes: &[u8], max_pixels: u64) -> Result<(usize, Vec<[u8; 4]>
     let limits = Limits::default().raised(Limit::Pixels, max_pixels.min(Limit::Pixels.ceiling()));
     let image = Pixels::decode(bytes, limits.map_err(Error::new)?)?;
     let byte = |channel: f32| (channel * 255.0 / image.full_scale + 0.5) as u8;
-    Ok((image.width, image.rgba().map(|pixel| pixel.map(byte)).collect()))
+    let pixels = match (image.full_scale, image.channels) {
+        (255.0, 4) => image.bytes.as_chunks().0.to_vec(),
+        (255.0, 3) => image.bytes.as_chunks().0.iter().map(|&[r, g, b]| [r, g, b, 255]).collect(),
+        _ => image.rgba().map(|pixel| pixel.map(byte)).collect(),
+    };
+    Ok((image.width, pixels))
 }
 
 /// Writes rows of `width` 16-bit grey pixels. Fails unless they are whole rows.

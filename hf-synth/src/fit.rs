@@ -9,6 +9,14 @@ use crate::{Alpha, Collider, Model};
 const PASSAGE: f32 = 1.8;
 /// A model of see-through cards that is lower than this is a plant.
 const PLANT: f32 = 0.8;
+/// The words in the name of a model that one walks through.
+const PLANTS: [&str; 7] = ["grass", "reed", "flower", "fern", "bush", "shrub", "weed"];
+/// The words that make such a name one of something solid, as in `flower_cart`.
+const PLANTED_THINGS: [&str; 24] = [
+    "barrel", "basket", "block", "box", "bridge", "cart", "cliff", "crate", "fence", "house",
+    "hut", "planter", "platform", "pot", "rock", "roof", "shop", "stall", "stand", "stone",
+    "table", "tile", "vase", "wall",
+];
 
 /// How a [`Model`] collides.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -80,8 +88,7 @@ impl Model {
             (self.bounds(), self.name.rsplit(['/', '\\']).next().unwrap_or(""));
         let (size, is) = (max - min, |words: &[&str]| has_word(file, words));
         let is_cards = self.materials.iter().all(|material| material.alpha != Alpha::Opaque);
-        let is_plant = is(&["grass", "reed", "flower", "fern", "bush", "shrub", "weed"])
-            && !is(&["pot", "wall", "rock", "stone", "platform", "block", "tile"]);
+        let is_plant = is(&PLANTS) && !is(&PLANTED_THINGS);
         if is_plant || is(&["marker"]) || is_cards && max.y < PLANT {
             return None;
         } else if let Some(trunk) = self.trunk() {

@@ -60,11 +60,19 @@ fn wrap(points: &[[f32; 3]]) -> Option<Collider> {
         return None;
     }
     let mut faces = vec![[a, b, c], [a, c, b]];
+    let mut outside = Vec::from_iter(0..lattice.len());
     for _ in 3..MOST_CORNERS {
         let planes: Vec<_> =
             faces.iter().map(|&face| (normal(face).normalize(), lattice[face[0]])).collect();
-        let (apex, height) = furthest(&|point| {
-            planes.iter().map(|(normal, on)| normal.dot(point - on)).fold(0.0, f64::max)
+        let (mut apex, mut height) = (0, 0.0);
+        // The hull only grows, so a point that is in it need not be measured again.
+        outside.retain(|&point| {
+            let heights = planes.iter().map(|(normal, on)| normal.dot(lattice[point] - on));
+            let own = heights.fold(0.0, |most, own| if own > most { own } else { most });
+            if own > height {
+                (apex, height) = (point, own);
+            }
+            own > 1e-6
         });
         if height < 2.0 {
             break;

@@ -1,5 +1,5 @@
 use hf_benches::{Outcome, hills_ground, race, time, time_on_copy};
-use hf_brush::{Area, Brush, Curve, Sculpt, Stamp, Thermal};
+use hf_brush::{Area, Brush, Curve, Filter, Sculpt, Stamp, Thermal};
 use hf_grid::{CellRect, HeightSource, Heightfield};
 use jackdaw_terrain::{Heightmap, SculptTool, apply_brush};
 use symbios_ground::{HeightMap, ThermalErosion};
@@ -38,6 +38,43 @@ pub fn raise() -> Outcome {
         || time(|| stamp(&mut tool, &mut ground, &brush)),
         "jackdaw_terrain",
         || time(|| theirs(&mut map)),
+    )
+}
+
+/// Much of this ground is in the filter's fade, where a sample needs an arctangent.
+pub fn raise_filtered() -> Outcome {
+    let (ground, brush, stamps) =
+        (hills_ground(4096, 50.0), soft_brush(), [Stamp::new(CENTRE).unwrap()]);
+    let gentle =
+        Filter::default().with_slope(0.0..=20f32.to_radians(), 10f32.to_radians()).unwrap();
+    let (plain, mut tool) = (Area::stroke(&brush, &stamps), Sculpt::raise(0.5).unwrap());
+    let (area, samples) =
+        (plain.with_filter(gentle), CellRect::from(CENTRE.map(|c| c as i32)).grown(130));
+
+    let (mut filtered, mut weights) = (ground.clone(), vec![0.0; samples.area() as usize]);
+    area.weights(&ground, samples, &mut weights).unwrap();
+    let moved = tool.apply(&mut filtered, area).unwrap().fill;
+    assert!(
+        samples
+            .cells()
+            .zip(weights)
+            .all(|(at, weight)| filtered.height(at) == ground.height(at) + weight * 0.5)
+    );
+    let (mut raised, mut plain_tool) = (ground.clone(), tool.clone());
+    assert!((0.1..0.95).contains(&(moved / plain_tool.apply(&mut raised, plain).unwrap().fill)));
+
+    // Each stamp would leave steeper ground for the next, so that is put back.
+    let mut before = Vec::new();
+    ground.read(samples, &mut before);
+    let timed = |tool: &mut Sculpt, ground: &mut Heightfield, area: Area| {
+        ground.write(samples, &before).unwrap();
+        time(|| tool.apply(ground, area))
+    };
+    race(
+        "raise-filtered",
+        || timed(&mut tool, &mut filtered, area),
+        "our raise",
+        || timed(&mut plain_tool, &mut raised, plain),
     )
 }
 

@@ -2,6 +2,7 @@
 
 use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
 
+use super::raster::BAND;
 use super::stage::{Object, Stage};
 
 pub struct Camera {
@@ -11,7 +12,9 @@ pub struct Camera {
     pub size: [usize; 2],
     pub pixels_per_metre: f32,
     /// The stage's objects, from the nearest to the farthest.
-    pub sights: Vec<Sight>,
+    sights: Vec<Sight>,
+    /// For each band, the places in `sights` of those that reach it.
+    bands: Vec<Vec<u32>>,
 }
 
 /// Where an object is in the picture.
@@ -47,7 +50,18 @@ impl Camera {
         };
         let mut sights: Vec<_> = (0..).zip(extents).map(sight).collect();
         sights.sort_by(|a, b| b.high.z.total_cmp(&a.high.z));
-        Self { view: turn * scale, offset, size, pixels_per_metre: scale, sights }
+        let mut bands = vec![Vec::new(); size[1].div_ceil(BAND)];
+        for (place, sight) in (0..).zip(&sights) {
+            // A band has the first row of the next one too.
+            let [first, last] = [sight.low.y - 2.0, sight.high.y + 1.0].map(|y| y as usize / BAND);
+            bands.iter_mut().take(last + 1).skip(first).for_each(|band| band.push(place));
+        }
+        Self { view: turn * scale, offset, size, pixels_per_metre: scale, sights, bands }
+    }
+
+    /// From the nearest to the farthest.
+    pub fn sights_in(&self, band: usize) -> impl Iterator<Item = &Sight> {
+        self.bands[band].iter().map(|&place| &self.sights[place as usize])
     }
 
     pub fn project(&self, point: Vec3) -> Vec3 {

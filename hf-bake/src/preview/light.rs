@@ -24,13 +24,13 @@ impl Lights {
     pub fn new(stage: &Stage, side: usize) -> Self {
         let camera = Camera::framing(stage, SUN, [side; 2], 0.98);
         let mut depths = vec![0.0; side * side];
-        crate::threads::map(
-            depths.chunks_mut(side * BAND).enumerate().collect(),
-            |(band, depths)| {
-                let seen = Picture::draw(stage, &camera, Pass::Solid, band);
-                depths.iter_mut().zip(seen.depths()).for_each(|(depth, seen)| *depth = seen);
-            },
-        );
+        let bands = depths.chunks_mut(side * BAND).enumerate();
+        let blank = || Picture::new(&camera, Pass::Shadow);
+        crate::threads::for_each_with(bands, blank, |seen, (band, depths)| {
+            seen.draw(stage, &camera, band);
+            let rows = depths.chunks_mut(side).zip(seen.rows_of_depths());
+            rows.for_each(|(row, seen)| row.copy_from_slice(seen));
+        });
         Self { camera, side, depths }
     }
 
@@ -48,24 +48,15 @@ impl Lights {
         // Lifting the point keeps a surface from shading itself.
         let at = self.camera.project(hit.point + hit.normal * (2.2 / self.camera.pixels_per_metre));
         let taps = |at: f32| {
-            let (nearest, share) = (at as u32, at - at as i32 as f32);
-            let place = |at: u32| (at as usize).min(self.side - 1);
-            [
-                (place(nearest.saturating_sub(1)), 1.0 - share),
-                (place(nearest), 1.0),
-                (place(nearest.saturating_add(1)), share),
-            ]
+            let nearest = (at as i32).clamp(1, self.side as i32 - 2);
+            (nearest as usize - 1, (at - nearest as f32).clamp(0.0, 1.0))
         };
-        let mut lit = 0.0;
-        for (y, row_weight) in taps(at.y) {
-            for (x, weight) in taps(at.x) {
-                lit += if self.depths[y * self.side + x] <= at.z + 1.0 {
-                    weight * row_weight
-                } else {
-                    0.0
-                };
-            }
-        }
-        lit / 4.0
+        let ((left, across), (top, down)) = (taps(at.x), taps(at.y));
+        let row = |y: usize| {
+            let depths = &self.depths[(top + y) * self.side + left..][..3];
+            let lit = |x: usize| f32::from(depths[x] <= at.z + 1.0);
+            lit(0) * (1.0 - across) + lit(1) + lit(2) * across
+        };
+        (row(0) * (1.0 - down) + row(1) + row(2) * down) / 4.0
     }
 }

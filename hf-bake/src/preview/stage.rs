@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use glam::{DMat3, DQuat, DVec3, Mat3, Vec2, Vec3};
 use hf_grid::{CellRect, HeightSource, Heightfield, Seed, Transform};
-use hf_level::{Node, Scene};
+use hf_level::{Node, Scattered, Scene};
 use hf_synth::{MaterialRange, Mesh, Surface};
 
+use super::coarse::coarsened;
 use super::texture::{Look, Looks};
 use crate::key::Key;
 
@@ -18,6 +19,8 @@ const SOIL: Vec3 = Vec3::new(0.16, 0.115, 0.08);
 pub enum Pass {
     Solid,
     Glass,
+    /// What is solid, as the sun sees it.
+    Shadow,
 }
 
 impl Pass {
@@ -29,7 +32,7 @@ impl Pass {
 /// Like a `Cow`, but small, since each instance has one.
 pub enum Held<'a> {
     Borrowed(&'a Mesh),
-    Owned(Box<Mesh>),
+    Owned(Arc<Mesh>),
 }
 
 impl std::ops::Deref for Held<'_> {
@@ -48,7 +51,9 @@ pub struct Object<'a> {
     pub axes: Mat3,
     pub origin: Vec3,
     /// The look of each range. Terrain without materials has none, and is tinted by height.
-    pub looks: Vec<Look>,
+    pub looks: Arc<[Look]>,
+    /// Multiplies their colours.
+    pub shade: f32,
     /// The corners of a box round a mesh that many share.
     corners: Option<Arc<[[f32; 3]; 8]>>,
 }
@@ -63,8 +68,9 @@ impl Object<'_> {
         self.axes * Vec3::from(self.mesh.positions[vertex as usize]) + self.origin
     }
 
+    /// Of any length.
     pub fn normal(&self, vertex: u32) -> Vec3 {
-        (self.axes * Vec3::from(self.mesh.normals[vertex as usize])).normalize_or(Vec3::Y)
+        self.axes * Vec3::from(self.mesh.normals[vertex as usize])
     }
 
     pub fn uv(&self, vertex: u32) -> Vec2 {
@@ -72,7 +78,8 @@ impl Object<'_> {
     }
 
     pub fn triangle(&self, index: u32) -> [u32; 3] {
-        [0, 1, 2].map(|corner| self.mesh.indices[index as usize + corner])
+        let corners = &self.mesh.indices[index as usize..][..3];
+        [corners[0], corners[1], corners[2]]
     }
 
     /// The place in the mesh's ranges of the triangle that starts at `index`.
@@ -92,7 +99,8 @@ pub struct Stage<'a> {
 }
 
 impl<'a> Stage<'a> {
-    pub fn new(scene: &'a Scene, nodes: &'a [Node]) -> Self {
+    /// For a picture that is `width` pixels wide.
+    pub fn new(scene: &'a Scene, nodes: &'a [Node], width: u32) -> Self {
         let anchor = nodes
             .first()
             .map_or(DVec3::ZERO, |node| DVec3::from(node.part.transform.origin()).with_y(0.0));
@@ -101,6 +109,7 @@ impl<'a> Stage<'a> {
             axes: Mat3::from_cols_array_2d(&place.axes().map(|axis| axis.map(|v| v as f32))),
             origin: (DVec3::from(place.origin()) - anchor).as_vec3(),
             looks,
+            shade: 1.0,
             corners: None,
         };
         let mut looks = Looks::default();
@@ -114,22 +123,20 @@ impl<'a> Stage<'a> {
 
         for scatter in &scene.scatter {
             let corners = Arc::new(box_round(&scatter.model.mesh));
+            let mesh = Arc::new(coarsened(&scatter.model.mesh, unseen_detail(scatter, width)));
+            let own: Arc<[_]> = scatter.model.materials.iter().map(|one| looks.of(one)).collect();
             objects.extend(scatter.instances.iter().map(|instance| {
-                let (matrix, model) = (instance.matrix(), &scatter.model);
-                // Each is a little lighter or darker, so that a wood is not one green mass.
-                let shade = 0.75 + 0.5 * Seed::new(instance.id()).unit();
+                let matrix = instance.matrix();
                 Object {
                     corners: Some(corners.clone()),
-                    mesh: Held::Borrowed(&model.mesh),
+                    mesh: Held::Owned(mesh.clone()),
                     axes: Mat3::from_cols_array_2d(
                         &[0, 4, 8].map(|i| [matrix[i], matrix[i + 1], matrix[i + 2]]),
                     ),
                     origin: (Vec3::from(instance.position()).as_dvec3() - anchor).as_vec3(),
-                    looks: model
-                        .materials
-                        .iter()
-                        .map(|material| looks.of(material).shaded(shade))
-                        .collect(),
+                    looks: own.clone(),
+                    // Each is a little lighter or darker, so that a wood is not one green mass.
+                    shade: 0.75 + 0.5 * Seed::new(instance.id()).unit(),
                 }
             }));
         }
@@ -142,6 +149,7 @@ impl<'a> Stage<'a> {
                     * Mat3::from_diagonal(one.scale.into()),
                 origin: (Vec3::from(one.position).as_dvec3() - anchor).as_vec3(),
                 looks: model.materials.iter().map(|material| looks.of(material)).collect(),
+                shade: 1.0,
                 corners: None,
             });
         }
@@ -155,10 +163,10 @@ impl<'a> Stage<'a> {
             let (land, samples) = (&terrain.heights, terrain.samples());
             let bottom = ground[0] - 0.015 * samples.size()[0] as f32 * land.grid().spacing()[0];
             let (mesh, place) = sides(land, samples, |height| [height, bottom]);
-            objects.push(object(Held::Owned(mesh.into()), place, vec![SOIL.into()]));
+            objects.push(object(Held::Owned(mesh.into()), place, [SOIL.into()].into()));
             if let Some(level) = terrain.sea_level() {
                 let (mesh, place) = sides(land, samples, |height| [level.max(height), height]);
-                objects.push(object(Held::Owned(mesh.into()), place, vec![SEA.into()]));
+                objects.push(object(Held::Owned(mesh.into()), place, [SEA.into()].into()));
             }
         }
         objects.shrink_to_fit();
@@ -173,6 +181,7 @@ impl<'a> Stage<'a> {
             axes: Mat3::IDENTITY,
             origin: Vec3::ZERO,
             looks,
+            shade: 1.0,
             corners: None,
         });
     }
@@ -183,7 +192,7 @@ impl<'a> Stage<'a> {
         let mut meshes = BTreeMap::new();
         self.objects.iter().fold(
             key.with_numbers(&self.ground),
-            |key, Object { mesh, axes, origin, looks, .. }| {
+            |key, Object { mesh, axes, origin, looks, shade, .. }| {
                 let mesh = meshes.entry(std::ptr::from_ref::<Mesh>(mesh)).or_insert_with(|| {
                     let key =
                         Key::new("mesh").with_numbers(&mesh.positions).with_numbers(&mesh.normals);
@@ -197,19 +206,12 @@ impl<'a> Stage<'a> {
                         .value()
                 });
                 let key = key
-                    .with((mesh, looks.len()))
+                    .with((mesh, looks.len(), shade.to_bits()))
                     .with_numbers(&axes.to_cols_array())
                     .with_numbers(&origin.to_array());
                 looks.iter().fold(key, |key, look| look.keyed(key))
             },
         )
-    }
-
-    pub fn has(&self, pass: Pass) -> bool {
-        self.objects
-            .iter()
-            .flat_map(|object| &object.mesh.ranges)
-            .any(|range| pass.shows(range.surface))
     }
 
     /// A map's colours for bare terrain: green lowlands, pale heights and grey cliffs.
@@ -225,6 +227,16 @@ impl<'a> Stage<'a> {
         let tint = STOPS[place as usize].lerp(STOPS[place as usize + 1], place.fract());
         tint.lerp(Vec3::new(0.27, 0.24, 0.21), ((0.82 - normal.y) * 3.0).clamp(0.0, 0.8))
     }
+}
+
+/// A length of a scatter's model that is less than a pixel, in any picture of all its instances.
+fn unseen_detail(scatter: &Scattered, width: u32) -> f32 {
+    let (mut low, mut high, mut scale) = (Vec3::MAX, Vec3::MIN, 0.0);
+    for instance in scatter.instances.iter() {
+        let position = Vec3::from(instance.position());
+        (low, high, scale) = (low.min(position), high.max(position), instance.scale().max(scale));
+    }
+    ((high - low).with_y(0.0).max_element() / (width as f32 * scale)).max(1e-4)
 }
 
 fn box_round(mesh: &Mesh) -> [[f32; 3]; 8] {

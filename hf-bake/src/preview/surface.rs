@@ -3,11 +3,11 @@
 use glam::{Mat3, Vec2, Vec3};
 use hf_synth::Surface;
 
-use super::SAMPLES;
 use super::camera::Camera;
-use super::raster::{Picture, side_values};
+use super::pixel::SAMPLES;
+use super::raster::{Mark, Picture, side_values};
 use super::stage::{Stage, is_built};
-use super::texture::Look;
+use super::texture::Swatch;
 
 pub struct Hit {
     pub point: Vec3,
@@ -25,7 +25,9 @@ struct Face<'a> {
     normals: Mat3,
     colors: Option<Mat3>,
     uvs: [Vec2; 3],
-    look: Option<&'a Look>,
+    /// Twice its area in the picture, which is positive if it is seen from behind.
+    area: f32,
+    swatch: Option<Swatch<'a>>,
     surface: Surface,
 }
 
@@ -34,7 +36,7 @@ pub struct Surfaces<'a> {
     stage: &'a Stage<'a>,
     camera: &'a Camera,
     picture: &'a Picture,
-    last: Option<((u32, u32), Face<'a>)>,
+    last: Option<(Mark, Face<'a>)>,
 }
 
 impl<'a> Surfaces<'a> {
@@ -42,52 +44,62 @@ impl<'a> Surfaces<'a> {
         Self { stage, camera, picture, last: None }
     }
 
+    #[inline]
     pub fn at(&mut self, at: [usize; 2]) -> Option<Hit> {
-        let triangle = self.picture.triangle(at);
-        if self.last.as_ref().is_none_or(|last| last.0 != triangle) {
-            self.last = Some((triangle, self.face(triangle)?));
+        let mark = Some(self.picture.mark(at)).filter(|&mark| mark != Mark::NOTHING)?;
+        if self.last.as_ref().is_none_or(|last| last.0 != mark) {
+            self.last = Some((mark, self.face(mark)));
         }
         let face = &self.last.as_ref()?.1;
-        let sides = side_values(face.projected, at);
-        let (area, [a, b, c]) = (sides.element_sum(), face.uvs);
-        let weights = sides / area;
+        let (sides, [a, b, c]) = (side_values(&face.projected, at), face.uvs);
+        let weights = sides * (1.0 / sides.element_sum());
         let (point, normal) =
             (face.points * weights, (face.normals * weights).normalize_or(Vec3::Y));
         // The back of a leaf faces the other way.
+        let is_back = face.area > 0.0;
         let normal =
-            if area > 0.0 && matches!(face.surface, Surface::Model(_)) { -normal } else { normal };
-        let uv = || {
-            // One sample mostly stands for its whole pixel.
-            let covered = ((b - a).perp_dot(c - a) / area).abs() * (SAMPLES * SAMPLES) as f32;
-            (a + (b - a) * weights.y + (c - a) * weights.z, covered)
+            if is_back && matches!(face.surface, Surface::Model(_)) { -normal } else { normal };
+        let color = match &face.swatch {
+            Some(swatch) => swatch.at(a + (b - a) * weights.y + (c - a) * weights.z),
+            None => self.stage.relief_tint(point.y, normal),
         };
-        let color =
-            face.look.map_or_else(|| self.stage.relief_tint(point.y, normal), |one| one.at(uv));
         Some(Hit {
             point,
             normal,
-            color: face.colors.map_or(color, |colors| color * (colors * weights)),
-            is_cut: area > 0.0 && is_built(face.surface),
+            color: face.colors.as_ref().map_or(color, |colors| color * (*colors * weights)),
+            is_cut: is_back && is_built(face.surface),
             is_water: face.surface == Surface::Water,
         })
     }
 
-    fn face(&self, (object, index): (u32, u32)) -> Option<Face<'a>> {
-        let object = self.stage.objects.get(object as usize)?;
-        let (mesh, vertices, range) =
-            (&object.mesh, object.triangle(index), object.range_of(index));
-        let columns = |[a, b, c]: [Vec3; 3]| Mat3::from_cols(a, b, c);
-        let points = vertices.map(|vertex| object.point(vertex));
-        let color =
-            |vertex: u32| Vec3::from_slice(&mesh.colors[vertex as usize].map(f32::from)) / 255.0;
-        Some(Face {
-            projected: points.map(|point| self.camera.project(point)),
-            points: columns(points),
-            normals: columns(vertices.map(|vertex| object.normal(vertex))),
-            colors: (!mesh.colors.is_empty()).then(|| columns(vertices.map(color))),
-            uvs: vertices.map(|vertex| object.uv(vertex)),
-            look: object.looks.get(range),
+    fn face(&self, mark: Mark) -> Face<'a> {
+        let object = &self.stage.objects[mark.object as usize];
+        let (mesh, [a, b, c]) = (&*object.mesh, object.triangle(mark.index()));
+        let points = Mat3::from_cols(object.point(a), object.point(b), object.point(c));
+        let project = |corner: usize| self.camera.project(points.col(corner));
+        let (projected, uvs) =
+            ([project(0), project(1), project(2)], [object.uv(a), object.uv(b), object.uv(c)]);
+        let area = (projected[1] - projected[0])
+            .truncate()
+            .perp_dot((projected[2] - projected[0]).truncate());
+        // One sample mostly stands for its whole pixel.
+        let covered =
+            ((uvs[1] - uvs[0]).perp_dot(uvs[2] - uvs[0]) / area).abs() * (SAMPLES * SAMPLES) as f32;
+        let color = |vertex: u32| {
+            let [red, green, blue, _] = mesh.colors[vertex as usize];
+            Vec3::new(red.into(), green.into(), blue.into()) * (1.0 / 255.0)
+        };
+        let range = object.range_of(mark.index());
+        Face {
+            projected,
+            points,
+            normals: Mat3::from_cols(object.normal(a), object.normal(b), object.normal(c)),
+            colors: (!mesh.colors.is_empty())
+                .then(|| Mat3::from_cols(color(a), color(b), color(c))),
+            uvs,
+            area,
+            swatch: object.looks.get(range).map(|look| look.swatch(object.shade, covered)),
             surface: mesh.ranges[range].surface,
-        })
+        }
     }
 }

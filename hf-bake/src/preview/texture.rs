@@ -1,7 +1,7 @@
 //! What a surface looks like, before it is lit.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{Vec2, Vec3};
 use hf_forge::Image;
@@ -15,6 +15,8 @@ use crate::key::Key;
 
 /// A preview never shows more of a texture than this many pixels a side.
 const MAX_SIDE: usize = 1024;
+/// What a texture that cannot be decoded counts as.
+const MIDDLE_GREY: [u8; 4] = [149, 149, 149, 255];
 
 #[derive(Clone)]
 pub struct Look {
@@ -26,13 +28,33 @@ pub struct Look {
     cutoff: Option<f32>,
 }
 
+/// It is decoded only if it shows, and the picture is not in the cache.
 struct Texture {
-    /// Of its file.
+    file: Arc<[u8]>,
     hash: u128,
-    /// Ever smaller copies.
-    levels: Vec<Level>,
-    /// Kept only if it has pixels to see through.
-    with_alpha: Option<Image>,
+    decoded: OnceLock<Decoded>,
+}
+
+struct Decoded {
+    /// No more than [`MAX_SIDE`] along each side.
+    size: [usize; 2],
+    pixels: Vec<[u8; 4]>,
+    has_alpha: bool,
+    /// Copies of ever half the size, each made when it is first needed.
+    levels: Vec<OnceLock<Level>>,
+}
+
+/// A look from some distance.
+pub struct Swatch<'a> {
+    color: Vec3,
+    texture: Option<(&'a Level, f32)>,
+}
+
+impl Swatch<'_> {
+    #[inline]
+    pub fn at(&self, uv: Vec2) -> Vec3 {
+        self.texture.map_or(self.color, |(level, scale)| self.color * level.at(uv * scale))
+    }
 }
 
 impl From<Vec3> for Look {
@@ -42,10 +64,6 @@ impl From<Vec3> for Look {
 }
 
 impl Look {
-    pub fn shaded(self, shade: f32) -> Self {
-        Self { color: self.color * shade, ..self }
-    }
-
     pub fn keyed(&self, key: Key) -> Key {
         let texture = self.texture.as_ref().map(|(texture, scale)| (texture.hash, scale.to_bits()));
         key.with_numbers(&self.color.to_array()).with((texture, self.cutoff.map(f32::to_bits)))
@@ -54,32 +72,31 @@ impl Look {
     /// Tells whether there is any surface at some UVs. `None` if there is everywhere.
     pub fn cutout(&self) -> Option<impl Fn(Vec2) -> bool> {
         let ((texture, scale), cutoff) = self.texture.as_ref().zip(self.cutoff)?;
-        let image = texture.with_alpha.as_ref()?;
+        let image = Some(texture.decoded()).filter(|image| image.has_alpha)?;
         Some(move |uv: Vec2| {
             let within = (uv * scale).fract_gl();
             let pixel = [0, 1].map(|axis| {
-                ((within[axis] * image.size()[axis] as f32) as usize).min(image.size()[axis] - 1)
+                ((within[axis] * image.size[axis] as f32) as usize).min(image.size[axis] - 1)
             });
-            f32::from(image.pixels()[pixel[1] * image.size()[0] + pixel[0]][3]) >= cutoff
+            f32::from(image.pixels[pixel[1] * image.size[0] + pixel[0]][3]) >= cutoff
         })
     }
 
-    /// `place` gives the UVs, and the area of UV that the pixel covers.
-    pub fn at(&self, place: impl FnOnce() -> (Vec2, f32)) -> Vec3 {
-        let Some((texture, scale)) = &self.texture else { return self.color };
-        let (levels, (uv, area)) = (&texture.levels, place());
-        let is_coarse = |level: &&Level| area * scale * scale * level.texels.len() as f32 <= 2.0;
-        self.color
-            * levels.iter().find(is_coarse).unwrap_or(&levels[levels.len() - 1]).at(uv * scale)
+    /// `shade` multiplies its colour, and `area` is the area of UV that a pixel covers.
+    pub fn swatch(&self, shade: f32, area: f32) -> Swatch<'_> {
+        let texture = self
+            .texture
+            .as_ref()
+            .map(|(texture, scale)| (texture.decoded().level(area * scale * scale), *scale));
+        Swatch { color: self.color * shade, texture }
     }
 }
 
-/// Decodes each texture once. They are known by address, so the materials must outlive it.
+/// Keeps one of each texture. They are known by address, so the materials must outlive it.
 #[derive(Default)]
-pub struct Looks(BTreeMap<*const u8, Option<Arc<Texture>>>);
+pub struct Looks(BTreeMap<*const u8, Arc<Texture>>);
 
 impl Looks {
-    /// A texture that cannot be decoded counts as a middle grey.
     pub fn of(&mut self, material: &Material) -> Look {
         let color = Vec3::from_slice(&material.color);
         let Some(file) = &material.texture else { return color.into() };
@@ -89,26 +106,76 @@ impl Looks {
             _ => None,
         };
         let cutoff = cutoff.map(|share| share * 255.0 / material.color[3]);
-        match self.0.entry(file.as_ptr()).or_insert_with(|| decode(file)) {
-            Some(texture) => {
-                Look { color, texture: Some((Arc::clone(texture), material.texture_scale)), cutoff }
-            }
-            None => (color * 0.3).into(),
-        }
+        let texture = self.0.entry(file.as_ptr()).or_insert_with(|| {
+            let hash = Key::new("texture").with(file).value();
+            Arc::new(Texture { file: file.clone(), hash, decoded: OnceLock::new() })
+        });
+        Look { color, texture: Some((texture.clone(), material.texture_scale)), cutoff }
     }
 }
 
-fn decode(file: &[u8]) -> Option<Arc<Texture>> {
-    let image = hf_io::forge::decode_image(file)
-        .ok()
-        .or_else(|| decode_jpeg(file))
-        .or_else(|| decode_webp(file))?;
-    let has_alpha = image.pixels().iter().any(|pixel| pixel[3] < 255);
-    Some(Arc::new(Texture {
-        hash: Key::new("texture").with(file).value(),
-        levels: levels(&image),
-        with_alpha: has_alpha.then_some(image),
-    }))
+impl Texture {
+    fn decoded(&self) -> &Decoded {
+        self.decoded.get_or_init(|| {
+            let image = hf_io::forge::decode_image(&self.file).ok();
+            let image =
+                image.or_else(|| decode_jpeg(&self.file)).or_else(|| decode_webp(&self.file));
+            let (size, pixels) = image
+                .as_ref()
+                .map_or(([1; 2], &[MIDDLE_GREY][..]), |image| (image.size(), image.pixels()));
+            let (size, pixels) = match size[0].max(size[1]).div_ceil(MAX_SIDE) {
+                1 => (size, pixels.to_vec()),
+                step => {
+                    let (size, means) = means(size, pixels, step, |pixel| pixel.map(f32::from));
+                    (size, means.into_iter().map(|mean| mean.map(|part| part as u8)).collect())
+                }
+            };
+            let has_alpha = pixels.iter().any(|pixel| pixel[3] < 255);
+            let levels = (0..=size[0].max(size[1]).ilog2()).map(|_| OnceLock::new()).collect();
+            Decoded { size, pixels, has_alpha, levels }
+        })
+    }
+}
+
+impl Decoded {
+    /// The largest of which no more than two texels fall in `share` of the texture.
+    fn level(&self, share: f32) -> &Level {
+        let (mut texels, mut halvings) = (share * self.pixels.len() as f32, 0);
+        while texels > 2.0 && halvings + 1 < self.levels.len() {
+            (texels, halvings) = (texels / 4.0, halvings + 1);
+        }
+        self.levels[halvings].get_or_init(|| {
+            let light: [f32; 256] =
+                std::array::from_fn(|byte| Material::new("", [byte as u8; 3]).color[0]);
+            let linear = |[r, g, b, _]: [u8; 4]| {
+                [light[usize::from(r)], light[usize::from(g)], light[usize::from(b)]]
+            };
+            let (size, texels) = means(self.size, &self.pixels, 1 << halvings, linear);
+            Level { size, texels }
+        })
+    }
+}
+
+/// The size and the texels of an image that has the mean `value` of each square of `step` by `step` pixels.
+fn means<const N: usize>(
+    size: [usize; 2],
+    pixels: &[[u8; 4]],
+    step: usize,
+    value: impl Fn([u8; 4]) -> [f32; N],
+) -> ([usize; 2], Vec<[f32; N]>) {
+    let [across, down] = size.map(|side| side.min(step));
+    let (width, height) = (size[0] / across, size[1] / down);
+    let mut sums = vec![[0.0; N]; width * height];
+    for (y, row) in pixels.chunks(size[0]).take(height * down).enumerate() {
+        for (sum, run) in sums[y / down * width..][..width].iter_mut().zip(row.chunks_exact(across))
+        {
+            run.iter().for_each(|&pixel| {
+                sum.iter_mut().zip(value(pixel)).for_each(|(sum, part)| *sum += part)
+            });
+        }
+    }
+    sums.as_flattened_mut().iter_mut().for_each(|sum| *sum /= (across * down) as f32);
+    ([width, height], sums)
 }
 
 fn decode_jpeg(file: &[u8]) -> Option<Image> {
@@ -135,34 +202,11 @@ fn decode_webp(file: &[u8]) -> Option<Image> {
 
 struct Level {
     size: [usize; 2],
-    texels: Vec<Vec3>,
-}
-
-fn levels(image: &Image) -> Vec<Level> {
-    let linear: Vec<_> = (0..=255).map(|byte| Material::new("", [byte; 3]).color[0]).collect();
-    let size = image.size();
-    let first = Level::reduced(size, size[0].max(size[1]).div_ceil(MAX_SIDE), |index| {
-        Vec3::from([0, 1, 2].map(|channel| linear[usize::from(image.pixels()[index][channel])]))
-    });
-    let halved = |last: &Level| {
-        (last.texels.len() > 1).then(|| Level::reduced(last.size, 2, |index| last.texels[index]))
-    };
-    std::iter::successors(Some(first), halved).collect()
+    texels: Vec<[f32; 3]>,
 }
 
 impl Level {
-    /// The means of squares of `step` by `step` texels.
-    fn reduced([width, height]: [usize; 2], step: usize, texel: impl Fn(usize) -> Vec3) -> Self {
-        let size = [width, height].map(|side| side.div_ceil(step));
-        let mean = |index: usize| {
-            let [x, y] = [index % size[0] * step, index / size[0] * step];
-            let square = (0..step * step)
-                .map(|i| texel((y + i / step) % height * width + (x + i % step) % width));
-            square.sum::<Vec3>() / (step * step) as f32
-        };
-        Self { size, texels: (0..size[0] * size[1]).map(mean).collect() }
-    }
-
+    #[inline]
     fn at(&self, uv: Vec2) -> Vec3 {
         let taps = |uv: f32, side: usize| {
             let within = uv - uv as i32 as f32 + f32::from(uv < 0.0);
@@ -174,10 +218,10 @@ impl Level {
         };
         let ((columns, across), (rows, down)) =
             (taps(uv.x, self.size[0]), taps(uv.y, self.size[1]));
-        let [above, below] = rows.map(|y| {
-            let [left, right] = columns.map(|x| self.texels[y * self.size[0] + x]);
-            left.lerp(right, across)
-        });
-        above.lerp(below, down)
+        let along = |y: usize| {
+            let texel = |x: usize| Vec3::from(self.texels[y * self.size[0] + x]);
+            texel(columns[0]).lerp(texel(columns[1]), across)
+        };
+        along(rows[0]).lerp(along(rows[1]), down)
     }
 }

@@ -1,11 +1,15 @@
 use std::f32::consts::{PI, TAU};
 use std::ops::RangeInclusive;
 
-use hf_grid::{InvalidValue, SurfacePoint, WORLD_LIMIT};
+use fearless_simd::{f32x8, prelude::*};
+use hf_grid::{InvalidValue, SampleGrid, SurfacePoint, WORLD_LIMIT};
 
+use super::arctangent::arctangent;
 use super::form::{FormRules, Patches};
 use crate::Curve;
+use crate::block::{LANES, load};
 use crate::error::check_range;
+use crate::snapshot::Snapshot;
 
 /// Rules that multiply an [`Area`](crate::Area)'s weight by the ground's height, slope, curvature,
 /// facing or material, or by random patches. The default lets everything through.
@@ -60,6 +64,18 @@ impl Band {
         let outside = (self.range[0] - value).max(value - self.range[1]);
         if outside > 0.0 { Curve::Smooth.at(outside / self.fade) } else { 1.0 }
     }
+
+    /// [`Self::weight`] of each.
+    #[inline(always)]
+    fn weights<S: Simd>(self, values: f32x8<S>) -> f32x8<S> {
+        let one = f32x8::splat(values.simd, 1.0);
+        let (below, above) = (one * self.range[0] - values, values - self.range[1]);
+        let outside = below.simd_gt(0.0).select(below, above);
+        let shares = outside / self.fade;
+        let shares = shares.simd_lt(1.0).select(shares, one);
+        let faded = one - shares * shares * (one * 3.0 - shares * 2.0);
+        outside.simd_gt(0.0).select(faded, one)
+    }
 }
 
 /// A band of angles, with the gradients at its four bends, so that few samples need an arctangent.
@@ -89,6 +105,19 @@ impl SlopeBand {
             self.angles.weight(libm::atanf(gradient))
         } else {
             0.0
+        }
+    }
+
+    /// [`Self::weight`] of each.
+    #[inline(always)]
+    fn weights<S: Simd>(&self, gradients: f32x8<S>) -> f32x8<S> {
+        let ([start, least, most, end], simd) = (self.gradients, gradients.simd);
+        let is_inside = gradients.simd_ge(least) & gradients.simd_le(most);
+        let is_fading = gradients.simd_ge(start) & gradients.simd_le(end) & !is_inside;
+        let whole = is_inside.select(f32x8::splat(simd, 1.0), f32x8::splat(simd, 0.0));
+        match is_fading.any_true() {
+            true => is_fading.select(self.angles.weights(arctangent(gradients)), whole),
+            false => whole,
         }
     }
 }
@@ -166,17 +195,37 @@ impl Filter {
         self.on_material.or(self.off_material).is_some()
     }
 
-    /// [`Self::weight`] without branches, or else a negative number if it needs an arctangent or a share.
+    /// The part of [`Self::weight`] that follows from height and slope, for the samples of a snapshot
+    /// from its index `at` on. The snapshot must reach past the last of them.
     #[inline(always)]
-    pub(crate) fn quick_weight(&self, height: f32, gradient: f32) -> f32 {
-        let by_height = self.height.map_or(1.0, |band| band.weight(height));
-        let by_slope = self.slope.map_or(1.0, |band| {
-            let [start, least, most, end] = band.gradients;
-            let fading = if (gradient >= start) & (gradient <= end) { -1.0 } else { 0.0 };
-            if (gradient >= least) & (gradient <= most) { 1.0 } else { fading }
-        });
-        let weight = if by_height > 0.0 { by_height * by_slope } else { 0.0 };
-        if self.reads_materials() & (weight > 0.0) { -1.0 } else { weight }
+    pub(crate) fn by_relief<S: Simd>(
+        &self,
+        simd: S,
+        ground: &Snapshot,
+        grid: SampleGrid,
+        at: usize,
+    ) -> f32x8<S> {
+        let (heights, stride) = (&ground.heights[..], ground.samples.size()[0]);
+        let row = &heights[at - 1..at + LANES + 1];
+        let mut weights = f32x8::splat(simd, 1.0);
+        if let Some(band) = self.height {
+            weights = band.weights(load(simd, row, 1));
+        }
+        if let Some(band) = &self.slope {
+            let dx = (load(simd, row, 2) - load(simd, row, 0)) * (0.5 / grid.spacing()[0]);
+            let dz = load(simd, heights, at + stride) - load(simd, heights, at - stride);
+            let dz = dz * (0.5 / grid.spacing()[1]);
+            weights *= band.weights((dx * dx + dz * dz).sqrt());
+        }
+        weights
+    }
+
+    /// Multiplies a weight by the rules for materials.
+    #[inline]
+    pub(crate) fn times_shares(&self, weight: f32, share: impl Fn(u8) -> f32) -> f32 {
+        weight
+            * self.on_material.map_or(1.0, &share)
+            * self.off_material.map_or(1.0, |material| 1.0 - share(material))
     }
 
     /// `gradient` gives the ground's rise over its run.
@@ -187,10 +236,9 @@ impl Filter {
         gradient: impl FnOnce() -> f32,
         share: impl Fn(u8) -> f32,
     ) -> f32 {
-        self.height.map_or(1.0, |band| band.weight(height))
-            * self.slope.map_or(1.0, |band| band.weight(gradient()))
-            * self.on_material.map_or(1.0, &share)
-            * self.off_material.map_or(1.0, |material| 1.0 - share(material))
+        let by_relief = self.height.map_or(1.0, |band| band.weight(height))
+            * self.slope.map_or(1.0, |band| band.weight(gradient()));
+        self.times_shares(by_relief, share)
     }
 }
 

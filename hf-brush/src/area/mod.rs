@@ -1,3 +1,4 @@
+mod arctangent;
 mod filter;
 mod form;
 mod pass;
@@ -157,6 +158,11 @@ impl<'a> Area<'a> {
 
     pub(crate) fn is_filtered(&self) -> bool {
         !self.filter.is_open() || self.rule.is_some()
+    }
+
+    /// Whether nothing but the ground's height and slope filters it, if anything does.
+    pub(crate) fn reads_only_relief(&self) -> bool {
+        self.filter.form.is_open() && !self.filter.reads_materials() && self.rule.is_none()
     }
 
     pub(crate) fn passes(&self, ground: Extent) -> impl Iterator<Item = Pass<'a>> + use<'a> {

@@ -1,8 +1,8 @@
-use fearless_simd::{Level, dispatch};
-use hf_grid::{CellRect, HeightSource, MaterialWeights, SampleGrid, SurfacePoint};
+use fearless_simd::{Level, dispatch, prelude::*};
+use hf_grid::{CellRect, HeightSource, SampleGrid, SurfacePoint};
 
 use super::form::curvature;
-use crate::block::{BLANK, SIDE, blocks, rows};
+use crate::block::{BLANK, LANES, SIDE, blocks, rows};
 use crate::curve::saturate;
 use crate::snapshot::Snapshot;
 use crate::{Area, BrushError};
@@ -41,7 +41,7 @@ impl Area<'_> {
             }
         }
         if let Some(inside) = samples.intersection(ground.bounds()).filter(|_| self.is_filtered()) {
-            snapshot.take(ground, inside);
+            snapshot.take_padded(ground, inside);
             for (z, row) in (inside.min()[1]..).zip(rows(inside, samples)) {
                 let line = CellRect::new([inside.min()[0], z], [inside.max()[0], z]);
                 self.filter_samples(&snapshot, ground.grid(), line, &mut out[row]);
@@ -50,7 +50,7 @@ impl Area<'_> {
         Ok(())
     }
 
-    /// Multiplies the weights of some samples, row by row, by the filter.
+    /// Multiplies the weights of some samples, row by row, by the filter. The snapshot must be padded.
     pub(crate) fn filter_samples(
         &self,
         ground: &Snapshot,
@@ -61,35 +61,31 @@ impl Area<'_> {
         let ([left, top], [width, depth]) = (samples.min(), samples.size());
         let ([across, down], stride) =
             (grid.spacing().map(|metres| 0.5 / metres), ground.samples.size()[0]);
-        let (filter, mut gradients, mut factors) = (self.filter, [0.0; SIDE], [0.0; SIDE]);
+        let (filter, mut factors) = (self.filter, [0.0; SIDE]);
         for (z, row) in (top..).zip(weights.chunks_exact_mut(width).take(depth)) {
             for (x, weights) in (left..).step_by(SIDE).zip(row.chunks_mut(SIDE)) {
                 let (first, count) = (ground.samples.index([x, z]), weights.len());
-                let [heights, west, east, north, south] =
-                    [first, first - 1, first + 1, first - stride, first + stride]
-                        .map(|start| &ground.heights[start..start + count]);
-                let (gradients, factors) = (&mut gradients[..count], &mut factors[..count]);
-                let is_settled = dispatch!(Level::new(), _simd => {
-                    let mut is_settled = true;
-                    for i in 0..count {
-                        let (dx, dz) = ((east[i] - west[i]) * across, (south[i] - north[i]) * down);
-                        gradients[i] = (dx * dx + dz * dz).sqrt();
-                        let factor = filter.quick_weight(heights[i], gradients[i]);
-                        factors[i] = if weights[i] > 0.0 { factor } else { 1.0 };
-                        weights[i] *= if factors[i] < 0.0 { 1.0 } else { factors[i] };
-                        is_settled &= factors[i] >= 0.0;
+                dispatch!(Level::new(), simd => {
+                    let vectors = factors.as_chunks_mut().0.iter_mut();
+                    for (at, factors) in (first..first + count).step_by(LANES).zip(vectors) {
+                        filter.by_relief(simd, ground, grid, at).store_array(factors);
                     }
-                    is_settled
                 });
-                for i in (0..count).take_while(|_| !is_settled).filter(|&i| factors[i] < 0.0) {
-                    let weight = |map: &MaterialWeights, id| map.weight([x + i as i32, z], id);
-                    let share =
-                        |id| self.materials.map_or(0.0, |map| f32::from(weight(map, id)) / 255.0);
-                    weights[i] *= filter.weight(heights[i], || gradients[i], share);
+                if let Some(map) = self.materials.filter(|_| filter.reads_materials()) {
+                    for i in (0..count).filter(|&i| weights[i] > 0.0) {
+                        let share = |id| f32::from(map.weight([x + i as i32, z], id)) / 255.0;
+                        if factors[i] > 0.0 {
+                            factors[i] = filter.times_shares(factors[i], share);
+                        }
+                    }
                 }
+                weights.iter_mut().zip(&factors).for_each(|(weight, factor)| *weight *= factor);
                 if filter.form.is_open() && self.rule.is_none() {
                     continue;
                 }
+                let [heights, west, east, north, south] =
+                    [first, first - 1, first + 1, first - stride, first + stride]
+                        .map(|start| &ground.heights[start..start + count]);
                 for (i, weight) in weights.iter_mut().enumerate().filter(|one| *one.1 > 0.0) {
                     let place = grid.position([x + i as i32, z]).map(|v| v as f32);
                     let rise = [(east[i] - west[i]) * across, (south[i] - north[i]) * down];

@@ -6,16 +6,18 @@ use hf_grid::{CellRect, GridError, HeightTarget};
 use super::moves::towards_mean;
 use super::volume::Tally;
 use super::{Sculpt, Tool, Volume};
-use crate::Curve;
 use crate::block::{LANES, blocks};
 use crate::brush::{Disc, PlacedBrush};
+use crate::{Curve, Filter};
 
 impl Sculpt {
-    /// The tool must raise or smooth, and the brush must be a plain disc.
+    /// The tool must raise or smooth, and the brush must be a plain disc. Only a raise may have a filter,
+    /// which may read only height and slope.
     pub(super) fn stamp_in_place(
         &mut self,
         ground: &mut (impl HeightTarget + ?Sized),
         brush: &PlacedBrush,
+        filter: Option<&Filter>,
         samples: CellRect,
     ) -> Result<Volume, GridError> {
         let (grid, mut volume) = (ground.grid(), Volume::default());
@@ -25,8 +27,15 @@ impl Sculpt {
             let wide = CellRect::new([left & !mask, top], [right | mask, bottom]);
             let (tool, snapshot) = (&self.tool, &self.snapshot);
             ground.edit(wide, &mut self.heights, &mut |heights, stride| {
-                let sums = match *tool {
-                    Tool::Raise(by) => dispatch!(Level::new(), simd => {
+                let sums = match (tool, filter) {
+                    (&Tool::Raise(by), Some(&filter)) => dispatch!(Level::new(), simd => {
+                        let disc = brush.disc(grid, wide, block, 1.0);
+                        let (corner, width) = (snapshot.samples.index(wide.min()), snapshot.samples.size()[0]);
+                        by_curve(simd, &disc, heights, stride, #[inline(always)] |weights, x, z| {
+                            weights * filter.by_relief(simd, snapshot, grid, corner + z * width + x) * by
+                        })
+                    }),
+                    (&Tool::Raise(by), None) => dispatch!(Level::new(), simd => {
                         let disc = brush.disc(grid, wide, block, by);
                         // Every move has one sign, so only their sum is needed.
                         let [net, _] = by_curve(simd, &disc, heights, stride, #[inline(always)] |moves, _, _| moves);

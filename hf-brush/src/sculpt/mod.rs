@@ -12,7 +12,7 @@ use std::sync::Arc;
 use hf_grid::{CellRect, HeightSource, HeightTarget, InvalidValue, Noise, quad_height};
 
 use crate::area::{Pass, ground_extent};
-use crate::block::{BLANK, Block, LANES, blocks};
+use crate::block::{BLANK, Block, blocks};
 use crate::error::check_fraction;
 use crate::mask::SharedMask;
 use crate::snapshot::Snapshot;
@@ -249,11 +249,16 @@ impl Sculpt {
             }
             let Some(samples) = pass.samples(ground) else { continue };
             if filtered || matches!(self.tool, Tool::Smooth) {
-                self.snapshot.take_padded(ground, samples, LANES as u32);
+                self.snapshot.take_padded(ground, samples);
             }
-            let is_simple = !filtered && matches!(self.tool, Tool::Raise(_) | Tool::Smooth);
+            let is_simple = match self.tool {
+                Tool::Raise(_) => area.reads_only_relief(),
+                Tool::Smooth => !filtered,
+                _ => false,
+            };
             if let Some(brush) = pass.plain_disc().filter(|_| is_simple) {
-                volume += self.stamp_in_place(ground, &brush, samples)?;
+                volume +=
+                    self.stamp_in_place(ground, &brush, filtered.then_some(&area.filter), samples)?;
                 continue;
             }
             self.blocks.resize_with(2, || BLANK);
@@ -299,7 +304,7 @@ impl Sculpt {
                 *weight =
                     pass.weight_at([0, 1].map(|i| corner[i] + f64::from(grid.spacing()[i]) / 2.0));
             }
-            self.snapshot.take(ground, block);
+            self.snapshot.take_padded(ground, block);
             area.filter_samples(&self.snapshot, grid, block, weights);
             for (_, quad) in weights.iter().zip(block.cells()).filter(|pair| *pair.0 >= 0.5) {
                 ground.set_hole(quad, cut);

@@ -102,15 +102,19 @@ fn with_settings(mut material: Material, is_pixel_art: bool) -> Material {
     material
 }
 
-/// Shrinks a square image by `step` along each side.
+/// Shrinks a square image along each side by `step`, which is a power of two.
 fn means_of_squares(values: &[u8], side: usize, step: usize) -> Vec<u8> {
-    let mut sums = vec![0; (side / step) * (side / step)];
-    for (y, row) in values.chunks(side).enumerate() {
-        for (sum, run) in sums[y / step * (side / step)..].iter_mut().zip(row.chunks(step)) {
-            *sum += run.iter().map(|&value| usize::from(value)).sum::<usize>();
+    let (mut means, mut sums) = (Vec::with_capacity(values.len() / (step * step)), vec![0; side]);
+    for rows in values.chunks(side * step) {
+        sums.fill(0);
+        for row in rows.chunks(side) {
+            sums.iter_mut().zip(row).for_each(|(sum, &value)| *sum += u32::from(value));
         }
+        means.extend(
+            sums.chunks(step).map(|run| (run.iter().sum::<u32>() >> (2 * step.ilog2())) as u8),
+        );
     }
-    sums.into_iter().map(|sum| (sum / (step * step)) as u8).collect()
+    means
 }
 
 fn cached(

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -17,6 +17,8 @@ use super::staging::{Staging, cannot_write, is_plain_name, permissions_to_keep, 
 use crate::{Access, Error};
 
 const RECORD: &str = ".hforge-outputs";
+/// The folder that takes the files which outputs have displaced. Engines do not import a hidden one.
+const DISPLACED: &str = ".hforge-replaced";
 
 /// A generated file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,6 +49,8 @@ struct Entry {
 struct Change {
     /// The names of the files to write.
     fresh: BTreeSet<String>,
+    /// Those of them that someone else has written there, each with the hash of that file.
+    displaced: Vec<(String, String)>,
     stale: BTreeSet<Entry>,
     /// The record afterwards.
     entries: BTreeSet<Entry>,
@@ -63,7 +67,7 @@ pub struct Replaced {
     /// How many files it wrote. The others had the right bytes already.
     pub written: usize,
     /// One for each stale output that it left alone, since someone has changed it. That is no longer
-    /// counted as an output.
+    /// counted as an output. One more names the files that it moved out of an output's way.
     pub warnings: Vec<Error>,
 }
 
@@ -160,7 +164,8 @@ impl OutputFolder {
 
     /// Writes the outputs as [`all`](super::all) does. One that has the right bytes already keeps its
     /// date, so that an engine does not import it again. Of the earlier outputs whose kinds `is_replaced`
-    /// holds for, it deletes the rest, unless someone has changed them. Fails, with every file as it
+    /// holds for, it deletes the rest, unless someone has changed them. A file that has an output's name, and
+    /// that someone else made or changed, is moved into `.hforge-replaced`. Fails, with every file as it
     /// was, if an output cannot be written or is one of the inputs.
     pub fn replace(
         &mut self,
@@ -233,31 +238,39 @@ impl OutputFolder {
             others.partition(|entry| is_replaced(&entry.kind) && !self.is_input(&entry.name));
         // Where letter case does not count, deleting a stale name would take a skipped file with it.
         let stale_names: BTreeSet<_> = stale.iter().map(|old| old.name.to_lowercase()).collect();
-        let is_fresh = |entry: &&Entry| {
-            entry.name == seal
-                || stale_names.contains(&entry.name.to_lowercase())
-                || !self.holds(entry)
-        };
-        let fresh: BTreeSet<_> =
-            new.iter().filter(is_fresh).map(|entry| entry.name.clone()).collect();
+        let (mut fresh, mut displaced) = (BTreeSet::new(), Vec::new());
+        for Entry { name, hash, .. } in &new {
+            let found = self.hash_of_file(name);
+            if name == seal
+                || stale_names.contains(&name.to_lowercase())
+                || found.as_ref() != Some(hash)
+            {
+                fresh.insert(name.clone());
+            }
+            let is_ours =
+                |found: &String| found == hash || self.entries.iter().any(|old| old.hash == *found);
+            displaced
+                .extend(found.filter(|found| !is_ours(found)).map(|found| (name.clone(), found)));
+        }
         fresh.iter().try_for_each(|name| permissions_to_keep(&self.folder, name).map(drop))?;
-        Ok(Change { fresh, stale, entries: &kept | &new })
+        Ok(Change { fresh, displaced, stale, entries: &kept | &new })
     }
 
     /// The fresh files are ready in the folder `from`.
     fn carry_out(
         &mut self,
-        Change { fresh, stale, entries }: Change,
+        Change { fresh, displaced, stale, entries }: Change,
         from: &Path,
         seal: &str,
     ) -> Result<Replaced, Error> {
+        let moved = self.move_aside(&displaced)?;
         // Old and new are both on record meanwhile, so a run that is killed forgets no file.
         self.write_record(&(&self.entries | &entries))?;
         if fresh.contains(seal) {
             // There may be none yet.
             _ = fs::remove_file(self.folder.join(seal));
         }
-        let warnings = self.delete(&stale)?;
+        let warnings = self.delete(&stale)?.into_iter().chain(moved).collect();
         for name in fresh.iter().filter(|name| *name != seal).chain(fresh.get(seal)) {
             let path = self.folder.join(name);
             fs::rename(from.join(name), &path).map_err(|error| cannot_write(&path, error))?;
@@ -270,9 +283,40 @@ impl OutputFolder {
 
     /// Whether the file is there as the entry describes it.
     fn holds(&self, entry: &Entry) -> bool {
-        let path = self.folder.join(&entry.name);
-        path.symlink_metadata().is_ok_and(|about| about.is_file())
-            && fs::read(path).is_ok_and(|bytes| hash_of(&bytes) == entry.hash)
+        self.hash_of_file(&entry.name).as_ref() == Some(&entry.hash)
+    }
+
+    /// `None` unless it is a plain file that can be read.
+    fn hash_of_file(&self, name: &str) -> Option<String> {
+        let path = self.folder.join(name);
+        path.symlink_metadata().ok().filter(fs::Metadata::is_file)?;
+        // Outputs can be large, and all the new ones are in memory meanwhile.
+        let (mut file, mut hasher) =
+            (BufReader::with_capacity(1 << 16, File::open(path).ok()?), XxHash3_128::new());
+        while let part @ [_, ..] = file.fill_buf().ok()? {
+            let length = part.len();
+            hasher.write(part);
+            file.consume(length);
+        }
+        Some(format!("{:032x}", hasher.finish_128()))
+    }
+
+    /// Each file gets the start of its hash before its name, so that it replaces no earlier version.
+    fn move_aside(&self, files: &[(String, String)]) -> Result<Option<Error>, Error> {
+        let aside = self.folder.join(DISPLACED);
+        for (name, hash) in files {
+            self.access.check(&aside)?;
+            fs::create_dir_all(&aside)
+                .and_then(|()| {
+                    fs::rename(self.folder.join(name), aside.join(format!("{hash:.8}-{name}")))
+                })
+                .map_err(|error| cannot_write(&aside, error))?;
+        }
+        let names = Vec::from_iter(files.iter().map(|(name, _)| name.as_str())).join(", ");
+        let cause = format!(
+            "outputs took the place of files that something else had made or changed, which are now here: {names}"
+        );
+        Ok((!files.is_empty()).then(|| Error::new(cause).in_file(aside)))
     }
 
     /// If no output is left, deletes the record, and then the folder if that is empty. Nobody may be

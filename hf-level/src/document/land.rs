@@ -53,7 +53,7 @@ section! {
         bridge: Option<f32>,
         /// What a metre of tunnel costs. 15 by default.
         tunnel: Option<f32>,
-        /// How far it may stray beyond the rectangle round its points. By default, half that one's diagonal.
+        /// How far it may stray beyond the rectangle round its points. By default, half that one's diagonal, and at least 20 times the road's width.
         margin: Option<f32>,
     }
 }

@@ -20,7 +20,7 @@ macro_rules! solids {
                 angle: f32,
                 /// `add` by default, and `carve` for a cave.
                 mode: Option<SolidMode>,
-                /// What its faces wear. By default an added one is `wall`, a carving one leaves the material of what it cuts, and the ground is `rock` inside.
+                /// What its faces wear. By default an added cave is `rock` and any other added solid `wall`, a carving one leaves the material of what it cuts, and the ground is `rock` inside.
                 material: Option<String>,
                 /// What it leaves alone as it carves.
                 #[serde(deserialize_with = "blank")]

@@ -120,6 +120,11 @@ impl Scene {
         Self { layers, connectors, ..Self::default() }
     }
 
+    /// How many solids it has, whether they add or carve.
+    pub fn solid_count(&self) -> usize {
+        self.solids.len()
+    }
+
     /// The limits that it was built within.
     pub fn limits(&self) -> hf_grid::Limits {
         self.limits

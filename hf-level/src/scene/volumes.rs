@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use glam::{DAffine3, Vec3, Vec3Swizzles};
 use hf_grid::HeightSource;
 use hf_synth::Collider;
+use rustc_hash::FxHashMap;
 
 use crate::document::Property;
 use crate::evaluator::samples_under;
@@ -98,7 +99,8 @@ fn add_water(
         .intersection(terrain.samples)
         .inspect(|&samples| terrain.heights.read(samples, &mut heights));
     let bed = heights.into_iter().fold(f32::MAX, f32::min) - origin.y;
-    let points = corners.iter().flat_map(|at| [*at, at.with_y(bed.min(at.y))].map(Into::into));
+    let points = outermost(corners).into_iter();
+    let points = points.flat_map(|at| [at, at.with_y(bed.min(at.y))].map(Into::into));
     let Some(hull) = (bed < max.y).then(|| Collider::hull(&points.collect::<Vec<_>>())).flatten()
     else {
         return;
@@ -123,4 +125,18 @@ fn add_water(
 /// The area of a triangle seen from above, if it faces up.
 fn cover([a, b, c]: [Vec3; 3]) -> f32 {
     ((b - a).cross(c - a).y / 2.0).max(0.0)
+}
+
+/// Of the points in each row of one z and one height, the two ends. Only those can be corners of a hull.
+fn outermost(points: &[Vec3]) -> Vec<Vec3> {
+    let mut rows = FxHashMap::<[u32; 2], [Vec3; 2]>::default();
+    for &point in points {
+        let [least, most] = rows.entry([point.y, point.z].map(f32::to_bits)).or_insert([point; 2]);
+        (*least, *most) = (least.min(point), most.max(point));
+    }
+    let mut rows = Vec::from_iter(rows);
+    rows.sort_unstable_by_key(|row| row.0);
+    let mut ends: Vec<_> = rows.into_iter().flat_map(|row| row.1).collect();
+    ends.dedup();
+    ends
 }

@@ -8,9 +8,12 @@
 //! 3. `outline` merges the fragments of each plane and owner, and keeps only the true corners.
 //! 4. `triangulate` fills each outline without adding or dropping a vertex, and `slivers` mends the result.
 //!
+//! Where all pieces are boxes, `box_grid` takes the place of steps 2 and 3.
+//!
 //! Whether a point is a corner depends only on the pieces that touch it. So two chunks, meshed
 //! apart, agree on the vertices of their border.
 
+mod box_grid;
 mod frame;
 mod outline;
 mod pieces;
@@ -34,7 +37,9 @@ const NEAR: f64 = 1e-4;
 /// A whole-number name for a coordinate, the same for values that differ by rounding error.
 /// The odd offset keeps round fractions away from the steps.
 fn quantize(ticks: f64) -> i64 {
-    steps(ticks).floor() as i64
+    // Without SSE4.1, `floor` is a call.
+    let (steps, towards_zero) = (steps(ticks), steps(ticks) as i64);
+    towards_zero.saturating_sub(i64::from(steps < towards_zero as f64))
 }
 
 fn steps(ticks: f64) -> f64 {

@@ -82,7 +82,7 @@ impl Outlines {
         }
     }
 
-    /// The mesh's own faces, each with its edges from corner to corner, given both ways round.
+    /// The mesh's own faces, each with its edges from corner to corner.
     pub fn own_faces(
         &self,
     ) -> impl Iterator<Item = (Plane, Label, impl Iterator<Item = [u32; 2]>)> {
@@ -90,7 +90,7 @@ impl Outlines {
             let (plane, label) = self.faces[links[0].face as usize];
             let starts = links.iter().filter(|link| self.is_corner[link.from as usize]);
             let edges = starts.map(move |link| [link.from, self.next_corner(links, link)]);
-            label.own.then_some((plane, label, edges))
+            label.own.then_some((plane, label, edges.filter(|[from, to]| from < to)))
         })
     }
 
@@ -136,6 +136,8 @@ pub(super) struct Vertices {
     /// Each vertex's place in those orders.
     places: Vec<[u32; 3]>,
     known: rustc_hash::FxHashMap<Key, u32>,
+    /// The vertices in the order of one axis's lines, each after its key in that order.
+    sorted: Vec<(i128, i64, u32)>,
 }
 
 impl Vertices {
@@ -155,12 +157,13 @@ impl Vertices {
         self.places.resize(self.keys.len(), [0; 3]);
         for (axis, line) in self.lines.iter_mut().enumerate() {
             let (first, second) = ((axis + 1) % 3, (axis + 2) % 3);
+            let line_of = |key: &Key| (i128::from(key[first]) << 64) + i128::from(key[second]);
+            self.sorted.clear();
+            self.sorted
+                .extend(self.keys.iter().zip(0..).map(|(key, at)| (line_of(key), key[axis], at)));
+            self.sorted.sort_unstable_by(|a, b| (a.0, a.1).cmp(&(b.0, b.1)));
             line.clear();
-            line.extend(0..self.keys.len() as u32);
-            line.sort_unstable_by_key(|&vertex| {
-                let key = &self.keys[vertex as usize];
-                (key[first], key[second], key[axis])
-            });
+            line.extend(self.sorted.iter().map(|entry| entry.2));
             (0..)
                 .zip(&*line)
                 .for_each(|(place, &vertex)| self.places[vertex as usize][axis] = place);
@@ -184,7 +187,11 @@ impl Vertices {
         let point = |vertex: u32| self.points[vertex as usize];
         let candidates = slabs.min_by_key(|slab| slab.len()).unwrap_or_default();
         out.push(a);
-        out.extend(candidates.iter().filter(|&&v| lies_between(point(v), point(a), point(b))));
+        let (from, to) = (point(a), point(b));
+        let (low, high) = (from.min(to) - 2.0 * NEAR, from.max(to) + 2.0 * NEAR);
+        let is_near = |at: DVec3| (at.cmpge(low) & at.cmple(high)).bitmask() == 0b111;
+        let is_on_edge = |&&v: &&u32| is_near(point(v)) && lies_between(point(v), from, to);
+        out.extend(candidates.iter().filter(is_on_edge));
         let distance = |vertex: u32| point(vertex).distance_squared(point(a));
         out.sort_unstable_by(|&v, &w| distance(v).total_cmp(&distance(w)).then(v.cmp(&w)));
         out.push(b);

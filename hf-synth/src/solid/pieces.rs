@@ -27,6 +27,13 @@ pub(super) struct Piece {
     pub trimmed: Option<Trimmed>,
 }
 
+impl Piece {
+    /// Whether it is just its bounds, with all its faces.
+    pub fn is_box(&self) -> bool {
+        self.planes.is_empty() && self.trimmed.is_none()
+    }
+}
+
 /// What a piece's family leaves of its faces.
 #[derive(Clone, Debug)]
 pub(super) struct Trimmed {

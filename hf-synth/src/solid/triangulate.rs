@@ -33,7 +33,10 @@ impl Triangulator {
         let point = |vertex: u32| points[vertex as usize];
         let slope =
             |&[from, to]: &[u32; 2]| (point(to).y - point(from).y) / (point(to).x - point(from).x);
-        edges.sort_unstable_by(|a, b| a[0].cmp(&b[0]).then_with(|| slope(a).total_cmp(&slope(b))));
+        edges.sort_unstable_by_key(|edge| edge[0]);
+        for leaving in edges.chunk_by_mut(|a, b| a[0] == b[0]) {
+            leaving.sort_unstable_by(|a, b| slope(a).total_cmp(&slope(b)));
+        }
         let mut try_triangle = |corners: [u32; 3]| {
             let [a, b, c] = corners.map(point);
             let has_area =
@@ -58,9 +61,13 @@ impl Triangulator {
                 break; // Only an outline that crosses itself gets here.
             }
             self.advance(vertex, first, last, leaving.len(), &mut try_triangle);
-            self.crossing.drain(first..last);
-            self.crossing.extend_from_slice(leaving);
-            self.crossing[first..].rotate_right(leaving.len());
+            let (kept, ended) = (leaving.len().min(last - first), last - first);
+            self.crossing[first..]
+                .iter_mut()
+                .zip(&leaving[..kept])
+                .for_each(|(old, new)| *old = *new);
+            (kept..ended).for_each(|_| _ = self.crossing.remove(first + kept));
+            (kept..leaving.len()).for_each(|at| self.crossing.insert(first + at, leaving[at]));
         }
         self.crossing.clear();
         self.spare.append(&mut self.chains);
@@ -95,7 +102,7 @@ impl Triangulator {
             }
             chain.push_back(vertex);
         }
-        self.spare.extend(self.chains.drain(closed));
+        closed.for_each(|_| self.spare.push(self.chains.remove(above)));
         if inside_above {
             let chain = &mut self.chains[above];
             while chain.len() > 1 && try_triangle([chain[0], vertex, chain[1]]) {

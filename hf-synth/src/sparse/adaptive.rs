@@ -2,12 +2,13 @@
 
 use std::collections::BinaryHeap;
 
+use fearless_simd::{Level, Simd, dispatch};
 use hf_grid::{
     Cell, CellRect, HeightSource, InvalidValue, MaterialWeights, Transform, WORLD_LIMIT,
 };
 
 use super::delaunay::{Delaunay, twice_area};
-use super::fit::Heights;
+use super::fit::{Heights, LANES};
 use super::settings::{Adaptive, Tolerance};
 use super::{Holes, SparseScratch};
 use crate::ground::{corners_of, quads_inside, read_valid};
@@ -113,6 +114,7 @@ impl Mesher {
                 allowed.push(own.map_or(tolerance.paint, |own| own.min(tolerance.paint)));
             }
         }
+        planes.extend([0.0; LANES]);
         self.sparse.keep_exact(exact, quads, inside.is_none());
         self.sparse.simplify_border(last);
         self.sparse.net.reset(last.map(|end| [0, end].into_iter()));
@@ -122,7 +124,7 @@ impl Mesher {
             refiner.allowed.fill(paint);
             refiner.allowed[0] = metres;
         }
-        refiner.refine(net, holes, last);
+        dispatch!(Level::new(), simd => refiner.refine(simd, net, holes, last));
         Ok(self.sparse.finish(source, quads, out))
     }
 }
@@ -133,10 +135,9 @@ fn bounded<'a>(
     allowed: &[f32],
     last: Cell,
 ) -> impl Iterator<Item = (Heights<'a>, f64)> {
-    let planes = planes.chunks(CellRect::new([0, 0], last).area() as usize);
-    planes
-        .map(move |values| Heights { values, last })
-        .zip(allowed.iter().map(|&error| error.into()))
+    let area = (last[0] as usize + 1) * (last[1] as usize + 1);
+    let plane = move |index: usize| Heights { values: &planes[index * area..], last };
+    allowed.iter().enumerate().map(move |(index, &error)| (plane(index), error.into()))
 }
 
 impl SparseScratch {
@@ -184,7 +185,8 @@ impl SparseScratch {
 
 impl Refiner {
     /// Adds the worst sample of all until none is past the bound.
-    fn refine(&mut self, net: &mut Delaunay, holes: &Holes, last: Cell) {
+    #[inline(always)]
+    fn refine<S: Simd>(&mut self, simd: S, net: &mut Delaunay, holes: &Holes, last: Cell) {
         let heights = Heights { values: &self.planes, last };
         let mut patience = 2 * PATIENCE * i64::from(last[0] * last[1]);
         self.misfits.clear();
@@ -195,11 +197,17 @@ impl Refiner {
             for &triangle in &net.fan {
                 let corners = net.corners(triangle);
                 patience -= i64::from(twice_area(corners));
-                let worst = (!holes.swallow(corners)).then(|| {
-                    bounded(&self.planes, &self.allowed, last)
-                        .find_map(|(plane, allowed)| plane.worst(corners, allowed))
-                });
-                self.misfits[triangle as usize] = worst.flatten().map(|(worst, error)| {
+                let mut worst = None;
+                // The smallest triangles have no samples but their corners.
+                if twice_area(corners) > 1 && !holes.swallow(corners) {
+                    for (plane, allowed) in bounded(&self.planes, &self.allowed, last) {
+                        worst = plane.worst(simd, corners, allowed);
+                        if worst.is_some() {
+                            break;
+                        }
+                    }
+                }
+                self.misfits[triangle as usize] = worst.map(|(worst, error)| {
                     let entry = u64::from((error as f32).to_bits()) << 32 | u64::from(triangle);
                     self.queue.push(entry);
                     (entry, if patience > 0 { worst } else { middle(heights, corners, worst) })

@@ -1,10 +1,15 @@
 //! How well a triangle fits the samples under it.
 
+use fearless_simd::{f64x8, prelude::*};
 use hf_grid::{Cell, CellRect};
 
 use super::delaunay::twice_area;
 
-/// The heights, or a material's shares, from sample `[0, 0]` to `last`, row by row.
+/// The samples that are measured at once.
+pub(super) const LANES: usize = 8;
+
+/// The heights, or a material's shares, from sample `[0, 0]` to `last`, row by row. At least [`LANES`]
+/// more values follow them, for a vector to run over into.
 #[derive(Clone, Copy)]
 pub(super) struct Heights<'a> {
     pub values: &'a [f32],
@@ -37,7 +42,7 @@ impl Heights<'_> {
 
     /// The first sample and the length of every `stride`th row of a triangle, edges included. The
     /// samples of the mesh's border are left out.
-    #[inline]
+    #[inline(always)]
     pub fn rows(
         &self,
         [a, b, c]: [Cell; 3],
@@ -81,35 +86,101 @@ impl Heights<'_> {
 
     /// One of the samples that are farthest above or below a triangle, and how far. `None` only if no
     /// sample is past `allowed`.
-    pub fn worst(&self, corners: [Cell; 3], allowed: f64) -> Option<(Cell, f64)> {
+    #[inline(always)]
+    pub fn worst<S: Simd>(&self, simd: S, corners: [Cell; 3], allowed: f64) -> Option<(Cell, f64)> {
+        let slope = self.slope(corners);
+        let bound = allowed * slope.area;
         // A large triangle nearly always misfits, and a few of its samples show about where.
-        let stride = (f64::from(twice_area(corners)).sqrt() / GLANCE) as i32;
-        let glance = (stride > 1).then(|| self.worst_of(corners, allowed, stride));
-        glance.flatten().or_else(|| self.worst_of(corners, allowed, 1))
+        if slope.area >= 4.0 * GLANCE * GLANCE {
+            let stride = (slope.area.sqrt() / GLANCE) as i32;
+            if let Some(found) = slope.misfit(self.glance(&slope, bound, stride)) {
+                return Some(found);
+            }
+        }
+        slope.misfit(self.measure_all(simd, &slope, bound))
     }
 
     #[inline(always)]
-    fn worst_of(&self, corners: [Cell; 3], allowed: f64, stride: i32) -> Option<(Cell, f64)> {
-        let [a, b, c] = corners;
-        // Errors are kept times the area, so that a sample on the plane gives exactly 0.
+    fn slope(&self, corners @ [a, b, c]: [Cell; 3]) -> Slope {
         let (area, base) = (f64::from(twice_area(corners)), self.at(a));
         let (to_b, to_c) = (self.at(b) - base, self.at(c) - base);
         let along_x = to_c * f64::from(b[1] - a[1]) - to_b * f64::from(c[1] - a[1]);
         let along_z = to_b * f64::from(c[0] - a[0]) - to_c * f64::from(b[0] - a[0]);
-        let (mut worst, mut greatest) = (a, allowed * area);
-        for ([first, z], length) in self.rows(corners, stride) {
-            let start = base * area + along_z * f64::from(z - a[1]);
-            let row = &self.values[self.index([first, z])..][..length];
+        Slope { corners, area, base: base * area, along_x, along_z }
+    }
+
+    /// The worst of every `stride`th sample along both axes, if its error is past `bound`.
+    fn glance(&self, slope: &Slope, bound: f64, stride: i32) -> Option<(Cell, f64)> {
+        let (mut worst, mut greatest) = (None, bound);
+        for ([first, z], length) in self.rows(slope.corners, stride) {
+            let (row, start) = (&self.values[self.index([first, z])..][..length], slope.in_row(z));
             for (i, &height) in row.iter().step_by(stride as usize).enumerate() {
                 let x = first + i as i32 * stride;
-                let plane = start + along_x * f64::from(x - a[0]);
-                let error = (f64::from(height) * area - plane).abs();
+                let plane = start + slope.along_x * f64::from(x - slope.corners[0][0]);
+                let error = (f64::from(height) * slope.area - plane).abs();
                 if error > greatest {
-                    (worst, greatest) = ([x, z], error);
+                    (worst, greatest) = (Some([x, z]), error);
                 }
             }
         }
-        // If a corner is the worst, all that was found is rounding.
-        (!corners.contains(&worst)).then(|| (worst, greatest / area))
+        Some((worst?, greatest))
+    }
+
+    /// The first of the worst samples, if its error is past `bound`.
+    #[inline(always)]
+    fn measure_all<S: Simd>(&self, simd: S, slope: &Slope, bound: f64) -> Option<(Cell, f64)> {
+        let lanes = f64x8::load_array(simd, [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
+        let (mut greatest, mut places) = (f64x8::splat(simd, bound), lanes);
+        for ([first, z], length) in self.rows(slope.corners, 1) {
+            let (row, start) = (self.index([first, z]), slope.in_row(z));
+            let mut done = 0;
+            while done < length as i32 {
+                let (at, mut heights) = (row + done as usize, [0.0; LANES]);
+                for (wide, &height) in heights.iter_mut().zip(&self.values[at..at + LANES]) {
+                    *wide = f64::from(height);
+                }
+                let columns = lanes + f64::from(first + done - slope.corners[0][0]);
+                let plane = columns * slope.along_x + start;
+                let errors = (f64x8::load_array(simd, heights) * slope.area - plane).abs();
+                let is_worse =
+                    errors.simd_gt(greatest) & lanes.simd_lt(f64::from(length as i32 - done));
+                greatest = is_worse.select(errors, greatest);
+                places = is_worse.select(lanes + f64::from(at as i32), places);
+                done += LANES as i32;
+            }
+        }
+        if !greatest.simd_gt(bound).any_true() {
+            return None;
+        }
+        let error = greatest.reduce_max();
+        let at = greatest.simd_eq(error).select(places, f64x8::splat(simd, f64::MAX)).reduce_min()
+            as i32;
+        Some(([at % (self.last[0] + 1), at / (self.last[0] + 1)], error))
+    }
+}
+
+/// A triangle's plane. Heights and errors are kept times `area`, so that a sample on it gives exactly 0.
+struct Slope {
+    corners: [Cell; 3],
+    /// Twice the triangle's.
+    area: f64,
+    /// The height of the first corner.
+    base: f64,
+    along_x: f64,
+    along_z: f64,
+}
+
+impl Slope {
+    /// Its height where a row passes the first corner's column.
+    #[inline(always)]
+    fn in_row(&self, z: i32) -> f64 {
+        self.base + self.along_z * f64::from(z - self.corners[0][1])
+    }
+
+    /// Gives the worst sample its true error. If it is a corner, all that was found is rounding.
+    #[inline(always)]
+    fn misfit(&self, worst: Option<(Cell, f64)>) -> Option<(Cell, f64)> {
+        let (sample, error) = worst?;
+        (!self.corners.contains(&sample)).then_some((sample, error / self.area))
     }
 }

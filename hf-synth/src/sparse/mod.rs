@@ -87,6 +87,12 @@ impl SparseScratch {
         const UNUSED: u32 = u32::MAX;
         self.new_index.clear();
         self.new_index.resize(self.net.points.len(), UNUSED);
+        let count = self.net.points.len();
+        out.positions.reserve(count);
+        out.normals.reserve(count);
+        out.uvs.reserve(count);
+        out.uvs2.reserve(count);
+        out.indices.reserve(3 * self.net.triangles.len());
         for (index, triangle) in (0..).zip(&self.net.triangles) {
             if self.holes.swallow(self.net.corners(index)) {
                 continue;

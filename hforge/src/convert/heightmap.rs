@@ -49,6 +49,13 @@ pub fn convert(options: &Options, access: &Access, encoding: Format) -> Result<S
             inputs.extend(folder.used().map(PathBuf::from));
             let terrain =
                 terrain.ok_or_else(|| Error::new("it has no terrain").in_file(&input.path))?;
+            if !terrain.heights.holes().is_empty() {
+                let holes = counted(terrain.heights.holes().len(), "quad");
+                eprintln!(
+                    "warning: {}: a heightmap has no holes, so it has ground in {holes} that the level leaves open",
+                    input.path.display()
+                );
+            }
             let heights =
                 Heights::of_part_with(&terrain.heights, terrain.samples(), access.limits())?;
             let range = terrain.range.unwrap_or(heights.range());

@@ -143,6 +143,7 @@ fn beyond_floors(scene: &Scene) -> Vec<String> {
     let counts = [
         (scene.connectors.len(), "connector"),
         (scene.buildings.len(), "building"),
+        (scene.solid_count(), "solid"),
         (scene.objects.len(), "object"),
         (scene.scatter.len(), "scatter"),
     ];
@@ -151,7 +152,8 @@ fn beyond_floors(scene: &Scene) -> Vec<String> {
     let terrain = scene.terrain.is_some().then(|| "the terrain".to_owned());
     let materials =
         scene.has_floor_materials().then(|| "the looks of the floors' materials".to_owned());
-    terrain.into_iter().chain(counts).chain(materials).collect()
+    let navigation = (!scene.navigation.is_empty()).then(|| "the navigation".to_owned());
+    terrain.into_iter().chain(counts).chain(materials).chain(navigation).collect()
 }
 
 /// Fails if anything would be lost, unless the user has asked for that.

@@ -1,6 +1,7 @@
 //! Files that are dropped on the page, which are copied into the folder.
 
 use axum::http::StatusCode;
+use hf_io::Access;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -24,7 +25,7 @@ struct Dropped {
 }
 
 /// Takes the file's bytes, its JSON, and the JSON's length in four bytes. Gives the `name` that it has got.
-/// It never replaces a file.
+/// A heightmap that is in metres also gives its `extremes`. It never replaces a file.
 pub fn receive(studio: &Studio, body: &[u8]) -> Reply {
     let parts = body.split_last_chunk().and_then(|(rest, length)| {
         rest.split_at_checked(rest.len().checked_sub(u32::from_le_bytes(*length) as usize)?)
@@ -52,10 +53,17 @@ pub fn receive(studio: &Studio, body: &[u8]) -> Reply {
             Some(_) => {}
             None => _ = target.write(&studio.access, None, |_| Ok(bytes.to_vec()))?,
         }
-        return plain(json!({"name": name}));
+        return plain(
+            json!({"name": name, "extremes": extremes_in_metres(&target, &studio.access)}),
+        );
     }
     Err(Failure::new(
         StatusCode::CONFLICT,
         format!("{name}: the level's folder has another file of this name"),
     ))
+}
+
+fn extremes_in_metres(file: &FilePath, access: &Access) -> Option<[f32; 2]> {
+    let image = hf_io::heightmap::read_with(file.as_ref(), &Default::default(), access).ok()?;
+    image.full_scale().is_none().then(|| image.extremes())
 }

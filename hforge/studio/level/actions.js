@@ -43,13 +43,18 @@ async function takeInstance(session, replacement) {
 
 /** @param {Session} session */
 async function makeObject(session) {
-  if (!session.instance) return;
-  const { model, position, angle, scale } = session.instance;
+  if (!session.instance || !session.selected) return;
+  const { model, position, angle, pitch, roll, scale } = session.instance;
+  const { layer, collider } = session.selected.body;
   const keys = {
     model,
     at: [position[0], position[2]].map(tidy),
     angle: tidy(angle),
+    pitch: tidy(pitch),
+    roll: tidy(roll),
     scale: tidy(scale),
+    layer,
+    collider,
   };
   const id = freshId("object");
   await takeInstance(session, [insertion({ list: "objects", kind: "objects" }, { id, ...keys })]);

@@ -13,7 +13,10 @@ import { shortName } from "./materials.js";
 import { flat, middle, minus, tidy } from "./plane.js";
 
 /** @typedef {import("./session.js").Session} Session */
-/** @typedef {(session: Session, file: string, at: number[]) => Promise<void>} Use */
+/**
+ * @typedef {(session: Session, file: string, at: number[], extremes?: number[]) => Promise<void>} Use
+ * `extremes` are the least and the greatest height of a heightmap that is in metres.
+ */
 
 /** @type {Record<string, {endings: RegExp, use: Use}>} */
 const USES = {
@@ -34,15 +37,17 @@ const USES = {
 };
 
 /** @type {Use} It is fitted to the terrain that there is, and goes under the edits so far. */
-async function addHeightmap(session, file) {
+async function addHeightmap(session, file, _at, [low, high] = [0, 1]) {
   const { terrain } = session.file.content;
   const [least, most] = session.scene.ground?.extent ?? [
     [-64, -64],
     [64, 64],
   ];
   const size = minus(most, least);
-  const range = [0, Math.round(Math.min(...size) / 6)];
-  const body = { file, size, range, resample: "smooth", at: middle(least, most) };
+  const relief = Math.round(Math.min(...size) / 6);
+  const gain = Number((relief / (high - low || relief)).toPrecision(3));
+  const heights = { range: [0, gain], offset: tidy(-low * gain) };
+  const body = { file, size, ...heights, resample: "smooth", at: middle(least, most) };
   const first = session.entries.find(({ list }) => list === "terrain");
   const ground = terrain
     ? []
@@ -76,12 +81,14 @@ function addPlan(session, file, at) {
  * @param {number[]} point Where models and plans go.
  */
 async function bringIn(session, files, point) {
-  /** @type {string[]} */
-  const names = [];
+  /** @type {Map<string, number[] | undefined>} */
+  const extremes = new Map();
   for (const file of files) {
     const about = { path: session.file.path, name: file.name, mayRename: files.length === 1 };
-    names.push((await upload("folder/receive", file, about)).name);
+    const received = await upload("folder/receive", file, about);
+    extremes.set(received.name, received.extremes ?? undefined);
   }
+  const names = [...extremes.keys()];
   await listFolder();
   // The images beside a model, a level or a map are that file's own.
   const owners = names.filter((name) => /\.(gltf|tmx|tmj|ldtk|level\.\w+)$/i.test(name));
@@ -92,7 +99,7 @@ async function bringIn(session, files, point) {
   if (!usable.length) notify(`Copied beside the level: ${names.join(", ")}.`);
   for (const { name, uses } of usable) {
     const label = uses.length > 1 ? await choose("Bring it in as", name, uses) : uses[0];
-    await USES[label]?.use(session, name, flat(point).map(tidy));
+    await USES[label]?.use(session, name, flat(point).map(tidy), extremes.get(name));
   }
 }
 

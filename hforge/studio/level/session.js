@@ -12,7 +12,16 @@ import { pictureButton } from "./thumbnails.js";
 /** @typedef {import("./entries.js").Entry} Entry */
 
 /** @typedef {Pick<Entry, "list" | "kind" | "layer" | "id" | "body"> & {at?: unknown}} NewItem */
-/** @typedef {{id: string, model: string, position: number[], angle: number, scale: number}} Instance */
+/**
+ * @typedef {object} Instance
+ * @property {string} id
+ * @property {string} model
+ * @property {number[]} position
+ * @property {number} angle
+ * @property {number} pitch
+ * @property {number} roll
+ * @property {number} scale
+ */
 
 const ORDER =
   `id file model material materials navigation style at size radius width height by angle y skirt mode storeys roof

@@ -64,6 +64,8 @@ fn converting_to_an_hflevel_loses_nothing_unless_asked_to() {
     for (more, loss) in [
         ("buildings: [{at: [9, 9], plan: '#'}]", "1 building"),
         ("objects: [{at: [0, 0]}]\nterrain: {bounds: [0, 0, 4, 4]}", "the terrain, 1 object"),
+        ("solids: [box: {at: [9, 9], y: 0, size: [1, 1, 1]}]", "1 solid"),
+        ("navigation: {}", "the navigation"),
         ("materials: {wall: {color: ff0000}}", "the looks of the floors' materials"),
     ] {
         let folder = folder_with(&format!("{room}{more}"));

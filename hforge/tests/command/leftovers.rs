@@ -18,6 +18,23 @@ fn bake(folder: &Path, flags: &str) -> Vec<String> {
 }
 
 #[test]
+fn a_file_of_the_users_own_that_has_an_outputs_name_is_moved_aside() {
+    let folder = folder_with(LAND);
+    let path = |name: &str| folder.path().join(name);
+    fs::create_dir(path("out")).unwrap();
+    for (text, count) in [("made by hand", 1), ("painted over", 2)] {
+        fs::write(path("out/height.png"), text).unwrap();
+        let (status, said) = status_and_text(folder.path(), &words(BAKE));
+        assert!(status == 0 && said.contains("now here: height.png"), "{said}");
+        let aside = contents(path("out/.hforge-replaced"));
+        assert!(aside.len() == count && aside.values().any(|bytes| bytes == text.as_bytes()));
+    }
+    fs::write(path("a.yaml"), LAND.replace("noise: {}", "noise: {seed: 2}")).unwrap();
+    bake(folder.path(), "");
+    assert_eq!(contents(path("out/.hforge-replaced")).len(), 2);
+}
+
+#[test]
 fn a_bake_removes_its_own_stale_files_and_no_others() {
     let folder = folder_with(LAND);
     let path = |name: &str| folder.path().join(name);

@@ -1,5 +1,7 @@
+use std::sync::{Arc, OnceLock};
+
 use hf_level::{Node, Object, Scattered, Scene};
-use hf_synth::Model;
+use hf_synth::{Lod, Model};
 
 use crate::pose::Pose;
 
@@ -14,9 +16,27 @@ pub(super) struct Contents<'a> {
     pub pieces: bool,
     /// Whether they keep their data channels.
     pub channels: bool,
+    /// The buildings' nodes at each level of detail, since the lower ones go into two files.
+    buildings: Arc<[OnceLock<Vec<Node>>; Lod::ALL.len()]>,
 }
 
 impl<'a> Contents<'a> {
+    /// All of it, with whole buildings that have no data channels.
+    pub fn new(scene: &'a Scene, nodes: Vec<&'a Node>) -> Self {
+        let buildings = Arc::default();
+        Self { scene, nodes, selection: &|_, _| true, pieces: false, channels: false, buildings }
+    }
+
+    /// Those of all buildings, without data channels.
+    pub fn building_nodes(&self, lod: Lod) -> &[Node] {
+        let known = &self.buildings[lod as usize];
+        // They are made outside the lock, since a thread that waits for others may take up any job.
+        known.get().unwrap_or_else(|| {
+            let nodes = self.scene.building_nodes(lod, false);
+            known.get_or_init(|| nodes)
+        })
+    }
+
     pub fn selected_nodes(&self) -> impl Iterator<Item = &'a Node> {
         self.nodes.iter().copied().filter(|node| (self.selection)(&node.group, &node.name))
     }

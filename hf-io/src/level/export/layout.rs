@@ -56,7 +56,7 @@ pub(super) struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    pub fn of(contents: &Contents<'a>) -> Result<Self, Error> {
+    pub fn of(contents: &'a Contents) -> Result<Self, Error> {
         let (mut layout, as_given) = (Self::default(), !contents.pieces && !contents.channels);
         for node in contents.selected_nodes().filter(|node| as_given || node.group != "buildings") {
             layout.add_node(node, Cow::Borrowed(&node.part.mesh));
@@ -90,12 +90,17 @@ impl<'a> Layout<'a> {
         self.placed.push(Placed { group, name, pose: node.part.transform.into(), mesh });
     }
 
-    pub fn add_buildings(&mut self, contents: &Contents, lod: Lod) -> Result<(), Error> {
+    pub fn add_buildings(&mut self, contents: &'a Contents, lod: Lod) -> Result<(), Error> {
         let is_selected = |name: &str| (contents.selection)("buildings", name);
-        if !contents.pieces {
+        if !contents.pieces && !contents.channels {
+            for node in contents.building_nodes(lod).iter().filter(|one| is_selected(&one.name)) {
+                self.add_node(node, Cow::Borrowed(&node.part.mesh));
+            }
+            return Ok(());
+        } else if !contents.pieces {
             for mut node in contents
                 .scene
-                .building_nodes(lod, contents.channels)
+                .building_nodes(lod, true)
                 .into_iter()
                 .filter(|one| is_selected(&one.name))
             {

@@ -45,7 +45,7 @@ pub(super) fn of_nodes(
     // Pieces and channels are for a game that breaks houses up, and swaps their meshes itself.
     if has("buildings") && !contents.pieces && !contents.channels {
         for (lod, distance) in BUILDINGS {
-            for node in contents.scene.building_nodes(lod, false) {
+            for node in contents.building_nodes(lod) {
                 add(&node.name, &node.part.mesh, &node.materials, distance)?;
             }
         }

@@ -62,16 +62,15 @@ impl std::fmt::Debug for Export<'_> {
 impl<'a> Export<'a> {
     /// All of a scene, in metres. The nodes are those of [`Scene::nodes`] or of a live scene.
     pub fn new(scene: &'a Scene, nodes: impl IntoIterator<Item = &'a Node>) -> Self {
-        let nodes = nodes.into_iter().collect();
-        let contents =
-            Contents { scene, nodes, selection: &|_, _| true, pieces: false, channels: false };
+        let contents = Contents::new(scene, nodes.into_iter().collect());
         Self { contents, scale: 1.0, instancing: false, has_lods: false, is_quantized: false }
     }
 
     /// Writes only what `keep` is true for. It gets a node's group and name, `objects` and an
     /// object's ID, or `scatter` and a scatter's ID.
-    pub fn with_selection(self, keep: &'a (dyn Fn(&str, &str) -> bool + Sync)) -> Self {
-        Self { contents: Contents { selection: keep, ..self.contents }, ..self }
+    pub fn with_selection(mut self, keep: &'a (dyn Fn(&str, &str) -> bool + Sync)) -> Self {
+        self.contents.selection = keep;
+        self
     }
 
     /// Sets the files' units in a metre, from 0.0001 to 10,000. It goes into the vertices, so no node
@@ -99,13 +98,15 @@ impl<'a> Export<'a> {
     }
 
     /// Writes each piece of a building as a node in the group `building:ID`. Equal pieces share a mesh.
-    pub fn with_pieces(self, pieces: bool) -> Self {
-        Self { contents: Contents { pieces, ..self.contents }, ..self }
+    pub fn with_pieces(mut self, pieces: bool) -> Self {
+        self.contents.pieces = pieces;
+        self
     }
 
     /// Keeps the buildings' `COLOR_0` and pivots, which an ordinary viewer would multiply into the colour.
-    pub fn with_channels(self, channels: bool) -> Self {
-        Self { contents: Contents { channels, ..self.contents }, ..self }
+    pub fn with_channels(mut self, channels: bool) -> Self {
+        self.contents.channels = channels;
+        self
     }
 
     /// What is seen of the scene, as binary glTF. Like each of these, it fails past 4 GiB.

@@ -73,11 +73,22 @@ pub fn rewrite_with<T: Serialize + DeserializeOwned>(
 
     let result = match patched(&text, syntax, &data, limits, reads_back) {
         Some(patched) => patched,
-        None => Some(write(new, syntax)?).filter(reads_back).ok_or_else(|| {
-            Error::new("a value, such as a number that is not finite, would not read back the same")
-        })?,
+        None => Some(comments_of(&text, syntax) + &write(new, syntax)?)
+            .filter(reads_back)
+            .ok_or_else(|| {
+                Error::new(
+                    "a value, such as a number that is not finite, would not read back the same",
+                )
+            })?,
     };
     Ok(if is_crlf { result.replace('\n', "\r\n") } else { result })
+}
+
+/// Every line that may have a comment, as a block of comments to go above a text that is laid out afresh.
+fn comments_of(text: &str, syntax: Syntax) -> String {
+    let lines =
+        text.split(['\n', '\r']).filter(|line| syntax == Syntax::Yaml && line.contains('#'));
+    lines.map(|line| format!("# {}\n", line.trim().trim_start_matches("# "))).collect()
 }
 
 /// The least change that reads back. `None` if none does.
@@ -102,4 +113,11 @@ fn patched(
             Some(Patcher::new(&Outline::of(&expanded)?, style, data).document()).filter(&reads_back)
         })
     })
+}
+
+#[test]
+fn a_text_that_is_laid_out_afresh_keeps_its_comments() {
+    let text = "# The hill\nradius: 3 # not too wide\nseed: 7\n";
+    assert_eq!(comments_of(text, Syntax::Yaml), "# The hill\n# radius: 3 # not too wide\n");
+    assert_eq!(comments_of(r##"{"color": "#fff"}"##, Syntax::Json), "");
 }

@@ -50,13 +50,15 @@ fn model_on(scene: &Scene, origin: DVec3, direction: DVec3) -> Option<(f32, Plac
 
 fn described(Placed { model, to_world, owner, instance }: &Placed) -> Value {
     let Some(id) = instance else { return json!({"item": ["objects", owner]}) };
-    let along = to_world.matrix3.x_axis;
+    let glam::DMat3 { x_axis, y_axis, z_axis } = to_world.matrix3;
     let instance = json!({
         "id": format!("{id:016x}"),
         "model": model.name,
         "position": to_world.translation.to_array(),
-        "angle": libm::atan2(-along.z, along.x).to_degrees(),
-        "scale": along.length(),
+        "angle": libm::atan2(z_axis.x, z_axis.z).to_degrees(),
+        "pitch": libm::atan2(-z_axis.y, z_axis.with_y(0.0).length()).to_degrees(),
+        "roll": libm::atan2(x_axis.y, y_axis.y).to_degrees(),
+        "scale": x_axis.length(),
     });
     json!({"item": ["scatter", owner], "instance": instance})
 }
