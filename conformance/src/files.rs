@@ -41,6 +41,22 @@ impl hf_level::Resolver for MadeUp {
         Some(material)
     }
 
+    fn texture(&mut self, file: &str) -> Result<Material, FileError> {
+        self.preset(file).ok_or_else(|| "every name is a preset".into())
+    }
+
+    fn roughness_with_metal(
+        &mut self,
+        roughness: Option<&[u8]>,
+        metallic: Option<&[u8]>,
+    ) -> Result<Arc<[u8]>, FileError> {
+        Ok([roughness, metallic].map(Option::unwrap_or_default).concat().into())
+    }
+
+    fn with_green_flipped(&mut self, normals: &[u8]) -> Result<Arc<[u8]>, FileError> {
+        Ok(normals.into())
+    }
+
     fn level(&mut self, _: &str) -> Result<Arc<Level>, FileError> {
         Ok(Arc::new(serde_json::from_str(include_str!("../v1/hut.level.json"))?))
     }

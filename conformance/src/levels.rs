@@ -9,6 +9,7 @@ pub fn hashes() -> Hashes {
     let levels = [
         ("everything", include_str!("../v1/everything.level.json")),
         ("land", include_str!("../v1/land.level.json")),
+        ("options", include_str!("../v1/options.level.json")),
         ("snapshots", include_str!("../v1/snapshots.level.json")),
         ("works", include_str!("../v1/works.level.json")),
     ];

@@ -8,10 +8,11 @@ use hf_io::hflevel::HfLevel;
 use hf_io::level::LevelFile;
 use serde_json::{Value, json};
 
-const LEVELS: [&str; 5] = [
+const LEVELS: [&str; 6] = [
     "everything.level.json",
     "hut.level.json",
     "land.level.json",
+    "options.level.json",
     "snapshots.level.json",
     "works.level.json",
 ];

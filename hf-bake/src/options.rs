@@ -37,11 +37,6 @@ impl Target {
         }
     }
 
-    /// Whether it can read `EXT_mesh_gpu_instancing`. One that cannot gets its lists in `scatter.tscn`.
-    pub fn reads_instancing(self) -> bool {
-        !self.is_godot()
-    }
-
     fn is_godot(self) -> bool {
         matches!(self, Self::Godot | Self::Terrain3d)
     }

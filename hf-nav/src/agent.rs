@@ -100,7 +100,7 @@ impl Agent {
     }
 
     /// The highest ledge that it jumps down from, in metres.
-    pub fn drop(&self) -> f32 {
+    pub fn greatest_drop(&self) -> f32 {
         self.drop
     }
 
@@ -111,7 +111,7 @@ impl Agent {
 
     /// The side of a tile, in metres. Tile `[0, 0]` has its least corner at the origin.
     pub fn tile_size(&self) -> f64 {
-        self.cell * f64::from(crate::TILE_CELLS)
+        self.cell * f64::from(crate::tile::TILE_CELLS)
     }
 
     /// How far outside a tile a body can have a say in it, in metres.

@@ -28,9 +28,9 @@ pub enum ObstacleKind {
     /// A thinner agent would pass.
     TooNarrow,
     /// A shorter agent would.
-    TooLow,
+    CeilingTooLow,
     /// One that takes higher steps would.
-    TooHigh,
+    StepTooHigh,
     /// One that walks up steeper ground would.
     TooSteep,
     /// One that swims would, since the water is over its head.
@@ -67,10 +67,13 @@ impl<'a> Explainer<'a> {
         // A window is a high step too, so that is tried last.
         let agents = [
             (ObstacleKind::TooNarrow, Agent { radius: agent.cell(), ..agent }),
-            (ObstacleKind::TooLow, Agent { height: (0.4 * height).max(climb / 0.9), ..agent }),
+            (
+                ObstacleKind::CeilingTooLow,
+                Agent { height: (0.4 * height).max(climb / 0.9), ..agent },
+            ),
             (ObstacleKind::TooSteep, Agent { slope: agent.slope.max(1.25), ..agent }),
-            (ObstacleKind::TooHigh, Agent { climb: (0.45 * height).max(climb), ..agent }),
-            (ObstacleKind::TooHigh, Agent { climb: 0.9 * height, ..agent }),
+            (ObstacleKind::StepTooHigh, Agent { climb: (0.45 * height).max(climb), ..agent }),
+            (ObstacleKind::StepTooHigh, Agent { climb: 0.9 * height, ..agent }),
             (ObstacleKind::TooDeep, Agent { swims: true, ..agent }),
         ];
         let trial =

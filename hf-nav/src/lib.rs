@@ -23,7 +23,7 @@ pub use explain::{Explainer, Obstacle, ObstacleKind};
 pub use mesh::{Link, LinkKind, NavMesh, Place, Polygon, PolygonId};
 pub use query::{Path, Reach, Waypoint};
 pub use shape::Shape;
-pub use tile::{TILE_CELLS, Tile};
+pub use tile::Tile;
 pub use weld::{Face, Welded};
 
 /// The least and the greatest `[x, z]` of a rectangle.

@@ -149,8 +149,8 @@ impl NavMesh {
     }
 
     /// The square metres that its polygons cover, seen from above.
-    pub fn area(&self) -> f64 {
-        self.polygons().map(|polygon| polygon.size()).sum()
+    pub fn square_metres(&self) -> f64 {
+        self.polygons().map(|polygon| polygon.square_metres()).sum()
     }
 
     /// Returns whether that changes anything.
@@ -207,7 +207,7 @@ impl<'a> Polygon<'a> {
     }
 
     /// The square metres that it covers, seen from above.
-    pub fn size(&self) -> f64 {
+    pub fn square_metres(&self) -> f64 {
         self.fan().map(|[a, b, c]| (c - a).xz().perp_dot((b - a).xz()) / 2.0).sum()
     }
 

@@ -107,7 +107,7 @@ impl Course {
     }
 
     /// Whether it ends where it starts.
-    pub fn is_ring(&self) -> bool {
+    fn is_ring(&self) -> bool {
         self.points.len() > 3 && self.points[0].xz() == self.points[self.points.len() - 1].xz()
     }
 

@@ -55,7 +55,7 @@ pub fn whole() -> Outcome {
     village.navigate();
     let soup = triangles(village.live.scene(), village.live.nodes());
     let (ours, theirs) =
-        (village.live.scene().navigation[0].mesh.area(), area(&recast(soup.clone())));
+        (village.live.scene().navigation[0].mesh.square_metres(), area(&recast(soup.clone())));
     eprintln!("The walkable area is {ours:.0} m², and rerecast's {theirs:.0} m².");
     assert!((ours / theirs - 1.0).abs() < 0.02);
     race(

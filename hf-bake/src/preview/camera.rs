@@ -11,6 +11,8 @@ pub struct Camera {
     offset: Vec3,
     pub size: [usize; 2],
     pub pixels_per_metre: f32,
+    /// The least depth of anything, and the steps of [`Self::depth_step`] in a unit of depth.
+    depth_steps: [f32; 2],
     /// The stage's objects, from the nearest to the farthest.
     sights: Vec<Sight>,
     /// For each band, the places in `sights` of those that reach it.
@@ -56,7 +58,26 @@ impl Camera {
             let [first, last] = [sight.low.y - 2.0, sight.high.y + 1.0].map(|y| y as usize / BAND);
             bands.iter_mut().take(last + 1).skip(first).for_each(|band| band.push(place));
         }
-        Self { view: turn * scale, offset, size, pixels_per_metre: scale, sights, bands }
+        let [farthest, nearest] = whole.map(|corner| corner.z * scale);
+        let depth_steps = [farthest, f32::from(u16::MAX) / (nearest - farthest).max(1.0)];
+        Self {
+            view: turn * scale,
+            offset,
+            size,
+            pixels_per_metre: scale,
+            depth_steps,
+            sights,
+            bands,
+        }
+    }
+
+    /// A depth in 16 bits, which span the stage.
+    #[inline]
+    pub fn depth_step(&self, depth: f32) -> u16 {
+        // Adding 2²³ leaves a whole number in the low bits. Unlike a cast, that vectorizes.
+        let steps = (depth - self.depth_steps[0]) * self.depth_steps[1];
+        let steps = if steps > 0.0 { steps } else { 0.0 };
+        (if steps < 65_535.0 { steps } else { 65_535.0 } + 8_388_608.0).to_bits() as u16
     }
 
     /// From the nearest to the farthest.

@@ -9,7 +9,8 @@ use hf_synth::{MaterialRange, Mesh};
 /// The mesh with the vertices in each cube of `side` metres moved to their mean, and without the triangles
 /// that this flattens or doubles. It has the same ranges.
 pub fn coarsened(mesh: &Mesh, side: f32) -> Mesh {
-    let cube_of = |point: &[f32; 3]| (Vec3::from(*point) / side).to_array().map(|at| at.floor() as i32);
+    let cube_of =
+        |point: &[f32; 3]| (Vec3::from(*point) / side).to_array().map(|at| at.floor() as i32);
     let cubes: Vec<_> = mesh.positions.iter().map(cube_of).collect();
     let mut sums = BTreeMap::<_, (Vec3, f32)>::new();
     for (cube, &point) in cubes.iter().zip(&mesh.positions) {

@@ -16,20 +16,23 @@ const CUT: Vec3 = Vec3::new(0.09, 0.085, 0.08);
 pub struct Lights {
     camera: Camera,
     side: usize,
-    depths: Vec<f32>,
+    /// In 16 bits, since shading waits mostly for these to be fetched.
+    depths: Vec<u16>,
 }
 
 impl Lights {
     /// The sun's view is `side` pixels square.
     pub fn new(stage: &Stage, side: usize) -> Self {
         let camera = Camera::framing(stage, SUN, [side; 2], 0.98);
-        let mut depths = vec![0.0; side * side];
+        let mut depths = vec![0; side * side];
         let bands = depths.chunks_mut(side * BAND).enumerate();
         let blank = || Picture::new(&camera, Pass::Shadow);
         crate::threads::for_each_with(bands, blank, |seen, (band, depths)| {
             seen.draw(stage, &camera, band);
             let rows = depths.chunks_mut(side).zip(seen.rows_of_depths());
-            rows.for_each(|(row, seen)| row.copy_from_slice(seen));
+            for (row, seen) in rows {
+                row.iter_mut().zip(seen).for_each(|(own, &depth)| *own = camera.depth_step(depth));
+            }
         });
         Self { camera, side, depths }
     }
@@ -52,9 +55,10 @@ impl Lights {
             (nearest as usize - 1, (at - nearest as f32).clamp(0.0, 1.0))
         };
         let ((left, across), (top, down)) = (taps(at.x), taps(at.y));
+        let own = self.camera.depth_step(at.z + 1.0);
         let row = |y: usize| {
             let depths = &self.depths[(top + y) * self.side + left..][..3];
-            let lit = |x: usize| f32::from(depths[x] <= at.z + 1.0);
+            let lit = |x: usize| f32::from(depths[x] <= own);
             lit(0) * (1.0 - across) + lit(1) + lit(2) * across
         };
         (row(0) * (1.0 - down) + row(1) + row(2) * down) / 4.0

@@ -6,7 +6,7 @@ use super::camera::Camera;
 use super::light::Lights;
 use super::raster::Picture;
 use super::stage::Stage;
-use super::surface::{Hit, Surfaces};
+use super::surface::Surfaces;
 
 /// Samples per pixel, along each axis.
 pub const SAMPLES: usize = 2;
@@ -19,6 +19,8 @@ pub struct Shader<'a> {
     lights: &'a Lights,
     /// The samples from the top of the picture to its bottom.
     height: f32,
+    /// The metres by which a ray from the eye falls in a unit of depth.
+    fall: f32,
     solid: &'a Picture,
     /// `None` if the band has no glass.
     glass: Option<&'a Picture>,
@@ -37,6 +39,7 @@ impl<'a> Shader<'a> {
             stage,
             lights,
             height: camera.size[1] as f32,
+            fall: super::EYE.normalize().y / camera.pixels_per_metre,
             solid,
             glass: Some(glass).filter(|glass| !glass.is_blank()),
             surfaces: Surfaces::new(stage, camera, solid),
@@ -69,13 +72,29 @@ impl<'a> Shader<'a> {
     }
 
     fn sample(&mut self, at: [usize; 2]) -> Vec3 {
-        let hit = self.surfaces.at(at);
-        let color = match &hit {
-            Some(hit) => self.lights.shade(hit),
-            None => backdrop(at[1] as i32 as f32 / self.height),
+        let glass = self.glass.filter(|_| self.is_behind_glass(at));
+        let Some((glass, pane)) = glass.and_then(|glass| Some((glass, self.panes.at(at)?))) else {
+            return self.solid_color(at);
         };
-        let pane = self.is_behind_glass(at).then(|| self.panes.at(at)).flatten();
-        pane.map_or(color, |pane| through(&pane, hit, color, self.lights))
+        if !pane.is_water {
+            // A ceiling would otherwise hide its rooms.
+            return self.solid_color(at).lerp(pane.color, 0.3);
+        }
+        let depth = ((glass.depth(at) - self.solid.depth(at)) * self.fall).min(1e3);
+        let murk = depth * depth / (depth * depth + 6.0);
+        let (water, cover) = (self.lights.shade(&pane) * (1.0 - 0.5 * murk), 0.35 + 0.75 * murk);
+        if cover >= 1.0 {
+            return water;
+        }
+        let tint = Vec3::new(0.4, 0.8, 0.95).lerp(Vec3::ONE, 0.1 / (depth + 0.1));
+        (self.solid_color(at) * tint).lerp(water, cover)
+    }
+
+    fn solid_color(&mut self, at: [usize; 2]) -> Vec3 {
+        match self.surfaces.at(at) {
+            Some(hit) => self.lights.shade(&hit),
+            None => backdrop(at[1] as i32 as f32 / self.height),
+        }
     }
 
     #[inline]
@@ -99,17 +118,6 @@ impl<'a> Shader<'a> {
                 .glass
                 .is_some_and(|glass| self.is_behind_glass(at) && glass.is_edge(self.stage, at))
     }
-}
-
-/// What is left of a colour behind water, or behind a ceiling, which would otherwise hide its rooms.
-fn through(pane: &Hit, behind: Option<Hit>, color: Vec3, lights: &Lights) -> Vec3 {
-    if !pane.is_water {
-        return color.lerp(pane.color, 0.3);
-    }
-    let depth = behind.map_or(1e3, |bed| (pane.point.y - bed.point.y).max(0.0));
-    let murk = depth * depth / (depth * depth + 6.0);
-    let bed = color * Vec3::new(0.4, 0.8, 0.95).lerp(Vec3::ONE, 0.1 / (depth + 0.1));
-    bed.lerp(lights.shade(pane) * (1.0 - 0.5 * murk), (0.35 + 0.75 * murk).min(1.0))
 }
 
 fn backdrop(from_top: f32) -> Vec3 {

@@ -106,7 +106,10 @@ impl Picture {
             if !self.pass.shows(range.surface) {
                 continue;
             }
-            let cutout = object.looks.get(slot).and_then(Look::cutout);
+            let look = object.looks.get(slot);
+            let cutout = look.and_then(Look::cutout);
+            let hides_backs = matches!(range.surface, Surface::Model(_))
+                && look.is_some_and(|look| !look.has_back);
             let flags = match range.surface {
                 Surface::Ground => GROUND,
                 surface if is_built(surface) => BUILT,
@@ -117,7 +120,8 @@ impl Picture {
                 let corners @ [a, b, c] =
                     [points[a as usize], points[b as usize], points[c as usize]];
                 let window = self.window(a.min(b).min(c), a.max(b).max(c));
-                if window[0].is_empty() | window[1].is_empty() {
+                let is_back = (b - a).xy().perp_dot((c - a).xy()) > 0.0;
+                if window[0].is_empty() | window[1].is_empty() | (hides_backs & is_back) {
                     continue;
                 }
                 let is_there = cutout.as_ref().map(|is_there| {

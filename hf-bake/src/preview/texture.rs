@@ -26,6 +26,8 @@ pub struct Look {
     texture: Option<(Arc<Texture>, f32)>,
     /// The texture's alpha, out of 255, below which the surface is cut away.
     cutoff: Option<f32>,
+    /// Whether the back of a model's triangle shows, as it would in an engine.
+    pub has_back: bool,
 }
 
 /// It is decoded only if it shows, and the picture is not in the cache.
@@ -59,14 +61,18 @@ impl Swatch<'_> {
 
 impl From<Vec3> for Look {
     fn from(color: Vec3) -> Self {
-        Self { color, texture: None, cutoff: None }
+        Self { color, texture: None, cutoff: None, has_back: true }
     }
 }
 
 impl Look {
     pub fn keyed(&self, key: Key) -> Key {
         let texture = self.texture.as_ref().map(|(texture, scale)| (texture.hash, scale.to_bits()));
-        key.with_numbers(&self.color.to_array()).with((texture, self.cutoff.map(f32::to_bits)))
+        key.with_numbers(&self.color.to_array()).with((
+            texture,
+            self.cutoff.map(f32::to_bits),
+            self.has_back,
+        ))
     }
 
     /// Tells whether there is any surface at some UVs. `None` if there is everywhere.
@@ -98,8 +104,9 @@ pub struct Looks(BTreeMap<*const u8, Arc<Texture>>);
 
 impl Looks {
     pub fn of(&mut self, material: &Material) -> Look {
-        let color = Vec3::from_slice(&material.color);
-        let Some(file) = &material.texture else { return color.into() };
+        let plain =
+            Look { has_back: material.double_sided, ..Vec3::from_slice(&material.color).into() };
+        let Some(file) = &material.texture else { return plain };
         let cutoff = match material.alpha {
             Alpha::Cutout(below) => Some(below),
             Alpha::Blend => Some(0.5),
@@ -110,7 +117,7 @@ impl Looks {
             let hash = Key::new("texture").with(file).value();
             Arc::new(Texture { file: file.clone(), hash, decoded: OnceLock::new() })
         });
-        Look { color, texture: Some((texture.clone(), material.texture_scale)), cutoff }
+        Look { texture: Some((texture.clone(), material.texture_scale)), cutoff, ..plain }
     }
 }
 

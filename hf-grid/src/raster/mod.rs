@@ -134,7 +134,15 @@ impl Raster {
         let widen = |[low, high]: [f32; 2], &v: &f32| {
             [if v < low { v } else { low }, if v > high { v } else { high }]
         };
-        self.values.iter().fold([self.values[0]; 2], widen)
+        // Lanes that do not wait for each other vectorize.
+        let (mut lows, mut highs) = ([self.values[0]; 8], [self.values[0]; 8]);
+        let (vectors, rest) = self.values.as_chunks::<8>();
+        for values in vectors {
+            for lane in 0..8 {
+                [lows[lane], highs[lane]] = widen([lows[lane], highs[lane]], &values[lane]);
+            }
+        }
+        lows.iter().chain(&highs).chain(rest).fold([self.values[0]; 2], widen)
     }
 
     /// The greatest value that an integer format can hold. A float format has none.

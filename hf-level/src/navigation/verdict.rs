@@ -37,9 +37,12 @@ impl Navigator {
             let mut near = mesh.polygons_in(CellRect::new(min, max));
             near.any(|polygon| reach.contains(polygon.id()) && (goal.is_met_on)(&polygon))
         };
-        let open: f64 =
-            mesh.polygons().filter(|one| reach.contains(one.id())).map(|one| one.size()).sum();
-        let is_stranded = open < STRANDED * mesh.area();
+        let open: f64 = mesh
+            .polygons()
+            .filter(|one| reach.contains(one.id()))
+            .map(|one| one.square_metres())
+            .sum();
+        let is_stranded = open < STRANDED * mesh.square_metres();
         let mut explainer = Explainer::new(builder, &reach);
         let missed =
             self.goals(program, scene, places).into_iter().filter(|any| !any.iter().any(is_met));
@@ -170,10 +173,10 @@ fn cause(agent: &Agent, obstacle: Option<Obstacle>) -> String {
                 "a door or a gap near {at} is too narrow; make it {needed} m wide, or move what stands in it"
             )
         }
-        ObstacleKind::TooLow => {
+        ObstacleKind::CeilingTooLow => {
             format!("a ceiling or a door near {at} is too low for an agent of {height} m")
         }
-        ObstacleKind::TooHigh => {
+        ObstacleKind::StepTooHigh => {
             format!(
                 "a step near {at} is too high for an agent that climbs {} m",
                 metres(agent.climb())

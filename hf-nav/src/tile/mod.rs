@@ -30,7 +30,7 @@ use crate::body::{Role, Substance};
 use crate::{Agent, Area, Body};
 
 /// The cells along one side of a tile.
-pub const TILE_CELLS: u32 = 64;
+pub(crate) const TILE_CELLS: u32 = 64;
 
 /// The four ways from a cell, which are also its sides and a tile's. Each is a quarter turn from the last.
 pub(crate) const WAYS: [[i32; 2]; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
@@ -71,7 +71,7 @@ pub(crate) enum Across {
 
 impl Tile {
     /// How many polygons it has.
-    pub fn polygon_count(&self) -> usize {
+    pub(crate) fn polygon_count(&self) -> usize {
         self.polygons.len()
     }
 

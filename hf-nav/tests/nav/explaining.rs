@@ -19,8 +19,8 @@ fn obstacle(bodies: impl IntoIterator<Item = Body>, y: f32) -> Option<(ObstacleK
 fn it_names_what_is_wrong_with_a_door_and_finds_the_door() {
     for (wall, expected) in [
         (wall_with_door(0.5, 0.0, 2.2), ObstacleKind::TooNarrow),
-        (wall_with_door(1.0, 0.0, 1.5), ObstacleKind::TooLow),
-        (wall_with_door(1.0, 0.6, 2.8), ObstacleKind::TooHigh),
+        (wall_with_door(1.0, 0.0, 1.5), ObstacleKind::CeilingTooLow),
+        (wall_with_door(1.0, 0.6, 2.8), ObstacleKind::StepTooHigh),
     ] {
         let (kind, [x, _, z]) = obstacle(wall.into_iter().chain([yard()]), 0.0).unwrap();
         assert_eq!(kind, expected);

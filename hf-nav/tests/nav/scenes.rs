@@ -15,7 +15,7 @@ fn passes(agent: Agent, wall: Vec<Body>) -> bool {
 #[test]
 fn a_slab_is_walkable_to_a_radius_from_its_edge_and_is_crossed_in_a_line() {
     let mesh = mesh([yard()]);
-    assert!((mesh.area() - 19.4 * 19.4).abs() < 1e-6);
+    assert!((mesh.square_metres() - 19.4 * 19.4).abs() < 1e-6);
     assert_eq!(mesh.polygons().count(), 16);
     for (from, to) in [([-9.0, 0.0, -8.0], [9.0, 0.0, 7.0]), ([-6.4, 0.0, 0.0], [6.4, 0.0, 0.0])] {
         let points: Vec<_> =
@@ -94,7 +94,7 @@ fn the_side_of_a_ramp_is_stepped_onto_only_a_radius_from_where_it_is_too_high() 
 fn ground_is_walkable_up_to_the_slope() {
     let ramp = |rise: f32| {
         let ground = move |[x, _]: Cell| x as f32 * rise;
-        mesh([Body::ground(&ground, CellRect::new([0, 0], [9, 9])).unwrap()]).area()
+        mesh([Body::ground(&ground, CellRect::new([0, 0], [9, 9])).unwrap()]).square_metres()
     };
     assert!((ramp(1.0) - 9.4 * 9.4).abs() < 1e-6);
     assert_eq!(ramp(1.01), 0.0);
@@ -213,7 +213,7 @@ fn a_door_has_polygons_of_its_own() {
     let door = Body::door(cuboid([-0.2, 0.0, -0.5], [0.2, 2.0, 0.5]), "gate");
     let mesh = mesh(wall_with_door(1.0, 0.0, 2.2).into_iter().chain([yard(), door]));
     let in_door = mesh.polygons().filter(|polygon| polygon.area().door() == Some("gate"));
-    assert!((in_door.map(|polygon| polygon.size()).sum::<f64>() - 0.4 * 0.4).abs() < 1e-6);
+    assert!((in_door.map(|polygon| polygon.square_metres()).sum::<f64>() - 0.4 * 0.4).abs() < 1e-6);
 }
 
 #[test]

@@ -76,5 +76,9 @@ pub fn assert_is_sound(mesh: &NavMesh) {
             area += size;
         }
     }
-    assert!((area - mesh.area()).abs() <= 1e-4 * area, "{area} and {}", mesh.area());
+    assert!(
+        (area - mesh.square_metres()).abs() <= 1e-4 * area,
+        "{area} and {}",
+        mesh.square_metres()
+    );
 }

@@ -209,7 +209,8 @@ impl BoxGrid {
         // The four squares round the point that lie across each axis. The next axis varies fastest.
         let across = |axis: usize| {
             let [own, next, last] = [1 << axis, 1 << ((axis + 1) % 3), 1 << ((axis + 2) % 3)];
-            [0, next, last, next + last].map(|at| Side::between(voxels[at], voxels[at + own]))
+            let side = |at: usize| Side::between(voxels[at], voxels[at + own]);
+            [side(0), side(next), side(last), side(next + last)]
         };
         let squares = [across(0), across(1), across(2)];
         if squares.iter().all(|[a, b, c, d]| (a == b && c == d) || (a == c && b == d)) {

@@ -23,6 +23,35 @@ struct Line {
     step: i64,
 }
 
+/// See [`Heights::rows`].
+pub(super) struct Rows {
+    /// The two lines that bound the rows on the left, and the two on the right.
+    sides: [[Line; 2]; 2],
+    z: i32,
+    bottom: i32,
+    stride: i32,
+    width: i32,
+}
+
+impl Iterator for Rows {
+    type Item = (Cell, usize);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.z <= self.bottom {
+            let ([left, right], z) = (&mut self.sides, self.z);
+            let first = (((left[0].x.max(left[1].x) - SLACK) >> 32) as i32 + 1).max(1);
+            let last = (((right[0].x.min(right[1].x) + SLACK) >> 32) as i32).min(self.width - 1);
+            self.sides.as_flattened_mut().iter_mut().for_each(|line| line.x += line.step);
+            self.z += self.stride;
+            if first <= last {
+                return Some(([first, z], (last - first) as usize + 1));
+            }
+        }
+        None
+    }
+}
+
 /// More than a line drifts in 4,096 rows, and less than it can miss a sample by.
 const SLACK: i64 = 1 << 16;
 
@@ -43,11 +72,7 @@ impl Heights<'_> {
     /// The first sample and the length of every `stride`th row of a triangle, edges included. The
     /// samples of the mesh's border are left out.
     #[inline(always)]
-    pub fn rows(
-        &self,
-        [a, b, c]: [Cell; 3],
-        stride: i32,
-    ) -> impl Iterator<Item = (Cell, usize)> + use<> {
+    pub fn rows(&self, [a, b, c]: [Cell; 3], stride: i32) -> Rows {
         let [width, depth] = self.last;
         let top = (a[1].min(b[1]).min(c[1]) + stride / 2).max(1);
         let bottom = a[1].max(b[1]).max(c[1]).min(depth - 1);
@@ -57,16 +82,11 @@ impl Heights<'_> {
         {
             let step = (i64::from(to[0] - from[0]) << 32) / i64::from(to[1] - from[1]);
             let x = (i64::from(from[0]) << 32) + step * i64::from(top - from[1]);
-            let side = &mut sides[usize::from(to[1] < from[1])];
-            *side = [Line { x, step: step * i64::from(stride) }, side[0]];
+            let (line, [left, right]) = (Line { x, step: step * i64::from(stride) }, sides);
+            sides =
+                if to[1] < from[1] { [left, [line, right[0]]] } else { [[line, left[0]], right] };
         }
-        (top..bottom + 1).step_by(stride as usize).filter_map(move |z| {
-            let [left, right] = &mut sides;
-            let first = (((left[0].x.max(left[1].x) - SLACK) >> 32) as i32 + 1).max(1);
-            let last = (((right[0].x.min(right[1].x) + SLACK) >> 32) as i32).min(width - 1);
-            sides.as_flattened_mut().iter_mut().for_each(|line| line.x += line.step);
-            (first <= last).then(|| ([first, z], (last - first) as usize + 1))
-        })
+        Rows { sides, z: top, bottom, stride, width }
     }
 
     /// The sample of a row or column that is farthest from the line between its ends, if that is past
