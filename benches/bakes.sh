@@ -1,33 +1,76 @@
 #!/usr/bin/env bash
-# Times whole bakes, and gives the peak size of each process. Needs GNU time, and 2 GB of disk.
+# Times whole bakes beside those of the last release, which it builds from git. Needs GNU time, and 2 GB of disk.
+# HFORGE and HFORGE_RELEASE may name commands that are built already. With --worlds, it also bakes large worlds.
 set -euo pipefail
 cd "$(dirname "$0")/.."
-cargo build --quiet --release -p hforge
+release=1a082f0
+target=$(realpath -m "${CARGO_TARGET_DIR:-target}")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-sed 's/8192/2048/g' examples/world.level.yaml > "$work/4096.level.yaml"
 
-# Each bake is timed from nothing, but for those that name a cache.
-export HFORGE_CACHE=
+if [[ -z ${HFORGE:-} ]]; then
+  cargo build --quiet --release -p hforge
+  HFORGE=$target/release/hforge
+fi
+if [[ -z ${HFORGE_RELEASE:-} ]]; then
+  mkdir -p "$target/$release"
+  git archive "$release" | tar -x -C "$target/$release"
+  (cd "$target/$release" && CARGO_TARGET_DIR=target cargo build --quiet --release --locked -p hforge)
+  HFORGE_RELEASE=$target/$release/target/release/hforge
+fi
 
+# Both commands get the release's own village.
+git archive "$release" examples | tar -x -C "$work"
+village=$work/examples/village.level.yaml
+cat > "$work/hills.level.yaml" << 'END'
+terrain:
+  bounds: [-1024, -1024, 1024, 1024]
+  materials: [grass, rock]
+  edits:
+    - noise: {seed: 1, octaves: 7, wavelength: 600, amplitude: 120}
+    - paint: {material: rock, filter: {slope: [30, 90], slope_fade: 5}}
+    - raise: {id: ridge, by: 3.3, path: [[0, 0], [9, 0]], brush: {radius: 8}}
+scatter: [{model: pine, density: 0.02, slope: [0, 30]}]
+END
+plans=('##\n##\n##' '###.\n####' 'aab\naab' '###\n##.') styles=(steampunk timber) roofs=(gabled hipped flat)
+{
+  printf 'terrain: {bounds: [0, 0, 600, 1500], spacing: 2}\nbuildings:\n'
+  for ((n = 0; n < 1000; n++)); do
+    echo "  - {id: house_$n, at: [$((n % 20 * 30 + 10)), $((n / 20 * 30 + 10))], y: 0.$((n % 7)), plan: \"${plans[n % 4]}\"," \
+      "style: ${styles[n / 4 % 2]}, storeys: $((1 + n % 5 % 2)), roof: ${roofs[n % 3]}}"
+  done
+} > "$work/town.level.yaml"
+
+# Takes a label, a command, and what to bake.
 bake() {
-  env time -f "| $1 | %e s | %U s | %M KiB |" "${CARGO_TARGET_DIR:-target}/release/hforge" bake "${@:2}" -o "$work/out" 2>&1 > /dev/null
+  env time -o "$work/time" -f "%U %S %e %M" "$2" bake "${@:3}" -o "$work/out" > /dev/null 2> "$work/said" || cat "$work/said" >&2
+  awk -v label="$1" -v bytes="$(find "$work/out" -name '*.glb' -exec cat {} + | wc -c)" \
+    '{ printf "| %s | %.2f s | %.2f s | %.0f MB | %.0f MB |\n", label, $1 + $2, $3, $4 * 1024 / 1e6, bytes / 1e6 }' "$work/time"
+}
+afresh() {
+  rm -rf "$work/out" "$work/cache"
+  bake "$@"
 }
 
-echo "| Bake | Time | CPU time | Peak memory |"
-echo "|---|---|---|---|"
-for threads in 1 2; do
-  bake "The village, $threads threads" examples/village.level.yaml --threads "$threads"
-  bake "4,096², every sample, $threads threads" "$work/4096.level.yaml" --max-error 0 --threads "$threads"
-  rm -r "$work/out"
-done
+echo "| Bake | CPU time | Time | Peak memory | glTF |"
+echo "|---|---|---|---|---|"
 export HFORGE_CACHE=$work/cache
-cp -r examples "$work/examples"
-bake "The village, filling a cache, 1 thread" "$work/examples/village.level.yaml" --threads 1
-bake "The same again, with nothing changed" "$work/examples/village.level.yaml" --threads 1
-sed -i 's/id: ridge, by: 3.3/id: ridge, by: 3.4/' "$work/examples/village.level.yaml"
-bake "The same again, with one stroke changed" "$work/examples/village.level.yaml" --threads 1
-rm -r "$work/out"
-export HFORGE_CACHE=
-bake "16,384², within 0.25 m, 2 threads" examples/world.level.yaml --threads 2 --max-error 0.25
-bake "The same again, with nothing changed" examples/world.level.yaml --threads 2 --max-error 0.25
+for level in "$village" "$work/hills.level.yaml"; do
+  name=$(basename "$level" .level.yaml)
+  afresh "$name, the release" "$HFORGE_RELEASE" "$level" --threads 1
+  afresh "$name, on two threads" "$HFORGE" "$level" --threads 2
+  afresh "$name" "$HFORGE" "$level" --threads 1
+  bake "$name, again with nothing changed" "$HFORGE" "$level" --threads 1
+  sed -i 's/id: ridge, by: 3.3/id: ridge, by: 3.4/' "$level"
+  bake "$name, again with one stroke changed" "$HFORGE" "$level" --threads 1
+done
+afresh "1,000 houses, the release" "$HFORGE_RELEASE" "$work/town.level.yaml" --threads 1
+afresh "1,000 houses" "$HFORGE" "$work/town.level.yaml" --threads 1
+
+[[ ${1:-} == --worlds ]] || exit 0
+sed 's/8192/2048/g' examples/world.level.yaml > "$work/4096.level.yaml"
+for threads in 1 2; do
+  afresh "4,096², every sample, $threads threads" "$HFORGE" "$work/4096.level.yaml" --max-error 0 --threads "$threads"
+done
+afresh "16,384², within 0.25 m, 2 threads" "$HFORGE" examples/world.level.yaml --threads 2 --max-error 0.25
+bake "The same again, with nothing changed" "$HFORGE" examples/world.level.yaml --threads 2 --max-error 0.25

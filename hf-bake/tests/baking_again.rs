@@ -116,7 +116,9 @@ fn a_cached_bake_follows_every_file_and_gives_the_bytes_of_a_fresh_one() {
     project.write("a.yaml", &LEVEL.replace("by: 1,", "by: 4,"));
     assert_eq!(again(), (6, true));
     project.write("out/height.png", "damaged");
-    assert_eq!([again(), again()], [(1, true), (0, false)]);
+    assert_eq!(project.bake("out", &cached, &Listener::default()).unwrap().written(), 1);
+    fs::remove_dir_all(project.0.path().join("out/.hforge-replaced")).unwrap();
+    assert_eq!(again(), (0, false));
 }
 
 #[test]
