@@ -1,10 +1,10 @@
 //! Tools work through an area in blocks that fit the fastest cache and line up with storage tiles.
 
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x16, prelude::*};
 use hf_grid::CellRect;
 
 /// The values in a vector. It is the same on every machine, so that sums are too.
-pub(crate) const LANES: usize = 8;
+pub(crate) const LANES: usize = 16;
 
 pub(crate) const SIDE: usize = 64;
 
@@ -27,37 +27,47 @@ pub(crate) fn rows(
 }
 
 #[inline(always)]
-pub(crate) fn load<S: Simd>(simd: S, values: &[f32], at: usize) -> f32x8<S> {
-    f32x8::from_slice(simd, &values[at..at + LANES])
+pub(crate) fn load<S: Simd>(simd: S, values: &[f32], at: usize) -> f32x16<S> {
+    load_any(simd, values, at)
+}
+
+/// A vector of any width.
+#[inline(always)]
+pub(crate) fn load_any<S: Simd, V: SimdFloat<S, Element = f32>>(
+    simd: S,
+    values: &[f32],
+    at: usize,
+) -> V {
+    V::from_slice(simd, &values[at..at + V::LEN])
 }
 
 /// The values at `at` in a row-major buffer, and those of their eight neighbours in opposite pairs:
 /// along x, along z, and along the two diagonals.
 #[inline(always)]
-pub(crate) fn around<S: Simd>(
+pub(crate) fn around<S: Simd, V: SimdFloat<S, Element = f32>>(
     simd: S,
     values: &[f32],
     at: usize,
     stride: usize,
-) -> (f32x8<S>, [f32x8<S>; 8]) {
-    let above = &values[at - stride - 1..at - stride + LANES + 1];
-    let level = &values[at - 1..at + LANES + 1];
-    let below = &values[at + stride - 1..at + stride + LANES + 1];
+) -> (V, [V; 8]) {
+    let above = &values[at - stride - 1..at - stride + V::LEN + 1];
+    let level = &values[at - 1..at + V::LEN + 1];
+    let below = &values[at + stride - 1..at + stride + V::LEN + 1];
     let neighbours = [
-        load(simd, level, 0),
-        load(simd, level, 2),
-        load(simd, above, 1),
-        load(simd, below, 1),
-        load(simd, above, 0),
-        load(simd, below, 2),
-        load(simd, above, 2),
-        load(simd, below, 0),
+        load_any(simd, level, 0),
+        load_any(simd, level, 2),
+        load_any(simd, above, 1),
+        load_any(simd, below, 1),
+        load_any(simd, above, 0),
+        load_any(simd, below, 2),
+        load_any(simd, above, 2),
+        load_any(simd, below, 0),
     ];
-    (load(simd, level, 1), neighbours)
+    (load_any(simd, level, 1), neighbours)
 }
 
 /// Adds opposite neighbours first, so that level ground stays exact and mirrored ground mirrored.
 #[inline(always)]
-pub(crate) fn total<S: Simd>([a, b, c, d, e, f, g, h]: [f32x8<S>; 8]) -> f32x8<S> {
+pub(crate) fn total<V: std::ops::Add<Output = V>>([a, b, c, d, e, f, g, h]: [V; 8]) -> V {
     ((a + b) + (c + d)) + ((e + f) + (g + h))
 }

@@ -1,6 +1,6 @@
-//! An arctangent of eight values at once.
+//! An arctangent of many values at once.
 
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x16, prelude::*};
 
 /// From each of these tangents on, the angle is counted from that of a known direction. Each row has the
 /// tangent, the direction's run and rise, and the bits of its angle as the sum of two floats.
@@ -18,15 +18,15 @@ const UPRIGHT: f32 = (1 << 26) as f32;
 /// For tangents that are not negative. It has the sectors and the series of `libm::atanf` and so gives
 /// the same bits, on which the heights of stored levels depend.
 #[inline(always)]
-pub(super) fn arctangent<S: Simd>(tangents: f32x8<S>) -> f32x8<S> {
-    let (simd, zero) = (tangents.simd, f32x8::splat(tangents.simd, 0.0));
+pub(super) fn arctangent<S: Simd>(tangents: f32x16<S>) -> f32x16<S> {
+    let (simd, zero) = (tangents.simd, f32x16::splat(tangents.simd, 0.0));
     let (mut run, mut rise, mut coarse, mut fine) = (zero + 1.0, zero, zero, zero);
     for (start, direction, angle) in SECTORS {
         let is_in = tangents.simd_ge(start);
-        run = is_in.select(f32x8::splat(simd, direction[0]), run);
-        rise = is_in.select(f32x8::splat(simd, direction[1]), rise);
-        coarse = is_in.select(f32x8::splat(simd, f32::from_bits(angle[0])), coarse);
-        fine = is_in.select(f32x8::splat(simd, f32::from_bits(angle[1])), fine);
+        run = is_in.select(f32x16::splat(simd, direction[0]), run);
+        rise = is_in.select(f32x16::splat(simd, direction[1]), rise);
+        coarse = is_in.select(f32x16::splat(simd, f32::from_bits(angle[0])), coarse);
+        fine = is_in.select(f32x16::splat(simd, f32::from_bits(angle[1])), fine);
     }
     let rest = (run * tangents - rise) / (run + rise * tangents);
     let (square, fourth) = (rest * rest, (rest * rest) * (rest * rest));
@@ -44,7 +44,7 @@ fn it_gives_the_bits_of_libm() {
     {
         let level = fearless_simd::Level::new();
         let ours =
-            fearless_simd::dispatch!(level, simd => arctangent(f32x8::splat(simd, tangent))[0]);
+            fearless_simd::dispatch!(level, simd => arctangent(f32x16::splat(simd, tangent))[0]);
         assert_eq!(ours.to_bits(), libm::atanf(tangent).to_bits(), "{tangent}");
     }
 }

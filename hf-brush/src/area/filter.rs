@@ -1,7 +1,7 @@
 use std::f32::consts::{PI, TAU};
 use std::ops::RangeInclusive;
 
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x16, prelude::*};
 use hf_grid::{InvalidValue, SampleGrid, SurfacePoint, WORLD_LIMIT};
 
 use super::arctangent::arctangent;
@@ -67,8 +67,8 @@ impl Band {
 
     /// [`Self::weight`] of each.
     #[inline(always)]
-    fn weights<S: Simd>(self, values: f32x8<S>) -> f32x8<S> {
-        let one = f32x8::splat(values.simd, 1.0);
+    fn weights<S: Simd>(self, values: f32x16<S>) -> f32x16<S> {
+        let one = f32x16::splat(values.simd, 1.0);
         let (below, above) = (one * self.range[0] - values, values - self.range[1]);
         let outside = below.simd_gt(0.0).select(below, above);
         let shares = outside / self.fade;
@@ -110,11 +110,11 @@ impl SlopeBand {
 
     /// [`Self::weight`] of each.
     #[inline(always)]
-    fn weights<S: Simd>(&self, gradients: f32x8<S>) -> f32x8<S> {
+    fn weights<S: Simd>(&self, gradients: f32x16<S>) -> f32x16<S> {
         let ([start, least, most, end], simd) = (self.gradients, gradients.simd);
         let is_inside = gradients.simd_ge(least) & gradients.simd_le(most);
         let is_fading = gradients.simd_ge(start) & gradients.simd_le(end) & !is_inside;
-        let whole = is_inside.select(f32x8::splat(simd, 1.0), f32x8::splat(simd, 0.0));
+        let whole = is_inside.select(f32x16::splat(simd, 1.0), f32x16::splat(simd, 0.0));
         match is_fading.any_true() {
             true => is_fading.select(self.angles.weights(arctangent(gradients)), whole),
             false => whole,
@@ -204,10 +204,10 @@ impl Filter {
         ground: &Snapshot,
         grid: SampleGrid,
         at: usize,
-    ) -> f32x8<S> {
+    ) -> f32x16<S> {
         let (heights, stride) = (&ground.heights[..], ground.samples.size()[0]);
         let row = &heights[at - 1..at + LANES + 1];
-        let mut weights = f32x8::splat(simd, 1.0);
+        let mut weights = f32x16::splat(simd, 1.0);
         if let Some(band) = self.height {
             weights = band.weights(load(simd, row, 1));
         }

@@ -1,6 +1,6 @@
 //! The weight itself. Single points and whole blocks go through the same `Edge::at_distance`.
 
-use fearless_simd::{Level, dispatch, f32x8, prelude::*};
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use hf_grid::{CellRect, SampleGrid};
 
 use crate::block::{Block, LANES, SIDE, load};
@@ -119,7 +119,7 @@ pub(crate) struct Disc {
 impl Disc {
     /// The rows that may have weight in the vector of columns from `x` on, and those columns' squares.
     #[inline(always)]
-    pub fn column<S: Simd>(&self, simd: S, x: usize) -> (std::ops::Range<usize>, f32x8<S>) {
+    pub fn column<S: Simd>(&self, simd: S, x: usize) -> (std::ops::Range<usize>, f32x16<S>) {
         let squares = load(simd, &self.squares[0], x);
         let (room, mut rows) =
             (self.edge.radius * self.edge.radius * 1.000_01 - squares.reduce_min(), 0);
@@ -133,17 +133,17 @@ impl Disc {
     }
 
     #[inline(always)]
-    pub fn distances<S: Simd>(&self, squares: f32x8<S>, row: usize) -> f32x8<S> {
+    pub fn distances<S: Simd>(&self, squares: f32x16<S>, row: usize) -> f32x16<S> {
         (squares + self.squares[1][row % SIDE]).sqrt()
     }
 
     #[inline(always)]
-    pub fn weights<S: Simd>(&self, curve: Curve, distances: f32x8<S>) -> f32x8<S> {
+    pub fn weights<S: Simd>(&self, curve: Curve, distances: f32x16<S>) -> f32x16<S> {
         let mut values = distances.to_array();
         for value in &mut values {
             *value = self.edge.at_distance(curve, *value);
         }
-        f32x8::load_array(distances.simd, values)
+        f32x16::load_array(distances.simd, values)
     }
 }
 

@@ -1,10 +1,10 @@
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 use hf_grid::{CellRect, HeightSource, HeightTarget, InvalidValue, Noise, SampleGrid, Seed};
 
-use super::planes::{Planes, Stencil};
+use super::planes::{LANES, Planes, Stencil, load};
 use super::thermal::Scree;
 use super::{Erosion, Process, check_iterations, check_talus};
-use crate::block::{LANES, load, total};
+use crate::block::total;
 use crate::error::check_fraction;
 use crate::{Area, BrushError, Footprint, Progress, Volume};
 

@@ -1,11 +1,14 @@
 use fearless_simd::{f32x8, prelude::*};
 use hf_grid::{CellRect, HeightSource, HeightTarget};
 
-use crate::block::{BLANK, LANES, around, blocks, rows};
+use crate::block::{BLANK, around, blocks, load_any, rows};
 use crate::error::check_work;
 use crate::sculpt::move_ground;
 use crate::snapshot::Snapshot;
 use crate::{Area, BrushError, Volume};
+
+/// The values in a vector. A stencil of wider ones does not fit in AVX2's registers, and takes twice as long.
+pub(super) const LANES: usize = 8;
 
 /// The samples that a thread takes at a time.
 const BAND: usize = 1 << 14;
@@ -177,4 +180,9 @@ pub(super) struct Stencil<S: Simd> {
     pub own: f32x8<S>,
     pub around: [f32x8<S>; 8],
     pub is_full: bool,
+}
+
+#[inline(always)]
+pub(super) fn load<S: Simd>(simd: S, plane: &[f32], at: usize) -> f32x8<S> {
+    load_any(simd, plane, at)
 }

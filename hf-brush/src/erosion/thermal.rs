@@ -1,9 +1,9 @@
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 use hf_grid::{HeightSource, HeightTarget, InvalidValue};
 
-use super::planes::{Planes, Stencil};
+use super::planes::{LANES, Planes, Stencil};
 use super::{Erosion, Process, check_iterations, check_talus};
-use crate::block::{LANES, total};
+use crate::block::total;
 use crate::{Area, BrushError, Footprint, Progress, Volume};
 
 /// The share of a slope's excess that slides in one step. More could carry a sample past its neighbours.

@@ -1,6 +1,6 @@
 //! Raising and smoothing under a plain round brush, in one pass over the ground's own memory.
 
-use fearless_simd::{Level, dispatch, f32x8, prelude::*};
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use hf_grid::{CellRect, GridError, HeightTarget};
 
 use super::moves::towards_mean;
@@ -65,7 +65,7 @@ fn by_curve<S: Simd>(
     disc: &Disc,
     heights: &mut [f32],
     stride: usize,
-    moves: impl Fn(f32x8<S>, usize, usize) -> f32x8<S>,
+    moves: impl Fn(f32x16<S>, usize, usize) -> f32x16<S>,
 ) -> [[f32; LANES]; 2] {
     crate::curve::with_constant_curve!(disc.curve, |curve| sweep(
         simd, disc, curve, heights, stride, moves
@@ -80,7 +80,7 @@ fn sweep<S: Simd>(
     curve: Curve,
     heights: &mut [f32],
     stride: usize,
-    moves: impl Fn(f32x8<S>, usize, usize) -> f32x8<S>,
+    moves: impl Fn(f32x16<S>, usize, usize) -> f32x16<S>,
 ) -> [[f32; LANES]; 2] {
     let mut tally = Tally::new(simd);
     for x in (0..disc.width).step_by(LANES) {
@@ -93,7 +93,7 @@ fn sweep<S: Simd>(
         let end = (rows.end * stride).min(heights.len().saturating_sub(LANES - 1));
         while at < end {
             let heights = &mut heights[at..at + LANES];
-            let old = f32x8::from_slice(simd, heights);
+            let old = f32x16::from_slice(simd, heights);
             let new = old + moves(weights, x, z);
             new.store_slice(heights);
             tally.add(new - old);

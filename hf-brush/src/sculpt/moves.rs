@@ -1,6 +1,6 @@
 //! How far each tool moves a sample.
 
-use fearless_simd::{Level, dispatch, f32x8, prelude::*};
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use hf_grid::{CellRect, GridError, SampleGrid, WORLD_LIMIT};
 
 use super::{Direction, Sculpt, Tool};
@@ -56,8 +56,8 @@ pub(super) fn towards_mean<S: Simd>(
     heights: &[f32],
     at: usize,
     stride: usize,
-) -> f32x8<S> {
-    let (height, neighbours) = around(simd, heights, at, stride);
+) -> f32x16<S> {
+    let (height, neighbours) = around::<S, f32x16<S>>(simd, heights, at, stride);
     (total(neighbours) - height * 8.0) * (1.0 / 9.0)
 }
 

@@ -1,4 +1,4 @@
-use fearless_simd::{Level, dispatch, f32x8, prelude::*};
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use hf_grid::{CellRect, GridError, HeightTarget, SampleGrid, WORLD_LIMIT};
 
 use crate::block::{Block, LANES};
@@ -50,8 +50,8 @@ pub(crate) fn move_ground(
     let sums = dispatch!(Level::new(), simd => {
         let mut tally = Tally::new(simd);
         for (heights, moves) in heights.chunks_exact_mut(LANES).zip(moves.as_chunks().0) {
-            let old = f32x8::from_slice(simd, heights);
-            let new = (old + f32x8::load_array_ref(simd, moves) * scale).max(-WORLD_LIMIT).min(WORLD_LIMIT);
+            let old = f32x16::from_slice(simd, heights);
+            let new = (old + f32x16::load_array_ref(simd, moves) * scale).max(-WORLD_LIMIT).min(WORLD_LIMIT);
             new.store_slice(heights);
             tally.add(new - old);
         }
@@ -65,16 +65,16 @@ pub(crate) fn move_ground(
 }
 
 /// Adds up the changes in each lane, with their signs and without.
-pub(super) struct Tally<S: Simd>([f32x8<S>; 2]);
+pub(super) struct Tally<S: Simd>([f32x16<S>; 2]);
 
 impl<S: Simd> Tally<S> {
     #[inline(always)]
     pub fn new(simd: S) -> Self {
-        Self([f32x8::splat(simd, 0.0); 2])
+        Self([f32x16::splat(simd, 0.0); 2])
     }
 
     #[inline(always)]
-    pub fn add(&mut self, changes: f32x8<S>) {
+    pub fn add(&mut self, changes: f32x16<S>) {
         self.0 = [self.0[0] + changes, self.0[1] + changes.abs()];
     }
 

@@ -161,7 +161,7 @@ impl Vertices {
             self.sorted.clear();
             self.sorted
                 .extend(self.keys.iter().zip(0..).map(|(key, at)| (line_of(key), key[axis], at)));
-            self.sorted.sort_unstable_by(|a, b| (a.0, a.1).cmp(&(b.0, b.1)));
+            self.sorted.sort_unstable_by_key(|entry| (entry.0, entry.1));
             line.clear();
             line.extend(self.sorted.iter().map(|entry| entry.2));
             (0..)
