@@ -22,6 +22,7 @@ mod whole;
 
 pub use bake::{Bake, bake};
 pub use engines::EngineImport;
+#[doc(no_inline)]
 pub use hf_io::{Access, Error, Folder};
 pub use observer::{Observer, Stage};
 pub use options::{Kind, Options, Target};

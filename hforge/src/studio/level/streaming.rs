@@ -15,8 +15,8 @@ const SLACK: f32 = 0.4;
 
 #[derive(Clone, Copy)]
 pub struct Window {
-    /// The columns and rows of the terrain that it was made for.
-    size: [usize; 2],
+    /// The columns and rows of the terrain that it was made for, and that terrain's `bounds`.
+    made_for: ([usize; 2], Option<[f32; 4]>),
     extent: [Vec2; 2],
     middle: Vec2,
     radius: f32,
@@ -31,7 +31,8 @@ impl Window {
     ) -> Result<Option<Self>, Problem> {
         let is_large = |[width, depth]: &[usize; 2]| width * depth > MAX_WHOLE_SAMPLES;
         let Some(size) = level.terrain_size(files)?.filter(is_large) else { return Ok(None) };
-        if old.is_some_and(|old| old.size == size) {
+        let made_for = (size, level.terrain.as_ref().and_then(|terrain| terrain.bounds));
+        if old.is_some_and(|old| old.made_for == made_for) {
             return Ok(old);
         }
         let world = World::new(level, files)?;
@@ -42,7 +43,7 @@ impl Window {
             let middle = old.map(|old| old.middle).or(first).unwrap_or(least.midpoint(most));
             let radius =
                 RADIUS_IN_SAMPLES * Vec2::from(terrain.heights.grid().spacing()).min_element();
-            Self { size, extent, middle: middle.clamp(least, most), radius }
+            Self { made_for, extent, middle: middle.clamp(least, most), radius }
         }))
     }
 
@@ -66,4 +67,15 @@ impl Window {
         }
         has_left
     }
+}
+
+#[test]
+fn a_window_follows_a_world_whose_bounds_have_moved() {
+    let window = |west: f32, old| {
+        let terrain =
+            hf_level::document::TerrainDef::new().bounds([west, 0.0, west + 5000.0, 5000.0]);
+        Window::of(&Level::new().terrain(terrain), old, &mut Folder::new("")).unwrap()
+    };
+    let moved = window(9000.0, window(0.0, None)).unwrap();
+    assert_eq!(moved.middle, Vec2::new(9000.0, 2500.0));
 }
