@@ -21,7 +21,7 @@ pub struct GroundPoint {
 
 impl Session {
     /// The terrain at an x and a z, whatever has been built on it or cut out of it. `None` in a hole, beyond
-    /// the terrain and out of view.
+    /// the terrain, out of view, and before the first [`update`](Self::update).
     pub fn ground_at(&self, point: impl Into<[f32; 2]>) -> Option<GroundPoint> {
         let point = point.into();
         let terrain = self.live.scene().terrain.as_ref().filter(|all| is_shown(all, point))?;

@@ -304,15 +304,14 @@ impl OutputFolder {
     /// Each file gets the start of its hash before its name, so that it replaces no earlier version.
     fn move_aside(&self, files: &[(String, String)]) -> Result<Option<Error>, Error> {
         let aside = self.folder.join(DISPLACED);
-        for (name, hash) in files {
+        let names = Vec::from_iter(files.iter().map(|(name, hash)| format!("{hash:.8}-{name}")));
+        for ((name, _), new_name) in files.iter().zip(&names) {
             self.access.check(&aside)?;
             fs::create_dir_all(&aside)
-                .and_then(|()| {
-                    fs::rename(self.folder.join(name), aside.join(format!("{hash:.8}-{name}")))
-                })
+                .and_then(|()| fs::rename(self.folder.join(name), aside.join(new_name)))
                 .map_err(|error| cannot_write(&aside, error))?;
         }
-        let names = Vec::from_iter(files.iter().map(|(name, _)| name.as_str())).join(", ");
+        let names = names.join(", ");
         let cause = format!(
             "outputs took the place of files that something else had made or changed, which are now here: {names}"
         );

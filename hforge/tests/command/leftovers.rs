@@ -25,9 +25,9 @@ fn a_file_of_the_users_own_that_has_an_outputs_name_is_moved_aside() {
     for (text, count) in [("made by hand", 1), ("painted over", 2)] {
         fs::write(path("out/height.png"), text).unwrap();
         let (status, said) = status_and_text(folder.path(), &words(BAKE));
-        assert!(status == 0 && said.contains("now here: height.png"), "{said}");
         let aside = contents(path("out/.hforge-replaced"));
-        assert!(aside.len() == count && aside.values().any(|bytes| bytes == text.as_bytes()));
+        let (name, _) = aside.iter().find(|(_, bytes)| *bytes == text.as_bytes()).unwrap();
+        assert!(status == 0 && aside.len() == count && said.contains(name), "{said}");
     }
     fs::write(path("a.yaml"), LAND.replace("noise: {}", "noise: {seed: 2}")).unwrap();
     bake(folder.path(), "");
