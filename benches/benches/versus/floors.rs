@@ -115,7 +115,7 @@ pub fn shells() -> Outcome {
 /// Replaces `out` with the positions, normals, UVs and indices of the peer's quads.
 fn expand(faces: &[Vec<peer::Quad>; 6], out: &mut Mesh) {
     out.clear();
-    for (face, quads) in (0..).map(peer::Face::from).zip(faces) {
+    for (face, quads) in (0..6).map(peer::Face::from).zip(faces) {
         let normal = face.n().map(|part| part as f32);
         for &quad in quads {
             let (first, corners) = (out.positions.len() as u32, face.vertices_packed(quad));
