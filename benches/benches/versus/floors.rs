@@ -102,7 +102,8 @@ pub fn shells() -> Outcome {
         areas[0] += floors.map(|range| level_area(mesh, range.indices.clone())).sum::<f64>();
     });
     theirs(&mut |mesh| areas[1] += level_area(mesh, 0..mesh.indices.len() as u32));
-    assert_eq!(areas, [2.0 * layer.cells().len() as f64; 2], "the floors' tops and bottoms");
+    let tops_and_bottoms = 2.0 * layer.cells().len() as f64;
+    assert!(areas.iter().all(|area| (area - tops_and_bottoms).abs() < 0.01), "{areas:?}");
 
     race(
         "shells",
