@@ -78,7 +78,8 @@ fn floats(line: LineRef, kind: SampleType) -> exr::error::Result<Vec<f32>> {
     }
 }
 
-/// Writes rows of `width` 32-bit floats as the channel `Y`. Fails unless they are whole rows.
+/// Writes rows of `width` 32-bit floats as the channel `Y`. Fails unless they are whole rows. The file
+/// has ZIP compression, unless that would save less than a tenth.
 ///
 /// ```
 /// let file = hf_io::exr::encode(2, &[0.5, 2.5, -0.5, 8848.86])?;
@@ -96,12 +97,29 @@ pub fn encode_half(width: usize, values: &[f32]) -> std::result::Result<Vec<u8>,
     write(width, &values.iter().map(|&value| f16::from_f32(value)).collect::<Vec<_>>())
 }
 
+/// One row in this many is compressed on trial.
+const TRIAL_STEP: usize = 16;
+
 fn write(width: usize, values: &[impl IntoSample]) -> std::result::Result<Vec<u8>, Error> {
-    let size = (width, whole_rows(width, values.len())?);
+    whole_rows(width, values.len())?;
+    // Rough ground has noise in most of its bits. Compressing that is slow, and saves a twentieth.
+    let trial: Vec<_> = values.chunks(width).step_by(TRIAL_STEP).flatten().copied().collect();
+    let trial_bytes = write_as(Compression::ZIP16, width, &trial)?.len();
+    let saves_a_tenth = trial_bytes <= size_of_val(&trial[..]) / 10 * 9;
+    let compression = if saves_a_tenth { Compression::ZIP16 } else { Compression::Uncompressed };
+    write_as(compression, width, values)
+}
+
+fn write_as(
+    compression: Compression,
+    width: usize,
+    values: &[impl IntoSample],
+) -> std::result::Result<Vec<u8>, Error> {
     let channels = SpecificChannels::build()
         .with_channel("Y")
         .with_pixel_fn(|Vec2(x, y)| (values[y * width + x],));
-    let image = Image::from_encoded_channels(size, Encoding::SMALL_LOSSLESS, channels);
+    let encoding = Encoding { compression, ..Encoding::SMALL_LOSSLESS };
+    let image = Image::from_encoded_channels((width, values.len() / width), encoding, channels);
     let mut file = Cursor::new(Vec::new());
     image.write().non_parallel().to_buffered(&mut file).map_err(Error::new)?;
     Ok(file.into_inner())

@@ -11,6 +11,7 @@ fn cut_or_mutated_files_are_read_or_refused() {
         ("a.asc", ASC.into()),
         ("a.tif", geotiff(&[0.1, 0.1, 0.0], 50.0, &[[1024, 2]])),
         ("a.exr", hf_io::exr::encode(2, &[1.0; 4]).unwrap()),
+        ("zipped.exr", hf_io::exr::encode(256, &[1.0; 512]).unwrap()),
         ("a.png", hf_io::png::encode_gray16(2, &[1; 4]).unwrap()),
         ("N01E001.hgt", vec![1; 18]),
         ("a.ldtk", ldtk("LinearVertical").to_string().into_bytes()),

@@ -18,6 +18,20 @@ proptest! {
 }
 
 #[test]
+fn an_exr_is_compressed_only_if_that_pays() {
+    let rough = |sample: u64| hf_grid::Seed::new(sample).unit() * 100.0;
+    let island = |sample: u64| if sample / 256 < 128 { rough(sample) } else { -5.0 };
+    let share_of_raw = |height: &dyn Fn(u64) -> f32| {
+        let heights: Vec<_> = (0..256 * 256).map(height).collect();
+        let file = exr::encode(256, &heights).unwrap();
+        assert_eq!(exr::decode(&file).unwrap().values(), heights);
+        file.len() as f32 / size_of_val(&heights[..]) as f32
+    };
+    assert!((1.0..1.03).contains(&share_of_raw(&rough)));
+    assert!(share_of_raw(&island) < 0.55);
+}
+
+#[test]
 fn every_truncation_is_refused() {
     let file = png::encode_gray16(3, &[1, 2, 3, 4, 5, 6]).unwrap();
     for length in 0..file.len() {
