@@ -1,12 +1,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use glam::DVec2;
+use glam::{DVec2, Vec3Swizzles};
 use hf_grid::{Cell, CellRect, InvalidValue};
 use rustc_hash::FxHashMap;
 
 use crate::tile::Scratch;
-use crate::{Agent, Body, Extent, NavError, NavMesh, Tile};
+use crate::walls::passes_through;
+use crate::{Agent, Body, Extent, NavError, NavMesh, Tile, widen};
 
 /// The bodies that reach one tile. They are in order of name, whatever order they came in.
 type Sources = BTreeMap<Arc<str>, Vec<Arc<Body>>>;
@@ -143,6 +144,16 @@ impl Builder {
         let tiles = self.build(&batch);
         let built = batch.into_iter().zip(tiles);
         built.filter_map(|(at, tile)| self.mesh.replace(at, tile).then_some(at)).collect()
+    }
+
+    /// Whether the straight line between two points passes right through a solid, among the bodies whose
+    /// names `counts` accepts. A line that ends inside a solid does not. It is meant for short lines, such as
+    /// an arm, since it looks in every tile under the rectangle round them.
+    pub fn has_wall_between(&self, ends: [[f32; 3]; 2], counts: impl Fn(&str) -> bool) -> bool {
+        let tiles = tiles_under(&self.mesh.agent(), ends.map(|end| widen(end).xz()));
+        let named = tiles.cells().filter_map(|tile| self.sources.get(&tile)).flatten();
+        let bodies = named.filter(|(name, _)| counts(name)).flat_map(|(_, bodies)| bodies);
+        passes_through(bodies.map(|body| &**body), ends)
     }
 
     /// The mesh as of the last update.

@@ -12,6 +12,7 @@ mod query;
 mod shape;
 mod tile;
 mod tree;
+mod walls;
 mod weld;
 
 pub use agent::Agent;

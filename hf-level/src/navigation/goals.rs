@@ -2,17 +2,19 @@
 
 use glam::{DAffine3, DVec3, Vec3, Vec3Swizzles};
 use hf_grid::{Cell, CellRect, Layer, Transform};
-use hf_nav::{Agent, Polygon};
+use hf_nav::{Agent, Builder, Polygon};
 use hf_synth::Design;
 
-use super::Places;
 use super::rooms::{Room, rooms};
+use super::{Places, Source};
 use crate::extent::{Extent, grown, mapped, union};
 use crate::problem::Place;
 use crate::{Object, PlacedBuilding};
 
 /// How far an agent's hand reaches beyond its body, in parts of its height.
 const ARM: f64 = 0.4;
+/// A hand aims this many metres into an object, so that one which stands flush against a wall is behind it.
+const GRIP: f64 = 0.05;
 
 pub(super) struct Goal<'a> {
     pub place: Place,
@@ -100,8 +102,9 @@ fn of_room<'a>(
     Goal { place, name, extent, is_met_on: Box::new(is_met_on) }
 }
 
-/// A volume has to be entered, and anything else be within an arm's reach.
-pub(super) fn of_object<'a>(agent: Agent, object: &Object, place: &Place) -> Goal<'a> {
+/// A volume has to be entered, and anything else be within an arm's reach, with no wall in the way.
+pub(super) fn of_object<'a>(builder: &'a Builder, object: &Object, place: &Place) -> Goal<'a> {
+    let (agent, is_volume) = (builder.mesh().agent(), !object.volume.is_empty());
     let bounds = |points: &[[f32; 3]]| {
         let points = points.iter().copied().map(wide);
         [DVec3::min, DVec3::max].map(|pick| points.clone().reduce(pick).unwrap_or_default())
@@ -109,7 +112,7 @@ pub(super) fn of_object<'a>(agent: Agent, object: &Object, place: &Place) -> Goa
     let mut boxes: Vec<_> =
         object.volume.iter().map(|piece| bounds(&piece.to_triangles().0)).collect();
     let (mut reach, mut kind) = (f64::from(agent.radius()), "volume");
-    if boxes.is_empty() {
+    if !is_volume {
         boxes.push(bounds(object.model.as_ref().map_or(&[], |model| &model.mesh.positions)));
         (reach, kind) = (reach + ARM * f64::from(agent.height()), "object");
     }
@@ -121,22 +124,53 @@ pub(super) fn of_object<'a>(agent: Agent, object: &Object, place: &Place) -> Goa
     };
     let extent = grown(boxes.iter().map(extent_of).reduce(union).unwrap_or_default(), reach);
     let is_met_on = move |polygon: &Polygon| {
-        boxes.iter().any(|bounds| distance(agent, polygon, &space, bounds) <= reach)
+        boxes.iter().any(|bounds| {
+            let approach = Approach::new(agent, polygon, &space, bounds);
+            approach.distance <= reach && (is_volume || approach.is_clear(builder))
+        })
     };
     let name = format!("the {kind} {:?}", object.id);
     Goal { place: place.clone(), name, extent, is_met_on: Box::new(is_met_on) }
 }
 
-/// About how near the axis of an agent on a polygon gets to a box. Both are convex, so going to and fro
-/// between their nearest points closes in on it.
-fn distance(agent: Agent, polygon: &Polygon, space: &DAffine3, &[min, max]: &[DVec3; 2]) -> f64 {
-    let (inverse, radius) = (space.inverse(), f64::from(agent.radius()));
-    let (mut on_agent, mut in_box) = (wide(polygon.middle()), DVec3::ZERO);
-    for _ in 0..6 {
-        in_box = space.transform_point3(inverse.transform_point3(on_agent).clamp(min, max));
-        let feet = wide(polygon.nearest(in_box.xz().as_vec2()));
-        on_agent =
-            feet.with_y(in_box.y.min(feet.y + f64::from(agent.height()) - radius).max(feet.y));
+/// About how near the axis of an agent on a polygon gets to a box.
+struct Approach {
+    distance: f64,
+    /// The point of the axis that is nearest to the box, and the top of the axis.
+    nearest: DVec3,
+    head: DVec3,
+    /// What the hand aims at.
+    grip: DVec3,
+}
+
+impl Approach {
+    /// Both are convex, so going to and fro between their nearest points closes in on it.
+    fn new(agent: Agent, polygon: &Polygon, space: &DAffine3, &[min, max]: &[DVec3; 2]) -> Self {
+        let (inverse, tall) =
+            (space.inverse(), f64::from(agent.height()) - f64::from(agent.radius()));
+        let nearest_in = |[min, max]: [DVec3; 2], point: DVec3| {
+            space.transform_point3(inverse.transform_point3(point).clamp(min, max))
+        };
+        let [mut nearest, mut in_box, mut head] = [wide(polygon.middle()); 3];
+        for _ in 0..6 {
+            in_box = nearest_in([min, max], nearest);
+            let feet = wide(polygon.nearest(in_box.xz().as_vec2()));
+            head = feet + DVec3::Y * tall;
+            nearest = feet.with_y(in_box.y.min(head.y).max(feet.y));
+        }
+        let middle = min.midpoint(max);
+        let grip = nearest_in([(min + GRIP).min(middle), (max - GRIP).max(middle)], nearest);
+        Self { distance: nearest.distance(in_box), nearest, head, grip }
     }
-    on_agent.distance(in_box)
+
+    /// The arm may go straight, or come from above, as over a low wall or onto a ledge. Other objects do not
+    /// stop it, since a coin may lie in a chest.
+    fn is_clear(&self, builder: &Builder) -> bool {
+        let is_open = |ends: [DVec3; 2]| {
+            !builder.has_wall_between(ends.map(|end| end.as_vec3().into()), Source::is_of_a_node)
+        };
+        let elbow = self.head.with_y(self.head.y.max(self.grip.y + GRIP));
+        is_open([self.nearest, self.grip])
+            || (is_open([self.head, elbow]) && is_open([elbow, self.grip]))
+    }
 }

@@ -26,6 +26,18 @@ pub(crate) enum Source {
     Doors,
 }
 
+impl Source {
+    /// That of its bodies in a builder.
+    fn name(&self) -> String {
+        format!("{self:?}")
+    }
+
+    /// Whether a name is that of a floor, a connector, a building or a solid, rather than of a model.
+    pub(super) fn is_of_a_node(name: &str) -> bool {
+        name.starts_with("Node(")
+    }
+}
+
 pub(crate) struct Navigator {
     pub settings: Settings,
     /// One for each agent.
@@ -203,8 +215,7 @@ impl Navigator {
                     Some(doors.collect::<Result<Vec<_>, _>>().map(|all| all.concat()))
                 }
             };
-            let (name, bodies) =
-                (format!("{source:?}"), blame(bodies.transpose())?.unwrap_or_default());
+            let (name, bodies) = (source.name(), blame(bodies.transpose())?.unwrap_or_default());
             for builder in &mut self.builders {
                 blame(builder.set(&name, bodies.iter().cloned()))?;
             }

@@ -65,7 +65,7 @@ impl Navigator {
 
     /// Of each list, one has to be met. The objects that one entry lays are such a list.
     fn goals<'a>(
-        &self,
+        &'a self,
         program: &Program,
         scene: &'a Scene,
         places: &Places,
@@ -91,7 +91,7 @@ impl Navigator {
                 let objects = entry.iter().filter_map(|one| standing.get(&one.object.id));
                 all.push(
                     objects
-                        .map(|object| goals::of_object(agent, object, &entry[0].place))
+                        .map(|object| goals::of_object(&self.builders[0], object, &entry[0].place))
                         .collect(),
                 );
             }

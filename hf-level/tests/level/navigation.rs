@@ -75,6 +75,32 @@ fn an_object_must_be_within_an_arms_reach_and_a_volume_entered() {
 }
 
 #[test]
+fn an_arm_reaches_through_a_hatch_and_over_a_ledge_but_through_no_wall() {
+    let missed = |opening: Value| {
+        let extra = json!({
+            "solids": [
+                {"box": {"id": "safe", "at": [1, 4], "y": 0.2, "size": [0.6, 2.5, 0.6]}},
+                {"box": {"at": [1, 4], "y": 0.5, "size": [0.4, 1, 0.4], "mode": "carve"}},
+                {"box": {"id": "ledge", "at": [3, 0.5], "y": 0.2, "size": [1, 1.8, 1]}},
+            ],
+            "objects": [
+                {"id": "spawn", "at": [2.5, 2.5], "layer": "hall"},
+                {"id": "in_the_store", "at": [5.3, 2.5], "y": 1.3},
+                {"id": "set_into_the_wall", "at": [5, 1], "y": 1.3},
+                {"id": "in_the_safe", "at": [1, 4], "y": 1},
+                {"id": "on_the_ledge", "at": [3, 0.8], "y": 2},
+            ],
+            "navigation": {"start": "spawn", "ignore": ["hall"]},
+        });
+        let found = store(opening, extra).build(&mut NoFiles).unwrap().warnings;
+        let found = found.into_iter().filter(|one| one.kind == ProblemKind::Unreachable);
+        Vec::from_iter(found.map(|one| one.place.to_string()))
+    };
+    assert_eq!(missed(door(2, 0.8, 0.8)), ["objects[3]"]);
+    assert_eq!(missed(door(2, 3.0, 0.5)), ["objects[1]", "objects[3]"]);
+}
+
+#[test]
 fn a_ladder_leads_to_a_loft_and_one_that_ends_in_the_air_is_named() {
     let with = |ladders: Value| {
         let floor = |id, y| json!({"id": id, "y": y, "wall_height": 0, "edits": [{"rect": {"from": [0, 0], "to": [4, 4]}}]});
