@@ -194,8 +194,9 @@ export function buildingTests(scenario) {
     await drop(studio, { "alp.asc": `${header}1500 2400\n1500 2400\n` }, [400, 300]);
     await studio.page.locator(".inspector h2", { hasText: "Heightmap" }).waitFor();
     await studio.save();
-    const { min, max } = JSON.parse(studio.hforge("info", LEVEL, "--json"));
-    assertNear([min, max], [0, 11], 0.5);
+    const edges = ["--at=-32,0", "--at=32,0"];
+    const { samples } = JSON.parse(studio.hforge("info", LEVEL, "--json", ...edges));
+    assertNear(samples, [0, 11], 0.5);
   });
 
   scenario("dropped files join the level, and have pictures", level(), async (studio) => {
