@@ -104,8 +104,8 @@ pub trait Resolver {
     /// A hash of a file's contents, and of any files that it names in turn. It is asked only for a
     /// file that has been read, and often, so remember it.
     ///
-    /// Without one, a [region's hash](crate::RegionPlan::hash) does not cover the file, and no result
-    /// that depends on it is stored.
+    /// Without one, the file counts as changed: each new [`World`](crate::World) gives the regions that
+    /// read it another [hash](crate::RegionPlan::hash), and no result that depends on it is stored.
     fn fingerprint(&mut self, _file: &str) -> Option<u128> {
         None
     }

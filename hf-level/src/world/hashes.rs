@@ -1,5 +1,7 @@
 //! A hash of each item of a world, which covers its keys and the files that it read.
 
+use std::hash::{BuildHasher, RandomState};
+
 use hf_grid::HeightSource;
 use rustc_hash::FxHashMap;
 
@@ -83,7 +85,9 @@ impl Hashes {
 pub(super) fn with_files(hash: u128, names: &[String], files: &mut dyn Resolver) -> u128 {
     let mut key = Key::default();
     key.add(hash);
-    names.iter().for_each(|name| key.add(files.fingerprint(name).unwrap_or(0)));
+    // A file with no fingerprint may have changed, so it must not hash as it did before.
+    let unlike_any = || RandomState::new().hash_one(()).into();
+    names.iter().for_each(|name| key.add(files.fingerprint(name).unwrap_or_else(unlike_any)));
     key.finish()
 }
 

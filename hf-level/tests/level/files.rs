@@ -40,6 +40,10 @@ impl Resolver for OneImage {
     fn plan(&mut self, file: &str) -> Result<Arc<[FloorPlan]>, FileError> {
         Ok([FloorPlan::from_image("plan", &*self.mask(file)?)].into())
     }
+
+    fn fingerprint(&mut self, _: &str) -> Option<u128> {
+        Some(0)
+    }
 }
 
 /// `PROPTEST_CASES` asks for a longer search.

@@ -144,6 +144,23 @@ fn a_file_changes_the_hashes_of_the_regions_that_read_it_and_no_others() {
 }
 
 #[test]
+fn a_file_with_no_fingerprint_counts_as_changed() {
+    struct MasksAlone;
+    impl Resolver for MasksAlone {
+        fn mask_image(&mut self, file: &str) -> Result<Arc<dyn HeightImage>, FileError> {
+            OneImage.mask_image(file)
+        }
+    }
+    let area = json!({"mask": {"file": "hill", "bounds": [20, 10, 40, 30]}});
+    let edits = json!([{"raise": {"by": 1, "area": area}}]);
+    let level = level(json!({"terrain": {"bounds": [0, 0, 192, 64], "edits": edits}}));
+    let [first, second] = [(); 2]
+        .map(|()| World::new(&level, &mut MasksAlone).unwrap().with_region_size(64).unwrap());
+    let stays = |at| first.plan(at).unwrap().hash() == second.plan(at).unwrap().hash();
+    assert_eq!([[0, 0], [1, 0], [2, 0]].map(stays), [false, true, true]);
+}
+
+#[test]
 fn a_stored_erosion_is_not_run_again_unless_its_ground_differs_or_it_is_damaged() {
     let with = |before: f32, after: f32| {
         let bump = |by| json!({"raise": {"by": by, "path": [[0, 0]]}});
