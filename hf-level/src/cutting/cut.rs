@@ -6,6 +6,7 @@ use hf_solid::ChunkCut;
 use hf_synth::Mesh;
 use rustc_hash::FxHashMap;
 
+use super::Indoors;
 use crate::Node;
 use crate::extent::{Extent, around, extent_of_mesh, grown, in_plan};
 
@@ -30,6 +31,8 @@ pub(crate) struct Cut {
     pub nodes: Vec<Node>,
     /// The IDs of the items that any of their faces come from.
     pub showing: Vec<String>,
+    /// Its rooms, with what they have of the quads just outside the tile.
+    pub indoors: Vec<Indoors>,
     grid: SampleGrid,
     /// In the world's space.
     triangles: Vec<([DVec3; 3], Kind)>,
@@ -41,6 +44,7 @@ impl PartialEq for Cut {
     fn eq(&self, other: &Self) -> bool {
         (self.transform, &self.replaced, &self.ground, &self.nodes, &self.showing)
             == (other.transform, &other.replaced, &other.ground, &other.nodes, &other.showing)
+            && self.indoors == other.indoors
     }
 }
 
@@ -50,6 +54,7 @@ impl Cut {
         chunk: ChunkCut,
         nodes: Vec<Node>,
         showing: Vec<String>,
+        indoors: Vec<Indoors>,
         grid: SampleGrid,
     ) -> Option<Self> {
         let ChunkCut { transform, ground, .. } = chunk;
@@ -63,7 +68,8 @@ impl Cut {
         let triangles =
             meshes.flat_map(|(mesh, kind)| mesh.triangles().map(move |one| (in_world(one), kind)));
         let (triangles, index) = (triangles.collect(), FxHashMap::default());
-        let mut cut = Self { transform, replaced, ground, nodes, showing, grid, triangles, index };
+        let mut cut =
+            Self { transform, replaced, ground, nodes, showing, indoors, grid, triangles, index };
         for (at, (corners, _)) in (0..).zip(&cut.triangles) {
             for square in
                 cut.squares_under(around(corners.map(|corner| corner.xz().into()))).cells()

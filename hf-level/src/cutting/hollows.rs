@@ -4,7 +4,7 @@ use hf_grid::{CellRect, HeightSource, Layer};
 use hf_solid::{Solid, Solids};
 use hf_synth::{Mesh, Mesher};
 
-use super::{Gathering, Surroundings};
+use super::{Gathering, Indoors, Surroundings};
 use crate::extent::{Extent, extent_of_cells, mapped, meet, overlap};
 use crate::{PlacedBuilding, Terrain};
 
@@ -15,21 +15,23 @@ const SKY: f32 = 20_000.0;
 /// How far under its floor a room's hollow starts, so that the ground's face is inside the slab.
 const UNDER_FLOOR: f32 = 0.05;
 
-/// `walled` has the IDs of the buildings that a retaining wall may reach into.
+/// Gives the space that it takes for floors and connectors. `walled` has the IDs of the buildings that a
+/// retaining wall may reach into.
 pub(super) fn gather(
     around: Surroundings,
     terrain: &Terrain,
     walled: &[&str],
     all: &mut Gathering,
-) {
+) -> Vec<Indoors> {
     let (scene, window) = (around.scene, all.window);
-    let Some(dirt) = &scene.works_looks.dirt else { return };
+    let Some(dirt) = &scene.works_looks.dirt else { return Vec::new() };
     // The works of roads can be higher than the ground.
     let has_works = !all.solids.is_empty();
     let is_buried = |extent: Extent, underside: f64| {
         overlap(extent, window).is_some_and(|part| has_works || highest(terrain, part) > underside)
     };
     let (mut mesher, mut mesh, mut hollows) = (Mesher::new(), Mesh::default(), Vec::new());
+    let mut indoors = Vec::new();
     for &(_, (id, painted)) in
         around.obstacles.layers.iter().filter(|(extent, _)| meet(*extent, window))
     {
@@ -42,10 +44,9 @@ pub(super) fn gather(
                 underside(layer, cells),
             ) && crate::check::has_filled(layer, cells)
             {
-                hollows.push(Solid::from_mesh(
-                    &mesher.hollow(layer, chunk, headroom, &mut mesh),
-                    &mesh,
-                ));
+                let place = mesher.hollow(layer, chunk, headroom, &mut mesh);
+                hollows.push(Solid::from_mesh(&place, &mesh));
+                indoors.extend(Indoors::of_hollow(terrain, &place, &mesh));
             }
         }
     }
@@ -55,6 +56,7 @@ pub(super) fn gather(
             && let Ok(place) = mesher.connector_hollow(&scene.layers, connector, &mut mesh)
         {
             hollows.push(Solid::from_mesh(&place, &mesh));
+            indoors.extend(Indoors::of_hollow(terrain, &place, &mesh));
         }
     }
     for (id, house) in &scene.buildings {
@@ -63,6 +65,7 @@ pub(super) fn gather(
         }
     }
     all.extend((None, dirt), Solids::carve_lined, hollows);
+    indoors
 }
 
 fn highest(terrain: &Terrain, extent: Extent) -> f64 {

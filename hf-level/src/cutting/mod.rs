@@ -6,6 +6,7 @@
 
 mod cut;
 mod hollows;
+mod indoors;
 mod retaining;
 mod roadworks;
 mod solid;
@@ -13,6 +14,7 @@ mod structures;
 mod tiling;
 
 pub(crate) use cut::{Cut, Holed};
+pub(crate) use indoors::Indoors;
 pub(crate) use solid::{CheckedSolid, Form};
 pub(crate) use tiling::Tiling;
 
@@ -80,10 +82,16 @@ impl Surroundings<'_> {
         let (scene, tiling) = (self.scene, Tiling::of(self.scene));
         let mut all =
             Gathering { window: tiling.reach(tile), solids: Solids::new(), looks: Vec::new() };
+        let mut indoors = Vec::new();
         if let Some(terrain) = &scene.terrain {
             roadworks::gather(self, terrain, &mut all);
             let walled = retaining::gather(self, terrain, &mut all);
-            hollows::gather(self, terrain, &walled, &mut all);
+            indoors = hollows::gather(self, terrain, &walled, &mut all);
+            indoors.retain_mut(|room| {
+                let near = room.quads.intersection(tiling.quads(tile).grown(1));
+                near.inspect(|&near| room.quads = near).is_some()
+            });
+            indoors.dedup();
         }
         for solid in self.solids {
             let push = match (solid.carves, solid.def.keys().material) {
@@ -116,7 +124,8 @@ impl Surroundings<'_> {
         }
         let nodes =
             by_item.into_iter().map(|(id, faces)| faces.node(id, tile, chunk.transform)).collect();
-        Cut::new(chunk, nodes, showing.into_iter().map(str::to_owned).collect(), tiling.grid)
+        let showing = showing.into_iter().map(str::to_owned).collect();
+        Cut::new(chunk, nodes, showing, indoors, tiling.grid)
     }
 }
 

@@ -242,6 +242,8 @@ impl Evaluation {
             if self.scene.cuts.get(&tile).map(|old| &**old) != cut.as_ref() {
                 let both = self.scene.cuts.get(&tile).map(|old| &**old).into_iter().chain(&cut);
                 self.changes.shaded.extend(both.filter(|_| self.is_live).flat_map(Cut::extents));
+                self.changes.water |=
+                    self.is_live && changes_water(&self.scene, tile, cut.as_ref());
                 self.scene.set_cut(tile, cut);
                 if self.is_live {
                     self.changes.cuts.push(tile);
@@ -251,4 +253,13 @@ impl Evaluation {
             }
         }
     }
+}
+
+/// Whether the water has other rooms to keep out of, once a tile has a new cut.
+fn changes_water(scene: &Scene, tile: Cell, new: Option<&Cut>) -> bool {
+    let Some(terrain) = &scene.terrain else { return false };
+    let [old, new] = [scene.cuts.get(&tile).map(|old| &**old), new].map(|cut| {
+        cut.into_iter().flat_map(|cut| &cut.indoors).filter(|room| terrain.may_flood(room))
+    });
+    old.ne(new)
 }

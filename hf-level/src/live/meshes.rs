@@ -92,6 +92,7 @@ impl Meshes {
                 self.weights.push(samples);
             }
         }
+        changes.cuts.iter().for_each(|tile| _ = self.water_cache.sea.remove(tile));
         self.stale_chunks.extend(changes.cuts.drain(..));
         let shaded = changes.shaded.drain(..).filter(|_| !scene.is_unshaded);
         shaded.for_each(|extent| self.mark_tiles_near(scene, extent));

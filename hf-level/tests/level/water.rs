@@ -1,11 +1,15 @@
 use glam::{Vec2, Vec3};
 use hf_grid::GroundQueries;
-use hf_level::{Node, Scene};
+use hf_level::{LiveScene, Node, Scene};
 use hf_synth::{Alpha, FaultKind, check_meshes};
 use serde_json::{Value, json};
 
+use crate::mirror::Mirror;
+use crate::surface::{first_hit, warnings};
+use crate::{OneImage, build, document};
+
 fn water_of(terrain: Value) -> (Scene, Node) {
-    let scene = crate::build(json!({"terrain": terrain})).unwrap();
+    let scene = build(json!({"terrain": terrain})).unwrap();
     let node = scene.nodes().into_iter().find(|node| node.group == "water").unwrap();
     let faults = check_meshes([(node.part.transform, &node.part.mesh)]);
     let is_rim = |kind| matches!(kind, FaultKind::OpenEdge | FaultKind::Buried);
@@ -76,5 +80,76 @@ fn a_river_flows_from_its_first_point_to_its_last() {
             wet += 1;
         }
         assert!(wet > 20, "{wet}");
+    }
+}
+
+/// A cellar across a border of chunks, with stairs up to the ground. Water at -2 m would run through it.
+fn cellar(sea_level: Option<f32>, edits: Value, angle: f32) -> Value {
+    let rect = json!([{"rect": {"from": [-8, -3], "to": [8, 3]}}]);
+    json!({
+        "terrain": {"bounds": [-64, -32, 64, 32], "sea_level": sea_level, "edits": edits},
+        "floors": [
+            {"id": "yard", "y": -0.1, "angle": angle, "wall_height": 0, "edits": rect},
+            {"id": "cellar", "y": -4.5, "angle": angle, "ceiling": true, "edits": rect},
+        ],
+        "connectors": [{"from": {"layer": "cellar", "cell": [-4, 0]}, "to": {"layer": "yard", "cell": [4, 0]}, "width": 2}],
+        "objects": [{"id": "spawn", "at": [-11, 0]}],
+        "navigation": {"start": "spawn"},
+    })
+}
+
+/// The sea, a lake and a river beside the cellar. A bank buries the part that is over it.
+fn waters(angle: f32) -> [Value; 3] {
+    let bank = json!({"rect": {"size": [26, 22], "height": 0, "mode": "set", "skirt": 0.5}});
+    let hollow = |water: Option<f32>| json!({"circle": {"at": [20, 0], "radius": 24, "height": -5, "skirt": 4, "mode": "carve", "water": water}});
+    let river =
+        json!({"river": {"path": [[-64, 0], [64, 0]], "width": 30, "depth": 8, "heights": [0, 0]}});
+    [(Some(-2.0), hollow(None)), (None, hollow(Some(-2.0))), (None, river)]
+        .map(|(sea, edit)| cellar(sea, json!([edit, bank]), angle))
+}
+
+fn has_water_at(scene: &Scene, [x, z]: [f64; 2]) -> bool {
+    let mut water = Vec::from_iter(scene.nodes().into_iter().filter(|node| node.group == "water"));
+    // A ray passes through the group of that name.
+    water.iter_mut().for_each(|node| node.group.clear());
+    first_hit(&water, [x, 9.0, z], [0.0, -1.0, 0.0]).is_some()
+}
+
+#[test]
+fn water_keeps_out_of_a_cellar_under_dry_land() {
+    for level in [0.0, 30.0].into_iter().flat_map(waters) {
+        let scene = build(level.clone()).unwrap();
+        let place = scene.layers.iter().next().unwrap().1.grid().transform();
+        for cell in hf_grid::CellRect::new([-8, -3], [8, 3]).cells() {
+            let [x, _, z] = place.to_world([cell[0] as f32 + 0.4, 0.0, cell[1] as f32 + 0.7]);
+            assert!(!has_water_at(&scene, [x, z]), "{x} {z}: {level}");
+        }
+        assert!(has_water_at(&scene, [14.3, 0.4]), "{level}");
+        assert_eq!(warnings(&scene), [""; 0]);
+        crate::world::assert_regions_make_the_whole(&serde_json::from_value(level).unwrap(), 64);
+    }
+}
+
+#[test]
+fn the_sea_floods_a_cave_and_a_floor_on_its_bed() {
+    let scene = build(json!({
+        "terrain": {"sea_level": -2, "edits": [{"circle": {"at": [40, 0], "radius": 12, "height": -5, "mode": "carve"}}]},
+        "floors": [{"y": -4, "at": [40, 0], "edits": [{"rect": {"from": [0, 0], "to": [3, 3]}}]}],
+        "solids": [{"cave": {"path": [[32, -2, 0], [10, -2, 0]], "radius": 2}}],
+    }))
+    .unwrap();
+    assert!(has_water_at(&scene, [15.3, 0.4]) && has_water_at(&scene, [41.3, 1.4]));
+}
+
+#[test]
+fn live_water_follows_a_cellar_that_comes_turns_and_goes() {
+    for (level, turned) in waters(0.0).into_iter().zip(waters(30.0)) {
+        let bare = json!({"terrain": level["terrain"]});
+        let (mut live, mut mirror) = (LiveScene::new(), Mirror::default());
+        for level in [bare.clone(), level, turned, bare] {
+            let update = live.update(&document(level.clone()), &mut OneImage).unwrap();
+            mirror.patch(&live, &update);
+            assert_eq!(mirror.difference(&Mirror::of(build(level).unwrap())), "");
+        }
     }
 }

@@ -133,7 +133,7 @@ fn level(value: Value) -> Level {
     serde_json::from_value(value).unwrap()
 }
 
-fn assert_regions_make_the_whole(level: &Level, side: u32) {
+pub fn assert_regions_make_the_whole(level: &Level, side: u32) {
     // A world of its own for each region, as on a build farm.
     let alone = |at| world(level, side).plan(at).unwrap().build(()).unwrap();
     let regions = Contents::of(world(level, side).regions().cells().map(alone));

@@ -1,7 +1,7 @@
 //! The ground under some water.
 
 use glam::Vec2;
-use hf_grid::{Cell, HeightSource};
+use hf_grid::{Cell, CellRect, HeightSource};
 
 use crate::Terrain;
 
@@ -43,6 +43,10 @@ impl Bed<'_> {
             true => self.level - self.terrain.heights.height(sample),
             false => UNKNOWN_DEPTH,
         }
+    }
+
+    pub fn is_dry(&self, quad: Cell) -> bool {
+        CellRect::new(quad, quad.map(|c| c + 1)).cells().all(|corner| self.depth(corner) <= 0.0)
     }
 
     /// How far off the bed would come to the surface, if it kept its slope. It is negative on dry ground.

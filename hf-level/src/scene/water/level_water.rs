@@ -9,15 +9,16 @@ use hf_synth::{Mesh, Mesher};
 use rustc_hash::FxHashMap;
 
 use super::bed::{Bed, murk};
-use crate::Terrain;
 use crate::scene::TERRAIN_CHUNK;
 use crate::scene::nodes::quads_of;
+use crate::{Scene, Terrain};
 
 /// How far the murk between vertices may be from the true one.
 const MOST_ERROR: f32 = 0.08;
 
 /// The middle of the terrain, and the sea's triangles over some samples from there.
 pub(super) fn sea(
+    scene: &Scene,
     terrain: &Terrain,
     samples: CellRect,
     known: &mut BTreeMap<Cell, Vec<[Cell; 3]>>,
@@ -30,11 +31,12 @@ pub(super) fn sea(
     let mut sheet = LevelSheet::new(terrain, origin, level);
 
     let evaluated = terrain.samples.intersection(wanted).filter(|samples| samples.area() > 1);
-    let (murk, mut mesher) = (Murk { bed: Bed { terrain, level }, wet: None }, Mesher::new());
+    let (bed, mut mesher) = (Bed { terrain, level }, Mesher::new());
     for chunk in
         evaluated.and_then(quads_of).iter().flat_map(|quads| quads.chunks(TERRAIN_CHUNK).cells())
     {
-        sheet.add(known.entry(chunk).or_insert_with(|| murk.triangles(chunk, &mut mesher)));
+        let murk = || Murk { bed, wet: None, dry: scene.dry_quads(chunk, bed) };
+        sheet.add(known.entry(chunk).or_insert_with(|| murk().triangles(chunk, &mut mesher)));
     }
     for open_sea in evaluated.map_or(vec![wanted], |inner| round(inner, wanted)) {
         let ends = [open_sea.min(), open_sea.max()];
@@ -62,6 +64,7 @@ fn round(inner: CellRect, outer: CellRect) -> Vec<CellRect> {
 
 /// Meshes again the quads of the terrain that a lake covers wholly at its level. Its rim stays as it is.
 pub(super) fn simplify_lake(
+    scene: &Scene,
     terrain: &Terrain,
     samples: CellRect,
     origin: [f32; 3],
@@ -93,10 +96,11 @@ pub(super) fn simplify_lake(
         };
         sheet.mesh.indices.push(index);
     }
-    let (murk, mut mesher) = (Murk { bed: Bed { terrain, level }, wet: Some(&wet) }, Mesher::new());
+    let (bed, mut mesher) = (Bed { terrain, level }, Mesher::new());
     let quads =
         wet.bounds().zip(quads_of(samples)).and_then(|(wet, wanted)| wet.intersection(wanted));
     for chunk in quads.iter().flat_map(|quads| quads.chunks(TERRAIN_CHUNK).cells()) {
+        let murk = Murk { bed, wet: Some(&wet), dry: scene.dry_quads(chunk, bed) };
         sheet.add(&murk.triangles(chunk, &mut mesher));
     }
     *mesh = sheet.mesh;
@@ -107,6 +111,8 @@ struct Murk<'a> {
     bed: Bed<'a>,
     /// The quads that have water, unless all do.
     wet: Option<&'a CellSet>,
+    /// The quads that have none all the same, since a room is there.
+    dry: CellSet,
 }
 
 impl Murk<'_> {
@@ -134,11 +140,11 @@ impl HeightSource for Murk<'_> {
     }
 
     fn is_hole(&self, quad: Cell) -> bool {
-        self.wet.is_some_and(|wet| !wet.contains(quad))
+        self.wet.is_some_and(|wet| !wet.contains(quad)) || self.dry.contains(quad)
     }
 
     fn may_have_holes(&self, _quads: CellRect) -> bool {
-        self.wet.is_some()
+        self.wet.is_some() || !self.dry.is_empty()
     }
 
     fn read(&self, samples: CellRect, out: &mut Vec<f32>) {

@@ -2,6 +2,7 @@
 
 mod bed;
 mod current;
+mod indoors;
 mod level_water;
 
 use std::collections::BTreeMap;
@@ -11,6 +12,7 @@ use hf_grid::{Cell, CellRect, HeightSource, Transform};
 use hf_synth::{Alpha, Material, MaterialRange, Mesh, Part, Surface};
 
 use super::{Node, TERRAIN_CHUNK};
+use crate::cutting::Indoors;
 use crate::extent::meet;
 use crate::ground::LevelShape;
 use crate::{Scene, Terrain};
@@ -27,7 +29,8 @@ const ALPHAS: [f32; 2] = [0.15, 1.0];
 /// What a live scene keeps from one meshing of its water to the next.
 #[derive(Default)]
 pub(crate) struct WaterCache {
-    /// The sea's triangles over each chunk of the terrain. One must be removed when its ground changes.
+    /// The sea's triangles over each chunk of the terrain. One must be removed when its ground
+    /// or its rooms change.
     pub sea: BTreeMap<Cell, Vec<[Cell; 3]>>,
     /// The level that those were made for.
     sea_level: Option<f32>,
@@ -57,13 +60,14 @@ impl Scene {
         for Sheet { origin, mesh, shape, .. } in &mut sheets {
             keep_inside(mesh, *origin, terrain);
             if shape.is_some_and(|shape| shape.placed.half_width().is_none()) {
-                level_water::simplify_lake(terrain, samples, *origin, mesh);
+                level_water::simplify_lake(self, terrain, samples, *origin, mesh);
             }
+            self.keep_outdoors(mesh, *origin);
         }
         if std::mem::replace(&mut cache.sea_level, terrain.sea) != terrain.sea {
             cache.sea.clear();
         }
-        let sea = level_water::sea(terrain, samples, &mut cache.sea);
+        let sea = level_water::sea(self, terrain, samples, &mut cache.sea);
         let sea =
             sea.map(|(origin, mesh)| Sheet { name: "sea".to_owned(), origin, mesh, shape: None });
         let wet = sea.into_iter().chain(sheets).filter(|sheet| !sheet.mesh.is_empty());
@@ -159,13 +163,22 @@ impl Terrain {
 
     /// Whether the ground at some samples may be under any water, or beside it.
     pub(crate) fn may_have_water(&self, samples: CellRect) -> bool {
+        self.sea.is_some() || self.may_have_fresh_water(samples)
+    }
+
+    /// Whether any water may have to keep out of a room.
+    pub(crate) fn may_flood(&self, room: &Indoors) -> bool {
+        self.sea.is_some_and(|level| room.is_crossed_by(level))
+            || self.may_have_fresh_water(room.quads)
+    }
+
+    fn may_have_fresh_water(&self, samples: CellRect) -> bool {
         // A lake is simplified a chunk at a time, from all the ground of that.
         let chunks = samples.grown(self.water_margin()).chunks(TERRAIN_CHUNK);
         let [first, last] =
             [chunks.min(), chunks.max()].map(|at| CellRect::of_chunk(at, TERRAIN_CHUNK));
         let extent = self.extent_of(first.union(last).grown(1));
         let is_near = |shape: &LevelShape| meet(shape.berth(self.heights.grid()), extent);
-        self.sea.is_some()
-            || self.shapes.iter().any(|shape| shape.water.is_some() && is_near(shape))
+        self.shapes.iter().any(|shape| shape.water.is_some() && is_near(shape))
     }
 }
