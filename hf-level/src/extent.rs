@@ -57,6 +57,11 @@ pub(crate) fn in_plan([x, _, z]: [f32; 3]) -> [f64; 2] {
     [x.into(), z.into()]
 }
 
+/// A triangle's area seen from above. It is negative if the triangle faces down.
+pub(crate) fn upward_area([a, b, c]: [[f32; 3]; 3]) -> f32 {
+    ((b[2] - a[2]) * (c[0] - a[0]) - (b[0] - a[0]) * (c[2] - a[2])) / 2.0
+}
+
 pub(crate) fn chunk_at(point: [f64; 2]) -> Cell {
     point.map(|v| (v / CHUNK).floor() as i32)
 }

@@ -4,7 +4,7 @@ use hf_grid::{CellRect, Transform};
 use hf_synth::Mesh;
 
 use crate::Terrain;
-use crate::extent::around;
+use crate::extent::{around, upward_area};
 
 /// A box round some of the space that a structure takes out of the ground.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,9 +19,7 @@ impl Indoors {
     pub(super) fn of_hollow(terrain: &Terrain, place: &Transform, hollow: &Mesh) -> Vec<Self> {
         let heights = hollow.positions.iter().map(|&point| place.to_world(point)[1]);
         let top = heights.fold(f64::MIN, f64::max);
-        let faces_down = |[a, b, c]: &[[f32; 3]; 3]| {
-            (b[2] - a[2]) * (c[0] - a[0]) < (b[0] - a[0]) * (c[2] - a[2])
-        };
+        let faces_down = |corners: &[[f32; 3]; 3]| upward_area(*corners) < 0.0;
         let over = |corners: [[f32; 3]; 3]| {
             let corners = corners.map(|corner| place.to_world(corner));
             let bottom = corners.iter().map(|corner| corner[1]).fold(f64::MAX, f64::min);

@@ -239,26 +239,26 @@ impl Evaluation {
                 .then(|| Surroundings { scene, obstacles, works, solids }.cut(tile))?
         });
         for (tile, cut) in tiles.into_iter().zip(cuts) {
-            if self.scene.cuts.get(&tile).map(|old| &**old) != cut.as_ref() {
-                let both = self.scene.cuts.get(&tile).map(|old| &**old).into_iter().chain(&cut);
-                self.changes.shaded.extend(both.filter(|_| self.is_live).flat_map(Cut::extents));
-                self.changes.water |=
-                    self.is_live && changes_water(&self.scene, tile, cut.as_ref());
-                self.scene.set_cut(tile, cut);
-                if self.is_live {
-                    self.changes.cuts.push(tile);
-                    self.scatters.touch_obstacle(Tiling::of(&self.scene).reach(tile));
-                    self.objects_are_stale = true;
-                }
+            let old = self.scene.cuts.get(&tile).map(|old| &**old);
+            if old == cut.as_ref() {
+                continue;
             }
+            if self.is_live {
+                self.changes.shaded.extend(old.into_iter().chain(&cut).flat_map(Cut::extents));
+                self.changes.water |= changes_water(&self.scene, old, cut.as_ref());
+                self.changes.cuts.push(tile);
+                self.scatters.touch_obstacle(Tiling::of(&self.scene).reach(tile));
+                self.objects_are_stale = true;
+            }
+            self.scene.set_cut(tile, cut);
         }
     }
 }
 
 /// Whether the water has other rooms to keep out of, once a tile has a new cut.
-fn changes_water(scene: &Scene, tile: Cell, new: Option<&Cut>) -> bool {
+fn changes_water(scene: &Scene, old: Option<&Cut>, new: Option<&Cut>) -> bool {
     let Some(terrain) = &scene.terrain else { return false };
-    let [old, new] = [scene.cuts.get(&tile).map(|old| &**old), new].map(|cut| {
+    let [old, new] = [old, new].map(|cut| {
         cut.into_iter().flat_map(|cut| &cut.indoors).filter(|room| terrain.may_flood(room))
     });
     old.ne(new)

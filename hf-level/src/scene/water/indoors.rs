@@ -6,6 +6,7 @@ use hf_grid::{Cell, CellRect, CellSet, HeightSource};
 use hf_synth::Mesh;
 
 use super::bed::Bed;
+use super::retain_triangles;
 use crate::Scene;
 use crate::scene::TERRAIN_CHUNK;
 
@@ -18,24 +19,20 @@ impl Scene {
 
     /// Those of them that are under dry land.
     pub(super) fn dry_quads(&self, chunk: Cell, bed: Bed) -> CellSet {
-        let mut dry = CellSet::new();
         let quads = self.rooms_crossed(chunk, bed.level).flat_map(|quads| quads.cells());
-        quads.filter(|&quad| bed.is_dry(quad)).for_each(|quad| _ = dry.set(quad, true));
-        dry
+        quads.filter(|&quad| bed.is_dry(quad)).collect()
     }
 
     /// Takes out of a sheet of water the triangles whose middles are in such a quad.
     pub(super) fn keep_outdoors(&self, mesh: &mut Mesh, origin: [f32; 3]) {
         let Some(terrain) = self.terrain.as_ref().filter(|_| !self.cuts.is_empty()) else { return };
-        let is_outdoors = |triangle: &&[u32; 3]| {
-            let corners = triangle.map(|index| Vec3::from(mesh.positions[index as usize]));
-            let middle = Vec3::from(origin) + corners.into_iter().sum::<Vec3>() / 3.0;
+        retain_triangles(mesh, |corners| {
+            let middle =
+                Vec3::from(origin) + corners.into_iter().map(Vec3::from).sum::<Vec3>() / 3.0;
             let (quad, _) = terrain.heights.grid().locate(middle.xz().to_array());
             let chunk = CellRect::from(quad).chunks(TERRAIN_CHUNK).min();
             !(self.rooms_crossed(chunk, middle.y).any(|room| room.contains(quad))
                 && Bed { terrain, level: middle.y }.is_dry(quad))
-        };
-        let triangles = mesh.indices.as_chunks().0.iter();
-        mesh.indices = triangles.filter(is_outdoors).flatten().copied().collect();
+        });
     }
 }

@@ -13,7 +13,7 @@ use hf_synth::{Alpha, Material, MaterialRange, Mesh, Part, Surface};
 
 use super::{Node, TERRAIN_CHUNK};
 use crate::cutting::Indoors;
-use crate::extent::meet;
+use crate::extent::{meet, upward_area};
 use crate::ground::LevelShape;
 use crate::{Scene, Terrain};
 use bed::{Bed, murk};
@@ -144,11 +144,13 @@ fn keep_inside(mesh: &mut Mesh, origin: [f32; 3], terrain: &Terrain) {
         let [least, most] = [min, max].map(|end| (end[axis] - f64::from(origin[2 * axis])) as f32);
         mesh.positions[point][2 * axis] = mesh.positions[point][2 * axis].clamp(least, most);
     }
-    let faces_up = |triangle: &&[u32; 3]| {
-        let [a, b, c] = triangle.map(|index| mesh.positions[index as usize]);
-        (b[2] - a[2]) * (c[0] - a[0]) > (b[0] - a[0]) * (c[2] - a[2])
-    };
-    mesh.indices = mesh.indices.as_chunks().0.iter().filter(faces_up).flatten().copied().collect();
+    retain_triangles(mesh, |corners| upward_area(corners) > 0.0);
+}
+
+fn retain_triangles(mesh: &mut Mesh, keeps: impl Fn([[f32; 3]; 3]) -> bool) {
+    let is_kept =
+        |triangle: &&[u32; 3]| keeps(triangle.map(|index| mesh.positions[index as usize]));
+    mesh.indices = mesh.indices.as_chunks().0.iter().filter(is_kept).flatten().copied().collect();
 }
 
 impl Terrain {
