@@ -53,7 +53,7 @@ impl<'a> Meter<'a> {
             f32::from(self.voxels.daylight(start)) / f32::from(DAYLIGHT_STEPS - FREE_STEPS);
         let daylight = daylight.min(1.0);
         let ambient = INDOORS + (1.0 - INDOORS) * daylight * daylight;
-        if self.voxels.is_solid(start) {
+        if self.voxels.solidity(start) == 1 {
             return Light::Guessed(ambient * IN_A_NOOK);
         }
         if normal != self.normal {
@@ -65,22 +65,25 @@ impl<'a> Meter<'a> {
     }
 
     fn face(&mut self, normal: Vec3) {
-        let away = self.directions.iter().filter(|(way, _)| way.dot(normal) > LEAST_COSINE);
-        self.rays.clear();
-        self.rays.extend(away.map(|&(_, step)| step));
+        self.rays.resize(self.directions.len(), 0);
+        let mut count = 0;
+        for &(way, step) in &self.directions {
+            self.rays[count] = step;
+            count += usize::from(way.dot(normal) > LEAST_COSINE);
+        }
+        self.rays.truncate(count);
         self.normal = normal;
     }
 
     /// [`CONTACT_STEPS`] if the first step meets a solid voxel, down to 0 if none does.
     #[inline]
     fn nearness(&self, start: usize, step: isize) -> usize {
-        let mut index = start;
-        for left in (1..=CONTACT_STEPS).rev() {
+        let (mut index, mut is_stopped, mut nearness) = (start, 0, 0);
+        for _ in 0..CONTACT_STEPS {
             index = index.wrapping_add_signed(step);
-            if self.voxels.is_solid(index) {
-                return left;
-            }
+            is_stopped |= self.voxels.solidity(index);
+            nearness += is_stopped;
         }
-        0
+        nearness.into()
     }
 }

@@ -25,6 +25,8 @@ pub(super) struct Voxels {
     /// How many there are along x, y and z. Along x they fill whole words.
     size: [usize; 3],
     solid: Vec<u64>,
+    /// The same with a byte for each, which is quicker to look up.
+    solid_bytes: Vec<u8>,
     /// The steps that daylight has left at each voxel, from the lowest bit of that number up.
     daylight: [Vec<u64>; 4],
 }
@@ -49,10 +51,12 @@ impl Voxels {
         let size = [width.next_multiple_of(64), height, depth];
         let words = vec![0; size[0] / 64 * height * depth];
         let daylight = [(); 4].map(|()| words.clone());
-        let mut voxels = Self { scale, first: low + PHASE, size, solid: words, daylight };
+        let mut voxels = Self { scale, first: low + PHASE, size, solid: words, solid_bytes: Vec::new(), daylight };
         let own = mesh.triangles().map(|corners| corners.map(Vec3::from));
         own.chain(others.iter().copied()).for_each(|corners| voxels.add(corners));
         voxels.flood();
+        let eights = voxels.solid.iter().flat_map(|word| word.to_le_bytes()).map(spread);
+        voxels.solid_bytes = Vec::from_iter(eights).into_flattened();
         voxels
     }
 
@@ -73,9 +77,10 @@ impl Voxels {
         inner(0) + inner(1) * strides[1] + inner(2) * strides[2]
     }
 
+    /// 1 for a solid voxel, and 0 for air.
     #[inline]
-    pub fn is_solid(&self, index: usize) -> bool {
-        bit(&self.solid, index) == 1
+    pub fn solidity(&self, index: usize) -> u8 {
+        self.solid_bytes[index]
     }
 
     /// From 0 to [`DAYLIGHT_STEPS`]. A solid voxel has what the air beside it brings.
@@ -155,6 +160,14 @@ impl Voxels {
 #[inline]
 fn bit(words: &[u64], index: usize) -> u8 {
     (words[index / 64] >> (index % 64) & 1) as u8
+}
+
+/// Each of eight bits as a byte.
+#[inline]
+fn spread(bits: u8) -> [u8; 8] {
+    const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+    let own_bits = (u64::from(bits) * EACH_BYTE) & 0x8040_2010_0804_0201;
+    ((own_bits + 0x7f * EACH_BYTE) >> 7 & EACH_BYTE).to_le_bytes()
 }
 
 fn bounds(points: impl Iterator<Item = Vec3>) -> [Vec3; 2] {

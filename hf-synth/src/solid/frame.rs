@@ -42,11 +42,21 @@ impl Bounds {
 
     /// The six sides, facing out.
     pub fn planes(self) -> [Plane; 6] {
-        std::array::from_fn(|side| {
-            let (axis, mut normal) = (side / 2, DVec3::ZERO);
-            normal[axis] = if side % 2 == 0 { -1.0 } else { 1.0 };
-            Plane { normal, offset: if side % 2 == 0 { -self.min[axis] } else { self.max[axis] } }
-        })
+        std::array::from_fn(|side| self.plane(side))
+    }
+
+    /// One of those. Each axis has two, of which the first faces its negative end.
+    #[inline]
+    pub fn plane(self, side: usize) -> Plane {
+        let (normal, offset) = match side {
+            0 => (DVec3::NEG_X, -self.min.x),
+            1 => (DVec3::X, self.max.x),
+            2 => (DVec3::NEG_Y, -self.min.y),
+            3 => (DVec3::Y, self.max.y),
+            4 => (DVec3::NEG_Z, -self.min.z),
+            _ => (DVec3::Z, self.max.z),
+        };
+        Plane { normal, offset }
     }
 }
 

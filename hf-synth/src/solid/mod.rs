@@ -14,6 +14,8 @@
 //! apart, agree on the vertices of their border.
 
 mod box_grid;
+mod buckets;
+mod cutter;
 mod frame;
 mod outline;
 mod pieces;
@@ -21,6 +23,7 @@ mod polygon;
 mod slivers;
 mod surface;
 mod triangulate;
+mod vertices;
 mod visible;
 
 #[cfg(feature = "kit")]
@@ -54,13 +57,19 @@ struct Quantizer {
 }
 
 impl Quantizer {
+    #[inline]
     fn name(&mut self, ticks: f64) -> i64 {
         let (name, steps) = (quantize(ticks), steps(ticks));
         let past = steps - name as f64;
         if (past - 0.5).abs() < 0.5 - NEAR * STEPS_PER_TICK {
             return name;
         }
-        *self.close_calls.entry(name + i64::from(past > 0.5)).or_insert(name)
+        self.close_call(name + i64::from(past > 0.5), name)
+    }
+
+    #[cold]
+    fn close_call(&mut self, step: i64, name: i64) -> i64 {
+        *self.close_calls.entry(step).or_insert(name)
     }
 }
 

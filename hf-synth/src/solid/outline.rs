@@ -1,29 +1,48 @@
-use glam::DVec3;
+use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
+use super::buckets::Buckets;
+use super::vertices::{Vertices, lies_between};
 use super::visible::Fragments;
-use super::{Label, NEAR, Plane, Quantizer};
+use super::{Label, Plane, Quantizer};
 
-type Key = [i64; 3];
+/// A label, and the names of a plane's normal and offset.
+type FaceKey = (Label, [i64; 3], i64);
 
-/// One end's view of an edge of a face's outline.
+const NONE: u32 = u32::MAX;
+
+/// A stretch of a face's outline, with no vertex between its ends.
 #[derive(Clone, Copy, Debug)]
-struct Link {
-    face: u32,
-    from: u32,
-    to: u32,
+struct Edge {
+    ends: [u32; 2],
+    /// At each end, the next edge of the face, if the outline runs straight on there.
+    onward: [u32; 2],
+}
+
+/// The edges of one face that meet at a vertex.
+#[derive(Clone, Copy, Debug, Default)]
+struct Meeting {
+    count: u32,
+    /// The last two.
+    edges: [u32; 2],
 }
 
 /// Merged faces, each as the edges round it. A vertex of any face is one of all that it lies on.
 #[derive(Debug, Default)]
 pub(super) struct Outlines {
     pub vertices: Vertices,
-    /// In the order of their labels.
-    faces: Vec<(Plane, Label)>,
-    links: Vec<Link>,
+    /// In the order of their labels, each with its places in `edges`.
+    faces: Vec<(Plane, Label, Range<usize>)>,
+    edges: Vec<Edge>,
     is_corner: Vec<bool>,
-    /// One face's edges, each with the vertex that it starts from in its upper half.
-    edges: Vec<u64>,
-    by_face: Vec<((Label, Key, i64), u32)>,
+    /// Each face's number in the order in which they are met, and the same sorted.
+    numbers: FxHashMap<FaceKey, u32>,
+    sorted: Vec<(FaceKey, u32)>,
+    face_of_polygon: Vec<u32>,
+    polygons_by_face: Buckets,
+    border: Border,
+    meetings: Vec<Meeting>,
     along_edge: Vec<u32>,
     quantizer: Quantizer,
 }
@@ -33,52 +52,77 @@ impl Outlines {
         self.quantizer.close_calls.clear();
         self.vertices.weld(&fragments.polygons.points, &mut self.quantizer);
         self.group_faces(&fragments.sources);
-        self.link_borders(fragments);
+
+        let vertex_count = self.vertices.points.len();
+        self.border.latest.resize(vertex_count, NONE);
+        self.meetings.resize(vertex_count, Meeting::default());
         self.is_corner.clear();
-        self.is_corner.resize(self.vertices.points.len(), false);
-        let point = |vertex: u32| self.vertices.points[vertex as usize];
-        for meeting in self.links.chunk_by(|a, b| (a.face, a.from) == (b.face, b.from)) {
-            let straight =
-                matches!(meeting, [a, b] if lies_between(point(a.from), point(a.to), point(b.to)));
-            self.is_corner[meeting[0].from as usize] |= !straight;
+        self.is_corner.resize(vertex_count, false);
+        self.faces.clear();
+        self.edges.clear();
+        for place in 0..self.sorted.len() {
+            let (face, start) = (self.sorted[place].1, self.edges.len());
+            let polygons = self.polygons_by_face.between(face, face);
+            // Every edge is cut at each vertex on it. Pieces that two fragments share then cancel.
+            for &polygon in polygons {
+                let corners = &self.vertices.of_point[fragments.polygons.range(polygon as usize)];
+                let mut from = corners.last().copied().unwrap_or_default();
+                for &to in corners {
+                    let stops = self.vertices.along([from, to], &mut self.along_edge);
+                    stops.windows(2).for_each(|ends| self.border.toggle(ends[0], ends[1]));
+                    from = to;
+                }
+            }
+            self.edges.extend(self.border.drain().map(|ends| Edge { ends, onward: [NONE; 2] }));
+            let (plane, label) = fragments.sources[polygons[0] as usize];
+            self.faces.push((plane, label, start..self.edges.len()));
+            self.find_corners(start);
         }
     }
 
     fn group_faces(&mut self, sources: &[(Plane, Label)]) {
-        self.by_face.clear();
-        self.by_face.extend(sources.iter().zip(0..).map(|(&(plane, label), polygon)| {
+        self.numbers.clear();
+        self.sorted.clear();
+        self.face_of_polygon.clear();
+        for alike in sources.chunk_by(|a, b| a == b) {
+            let (plane, label) = alike[0];
             let normal = (plane.normal * 1e6).to_array().map(|part| self.quantizer.name(part));
-            ((label, normal, self.quantizer.name(plane.offset)), polygon)
-        }));
-        self.by_face.sort_unstable();
-        self.faces.clear();
-        let faces = self.by_face.chunk_by(|a, b| a.0 == b.0);
-        self.faces.extend(faces.map(|polygons| sources[polygons[0].1 as usize]));
+            let key = (label, normal, self.quantizer.name(plane.offset));
+            let face = *self.numbers.entry(key).or_insert_with(|| {
+                self.sorted.push((key, self.sorted.len() as u32));
+                self.sorted.len() as u32 - 1
+            });
+            self.face_of_polygon.extend(alike.iter().map(|_| face));
+        }
+        self.sorted.sort_unstable();
+        let face_of = |polygon: u32| self.face_of_polygon[polygon as usize];
+        self.polygons_by_face.fill(0..sources.len() as u32, self.sorted.len(), face_of);
     }
 
-    /// Cuts every edge at each vertex on it. Pieces that two fragments of a face share then cancel.
-    fn link_borders(&mut self, fragments: &Fragments) {
-        self.links.clear();
-        for (face, polygons) in (0..).zip(self.by_face.chunk_by(|a, b| a.0 == b.0)) {
-            self.edges.clear();
-            for &(_, polygon) in polygons {
-                let corners = &self.vertices.of_point[fragments.polygons.range(polygon as usize)];
-                for (&from, &to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-                    self.vertices.along(from, to, &mut self.along_edge);
-                    let edge = |ends: &[u32]| {
-                        u64::from(ends[0].min(ends[1])) << 32 | u64::from(ends[0].max(ends[1]))
-                    };
-                    self.edges.extend(self.along_edge.windows(2).map(edge));
+    /// Looks at the last face, whose edges begin at `start`. Where it runs straight on, it links them.
+    fn find_corners(&mut self, start: usize) {
+        for (index, edge) in (start as u32..).zip(&self.edges[start..]) {
+            for end in edge.ends {
+                let meeting = &mut self.meetings[end as usize];
+                *meeting = Meeting { count: meeting.count + 1, edges: [index, meeting.edges[0]] };
+            }
+        }
+        let point = |vertex: u32| self.vertices.points[vertex as usize];
+        for index in start..self.edges.len() {
+            for vertex in self.edges[index].ends {
+                let Meeting { count, edges } = std::mem::take(&mut self.meetings[vertex as usize]);
+                let is_corner = &mut self.is_corner[vertex as usize];
+                if count == 0 || *is_corner {
+                    continue;
+                }
+                let [one, other] = edges.map(|edge| edge as usize);
+                let beyond = |edge: usize| point(self.edges[edge].far_end(vertex));
+                *is_corner = count != 2 || !lies_between(point(vertex), beyond(one), beyond(other));
+                if !*is_corner {
+                    self.edges[one].run_on(vertex, edges[1]);
+                    self.edges[other].run_on(vertex, edges[0]);
                 }
             }
-            self.edges.sort_unstable();
-            cancel_pairs(&mut self.edges);
-            let count = self.edges.len();
-            self.edges.extend_from_within(..);
-            self.edges[count..].iter_mut().for_each(|edge| *edge = edge.rotate_left(32));
-            self.edges.sort_unstable();
-            let link = |&edge: &u64| Link { face, from: (edge >> 32) as u32, to: edge as u32 };
-            self.links.extend(self.edges.iter().map(link));
         }
     }
 
@@ -86,114 +130,73 @@ impl Outlines {
     pub fn own_faces(
         &self,
     ) -> impl Iterator<Item = (Plane, Label, impl Iterator<Item = [u32; 2]>)> {
-        self.links.chunk_by(|a, b| a.face == b.face).filter_map(move |links| {
-            let (plane, label) = self.faces[links[0].face as usize];
-            let starts = links.iter().filter(|link| self.is_corner[link.from as usize]);
-            let edges = starts.map(move |link| [link.from, self.next_corner(links, link)]);
-            label.own.then_some((plane, label, edges.filter(|[from, to]| from < to)))
-        })
+        self.faces.iter().filter(|(_, label, edges)| label.own && !edges.is_empty()).map(
+            move |(plane, label, edges)| {
+                let sides = self.edges[edges.clone()].iter().filter_map(|edge| self.side(edge));
+                (*plane, *label, sides)
+            },
+        )
     }
 
-    fn next_corner(&self, links: &[Link], start: &Link) -> u32 {
-        let (mut from, mut at) = (start.from, start.to);
+    /// The corners at the ends of the straight run that an edge begins. A run counts from its lesser corner.
+    #[inline]
+    fn side<'a>(&'a self, mut edge: &'a Edge) -> Option<[u32; 2]> {
+        let from = edge.ends.into_iter().find(|&end| self.is_corner[end as usize])?;
+        let mut at = edge.far_end(from);
         while !self.is_corner[at as usize] {
-            // Any vertex that is no corner has exactly two links in each of its faces.
-            let pair = &links[links.partition_point(|link| link.from < at)..];
-            (from, at) = (at, if pair[0].to == from { pair[1].to } else { pair[0].to });
+            edge = &self.edges[edge.onward[usize::from(edge.ends[1] == at)] as usize];
+            at = edge.far_end(at);
         }
-        at
+        (from < at).then_some([from, at])
     }
 }
 
-/// Leaves one of each value that a sorted list has an odd number of times, and none of the others.
-fn cancel_pairs(sorted: &mut Vec<u64>) {
-    let mut kept = 0;
-    for index in 0..sorted.len() {
-        if kept > 0 && sorted[kept - 1] == sorted[index] {
-            kept -= 1;
-        } else {
-            sorted[kept] = sorted[index];
-            kept += 1;
-        }
+impl Edge {
+    fn far_end(&self, near: u32) -> u32 {
+        self.ends[usize::from(self.ends[0] == near)]
     }
-    sorted.truncate(kept);
+
+    fn run_on(&mut self, end: u32, next: u32) {
+        self.onward[usize::from(self.ends[1] == end)] = next;
+    }
 }
 
-fn lies_between(point: DVec3, a: DVec3, b: DVec3) -> bool {
-    let off_line = (point - a).cross(b - a).length_squared();
-    off_line <= NEAR * NEAR * (b - a).length_squared() && (point - a).dot(point - b) < 0.0
-}
-
-/// Distinct points, sorted so that those on an edge are quick to find.
+/// The edges that have been given an odd number of times.
 #[derive(Debug, Default)]
-pub(super) struct Vertices {
-    pub points: Vec<DVec3>,
-    keys: Vec<Key>,
-    /// The vertex of each point that was welded.
-    of_point: Vec<u32>,
-    /// For each axis, the vertices in an order in which lines along it are runs.
-    lines: [Vec<u32>; 3],
-    /// Each vertex's place in those orders.
-    places: Vec<[u32; 3]>,
-    known: rustc_hash::FxHashMap<Key, u32>,
-    /// The vertices in the order of one axis's lines, each after its key in that order.
-    sorted: Vec<(i128, i64, u32)>,
+struct Border {
+    entries: Vec<BorderEntry>,
+    /// For each vertex, the last entry that has it as its lesser end.
+    latest: Vec<u32>,
 }
 
-impl Vertices {
-    fn weld(&mut self, points: &[DVec3], quantizer: &mut Quantizer) {
-        self.points.clear();
-        self.keys.clear();
-        self.known.clear();
-        self.of_point.clear();
-        self.of_point.extend(points.iter().map(|&point| {
-            let key = point.to_array().map(|ticks| quantizer.name(ticks));
-            *self.known.entry(key).or_insert_with(|| {
-                self.points.push(point);
-                self.keys.push(key);
-                self.keys.len() as u32 - 1
-            })
-        }));
-        self.places.resize(self.keys.len(), [0; 3]);
-        for (axis, line) in self.lines.iter_mut().enumerate() {
-            let (first, second) = ((axis + 1) % 3, (axis + 2) % 3);
-            let line_of = |key: &Key| (i128::from(key[first]) << 64) + i128::from(key[second]);
-            self.sorted.clear();
-            self.sorted
-                .extend(self.keys.iter().zip(0..).map(|(key, at)| (line_of(key), key[axis], at)));
-            self.sorted.sort_unstable_by_key(|entry| (entry.0, entry.1));
-            line.clear();
-            line.extend(self.sorted.iter().map(|entry| entry.2));
-            (0..)
-                .zip(&*line)
-                .for_each(|(place, &vertex)| self.places[vertex as usize][axis] = place);
+#[derive(Clone, Copy, Debug)]
+struct BorderEntry {
+    /// The lesser comes first.
+    ends: [u32; 2],
+    /// The entry before it that has the same lesser end.
+    earlier: u32,
+    is_odd: bool,
+}
+
+impl Border {
+    #[inline]
+    fn toggle(&mut self, a: u32, b: u32) {
+        let ends = [a.min(b), a.max(b)];
+        let earlier = self.latest[ends[0] as usize];
+        let mut next = earlier;
+        while let Some(entry) = self.entries.get_mut(next as usize) {
+            if entry.ends[1] == ends[1] {
+                entry.is_odd = !entry.is_odd;
+                return;
+            }
+            next = entry.earlier;
         }
+        self.latest[ends[0] as usize] = self.entries.len() as u32;
+        self.entries.push(BorderEntry { ends, earlier, is_odd: true });
     }
 
-    /// Replaces `out` with the vertices on an edge, ends included, in order from either end.
-    fn along(&self, a: u32, b: u32, out: &mut Vec<u32>) {
-        out.clear();
-        let (key_a, key_b) = (self.keys[a as usize], self.keys[b as usize]);
-        let same = |axis: usize| key_a[axis % 3] == key_b[axis % 3];
-        if let Some(axis) = (0..3).find(|&axis| same(axis + 1) && same(axis + 2)) {
-            let [a, b] = [a, b].map(|vertex| self.places[vertex as usize][axis] as usize);
-            return out.extend_from_slice(&self.lines[axis][a.min(b)..=a.max(b)]);
-        }
-        let slabs = self.lines.iter().zip([1, 2, 0]).map(|(line, axis)| {
-            let below = |limit| line.partition_point(|&v| self.keys[v as usize][axis] < limit);
-            let (low, high) = (key_a[axis].min(key_b[axis]), key_a[axis].max(key_b[axis]));
-            &line[below(low)..below(high.saturating_add(1))]
-        });
-        let point = |vertex: u32| self.points[vertex as usize];
-        let candidates = slabs.min_by_key(|slab| slab.len()).unwrap_or_default();
-        out.push(a);
-        let (from, to) = (point(a), point(b));
-        let (low, high) = (from.min(to) - 2.0 * NEAR, from.max(to) + 2.0 * NEAR);
-        let is_near = |at: DVec3| (at.cmpge(low) & at.cmple(high)).bitmask() == 0b111;
-        let is_on_edge = |&&v: &&u32| is_near(point(v)) && lies_between(point(v), from, to);
-        out.extend(candidates.iter().filter(is_on_edge));
-        let distance = |vertex: u32| point(vertex).distance_squared(point(a));
-        out.sort_unstable_by(|&v, &w| distance(v).total_cmp(&distance(w)).then(v.cmp(&w)));
-        out.push(b);
+    fn drain(&mut self) -> impl Iterator<Item = [u32; 2]> {
+        self.entries.iter().for_each(|entry| self.latest[entry.ends[0] as usize] = NONE);
+        self.entries.drain(..).filter(|entry| entry.is_odd).map(|entry| entry.ends)
     }
 }

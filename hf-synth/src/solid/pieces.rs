@@ -7,7 +7,7 @@ use super::{Bounds, Frame, NEAR, Plane};
 use crate::{Collider, Surface};
 
 /// Whose a piece is. Faces merge only under equal labels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Label {
     /// Whether it belongs to the mesh being made. The others only hide faces and lend vertices.
     pub own: bool,
@@ -132,12 +132,9 @@ impl Pieces {
         self.list.retain(|piece| piece.bounds.touches(region));
     }
 
-    /// Shows `read` the planes of a piece.
-    pub(super) fn with_planes<R>(&self, piece: &Piece, read: impl FnOnce(&[Plane]) -> R) -> R {
-        match &self.planes[piece.planes.clone()] {
-            [] => read(&piece.bounds.planes()),
-            planes => read(planes),
-        }
+    /// Those of piece `index`, or none if it is just its bounds.
+    pub(super) fn planes_of(&self, index: u32) -> &[Plane] {
+        &self.planes[self.list[index as usize].planes.clone()]
     }
 
     /// Shows `visit` each face of a piece, or what trimming left, counter-clockwise from outside.
@@ -249,17 +246,19 @@ impl Pieces {
 
     /// Whether the segment from `from` to `from + span` passes through piece `index`.
     pub fn blocks(&self, index: usize, from: DVec3, span: DVec3) -> bool {
-        self.with_planes(&self.list[index], |planes| {
-            let (mut enters, mut leaves) = (0.0, 1.0);
-            planes.iter().all(|plane| {
-                let (distance, rate) = (plane.distance(from), plane.normal.dot(span));
-                if rate < 0.0 {
-                    enters = f64::max(enters, -distance / rate);
-                } else if rate > 0.0 {
-                    leaves = f64::min(leaves, -distance / rate);
-                }
-                enters < leaves && (rate != 0.0 || distance < 0.0)
-            })
+        let planes = match self.planes_of(index as u32) {
+            [] => &self.list[index].bounds.planes(),
+            planes => planes,
+        };
+        let (mut enters, mut leaves) = (0.0, 1.0);
+        planes.iter().all(|plane| {
+            let (distance, rate) = (plane.distance(from), plane.normal.dot(span));
+            if rate < 0.0 {
+                enters = f64::max(enters, -distance / rate);
+            } else if rate > 0.0 {
+                leaves = f64::min(leaves, -distance / rate);
+            }
+            enters < leaves && (rate != 0.0 || distance < 0.0)
         })
     }
 }

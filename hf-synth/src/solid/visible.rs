@@ -1,7 +1,7 @@
 use std::ops::Range;
 
-use glam::DVec3;
-
+use super::buckets::Buckets;
+use super::cutter::{Cutter, Neighbour};
 use super::pieces::Piece;
 use super::polygon::{Clipped, Polygons};
 use super::{Bounds, Label, NEAR, Pieces, Plane};
@@ -15,14 +15,15 @@ pub(super) struct Fragments {
     /// The number of polygons after each piece.
     pub ends: Vec<usize>,
     touching: Vec<[u32; 2]>,
+    /// Places in `touching`, by the first of the pair.
+    by_piece: Buckets,
+    neighbours: Vec<Neighbour>,
     /// The bounds and the indices of each family. A piece that has not been trimmed is one by itself.
     families: Vec<(Bounds, Range<u32>)>,
     /// Those of one family that touch the bounds of another.
     near: Vec<u32>,
     face: Clipped,
-    inside: Clipped,
-    left: Polygons,
-    next: Polygons,
+    cutter: Cutter,
 }
 
 impl Fragments {
@@ -31,37 +32,25 @@ impl Fragments {
         self.sources.clear();
         self.ends.clear();
         self.pair_touching(&pieces.list);
-        let Self { polygons, sources, ends, touching, face, inside, left, next, .. } = self;
-        let mut pairs = &touching[..];
+        let Self { polygons, sources, ends, face, cutter, neighbours, .. } = self;
         for (index, piece) in (0..).zip(&pieces.list) {
-            let (near, later) = pairs.split_at(pairs.partition_point(|pair| pair[0] == index));
-            pairs = later;
+            neighbours.clear();
+            neighbours.extend(self.by_piece.between(index, index).iter().map(|&pair| {
+                let other_index = self.touching[pair as usize][1];
+                let other = &pieces.list[other_index as usize];
+                let wins = (other.label.rank, other_index) > (piece.label.rank, index);
+                Neighbour { bounds: other.bounds, index: other_index, wins }
+            }));
+            neighbours.sort_unstable_by_key(|neighbour| neighbour.index);
             pieces.faces(piece, face, |plane, corners| {
-                let reach = Bounds::of_points(corners.iter().copied());
-                left.clear();
-                left.push(corners);
-                for &[_, other_index] in near {
-                    let other = &pieces.list[other_index as usize];
-                    if !may_cover(other.bounds, reach) {
-                        continue;
-                    }
-                    let wins = (other.label.rank, other_index) > (piece.label.rank, index);
-                    pieces.with_planes(other, |solid| {
-                        if may_hide(solid, wins, plane.normal, corners) {
-                            next.clear();
-                            left.iter().for_each(|part| subtract(part, solid, inside, next));
-                            std::mem::swap(left, next);
-                        }
-                    });
-                }
-                left.iter().for_each(|part| polygons.push(part));
+                cutter.add_visible(pieces, neighbours, (plane, corners), polygons);
                 sources.resize(polygons.len(), (plane, piece.label));
             });
             ends.push(polygons.len());
         }
     }
 
-    /// Lists each pair of pieces whose bounds touch, both ways round, in order. Those that were
+    /// Lists each pair of pieces whose bounds touch, both ways round. Those that were
     /// trimmed together are done with each other.
     fn pair_touching(&mut self, pieces: &[Piece]) {
         let family = |piece: &Piece| piece.trimmed.as_ref().map(|trimmed| trimmed.family);
@@ -89,40 +78,7 @@ impl Fragments {
                 }
             }
         }
-        self.touching.sort_unstable_by_key(|&[a, b]| u64::from(a) << 32 | u64::from(b));
-    }
-}
-
-/// False if a solid's bounds at most graze those of a face, along an axis that the face spans.
-fn may_cover(solid: Bounds, face: Bounds) -> bool {
-    let shared = solid.max.min(face.max) - solid.min.max(face.min);
-    let is_flat = (face.max - face.min).cmple(DVec3::splat(2.0 * NEAR));
-    shared.cmpge(DVec3::select(is_flat, DVec3::splat(-NEAR), DVec3::splat(NEAR))).all()
-}
-
-/// False if a side of the solid keeps the whole face out. A side in the face's own plane hides it
-/// if they are back to back, or if the solid `wins`.
-fn may_hide(solid: &[Plane], wins: bool, normal: DVec3, face: &[DVec3]) -> bool {
-    solid.iter().all(|side| {
-        let (low, high) = side.span(face);
-        low < -NEAR || (high <= NEAR && (wins || side.normal.dot(normal) < 0.0))
-    })
-}
-
-/// Appends the parts of a polygon that are outside a solid.
-fn subtract(polygon: &[DVec3], solid: &[Plane], inside: &mut Clipped, out: &mut Polygons) {
-    if solid.iter().map(|side| side.span(polygon)).any(|(low, high)| low >= -NEAR && high > NEAR) {
-        return out.push(polygon);
-    }
-    inside.set(polygon);
-    for side in solid {
-        let (low, high) = side.span(&inside.points);
-        if high > NEAR {
-            out.push_with(|points| side.flipped().clip(&inside.points, points));
-            if low >= -NEAR {
-                return;
-            }
-            inside.keep_inside(side);
-        }
+        let first_of = |pair: u32| self.touching[pair as usize][0];
+        self.by_piece.fill(0..self.touching.len() as u32, pieces.len(), first_of);
     }
 }
