@@ -124,6 +124,11 @@ impl Mesher {
             refiner.allowed.fill(paint);
             refiner.allowed[0] = metres;
         }
+        // If only two materials vary, each has just what the other lacks. The border has looked at both, since
+        // it must round as a neighbour with a third does.
+        if let [_, first, second] = refiner.allowed[..] {
+            refiner.allowed.splice(1.., [first.min(second)]);
+        }
         dispatch!(Level::new(), simd => refiner.refine(simd, net, holes, last));
         Ok(self.sparse.finish(source, quads, out))
     }

@@ -32,14 +32,14 @@ pub(super) fn twice_area([a, b, c]: [Cell; 3]) -> i32 {
 /// A point on the circle counts as inside if that splits a square as `QUAD_TRIANGLES` does.
 #[inline]
 fn in_circle([a, b, c]: [Cell; 3], point: Cell) -> bool {
-    let (mut round, mut sheared) = (0, 0);
-    for [own, next, last] in [[a, b, c], [b, c, a], [c, a, b]] {
-        let (x, z) = (i64::from(own[0] - point[0]), i64::from(own[1] - point[1]));
-        let weight = i64::from(twice_area([point, next, last]));
-        round += (x * x + z * z) * weight;
-        sheared -= x * z * weight;
-    }
-    (round, sheared) > (0, 0)
+    let from_point = |at: Cell| [i64::from(at[0] - point[0]), i64::from(at[1] - point[1])];
+    let (a, b, c) = (from_point(a), from_point(b), from_point(c));
+    let area = |next: [i64; 2], last: [i64; 2]| next[1] * last[0] - next[0] * last[1];
+    let weighted = |measure: fn([i64; 2]) -> i64| {
+        measure(a) * area(b, c) + measure(b) * area(c, a) + measure(c) * area(a, b)
+    };
+    let (round, sheared) = (weighted(|[x, z]| x * x + z * z), weighted(|[x, z]| -x * z));
+    (round > 0) | ((round == 0) & (sheared > 0))
 }
 
 impl Delaunay {
@@ -96,9 +96,10 @@ impl Delaunay {
     /// The ends and the twin of the edge that is `by` on from `edge`, round its triangle.
     #[inline]
     fn edge_after(&self, edge: Edge, by: u32) -> ([u32; 2], Edge) {
-        let (Triangle { corners, twins }, i) =
-            (&self.triangles[edge as usize / 4], (edge % 4 + by) as usize % 3);
-        ([corners[i], corners[(i + 1) % 3]], twins[i])
+        const ROUND: [usize; 8] = [0, 1, 2, 0, 1, 2, 0, 1];
+        let (Triangle { corners, twins }, at) =
+            (&self.triangles[edge as usize / 4], (edge % 4 + by) as usize);
+        ([corners[ROUND[at]], corners[ROUND[at + 1]]], twins[ROUND[at]])
     }
 
     /// Joins the last point to the corners of its triangle, or of both if it lies on an edge.
@@ -127,13 +128,18 @@ impl Delaunay {
         }
     }
 
-    /// Makes a triangle from an edge to the last point.
-    #[inline]
+    /// Makes a triangle from an edge to the last point, and links the one beyond that edge back to it.
+    #[inline(always)]
     fn set(&mut self, triangle: u32, [from, to]: [u32; 2], twins: [Edge; 3]) {
         let corners = [from, to, self.points.len() as u32 - 1];
         self.triangles[triangle as usize] = Triangle { corners, twins };
-        for (i, twin) in (0..).zip(twins).filter(|&(_, twin)| twin != BORDER) {
-            self.triangles[twin as usize / 4].twins[twin as usize % 4] = 4 * triangle + i;
+        self.link(twins[0], 4 * triangle);
+    }
+
+    #[inline(always)]
+    fn link(&mut self, edge: Edge, twin: Edge) {
+        if edge != BORDER {
+            self.triangles[edge as usize / 4].twins[edge as usize % 4] = twin;
         }
     }
 
@@ -147,6 +153,7 @@ impl Delaunay {
         let (first, second) = (self.edge_after(twin, 1), self.edge_after(twin, 2));
         self.set(triangle, first.0, [first.1, 4 * other + 2, before]);
         self.set(other, second.0, [second.1, next, 4 * triangle + 1]);
+        self.link(next, 4 * other + 1);
         self.fan.push(other);
         self.unchecked.extend([triangle, other]);
     }

@@ -110,6 +110,10 @@ impl Heights<'_> {
     pub fn worst<S: Simd>(&self, simd: S, corners: [Cell; 3], allowed: f64) -> Option<(Cell, f64)> {
         let slope = self.slope(corners);
         let bound = allowed * slope.area;
+        let (columns, rows) = (self.inner_span(corners, 0), self.inner_span(corners, 1));
+        if columns[1] - columns[0] < LANES as i32 {
+            return slope.misfit(self.measure_narrow(simd, &slope, bound, [columns, rows]));
+        }
         // A large triangle nearly always misfits, and a few of its samples show about where.
         if slope.area >= 4.0 * GLANCE * GLANCE {
             let stride = (slope.area.sqrt() / GLANCE) as i32;
@@ -146,6 +150,59 @@ impl Heights<'_> {
         Some((worst?, greatest))
     }
 
+    /// The first and the last coordinate along an axis at which a triangle may have samples that are
+    /// neither its corners nor on the mesh's border.
+    #[inline(always)]
+    fn inner_span(&self, corners: [Cell; 3], axis: usize) -> [i32; 2] {
+        let [a, b, c] = [corners[0][axis], corners[1][axis], corners[2][axis]];
+        let (low, high) = (a.min(b).min(c), a.max(b).max(c));
+        let middle = a + b + c - low - high;
+        let (first, last) = (low + i32::from(middle > low), high - i32::from(middle < high));
+        [first.max(1), last.min(self.last[axis] - 1)]
+    }
+
+    /// Like [`Self::measure_all`], for a triangle whose rows each fit in a vector. Most do, and testing which
+    /// side of each edge a sample is on costs them less than finding where their rows begin.
+    #[inline(always)]
+    fn measure_narrow<S: Simd>(
+        &self,
+        simd: S,
+        slope: &Slope,
+        bound: f64,
+        [[left, right], [top, bottom]]: [[i32; 2]; 2],
+    ) -> Option<(Cell, f64)> {
+        let lanes = f64x8::load_array(simd, [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]);
+        let [a, b, c] = slope.corners;
+        // For each edge, twice the area between it and each sample, and what the next row adds to that.
+        let side = |from: Cell, to: Cell| {
+            let first = f64::from(twice_area([from, to, [left, top]]));
+            (lanes * f64::from(to[1] - from[1]) + first, f64::from(from[0] - to[0]))
+        };
+        let (mut ab, mut bc, mut ca) = (side(a, b), side(b, c), side(c, a));
+        let is_wanted = lanes.simd_le(f64::from(right - left));
+        let across = (lanes + f64::from(left - a[0])) * slope.along_x;
+        let (mut greatest, mut places) = (f64x8::splat(simd, bound), lanes);
+        for z in top..bottom + 1 {
+            let at = self.index([left, z]);
+            let errors = (self.load(simd, at) * slope.area - (across + slope.in_row(z))).abs();
+            let is_inside = ab.0.min(bc.0).min(ca.0).simd_ge(0.0) & is_wanted;
+            let is_worse = errors.simd_gt(greatest) & is_inside;
+            greatest = is_worse.select(errors, greatest);
+            places = is_worse.select(lanes + f64::from(at as i32), places);
+            (ab.0, bc.0, ca.0) = (ab.0 + ab.1, bc.0 + bc.1, ca.0 + ca.1);
+        }
+        self.first_worst(simd, (greatest, places), bound)
+    }
+
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S, at: usize) -> f64x8<S> {
+        let mut heights = [0.0; LANES];
+        for (wide, &height) in heights.iter_mut().zip(&self.values[at..at + LANES]) {
+            *wide = f64::from(height);
+        }
+        f64x8::load_array(simd, heights)
+    }
+
     /// The first of the worst samples, if its error is past `bound`.
     #[inline(always)]
     fn measure_all<S: Simd>(&self, simd: S, slope: &Slope, bound: f64) -> Option<(Cell, f64)> {
@@ -155,13 +212,10 @@ impl Heights<'_> {
             let (row, start) = (self.index([first, z]), slope.in_row(z));
             let mut done = 0;
             while done < length as i32 {
-                let (at, mut heights) = (row + done as usize, [0.0; LANES]);
-                for (wide, &height) in heights.iter_mut().zip(&self.values[at..at + LANES]) {
-                    *wide = f64::from(height);
-                }
+                let at = row + done as usize;
                 let columns = lanes + f64::from(first + done - slope.corners[0][0]);
                 let plane = columns * slope.along_x + start;
-                let errors = (f64x8::load_array(simd, heights) * slope.area - plane).abs();
+                let errors = (self.load(simd, at) * slope.area - plane).abs();
                 let is_worse =
                     errors.simd_gt(greatest) & lanes.simd_lt(f64::from(length as i32 - done));
                 greatest = is_worse.select(errors, greatest);
@@ -169,6 +223,17 @@ impl Heights<'_> {
                 done += LANES as i32;
             }
         }
+        self.first_worst(simd, (greatest, places), bound)
+    }
+
+    /// Each lane has the greatest error that it has met, and the index of the first sample with that.
+    #[inline(always)]
+    fn first_worst<S: Simd>(
+        &self,
+        simd: S,
+        (greatest, places): (f64x8<S>, f64x8<S>),
+        bound: f64,
+    ) -> Option<(Cell, f64)> {
         if !greatest.simd_gt(bound).any_true() {
             return None;
         }
