@@ -14,6 +14,7 @@ mod regions;
 mod report;
 mod selection;
 pub mod session;
+mod shelf;
 mod source;
 mod stamp;
 mod summary;

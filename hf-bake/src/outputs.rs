@@ -77,7 +77,7 @@ pub fn encode(
                 .inspect(|own| stage.add_navmesh(own));
             run.cached(
                 || stage.keyed(Key::new("preview").with(width)),
-                || preview::png(&stage, width as usize),
+                || preview::png(&stage, width as usize, &scene.memo),
             )
         })
     };

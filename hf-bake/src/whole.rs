@@ -1,16 +1,18 @@
 //! Bakes a level that is small enough to build at once.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use hf_io::save::OutputFolder;
 use hf_io::{Error, Folder};
-use hf_level::{Resolver, Scene};
+use hf_level::{Memo, Resolver, Scene};
 use serde::{Deserialize, Serialize};
 
 use crate::bake::Run;
 use crate::key::Key;
 use crate::observer::{Observer, Stage};
 use crate::outputs::{self, Baked, Context};
+use crate::shelf::Shelf;
 use crate::summary::{Summary, height_range, scatter_advice, totals};
 use crate::{engines, leftovers};
 
@@ -27,13 +29,21 @@ struct Done {
 }
 
 pub fn encode(run: &Run, files: &mut Folder) -> Result<Baked, Error> {
-    let scene = run.source.build(files, run)?;
+    let (mut scene, shelf) = (run.source.build(files, run)?, open_shelf(run).map(Arc::new));
+    scene.memo = shelf.clone().map(|shelf| Memo::new(shelf)).unwrap_or_default();
     let baked = encode_scene(run, scene).map_err(|error| error.in_file(run.source.path()))?;
+    shelf.inspect(|shelf| shelf.tidy());
     baked.warnings.iter().for_each(|warning| run.warning(&run.blame(warning)));
     if baked.files.is_empty() {
         return Err(run.blame("it has nothing of the kinds that were asked for"));
     }
     Ok(baked)
+}
+
+/// That of this level. A world has none, since it bakes again only the regions that have changed.
+fn open_shelf(run: &Run) -> Option<Shelf> {
+    let key = Key::new("shelf").with(std::path::absolute(run.source.path()).ok());
+    Shelf::open(run.cache.as_ref()?.file(key.value())?)
 }
 
 fn encode_scene(run: &Run, mut scene: Scene) -> Result<Baked, Error> {

@@ -40,6 +40,16 @@ impl Cache {
         fs::create_dir_all(&self.folder).and_then(|()| tempfile::tempfile_in(&self.folder))
     }
 
+    /// A file under a key, to read and change as you like. It is empty at first, and [`Self::trim`] may
+    /// delete it like any result.
+    pub fn file(&self, key: u128) -> Option<fs::File> {
+        fs::create_dir_all(&self.folder).ok()?;
+        let mut options = fs::File::options();
+        let file = options.read(true).write(true).create(true).open(self.path(key)).ok()?;
+        _ = file.set_modified(SystemTime::now());
+        Some(file)
+    }
+
     fn path(&self, key: u128) -> PathBuf {
         let name = XxHash3_128::oneshot([self.code, key].map(u128::to_le_bytes).as_flattened());
         self.folder.join(format!("{name:032x}.{EXTENSION}"))

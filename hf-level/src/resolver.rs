@@ -116,11 +116,11 @@ pub trait Resolver {
     }
 }
 
-/// Keeps the results of erosions, such as in a folder, so that another build or process can use them.
+/// Keeps costly results, such as in a folder, so that another build or process can use them. A
+/// [`Resolver`] gives one for erosions, and a [`Memo`](crate::Memo) takes one for meshes.
 ///
-/// A key covers the edit, the files that it read and the very ground that it ran on, but not this
-/// library's code: keep the results of each version apart. A store may forget anything, and bytes that
-/// come back damaged are ignored.
+/// A key covers all that a result is made from, but not this library's code: keep the results of each
+/// version apart. A store may forget anything, and bytes that come back damaged are ignored.
 pub trait ResultStore: Send + Sync {
     /// What was put under this key, if it is still there.
     fn get(&self, key: u128) -> Option<Vec<u8>>;

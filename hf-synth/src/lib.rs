@@ -15,6 +15,7 @@ mod hull;
 mod kit;
 mod material;
 mod mesh;
+mod mesh_bytes;
 mod mesher;
 mod occlusion;
 mod reconcile;

@@ -4,6 +4,7 @@ use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
 
 use super::raster::BAND;
 use super::stage::{Object, Stage};
+use crate::key::Key;
 
 pub struct Camera {
     /// Into pixels right, pixels down, and the same units towards the eye.
@@ -22,6 +23,7 @@ pub struct Camera {
 /// Where an object is in the picture.
 pub struct Sight {
     pub object: u32,
+    pub has_glass: bool,
     pub low: Vec3,
     pub high: Vec3,
 }
@@ -45,10 +47,13 @@ impl Camera {
         let scale = (picture / (high - low).max(Vec2::splat(1e-3))).min_element() * fill;
         let offset = ((picture - (low + high) * scale) / 2.0).extend(0.0);
 
+        // Vertices are projected by other steps, and must not come to lie outside by rounding.
+        let margin = 0.01 + 1e-6 * scale * whole[0].abs().max(whole[1].abs()).max_element();
         let sight = |(object, [low, high]): (u32, [Vec3; 2])| Sight {
             object,
-            low: low * scale + offset,
-            high: high * scale + offset,
+            has_glass: stage.objects[object as usize].has_glass(),
+            low: low * scale + offset - margin,
+            high: high * scale + offset + margin,
         };
         let mut sights: Vec<_> = (0..).zip(extents).map(sight).collect();
         sights.sort_by(|a, b| b.high.z.total_cmp(&a.high.z));
@@ -80,7 +85,18 @@ impl Camera {
         (if steps < 65_535.0 { steps } else { 65_535.0 } + 8_388_608.0).to_bits() as u16
     }
 
+    /// Adds all that decides where it shows a point.
+    pub fn keyed(&self, key: Key) -> Key {
+        let key = key.with_numbers(&self.view.to_cols_array()).with(self.size);
+        key.with_numbers(&self.offset.to_array()).with_numbers(&self.depth_steps)
+    }
+
     /// From the nearest to the farthest.
+    pub fn sights(&self) -> &[Sight] {
+        &self.sights
+    }
+
+    /// Those that reach a band.
     pub fn sights_in(&self, band: usize) -> impl Iterator<Item = &Sight> {
         self.bands[band].iter().map(|&place| &self.sights[place as usize])
     }

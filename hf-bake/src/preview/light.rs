@@ -4,6 +4,7 @@ use super::camera::Camera;
 use super::raster::{BAND, Picture};
 use super::stage::{Pass, Stage};
 use super::surface::Hit;
+use super::tiles::Tiles;
 
 /// From the scene towards the sun, which stands to the viewer's left.
 const SUN: Vec3 = Vec3::new(-0.66, 0.64, 0.3934);
@@ -11,6 +12,11 @@ const SUNLIGHT: Vec3 = Vec3::new(1.1, 1.0, 0.84);
 const SKYLIGHT: Vec3 = Vec3::new(0.35, 0.41, 0.52);
 const BOUNCE: Vec3 = Vec3::new(0.26, 0.23, 0.19);
 const CUT: Vec3 = Vec3::new(0.09, 0.085, 0.08);
+
+/// The sun's view, which is `side` pixels square.
+pub fn sun(stage: &Stage, side: usize) -> Camera {
+    Camera::framing(stage, SUN, [side; 2], 0.98)
+}
 
 /// Sun and sky, with what the sun sees.
 pub struct Lights {
@@ -21,14 +27,15 @@ pub struct Lights {
 }
 
 impl Lights {
-    /// The sun's view is `side` pixels square.
-    pub fn new(stage: &Stage, side: usize) -> Self {
-        let camera = Camera::framing(stage, SUN, [side; 2], 0.98);
+    /// It draws only the tiles of the sun's view that are `needed`.
+    pub fn new(stage: &Stage, camera: Camera, needed: &Tiles<bool>) -> Self {
+        let side = camera.size[0];
         let mut depths = vec![0; side * side];
         let bands = depths.chunks_mut(side * BAND).enumerate();
         let blank = || Picture::new(&camera, Pass::Shadow);
         crate::threads::for_each_with(bands, blank, |seen, (band, depths)| {
-            seen.draw(stage, &camera, band);
+            let Some(span) = needed.span(band) else { return };
+            seen.draw(stage, &camera, band, span);
             let rows = depths.chunks_mut(side).zip(seen.rows_of_depths());
             for (row, seen) in rows {
                 row.iter_mut().zip(seen).for_each(|(own, &depth)| *own = camera.depth_step(depth));

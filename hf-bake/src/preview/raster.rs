@@ -47,6 +47,8 @@ pub struct Picture {
     /// From one row to the next, in whole vectors.
     stride: usize,
     top: usize,
+    /// The columns that are being drawn.
+    wanted: Range<usize>,
     depths: Vec<f32>,
     /// The two halves of each [`Mark`]. A shadow needs neither.
     objects: Vec<u32>,
@@ -65,6 +67,7 @@ impl Picture {
             width,
             stride,
             top: 0,
+            wanted: 0..0,
             depths: vec![f32::MIN; stride * (BAND + 1)],
             objects: vec![Mark::NOTHING.object; marks],
             triangles: vec![Mark::NOTHING.triangle; marks],
@@ -73,19 +76,20 @@ impl Picture {
         }
     }
 
-    /// Replaces it with band number `band`. Near objects come first, so that the time goes by what shows,
-    /// however deep a wood is.
-    pub fn draw(&mut self, stage: &Stage, camera: &Camera, band: usize) {
+    /// Replaces it with some columns of band number `band`. Near objects come first, so that the time goes by
+    /// what shows, however deep a wood is.
+    pub fn draw(&mut self, stage: &Stage, camera: &Camera, band: usize, columns: Range<usize>) {
         if !self.is_blank {
             self.depths.fill(f32::MIN);
             self.objects.fill(Mark::NOTHING.object);
             self.triangles.fill(Mark::NOTHING.triangle);
         }
         (self.top, self.is_blank) = (band * BAND, true);
-        for sight in camera.sights_in(band) {
-            let object = &stage.objects[sight.object as usize];
-            let is_in_pass = object.mesh.ranges.iter().any(|range| self.pass.shows(range.surface));
-            if is_in_pass && !self.hides(self.window(sight.low, sight.high), sight.high.z) {
+        self.wanted = columns.start..self.width.min(columns.end + 1);
+        let is_glass = self.pass == Pass::Glass;
+        for sight in camera.sights_in(band).filter(|sight| sight.has_glass || !is_glass) {
+            if !self.hides(self.window(sight.low, sight.high), sight.high.z) {
+                let object = &stage.objects[sight.object as usize];
                 camera.project_all(object, &mut self.points);
                 dispatch!(Level::new(), simd => self.draw_object(simd, sight.object, object));
                 self.is_blank = false;
@@ -196,7 +200,7 @@ impl Picture {
                 ..((high + 0.501) as u32 as usize).min(within.end)
         };
         [
-            centres(low.x, high.x, 0..self.width),
+            centres(low.x, high.x, self.wanted.clone()),
             centres(low.y, high.y, self.top..self.top + BAND + 1),
         ]
     }

@@ -1,12 +1,13 @@
 //! What there is to draw, in metres from the scene's first node.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{DMat3, DQuat, DVec3, Mat3, Vec2, Vec3};
 use hf_grid::{CellRect, HeightSource, Heightfield, Seed, Transform};
 use hf_level::{Node, Scattered, Scene};
 use hf_synth::{MaterialRange, Mesh, Surface};
+use twox_hash::XxHash3_128;
 
 use super::coarse::coarsened;
 use super::texture::{Look, Looks};
@@ -64,6 +65,18 @@ impl Object<'_> {
         self.corners.as_ref().map_or(&self.mesh.positions, |corners| &corners[..])
     }
 
+    pub fn has_glass(&self) -> bool {
+        self.mesh.ranges.iter().any(|range| Pass::Glass.shows(range.surface))
+    }
+
+    /// Its axes, its origin and its shade.
+    pub fn placement(&self) -> [f32; 13] {
+        let mut numbers = [self.shade; 13];
+        self.axes.write_cols_to_slice(&mut numbers[..9]);
+        self.origin.write_to_slice(&mut numbers[9..12]);
+        numbers
+    }
+
     pub fn point(&self, vertex: u32) -> Vec3 {
         self.axes * Vec3::from(self.mesh.positions[vertex as usize]) + self.origin
     }
@@ -94,8 +107,9 @@ static MARKER: std::sync::LazyLock<hf_synth::Model> =
 pub struct Stage<'a> {
     pub objects: Vec<Object<'a>>,
     /// The least and greatest height of the terrain.
-    ground: [f32; 2],
+    pub ground: [f32; 2],
     anchor: DVec3,
+    hashes: OnceLock<Vec<u128>>,
 }
 
 impl<'a> Stage<'a> {
@@ -170,11 +184,12 @@ impl<'a> Stage<'a> {
             }
         }
         objects.shrink_to_fit();
-        Self { objects, ground, anchor }
+        Self { objects, ground, anchor, hashes: OnceLock::new() }
     }
 
     pub fn add_navmesh(&mut self, navigation: &hf_level::Navigation) {
         let mesh = Held::Owned(super::navmesh::plates(navigation, self.anchor).into());
+        self.hashes.take();
         let looks = super::navmesh::COLORS.map(Look::from).into();
         self.objects.push(Object {
             mesh,
@@ -188,30 +203,26 @@ impl<'a> Stage<'a> {
 
     /// Adds all that its picture depends on.
     pub fn keyed(&self, key: Key) -> Key {
-        // Instances share their meshes, which are hashed once.
-        let mut meshes = BTreeMap::new();
-        self.objects.iter().fold(
-            key.with_numbers(&self.ground),
-            |key, Object { mesh, axes, origin, looks, shade, .. }| {
-                let mesh = meshes.entry(std::ptr::from_ref::<Mesh>(mesh)).or_insert_with(|| {
-                    let key =
-                        Key::new("mesh").with_numbers(&mesh.positions).with_numbers(&mesh.normals);
-                    let key = key
-                        .with_numbers(&mesh.uvs)
-                        .with_numbers(&mesh.colors)
-                        .with_numbers(&mesh.indices);
-                    mesh.ranges
-                        .iter()
-                        .fold(key, |key, range| key.with((range.surface, &range.indices)))
-                        .value()
-                });
-                let key = key
-                    .with((mesh, looks.len(), shade.to_bits()))
-                    .with_numbers(&axes.to_cols_array())
-                    .with_numbers(&origin.to_array());
-                looks.iter().fold(key, |key, look| look.keyed(key))
-            },
-        )
+        key.with_numbers(&self.ground).with(self.hashes())
+    }
+
+    /// For each object, a hash of all that shows of it.
+    pub fn hashes(&self) -> &[u128] {
+        // Instances share their meshes and their looks, which are hashed once.
+        let mut shared = BTreeMap::new();
+        let hash = |object @ Object { mesh, looks, .. }: &Object| {
+            let addresses = (std::ptr::from_ref::<Mesh>(mesh), looks.as_ptr());
+            let of_model = shared.entry(addresses).or_insert_with(|| {
+                let mut key = Key::new("model");
+                mesh.write_hash(&mut key);
+                looks.iter().fold(key, |key, look| look.keyed(key)).value()
+            });
+            let mut bytes = [0; 16 + 4 * 13];
+            bytes[..16].copy_from_slice(&of_model.to_le_bytes());
+            bytes[16..].copy_from_slice(bytemuck::bytes_of(&object.placement()));
+            XxHash3_128::oneshot(&bytes)
+        };
+        self.hashes.get_or_init(|| self.objects.iter().map(hash).collect())
     }
 
     /// A map's colours for bare terrain: green lowlands, pale heights and grey cliffs.

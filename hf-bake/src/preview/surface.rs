@@ -52,6 +52,8 @@ impl<'a> Surfaces<'a> {
         }
         let face = &self.last.as_ref()?.1;
         let (sides, [a, b, c]) = (side_values(&face.projected, at), face.uvs);
+        // Rounding can put a sample far outside a sliver, and the sun's view may not have been drawn there.
+        let sides = (sides * sides.element_sum().signum()).max(Vec3::ZERO);
         let weights = sides * (1.0 / sides.element_sum());
         let (point, normal) =
             (face.points * weights, (face.normals * weights).normalize_or(Vec3::Y));

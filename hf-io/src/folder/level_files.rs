@@ -219,7 +219,7 @@ impl Resolver for Folder {
 
     fn lightened(&mut self, texture: &Arc<[u8]>) -> Option<Material> {
         let known = self.loaded.lightened.entry(XxHash3_128::oneshot(texture));
-        known.or_insert_with(|| pictures::lightened(texture).ok()).clone()
+        known.or_insert_with(|| textures::lightened(texture, self.loaded.cache.as_ref())).clone()
     }
 
     fn preset(&mut self, name: &str) -> Option<Material> {

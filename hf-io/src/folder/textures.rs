@@ -24,6 +24,21 @@ pub(super) fn of_preset(name: &str, cache: Option<&Cache>) -> Option<Material> {
     cached(cache, &format!("preset {name}"), &mut UsedFiles::default(), render).ok()
 }
 
+/// What [`pictures::lightened`] gives. It is kept as its mean colour and then its image.
+pub(super) fn lightened(texture: &[u8], cache: Option<&Cache>) -> Option<Material> {
+    let key = XxHash3_128::oneshot(&[b"lightened", texture].concat());
+    let bytes = cache.and_then(|cache| cache.get(key)).or_else(|| {
+        let made = pictures::lightened(texture).ok()?;
+        let bytes = [bytemuck::bytes_of(&made.texture_mean), &made.texture?].concat();
+        cache.inspect(|cache| cache.put(key, &bytes));
+        Some(bytes)
+    })?;
+    let ((mean, image), mut material) =
+        (bytes.split_first_chunk::<12>()?, Material::new("", [255; 3]));
+    (material.texture_mean, material.texture) = (bytemuck::cast(*mean), Some(image.into()));
+    Some(material)
+}
+
 /// The recipe of a material that needs no file.
 fn built_in(name: &str) -> Option<Recipe> {
     let keys = match name {

@@ -1,3 +1,4 @@
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::Error;
@@ -12,6 +13,51 @@ const FLOAT: u32 = 5126;
 
 // glTF is little-endian, and vertex data is copied as it lies in memory.
 const _: () = assert!(cfg!(target_endian = "little"));
+
+/// An accessor of our own. Its keys are in the order of the alphabet, like all that we write.
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Accessor {
+    buffer_view: usize,
+    component_type: u32,
+    count: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max: Option<[f64; 3]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    min: Option<[f64; 3]>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    normalized: bool,
+    r#type: &'static str,
+}
+
+impl Accessor {
+    fn new(component_type: u32, parts: usize, count: usize) -> Self {
+        let r#type = ["SCALAR", "VEC2", "VEC3", "VEC4"][parts - 1];
+        Self { component_type, count, r#type, ..Self::default() }
+    }
+
+    fn normalized(self) -> Self {
+        Self { normalized: true, ..self }
+    }
+}
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct View {
+    buffer: u32,
+    byte_length: usize,
+    byte_offset: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    byte_stride: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target: Option<u32>,
+}
+
+impl View {
+    fn of(target: u32) -> Self {
+        Self { target: Some(target), ..Self::default() }
+    }
+}
 
 /// The binary chunk, with the views and accessors that describe it. Methods return an accessor's index.
 #[derive(Debug, Default)]
@@ -30,16 +76,14 @@ impl Buffer {
 
     /// Returns the index of a bare view, as an image needs.
     pub fn view(&mut self, bytes: &[u8]) -> usize {
-        let keys = self.stored(bytes, json!({}));
-        self.views.push(keys);
+        let view = self.stored(bytes, View::default());
+        self.views.push(json!(view));
         self.views.len() - 1
     }
 
     /// Appends a view's bytes, and completes its keys.
-    fn stored(&mut self, bytes: &[u8], mut keys: Value) -> Value {
-        (keys["buffer"], keys["byteLength"]) = (0.into(), bytes.len().into());
-        keys["byteOffset"] = self.append(bytes).into();
-        keys
+    fn stored(&mut self, bytes: &[u8], view: View) -> View {
+        View { byte_length: bytes.len(), byte_offset: self.append(bytes), ..view }
     }
 
     /// Returns where the bytes start, which suits numbers of any type.
@@ -50,52 +94,43 @@ impl Buffer {
         offset
     }
 
-    fn push(&mut self, bytes: &[u8], view: Value, mut accessor: Value) -> usize {
-        accessor["bufferView"] = self.views.len().into();
+    fn push(&mut self, bytes: &[u8], view: View, accessor: Accessor) -> usize {
+        fn text(keys: &impl Serialize) -> Value {
+            // A copy has no spare room.
+            serde_json::to_string(keys).expect("these are plain keys").as_str().into()
+        }
+        self.accessors.push(text(&Accessor { buffer_view: self.views.len(), ..accessor }));
         let view = self.stored(bytes, view);
-        self.views.push(view.to_string().into());
-        self.accessors.push(accessor.to_string().into());
+        self.views.push(text(&view));
         self.accessors.len() - 1
-    }
-
-    fn floats<const N: usize>(
-        &mut self,
-        values: &[[f32; N]],
-        view: Value,
-        mut keys: Value,
-    ) -> usize {
-        (keys["componentType"], keys["count"]) = (FLOAT.into(), values.len().into());
-        keys["type"] = format!("VEC{N}").into();
-        self.push(bytemuck::cast_slice(values.as_flattened()), view, keys)
     }
 
     /// Like [`Self::vectors`], for what is not a vertex attribute.
     #[cfg(feature = "level")]
     pub fn instance_vectors<const N: usize>(&mut self, values: &[[f32; N]]) -> usize {
-        self.floats(values, json!({}), json!({}))
+        self.push(bytes_of(values), View::default(), Accessor::new(FLOAT, N, values.len()))
     }
 
     pub fn vectors<const N: usize>(&mut self, values: &[[f32; N]]) -> usize {
-        self.floats(values, of_vertices(), json!({}))
+        self.push(bytes_of(values), View::of(ARRAY_BUFFER), Accessor::new(FLOAT, N, values.len()))
     }
 
     /// Unit vectors in a signed byte for each part, which needs `KHR_mesh_quantization`.
     pub fn directions<const N: usize>(&mut self, values: &[[f32; N]]) -> usize {
+        // Without SSE4.1, `round` is a call.
+        let byte = |part: &f32| (part * 127.0 + 0.5_f32.copysign(*part)) as i8 as u8;
         // A vertex's data start at a multiple of four bytes.
-        let padded = |value: &[f32; N]| -> [u8; 4] {
-            let part = |at: usize| value.get(at).map_or(0, |part| (part * 127.0).round() as i8);
-            std::array::from_fn(|at| part(at) as u8)
-        };
-        let bytes = Vec::from_iter(values.iter().map(padded)).into_flattened();
-        let accessor = json!({"componentType": BYTE, "normalized": true, "type": format!("VEC{N}"), "count": values.len()});
-        self.push(&bytes, json!({"target": ARRAY_BUFFER, "byteStride": 4}), accessor)
+        let padded = |value: &[f32; N]| std::array::from_fn(|at| value.get(at).map_or(0, byte));
+        let bytes: Vec<[u8; 4]> = values.iter().map(padded).collect();
+        let view = View { byte_stride: Some(4), ..View::of(ARRAY_BUFFER) };
+        self.push(bytes.as_flattened(), view, Accessor::new(BYTE, N, values.len()).normalized())
     }
 
     /// UVs from 0 to 1, in 16 bits for each part.
     pub fn shares(&mut self, uvs: &[[f32; 2]]) -> usize {
         let parts = uvs.as_flattened().iter().map(|part| (part * 65535.0 + 0.5) as u16);
-        let accessor = json!({"componentType": UNSIGNED_SHORT, "normalized": true, "type": "VEC2", "count": uvs.len()});
-        self.push(bytemuck::cast_slice(&parts.collect::<Vec<_>>()), of_vertices(), accessor)
+        let accessor = Accessor::new(UNSIGNED_SHORT, 2, uvs.len()).normalized();
+        self.push(bytemuck::cast_slice(&Vec::from_iter(parts)), View::of(ARRAY_BUFFER), accessor)
     }
 
     pub fn positions(&mut self, points: &[[f32; 3]]) -> usize {
@@ -104,12 +139,14 @@ impl Buffer {
             min = [0, 1, 2].map(|i| if point[i] < min[i] { point[i] } else { min[i] });
             max = [0, 1, 2].map(|i| if point[i] > max[i] { point[i] } else { max[i] });
         }
-        self.floats(points, of_vertices(), json!({"min": min, "max": max}))
+        let [min, max] = [min, max].map(|corner| Some(corner.map(f64::from)));
+        let accessor = Accessor { min, max, ..Accessor::new(FLOAT, 3, points.len()) };
+        self.push(bytes_of(points), View::of(ARRAY_BUFFER), accessor)
     }
 
     pub fn colors(&mut self, colors: &[[u8; 4]]) -> usize {
-        let accessor = json!({"componentType": UNSIGNED_BYTE, "normalized": true, "type": "VEC4", "count": colors.len()});
-        self.push(colors.as_flattened(), of_vertices(), accessor)
+        let accessor = Accessor::new(UNSIGNED_BYTE, 4, colors.len()).normalized();
+        self.push(colors.as_flattened(), View::of(ARRAY_BUFFER), accessor)
     }
 
     /// Writes indices into `vertices` as counted from its start, in 16 bits if they fit.
@@ -122,11 +159,7 @@ impl Buffer {
             ),
             false => (UNSIGNED_INT, Vec::from_iter(local.map(u32::to_le_bytes)).into_flattened()),
         };
-        self.push(
-            &bytes,
-            json!({"target": ELEMENT_ARRAY_BUFFER}),
-            json!({"componentType": kind, "type": "SCALAR", "count": indices.len()}),
-        )
+        self.push(&bytes, View::of(ELEMENT_ARRAY_BUFFER), Accessor::new(kind, 1, indices.len()))
     }
 
     /// Takes the accessors and the views out, as the text of each item of those lists.
@@ -155,6 +188,6 @@ impl Buffer {
     }
 }
 
-fn of_vertices() -> Value {
-    json!({"target": ARRAY_BUFFER})
+fn bytes_of<const N: usize>(values: &[[f32; N]]) -> &[u8] {
+    bytemuck::cast_slice(values.as_flattened())
 }

@@ -17,6 +17,9 @@ mod materials;
 mod physics;
 mod primitive;
 mod read;
+#[cfg(feature = "level")]
+mod recall;
+mod tangents;
 pub(crate) mod tree;
 mod vertices;
 mod write;

@@ -1,10 +1,9 @@
 //! One range of a mesh as a GPU wants it: with tangents, and in an order that suits the vertex cache.
 
-use glam::Vec3;
 use hf_synth::{Material, Mesh};
-use optimesh::tangentspace::{TANGENT_COMPATIBLE, VertexStream, generate_tangents};
 use optimesh::vcacheoptimizer::optimize_vertex_cache_fifo;
 
+use super::tangents::Surface;
 use crate::Error;
 use crate::mesh::{Primitive, primitives};
 
@@ -16,7 +15,7 @@ const NONE: u32 = u32::MAX;
 #[derive(Clone, Debug)]
 pub struct Vertices {
     /// The vertex of the mesh that each is a copy of.
-    sources: Vec<u32>,
+    pub(super) sources: Vec<u32>,
     /// Three for each triangle.
     pub indices: Vec<u32>,
     /// MikkTSpace's, as in glTF. Empty unless the material has a normal map.
@@ -71,9 +70,21 @@ impl Vertices {
         Self { sources, indices: indices.collect(), tangents: Vec::new() }
     }
 
-    /// A vertex whose triangles disagree, as where a texture is mirrored, is copied for each tangent.
     fn add_tangents(&mut self, mesh: &Mesh) {
-        let of_corners = self.corner_tangents(mesh);
+        let positions = &self.pick(&mesh.positions).unwrap_or_default();
+        let normals = &self.pick(&mesh.normals).unwrap_or_default();
+        let uvs = &mut self.pick(&mesh.uvs).unwrap_or_default();
+        // glTF's V runs down the picture.
+        uvs.iter_mut().for_each(|[_, v]| *v = -*v);
+        let surface = Surface { positions, normals, uvs, indices: &self.indices };
+        match surface.flat_tangents() {
+            Some(tangents) => self.tangents = tangents,
+            None => self.share_tangents(surface.corner_tangents()),
+        }
+    }
+
+    /// A vertex whose triangles disagree, as where a texture is mirrored, is copied for each tangent.
+    fn share_tangents(&mut self, of_corners: Vec<[f32; 4]>) {
         let mut tangents = vec![None; self.sources.len()];
         let mut next_copy = vec![NONE; self.sources.len()];
         for (index, tangent) in self.indices.iter_mut().zip(of_corners) {
@@ -90,40 +101,4 @@ impl Vertices {
         }
         self.tangents = tangents.into_iter().flatten().collect();
     }
-
-    /// MikkTSpace's tangent for each index.
-    fn corner_tangents(&self, mesh: &Mesh) -> Vec<[f32; 4]> {
-        fn stream<const N: usize>(values: &[[f32; N]]) -> VertexStream<'_> {
-            VertexStream { data: values.as_flattened(), stride: size_of::<[f32; N]>() }
-        }
-        let positions = self.pick(&mesh.positions).unwrap_or_default();
-        let normals = self.pick(&mesh.normals).unwrap_or_default();
-        let mut uvs = self.pick(&mesh.uvs).unwrap_or_default();
-        // A normal map's green points up the picture, and glTF's V runs down it.
-        uvs.iter_mut().for_each(|[_, v]| *v = -*v);
-        let mut tangents = vec![[0.0; 4]; self.indices.len()];
-        generate_tangents(
-            tangents.as_flattened_mut(),
-            Some(&self.indices),
-            stream(&positions),
-            stream(&normals),
-            stream(&uvs),
-            positions.len(),
-            TANGENT_COMPATIBLE,
-        );
-        for (tangent, &index) in tangents.iter_mut().zip(&self.indices) {
-            *tangent = made_valid(*tangent, normals[index as usize].into());
-        }
-        tangents
-    }
-}
-
-/// A triangle whose UVs have no area has no direction, and gets any that lies in its surface.
-fn made_valid(tangent @ [x, y, z, w]: [f32; 4], normal: Vec3) -> [f32; 4] {
-    let direction = Vec3::new(x, y, z);
-    if direction.is_normalized() && direction.dot(normal).abs() < 1e-3 && w.abs() == 1.0 {
-        return tangent;
-    }
-    let [x, y, z] = normal.normalize_or(Vec3::Y).any_orthonormal_vector().to_array();
-    [x, y, z, 1.0]
 }

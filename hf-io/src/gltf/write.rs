@@ -14,7 +14,7 @@ use super::links::List;
 use super::tree::name_of;
 use super::vertices::Vertices;
 use crate::Error;
-use crate::mesh::{Primitive, used_vertices};
+use crate::mesh::used_vertices;
 use crate::pose::{Pose, check_scale};
 
 #[cfg(feature = "level")]
@@ -64,6 +64,8 @@ pub struct Glb {
     #[cfg(feature = "level")]
     pub(super) limits: hf_grid::Limits,
     #[cfg(feature = "level")]
+    pub(super) memo: hf_level::Memo,
+    #[cfg(feature = "level")]
     pub(super) physics_shapes: Vec<Value>,
     scale: Option<f32>,
     pub(super) is_for_godot: bool,
@@ -89,10 +91,10 @@ impl Glb {
         Self { is_quantized, ..self }
     }
 
-    /// Those within which the models that are copied into it were read.
+    /// Takes the limits within which a scene's models were read, and its memo.
     #[cfg(feature = "level")]
-    pub(crate) fn with_limits(self, limits: hf_grid::Limits) -> Self {
-        Self { limits, ..self }
+    pub(crate) fn for_scene(self, scene: &hf_level::Scene) -> Self {
+        Self { limits: scene.limits(), memo: scene.memo.clone(), ..self }
     }
 
     /// Keeps Godot from taking any name that is given afterwards for an import hint.
@@ -151,8 +153,14 @@ impl Glb {
         // Godot 4.6 would sample it by the first UVs, whatever the file says.
         let occlusion = occlusion.filter(|_| !self.is_for_godot);
         let occlusion = occlusion.map(|map| self.occlusion_texture(map)).transpose()?;
-        for range in ranges {
-            let mut primitive = self.drawn_primitive(mesh, &range);
+        let vertices = || {
+            ranges.iter().map(|range| Vertices::of(mesh, range, true).in_cache_order()).collect()
+        };
+        #[cfg(feature = "level")]
+        let vertices = || self.recalled_vertices(mesh, &ranges, vertices);
+        let vertices: Vec<Vertices> = vertices();
+        for (range, vertices) in ranges.iter().zip(vertices) {
+            let mut primitive = self.drawn_primitive(mesh, &vertices);
             primitive["material"] = match occlusion {
                 Some(texture) => self.occluded_material(range.material, texture)?.into(),
                 None => self.material(range.material)?.into(),
@@ -162,8 +170,7 @@ impl Glb {
         Ok(self.push_mesh(name, primitives))
     }
 
-    fn drawn_primitive(&mut self, mesh: &Mesh, range: &Primitive) -> Value {
-        let vertices = Vertices::of(mesh, range, true).in_cache_order();
+    fn drawn_primitive(&mut self, mesh: &Mesh, vertices: &Vertices) -> Value {
         let positions = vertices.pick(&mesh.positions).unwrap_or_default();
         let mut primitive = self.primitive(&positions, &vertices.indices, 0..positions.len());
         let attributes = &mut primitive["attributes"];
@@ -374,16 +381,15 @@ impl Glb {
         let mut text = root.to_string();
         drop(root);
         // These are text already, and go in before the closing brace.
-        for (list, items) in
-            [(List::Accessors, accessors), (List::Views, views), (List::Nodes, self.nodes)]
-        {
-            if !items.is_empty() {
-                text.insert_str(
-                    text.len() - 1,
-                    &format!(",\"{}\":[{}]", list.key(), items.join(",")),
-                );
-            }
+        let lists = [(List::Accessors, accessors), (List::Views, views), (List::Nodes, self.nodes)];
+        text.pop();
+        for (list, items) in lists.into_iter().filter(|(_, items)| !items.is_empty()) {
+            text.extend([",\"", list.key(), "\":["]);
+            items.into_iter().for_each(|item| text.extend([&item, ","]));
+            text.pop();
+            text.push(']');
         }
+        text.push('}');
         self.buffer.into_glb(text.into_bytes())
     }
 }

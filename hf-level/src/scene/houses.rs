@@ -1,6 +1,7 @@
 //! The buildings of a scene, and their nodes.
 
 use std::collections::BTreeMap;
+use std::hash::Hash;
 use std::sync::Arc;
 
 use hf_grid::{Cell, Transform};
@@ -9,7 +10,7 @@ use hf_synth::{Building, Lod, Material, Mesh, Part, Surface};
 
 use crate::extent::{Extent, chunk_at, chunks_under, mapped};
 use crate::parallel::map_in_order;
-use crate::{Node, Scene};
+use crate::{Memo, Node, Scene};
 
 /// A style in some colours.
 #[derive(Clone, Debug)]
@@ -122,17 +123,38 @@ impl PlacedBuilding {
     /// The near level has a textured material for each row of the palette, and occlusion. The others,
     /// and any with data channels, have the one [`material`](Self::material).
     pub fn node(&self, id: &str, lod: Lod, with_channels: bool) -> Node {
+        self.node_from(&Memo::default(), id, lod, with_channels)
+    }
+
+    pub(crate) fn node_from(&self, memo: &Memo, id: &str, lod: Lod, with_channels: bool) -> Node {
         let is_textured = lod == Lod::Near && !with_channels;
-        let mut part = self.solid_part(match with_channels {
+        let merged = || match with_channels {
             true => self.building.mesh_with_channels(lod),
             false if is_textured => self.building.textured_mesh(lod),
             false => self.building.mesh(lod),
-        });
-        let mut materials = vec![self.material.clone()];
-        if is_textured {
-            self.building.bake_occlusion(&mut part.mesh);
-            materials = self.materials_of(&part.mesh);
-        }
+        };
+        let finished = |mut mesh: Mesh| {
+            if is_textured {
+                self.building.bake_occlusion(&mut mesh);
+            }
+            // A copy has no spare room.
+            mesh.clone()
+        };
+        let part = if self.is_carved() {
+            let mut part = self.solid_part(merged());
+            part.mesh = finished(part.mesh);
+            part
+        } else {
+            let slot = memo.slot("building", |mut hasher| {
+                (lod, with_channels).hash(&mut hasher);
+                self.building.write_hash(hasher);
+            });
+            self.solid_part(slot.mesh(|| finished(merged())))
+        };
+        let materials = match is_textured {
+            true => self.materials_of(&part.mesh),
+            false => vec![self.material.clone()],
+        };
         Node { name: node_name(id), group: "buildings".into(), part, materials }
     }
 
@@ -217,6 +239,6 @@ impl Scene {
     /// level, without the data channels that ordinary viewers would take for colours.
     pub fn building_nodes(&self, lod: Lod, with_channels: bool) -> Vec<Node> {
         let houses: Vec<_> = self.buildings.iter().collect();
-        map_in_order(&houses, |(id, house)| house.node(id, lod, with_channels))
+        map_in_order(&houses, |(id, house)| house.node_from(&self.memo, id, lod, with_channels))
     }
 }

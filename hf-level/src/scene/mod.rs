@@ -89,6 +89,8 @@ pub struct Scene {
     pub warnings: Vec<Problem>,
     /// What the warnings and earthworks follow from, for putting those of regions together.
     pub observations: Observations,
+    /// Where meshing and exporting it keep their costly results, if anywhere.
+    pub memo: crate::Memo,
     /// For a region, its share of the floors, connectors and water, which are meshed across regions.
     pub(crate) shared_nodes: Option<Vec<Node>>,
     /// For a region, all that shades its ground, which includes some of its neighbours' structures.

@@ -69,7 +69,9 @@ impl Scene {
             report(done)?;
         }
         for batch in self.buildings.iter().collect::<Vec<_>>().chunks(BATCH / 4) {
-            nodes.extend(map_in_order(batch, |(id, house)| house.node(id, Lod::Near, false)));
+            nodes.extend(map_in_order(batch, |(id, house)| {
+                house.node_from(&self.memo, id, Lod::Near, false)
+            }));
             nodes.extend(batch.iter().flat_map(|(id, house)| house.fitting_nodes(id)));
             done += batch.len();
             report(done)?;
@@ -115,7 +117,7 @@ impl Scene {
         structures: &Structures,
     ) -> Option<Node> {
         let mut node = self.floor_node(id, part.clone())?;
-        structures.shade_floor(id, &mut node.part);
+        structures.shade_floor(&self.memo, id, &mut node.part);
         Some(node)
     }
 

@@ -49,21 +49,70 @@ fn heights_on(node: &Node, feet: &[[f32; 3]]) -> Vec<([f32; 3], f32)> {
         let [x, _, z] = node.part.transform.to_local(foot.map(f64::from));
         (Vec2::new(x as f32, z as f32), foot)
     };
-    let mut points: Vec<_> = feet.iter().copied().map(local).collect();
-    points.sort_by(|a, b| a.0.x.total_cmp(&b.0.x));
+    let points = Sieve::new(feet.iter().copied().map(local).collect());
     let mut heights = Vec::new();
     for [a, b, c] in node.part.mesh.triangles().map(|corners| corners.map(Vec3::from)) {
-        let (min, max) = (a.min(b).min(c), a.max(b).max(c));
-        let from_left = &points[points.partition_point(|(at, _)| at.x < min.x)..];
-        let in_strip = from_left.iter().take_while(|(at, _)| at.x <= max.x);
-        for &(at, foot) in in_strip.filter(|(at, _)| (min.z..=max.z).contains(&at.y)) {
+        let [min, max] = [a.min(b).min(c), a.max(b).max(c)].map(Vec3::xz);
+        points.near([min, max], |&(at, foot)| {
             let area = |from: Vec3, to: Vec3| (from.xz() - at).perp_dot(to.xz() - at);
             let areas = Vec3::new(area(b, c), area(c, a), area(a, b));
             let shares = areas / areas.element_sum();
-            if shares.cmpge(Vec3::splat(-1e-5)).all() {
+            if shares.cmpge(Vec3::splat(-1e-5)).all() && at.clamp(min, max) == at {
                 heights.push((foot, shares.dot(Vec3::new(a.y, b.y, c.y))));
+            }
+        });
+    }
+    heights
+}
+
+/// Finds the points in a rectangle with a few operations on bits, for 64 points at a time.
+struct Sieve {
+    points: Vec<(Vec2, [f32; 3])>,
+    least: Vec2,
+    strips_per_metre: Vec2,
+    /// For each 64 points, along x and along z, those that lie before each strip.
+    before: Vec<[[u64; STRIPS + 1]; 2]>,
+}
+
+const STRIPS: usize = 64;
+
+impl Sieve {
+    fn new(points: Vec<(Vec2, [f32; 3])>) -> Self {
+        let places = || points.iter().map(|point| point.0);
+        let (least, most) =
+            (places().fold(Vec2::MAX, Vec2::min), places().fold(Vec2::MIN, Vec2::max));
+        let strips_per_metre = STRIPS as f32 / (most - least).max(Vec2::splat(1e-3));
+        let mut sieve = Self { points, least, strips_per_metre, before: Vec::new() };
+        let masks = |points: &[(Vec2, _)]| {
+            let mut before = [[0; STRIPS + 1]; 2];
+            for (bit, &(at, _)) in points.iter().enumerate() {
+                for (before, strip) in before.iter_mut().zip(sieve.strips_of(at)) {
+                    before[strip + 1..].iter_mut().for_each(|mask| *mask |= 1 << bit);
+                }
+            }
+            before
+        };
+        sieve.before = sieve.points.chunks(64).map(masks).collect();
+        sieve
+    }
+
+    #[inline]
+    fn strips_of(&self, at: Vec2) -> [usize; 2] {
+        let strips = (at - self.least) * self.strips_per_metre;
+        [strips.x, strips.y].map(|strip| (strip as u32 as usize).min(STRIPS - 1))
+    }
+
+    /// Shows `visit` those in a rectangle, and perhaps some just outside it.
+    #[inline]
+    fn near(&self, [min, max]: [Vec2; 2], mut visit: impl FnMut(&(Vec2, [f32; 3]))) {
+        let (first, last) = (self.strips_of(min), self.strips_of(max));
+        for (before, points) in self.before.iter().zip(self.points.chunks(64)) {
+            let between = |axis: usize| before[axis][last[axis] + 1] & !before[axis][first[axis]];
+            let mut found = between(0) & between(1);
+            while found != 0 {
+                visit(&points[found.trailing_zeros() as usize]);
+                found &= found - 1;
             }
         }
     }
-    heights
 }

@@ -4,6 +4,7 @@
 //! So a build, a region and a live scene agree, as long as each knows of at least those.
 
 use std::collections::BTreeMap;
+use std::hash::Hash;
 
 use hf_grid::{Cell, HeightSource, Transform};
 use hf_synth::{GroundShade, ItemId, Mesh, Part, parts_near};
@@ -11,7 +12,7 @@ use hf_synth::{GroundShade, ItemId, Mesh, Part, parts_near};
 use super::TERRAIN_CHUNK;
 use crate::cutting::Tiling;
 use crate::extent::{Extent, chunks_under, extent_of_mesh, extent_of_part, grown, meet};
-use crate::{Node, Scene, Terrain};
+use crate::{Memo, Node, Scene, Terrain};
 
 /// Nothing is darkened by what is farther away than this many metres, seen from above.
 pub(crate) const SHADE_REACH: f64 = 5.0;
@@ -88,11 +89,11 @@ impl Structures {
 
     /// Shades a chunk of a layer, or a connector. A floor with a heightmap keeps the second UVs of its
     /// blend image.
-    pub fn shade_floor(&self, id: ItemId, part: &mut Part) {
+    pub fn shade_floor(&self, memo: &Memo, id: ItemId, part: &mut Part) {
         if !matches!(id, ItemId::Ground(..)) {
             let near = self.meeting(grown(extent_of_part(part), SHADE_REACH));
             let floors = near.filter(|other| other.id.is_some_and(|other| other != id));
-            part.mesh.bake_occlusion(&part.transform, floors.map(|one| (one.transform, &one.mesh)));
+            shade(memo, part, floors.map(|one| (one.transform, &one.mesh)));
         }
     }
 }
@@ -105,7 +106,7 @@ impl Scene {
             Some(terrain) => self.shade_ground(terrain, structures, part),
             None => {
                 let window = grown(extent_of_part(part), SHADE_REACH);
-                part.mesh.bake_occlusion(&part.transform, self.cut_meshes(window, true));
+                shade(&self.memo, part, self.cut_meshes(window, true));
             }
         }
     }
@@ -146,6 +147,22 @@ impl Scene {
             !mesh.is_empty() && meet(extent_of_mesh(place, mesh), window)
         })
     }
+}
+
+fn shade<'a>(memo: &Memo, part: &mut Part, others: impl Iterator<Item = (Transform, &'a Mesh)>) {
+    let others: Vec<_> = others.collect();
+    let slot = memo.slot("shaded", |mut hasher| {
+        for (place, mesh) in [(part.transform, &part.mesh)].iter().chain(&others) {
+            let [x, y, z] = place.axes();
+            [x, y, z, place.origin()].map(|vector| vector.map(f64::to_bits)).hash(&mut hasher);
+            mesh.write_hash(hasher);
+        }
+    });
+    let mut mesh = std::mem::take(&mut part.mesh);
+    part.mesh = slot.mesh(|| {
+        mesh.bake_occlusion(&part.transform, others);
+        mesh
+    });
 }
 
 /// The metres along x and z over which a chunk's second UVs run from 0 to 1. At the terrain's edge that

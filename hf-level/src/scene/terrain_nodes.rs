@@ -1,6 +1,6 @@
 //! The terrain's own meshes: in full or simplified, and for far away.
 
-use hf_grid::{Cell, CellRect, HeightSource, InvalidValue};
+use hf_grid::{Cell, CellRect, HeightSource, InvalidValue, Transform};
 use hf_synth::{Adaptive, Collider, Material, Mesh, Mesher, Part};
 
 use super::blend::{color_terrain, dress_terrain, paint_errors};
@@ -50,12 +50,12 @@ impl Scene {
         let near =
             Adaptive::new(near_error).with_paint(&terrain.weights).with_paint_errors(&paint_errors);
         let far = |&chunk: &Cell| {
-            let (quads, mut mesh) = (CellRect::of_chunk(chunk, TERRAIN_CHUNK), Mesh::default());
+            let quads = CellRect::of_chunk(chunk, TERRAIN_CHUNK);
             let exact = self.exact_samples(terrain, quads);
             let settings = near.with_exact(&exact).coarser_inside(max_error, FAR_PAINT_ERROR);
-            self.with_ground(terrain, chunk, |ground| {
-                Mesher::new().adaptive_terrain_with(ground, quads, settings, &mut mesh).ok()
-            })?;
+            let mut mesh = self.with_ground(terrain, chunk, |ground| {
+                self.simplified(&mut Mesher::new(), ground, quads, settings)
+            });
             let mut material = blended();
             match terrain.materials.is_empty() {
                 true => material = self.material(None, hf_synth::Surface::Ground),
@@ -101,11 +101,28 @@ impl Scene {
             let (exact, paint_errors) = (self.exact_samples(terrain, quads), paint_errors(terrain));
             let settings = Adaptive::new(metres).with_paint(&terrain.weights).with_exact(&exact);
             let settings = settings.with_paint_errors(&paint_errors);
-            let meshed = mesher.adaptive_terrain_with(ground, quads, settings, &mut part.mesh);
-            part.transform = meshed.expect("the error was checked as it was set");
+            let first = quads.intersection(ground.bounds()).unwrap_or(quads).min();
+            let [x, z] = ground.grid().position(first);
+            part.transform = Transform::IDENTITY.shifted([x, 0.0, z]);
+            part.mesh = self.simplified(mesher, ground, quads, settings);
             part.colliders.push(Collider::from_mesh(&part.mesh));
         });
         part
+    }
+
+    fn simplified(
+        &self,
+        mesher: &mut Mesher,
+        ground: &dyn HeightSource,
+        quads: CellRect,
+        settings: Adaptive,
+    ) -> Mesh {
+        self.memo.slot("terrain", |hasher| settings.write_hash(ground, quads, hasher)).mesh(|| {
+            let mut mesh = Mesh::default();
+            let meshed = mesher.adaptive_terrain_with(ground, quads, settings, &mut mesh);
+            meshed.expect("the error was checked as it was set");
+            mesh
+        })
     }
 
     /// Lends the heights, with a hole at each quad in or round a chunk that has been cut.

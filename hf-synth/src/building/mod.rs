@@ -14,6 +14,7 @@ mod site;
 mod stairs;
 mod storey;
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
@@ -142,6 +143,19 @@ impl Building {
         self.kit == other.kit && self.placements == other.placements
     }
 
+    /// Gives a hasher all that its meshes and colliders are made from, for the key of a cache.
+    pub fn write_hash(&self, mut hasher: &mut dyn Hasher) {
+        let bits = |ticks: DVec3| ticks.to_array().map(f64::to_bits);
+        let counts = [self.placements.len(), self.attics.len(), self.rooms.len()];
+        (self.kit.style_text(), counts).hash(&mut hasher);
+        for placed in &self.placements {
+            (placed.piece, placed.facing() as u8, bits(placed.frame().offset)).hash(&mut hasher);
+        }
+        for hollow in self.attics.iter().chain(&self.rooms) {
+            [hollow.min, hollow.max].map(bits).hash(&mut hasher);
+        }
+    }
+
     /// Its pieces, for drawing as instances of [`Kit::piece`]. Faces where they meet are kept.
     pub fn placements(&self) -> &[Placement] {
         &self.placements
@@ -237,7 +251,9 @@ impl Building {
 
     /// Without `groups` to append to, all solids are in group 0, and so their faces merge.
     fn solids(&self, lod: Lod, mut groups: Option<&mut Vec<Group>>) -> Pieces {
-        let mut solids = Pieces::default();
+        let mut solids = Pieces::with_room_for(
+            self.pieces_and_cases().map(|(_, lofted)| &lofted.draft.lods[lod as usize]),
+        );
         for (placed, lofted) in self.pieces_and_cases() {
             if lod == Lod::Far && placed.piece.shape.is_indoors() {
                 continue;

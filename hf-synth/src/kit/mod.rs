@@ -92,6 +92,8 @@ impl PartialEq for Kit {
 #[derive(Debug)]
 struct Shared {
     style: Style,
+    /// All of the style, which is quicker to hash in this form.
+    style_text: String,
     palette: Palette,
     measures: Measures,
     lofted: Mutex<BTreeMap<PieceId, Arc<Lofted>>>,
@@ -132,6 +134,7 @@ impl Kit {
             leaf: finish::mesh_by_row(&shapes::loft_leaf(style, &measures).lods[0], &palette)
                 .shaded_evenly(LEAF_LIGHT),
             style: style.clone(),
+            style_text: format!("{style:?}"),
             palette,
             measures,
             lofted: Mutex::default(),
@@ -215,6 +218,10 @@ impl Kit {
         let mut palette = self.0.palette.clone();
         colors.into_iter().try_for_each(|(row, color)| palette.recolor(row, color))?;
         Ok(palette)
+    }
+
+    pub(crate) fn style_text(&self) -> &str {
+        &self.0.style_text
     }
 
     pub(crate) fn row_count(&self) -> u32 {

@@ -40,6 +40,12 @@ impl std::fmt::Debug for OcclusionMap {
 }
 
 impl OcclusionMap {
+    /// `None` unless the pixels make a square.
+    pub(crate) fn of_square(pixels: Vec<u8>) -> Option<Self> {
+        let side = pixels.len().isqrt();
+        (side > 0 && side * side == pixels.len()).then(|| Self { side, pixels: pixels.into() })
+    }
+
     /// The pixels along each side.
     pub fn side(&self) -> usize {
         self.side

@@ -51,7 +51,14 @@ impl Voxels {
         let size = [width.next_multiple_of(64), height, depth];
         let words = vec![0; size[0] / 64 * height * depth];
         let daylight = [(); 4].map(|()| words.clone());
-        let mut voxels = Self { scale, first: low + PHASE, size, solid: words, solid_bytes: Vec::new(), daylight };
+        let mut voxels = Self {
+            scale,
+            first: low + PHASE,
+            size,
+            solid: words,
+            solid_bytes: Vec::new(),
+            daylight,
+        };
         let own = mesh.triangles().map(|corners| corners.map(Vec3::from));
         own.chain(others.iter().copied()).for_each(|corners| voxels.add(corners));
         voxels.flood();

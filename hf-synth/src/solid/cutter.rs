@@ -51,7 +51,9 @@ impl Cutter {
         for neighbour in self.candidates.iter().map(|&at| &neighbours[at as usize]) {
             let start = self.sides.len();
             let cover = match pieces.planes_of(neighbour.index) {
-                [] => cover(spans_in_box(neighbour.bounds, reach), neighbour, plane, &mut self.sides),
+                [] => {
+                    cover(spans_in_box(neighbour.bounds, reach), neighbour, plane, &mut self.sides)
+                }
                 planes => {
                     let spans = planes.iter().map(|side| (*side, side.span(corners)));
                     cover(spans, neighbour, plane, &mut self.sides)
@@ -72,7 +74,9 @@ impl Cutter {
         for &end in &self.ends {
             let solid = &self.sides[std::mem::replace(&mut start, end)..end];
             self.next.clear();
-            self.left.iter().for_each(|part| subtract(part, solid, &mut self.inside, &mut self.next));
+            self.left
+                .iter()
+                .for_each(|part| subtract(part, solid, &mut self.inside, &mut self.next));
             std::mem::swap(&mut self.left, &mut self.next);
         }
         self.left.iter().for_each(|part| out.push(part));

@@ -199,6 +199,22 @@ impl Pieces {
 
 #[cfg(feature = "kit")]
 impl Pieces {
+    /// None yet, with the memory that appending all of these takes.
+    pub fn with_room_for<'a>(others: impl Iterator<Item = &'a Self>) -> Self {
+        let [list, planes, kept, points] = others.fold([0; 4], |sums, other| {
+            let own =
+                [other.list.len(), other.planes.len(), other.kept.len(), other.kept_points.len()];
+            std::array::from_fn(|at| sums[at] + own[at])
+        });
+        Self {
+            list: Vec::with_capacity(list),
+            planes: Vec::with_capacity(planes),
+            kept: Vec::with_capacity(kept),
+            kept_points: Vec::with_capacity(points),
+            ..Self::default()
+        }
+    }
+
     /// Keeps only the parts of faces that show, so that no copy has to find them again. The pieces
     /// can then be appended and meshed, but not carved or made into colliders.
     pub fn trim(&mut self) {

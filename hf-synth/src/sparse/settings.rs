@@ -1,4 +1,9 @@
-use hf_grid::{CellRect, MaterialWeights};
+use std::hash::{Hash, Hasher};
+
+use bytemuck::cast_slice;
+use hf_grid::{CellRect, HeightSource, MaterialWeights};
+
+use crate::ground::{corners_of, quads_inside};
 
 /// How far a material's share may be from what the vertices round it give.
 const PAINT_ERROR: f32 = 0.125;
@@ -49,5 +54,30 @@ impl<'a> Adaptive<'a> {
     /// Within them, only these errors of height and of paint count, and no sample is exact.
     pub fn coarser_inside(self, max_error: f32, paint_error: f32) -> Self {
         Self { inside: Some(Tolerance { metres: max_error, paint: paint_error }), ..self }
+    }
+
+    /// Gives a hasher all that the mesh of some quads is made from, for the key of a cache.
+    pub fn write_hash(
+        self,
+        source: &(impl HeightSource + ?Sized),
+        quads: CellRect,
+        mut hasher: &mut dyn Hasher,
+    ) {
+        let Self { tolerance, inside, paint, paint_errors, exact } = self;
+        let Some(quads) = quads_inside(source, quads) else { return };
+        let bits = |Tolerance { metres, paint }| [metres, paint].map(f32::to_bits);
+        let grid = [source.grid().origin(), source.grid().spacing()];
+        (bits(tolerance), inside.map(bits), exact, quads).hash(&mut hasher);
+        (cast_slice::<_, u32>(paint_errors), cast_slice::<_, u32>(&grid)).hash(&mut hasher);
+        paint.and_then(|paint| paint.planes(corners_of(quads)).ok()).hash(&mut hasher);
+
+        // Normals and the rims of holes look one step beyond.
+        let samples = corners_of(quads).grown(1).intersection(source.bounds());
+        let mut heights = Vec::new();
+        samples.inspect(|&samples| source.read(samples, &mut heights));
+        (samples, cast_slice::<_, u32>(&heights)).hash(&mut hasher);
+        let around = quads_inside(source, quads.grown(1)).filter(|&all| source.may_have_holes(all));
+        let holes = around.iter().flat_map(CellRect::cells).filter(|&quad| source.is_hole(quad));
+        holes.for_each(|quad| quad.hash(&mut hasher));
     }
 }

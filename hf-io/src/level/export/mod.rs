@@ -191,10 +191,7 @@ impl<'a> Export<'a> {
     }
 
     fn blank(&self) -> Result<Glb, Error> {
-        Glb::new()
-            .with_limits(self.contents.scene.limits())
-            .with_scale(self.scale)
-            .map_err(Error::new)
+        Glb::new().for_scene(self.contents.scene).with_scale(self.scale).map_err(Error::new)
     }
 
     fn add_visible(&self, glb: &mut Glb) -> Result<Models, Error> {

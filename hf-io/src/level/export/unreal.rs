@@ -31,10 +31,8 @@ impl Export<'_> {
             }
             files.push((format!("instances_{stem}.csv"), table.into()));
             if model.original != Original::Reference {
-                let (mut glb, pose) = (
-                    Glb::new().with_limits(self.contents.scene.limits()),
-                    Transform::IDENTITY.into(),
-                );
+                let (mut glb, pose) =
+                    (Glb::new().for_scene(self.contents.scene), Transform::IDENTITY.into());
                 Models::default().add_one("model", id, pose, model, Value::Null, &mut glb)?;
                 files.push((format!("model_{stem}.glb"), glb.finish()?));
             }
