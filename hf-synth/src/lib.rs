@@ -25,6 +25,7 @@ pub mod shaders;
 mod shell;
 mod solid;
 mod sparse;
+mod stairwell;
 mod stand_in;
 
 pub use boxes::{ChunkBoxes, Cuboid, FloorRect, WallRun};

@@ -237,11 +237,21 @@ impl Flight {
         });
     }
 
+    /// Shows `visit` each box of the way between its landings, with the map from that into `space`.
+    pub fn each_well(&self, space: &Space, mut visit: impl FnMut(Bounds, &Frame)) {
+        let frame = self.frame_in(space);
+        self.each_box_over_the_slope(|room| visit(room, &frame));
+    }
+
     fn each_cleared_box(&self, mut visit: impl FnMut(Bounds)) {
-        let mut clear = |x, floor, top: f64| visit(self.block(x, [floor, top + self.headroom]));
         for (run, height) in self.landing_runs().into_iter().zip(self.heights) {
-            clear(run, height, height);
+            visit(self.block(run, [height, height + self.headroom]));
         }
+        self.each_box_over_the_slope(visit);
+    }
+
+    fn each_box_over_the_slope(&self, mut visit: impl FnMut(Bounds)) {
+        let mut clear = |x, floor, top: f64| visit(self.block(x, [floor, top + self.headroom]));
         let floor = self.heights[0].min(self.heights[1]);
         let parts = ((self.run[1] - self.run[0]) / self.space.cell()).ceil() as u32;
         let step = (self.top() - floor) / f64::from(self.steps.max(1));

@@ -7,6 +7,7 @@ use crate::connector::Flight;
 use crate::mesher::Surroundings;
 use crate::shell::Section;
 use crate::solid::{Bounds, Space};
+use crate::stairwell::cut_stairwells;
 use crate::{ChunkBoxes, Collider, FloorRect, Mesher, blend_image};
 
 /// What every unit of one update is built from.
@@ -125,6 +126,11 @@ impl Builder {
         // It stands in for the floor's boxes as well as for its slab.
         if !is_flat && !self.boxes.floors().is_empty() {
             self.part.transform = self.mesher.ground(layer, chunk, &mut self.part.mesh);
+            let cells = CellRect::of_chunk(chunk, layer.chunk_size());
+            let space = Space::new(layer, cells.min());
+            let zone = space.column(cells, Section::of(layer).heights(false));
+            let (_, flights) = inputs.near(&space, zone, None);
+            cut_stairwells(&mut self.part.mesh, layer, &space, &flights);
             self.part.colliders.push(Collider::from_mesh(&self.part.mesh));
             blend_image(layer, chunk, &mut self.part.blend);
             self.keep_part(ItemId::Ground(id, FloorRect::of_chunk(layer, chunk)));

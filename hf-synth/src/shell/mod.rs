@@ -46,9 +46,9 @@ impl Section {
         }
     }
 
-    /// Heights between which all of the shell lies.
+    /// Heights between which all of the layer lies.
     pub fn heights(&self, cells_have_own_heights: bool) -> [f64; 2] {
-        match (self.follows_ground, cells_have_own_heights) {
+        match (!self.flat, cells_have_own_heights) {
             (true, _) => [-ANY_HEIGHT, ANY_HEIGHT],
             (false, true) => [0.0, ANY_HEIGHT],
             (false, false) => [0.0, self.wall_top + self.slab],

@@ -35,7 +35,7 @@ pub(crate) use surface::Surfacer;
 
 /// Ticks within which a point is on a plane or a line: far above rounding error, and far below any
 /// feature.
-const NEAR: f64 = 1e-4;
+pub(crate) const NEAR: f64 = 1e-4;
 
 /// A whole-number name for a coordinate, the same for values that differ by rounding error.
 /// The odd offset keeps round fractions away from the steps.

@@ -39,6 +39,34 @@ fn assert_two_faces_at_each_edge(triangles: &[Triangle]) {
 }
 
 #[test]
+fn stairs_open_an_uneven_floor_above_them_and_leave_the_one_below_whole() {
+    let uneven = |name, y| {
+        let mut layer = room(name, y, [0, 0], [11, 11]);
+        layer.set_heightmap(Some(Heightfield::default()));
+        layer
+    };
+    let (stack, ids) = stack_of([uneven("a", 0.0), uneven("b", 2.0)]);
+    // Seen from above, as it is drawn and as it collides.
+    let areas = |scene: &Reconciler, layer| {
+        let is_sheet = |id: &ItemId| matches!(id, ItemId::Ground(own, _) if *own == layer);
+        let (_, part) = scene.parts().find(|(id, _)| is_sheet(id)).unwrap();
+        let flat = |[a, b, c]: [[f32; 3]; 3]| {
+            ((b[2] - a[2]) * (c[0] - a[0]) - (b[0] - a[0]) * (c[2] - a[2])) / 2.0
+        };
+        let (points, faces) = part.colliders[0].to_triangles();
+        let solid = faces.iter().map(|face| flat(face.map(|at| points[at as usize])));
+        [part.mesh.triangles().map(flat).sum::<f32>(), solid.sum()]
+    };
+    // A flight is a cell wide, and runs from the edge of one cell to the edge of the other.
+    for (to, length) in [([7, 2], 4.0), ([7, 7], 4.0 * 2.0_f32.sqrt())] {
+        let scene = build(&stack, &[between(ids, [2, 2], to, ConnectorStyle::default())]);
+        assert_eq!(areas(&scene, ids[0]), [144.0; 2]);
+        let open = areas(&scene, ids[1]).map(|area| 144.0 - area);
+        assert!(open.iter().all(|area| (area - length).abs() < 1e-3), "{open:?} to {to:?}");
+    }
+}
+
+#[test]
 fn stairs_open_the_wall_and_the_slab_and_collide_as_a_ramp() {
     for loft_end in [5, 11] {
         let (stack, ids) =
