@@ -23,6 +23,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use hf_io::Error;
 
 /// Turns a level's edits into meshes, colliders and heightmaps.
 #[derive(Parser)]
@@ -33,6 +34,9 @@ struct Arguments {
     /// Raise a limit on the size of input, such as pixels=1e9. Can be repeated
     #[arg(long, global = true, value_name = "NAME=VALUE", value_parser = limits::parse)]
     limit: Vec<(hf_grid::Limit, u64)>,
+    /// How many threads to use. The output is the same [default: one per core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
 }
 
 #[derive(Subcommand)]
@@ -57,10 +61,13 @@ enum Command {
     Studio(studio::Options),
 }
 
-fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+fn run(arguments: Arguments) -> Result<String, Error> {
+    if let Some(threads) = arguments.threads {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
+        pool.build_global().map_err(Error::new)?;
+    }
     let access = &hf_io::Access::default().with_limits(limits::raised(&arguments.limit));
-    let result = match arguments.command {
+    match arguments.command {
         Command::New(options) => new::run(&options, access),
         Command::Bake(options) => bake::run(&options, access),
         Command::Info(options) => info::run(&options, access),
@@ -70,8 +77,11 @@ fn main() -> ExitCode {
         Command::Check(options) => check::run(&options, access),
         Command::Schema(options) => Ok(schema::run(&options)),
         Command::Studio(options) => studio::run(&options, access),
-    };
-    match result.map(|text| writeln!(std::io::stdout(), "{text}")) {
+    }
+}
+
+fn main() -> ExitCode {
+    match run(Arguments::parse()).map(|text| writeln!(std::io::stdout(), "{text}")) {
         // A reader such as `head` may stop early.
         Ok(Err(error)) if error.kind() != std::io::ErrorKind::BrokenPipe => {
             eprintln!("error: {error}")

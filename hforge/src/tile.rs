@@ -27,9 +27,6 @@ pub struct Options {
     /// A seed in place of the recipe's
     #[arg(long, value_name = "N")]
     seed: Option<u32>,
-    /// How many threads to use. The output is the same [default: one per core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
 }
 
 pub fn run(options: &Options, access: &Access) -> Result<String, Error> {
@@ -40,8 +37,6 @@ pub fn run(options: &Options, access: &Access) -> Result<String, Error> {
     if options.recipe.to_string_lossy().to_lowercase().ends_with(".level.yaml") {
         return Err(Error::new("this is a level, for `hforge bake`").in_file(&options.recipe));
     }
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads.unwrap_or(0).into());
-    pool.build_global().map_err(Error::new)?;
 
     let mut file = RecipeFile::read_with(&options.recipe, access)?;
     let (mut folder, recipe) = (file.folder(), file.recipe_mut());

@@ -21,8 +21,6 @@ pub fn run(options: &Options, access: &Access) -> Result<String, Error> {
         bad_usage("-o names a folder, in which level.glb and the other files are written");
     }
     let settings = options.settings();
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(options.threads.unwrap_or(0).into());
-    pool.build_global().map_err(Error::new)?;
     if !options.watch {
         return bake(options, &settings, &mut options.input.folder(access));
     }

@@ -10,9 +10,6 @@ pub struct Options {
     /// The folder to write to
     #[arg(short, long, value_name = "DIR", required_unless_present = "list_regions")]
     pub output: Option<PathBuf>,
-    /// How many threads to use. The output is the same [default: one per core]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    pub threads: Option<u16>,
     /// Bake again whenever a file that the level uses is saved, until interrupted
     #[arg(long, conflicts_with = "list_regions")]
     pub watch: bool,
