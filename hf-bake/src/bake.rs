@@ -213,10 +213,18 @@ impl Run<'_> {
         &self,
         key: impl FnOnce() -> Key,
         make: impl FnOnce() -> Result<Vec<u8>, Error>,
+        is_worth_keeping: impl FnOnce(&[u8]) -> bool,
     ) -> Result<Vec<u8>, Error> {
         let Some((cache, key)) = self.cache.as_ref().map(|cache| (cache, key().value())) else {
             return make();
         };
-        cache.get(key).map_or_else(|| make().inspect(|bytes| cache.put(key, bytes)), Ok)
+        if let Some(known) = cache.get(key) {
+            return Ok(known);
+        }
+        let bytes = make()?;
+        if is_worth_keeping(&bytes) {
+            cache.put(key, &bytes);
+        }
+        Ok(bytes)
     }
 }

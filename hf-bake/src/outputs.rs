@@ -78,6 +78,7 @@ pub fn encode(
             run.cached(
                 || stage.keyed(Key::new("preview").with(width)),
                 || preview::png(&stage, width as usize, &scene.memo),
+                |_| true,
             )
         })
     };
@@ -248,7 +249,13 @@ impl Baked {
                     .with_numbers(&heights.range())
                     .with_numbers(heights.values())
             };
-            self.add(Kind::Height, name, run.cached(key, || heights.encode(encoding))?);
+            // An EXR that is not compressed is made as quickly as it is read back.
+            let is_compressed = |file: &[u8]| file.len() < size_of_val(heights.values());
+            self.add(
+                Kind::Height,
+                name,
+                run.cached(key, || heights.encode(encoding), is_compressed)?,
+            );
         }
         Ok(())
     }

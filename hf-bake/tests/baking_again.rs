@@ -216,6 +216,69 @@ fn an_erosion_is_not_run_again_for_a_later_edit() {
     assert_eq!(bake(&level.replace("amplitude: 3", "amplitude: 4")), 1);
 }
 
+/// A hamlet with something of every kind that a bake keeps. Each `$` is a number that the tests change.
+const HAMLET: &str = "
+materials: {moss: {texture: moss.forge.yaml}, clay: {color: a08060}}
+terrain:
+  bounds: [0, 0, 256, 192]
+  sea_level: -2
+  materials: [moss, clay]
+  edits:
+    - noise: {amplitude: 3, wavelength: 60}
+    - raise: {by: 30, path: [[200, 150]], brush: {radius: 30}}
+    - raise: {by: 1, path: [[6$, 20]], brush: {radius: 4}}
+    - raise: {by: 0.$1, path: [[129, 100]], brush: {radius: 1}}
+    - paint: {material: clay, path: [[100, 5$]], brush: {radius: 6}}
+    - hole: {area: {bounds: [64, 130, 66, 13$]}}
+floors:
+  - {id: yard, y: 4, at: [30, 100], edits: [rect: {from: [0, 0], to: [6, 6]}]}
+  - {id: roof, y: 7, at: [30, 100], edits: [rect: {from: [0, 0], to: [$, 6]}]}
+buildings:
+  - {id: hut, at: [150, 4$], style: timber, plan: '##', windows: 0.$}
+solids:
+  - box: {id: tower, at: [90, 160], size: [4, 1$, 4]}
+objects: [{id: oak, model: pine, at: [22$, 30], scale: 3}]
+scatter: [{model: rock, density: 0.002}]
+";
+
+fn hamlet(numbers: &[u8]) -> String {
+    let parts = HAMLET.split('$').zip(numbers.iter().map(u8::to_string).chain([String::new()]));
+    parts.map(|(text, number)| text.to_owned() + &number).collect()
+}
+
+#[test]
+fn a_bake_that_recalls_meshes_and_tiles_gives_the_bytes_of_a_fresh_one_and_adds_little() {
+    let (project, options) = (Project::new(), Options::default().with_preview_width(640).unwrap());
+    let cached = options.clone().with_cache(project.0.path().join("cache"));
+    // The size of the cache's largest file, which has the meshes.
+    let bake = |numbers: &[u8]| {
+        project.write("a.yaml", &hamlet(numbers));
+        project.bake("out", &cached, &Listener::default()).unwrap();
+        let (recalled, fresh) = (project.files("out"), project.fresh(&options));
+        let differ = Vec::from_iter(fresh.keys().filter(|&name| recalled[name] != fresh[name]));
+        assert!(differ.is_empty(), "{differ:?} after {numbers:?}");
+        project.files("cache").values().map(Vec::len).max().unwrap()
+    };
+    let mut numbers = vec![1; HAMLET.matches('$').count()];
+    let first = bake(&numbers);
+    let mut size = first;
+    for at in 0..numbers.len() {
+        numbers[at] = 9;
+        let before = std::mem::replace(&mut size, bake(&numbers));
+        // The preview's tiles are over half of all.
+        assert!((1..first / 2).contains(&(size - before)), "{at}: {before} to {size}");
+    }
+
+    // A cache that has been damaged costs only time.
+    for (name, mut bytes) in project.files("cache").into_iter().filter(|file| file.1.len() == size)
+    {
+        bytes.iter_mut().skip(5000).step_by(50_000).for_each(|byte| *byte ^= 1);
+        fs::write(project.0.path().join(format!("cache{name}")), bytes).unwrap();
+    }
+    numbers[0] = 1;
+    bake(&numbers);
+}
+
 #[test]
 fn errors_can_be_told_apart_by_kind() {
     let project = Project::new();

@@ -250,14 +250,36 @@ pub(crate) fn encode_texture(width: usize, pixels: &[[u8; 4]]) -> Result<Vec<u8>
     encode_with(DeflateCompression::FdeflateUltraFast, size, (color, BitDepth::Eight), bytes)
 }
 
+/// Like [`encode_gray8`], for a square of baked occlusion. It takes a ninth of the time, for a sixth more bytes.
+#[cfg(feature = "gltf")]
+pub(crate) fn encode_occlusion(side: usize, pixels: &[u8]) -> Result<Vec<u8>, Error> {
+    let grey = (ColorType::Grayscale, BitDepth::Eight);
+    encode_with(DeflateCompression::FdeflateUltraFast, [side; 2], grey, pixels)
+}
+
+/// A large image is compressed both ways on trial, in one strip of this many rows out of every [`TRIAL_STEP`].
+const TRIAL_ROWS: usize = 8;
+const TRIAL_STEP: usize = 16;
+
 fn encode(
     size: [usize; 2],
     color: ColorType,
     depth: BitDepth,
     bytes: &[u8],
 ) -> Result<Vec<u8>, Error> {
-    // The default level takes several times as long, for files 2 to 18% smaller.
-    encode_with(DeflateCompression::Level(2), size, (color, depth), bytes)
+    // The default level takes several times as long again, for files 2 to 18% smaller.
+    let (quick, thorough) = (DeflateCompression::FdeflateUltraFast, DeflateCompression::Level(2));
+    let row = bytes.len() / size[1];
+    let strips = bytes.chunks(row * TRIAL_ROWS).step_by(TRIAL_STEP);
+    let trial = Vec::from_iter(strips).concat();
+    let trial_size = |compression| {
+        let file = encode_with(compression, [size[0], trial.len() / row], (color, depth), &trial);
+        file.map(|file| file.len())
+    };
+    // The search for repeats takes four fifths of the time, and in rough ground it finds few.
+    let is_noisy =
+        size[1] > TRIAL_ROWS * TRIAL_STEP && trial_size(quick)? * 5 <= trial_size(thorough)? * 6;
+    encode_with(if is_noisy { quick } else { thorough }, size, (color, depth), bytes)
 }
 
 fn encode_with(

@@ -42,6 +42,8 @@ impl Camera {
         };
         let extents = crate::threads::map(stage.objects.iter().collect(), extent);
         let whole = extents.iter().copied().reduce(join).unwrap_or([Vec3::ZERO, Vec3::ONE]);
+        let step = round_step((whole[1] - whole[0]).truncate().max_element());
+        let whole = [(whole[0] / step).floor() * step, (whole[1] / step).ceil() * step];
         let [low, high] = whole.map(|corner| corner.xy());
         let picture = Vec2::new(size[0] as f32, size[1] as f32);
         let scale = (picture / (high - low).max(Vec2::splat(1e-3))).min_element() * fill;
@@ -111,4 +113,11 @@ impl Camera {
         points.clear();
         points.extend(object.mesh.positions.iter().map(|&point| axes * Vec3::from(point) + origin));
     }
+}
+
+/// A power of two that is a 128th to a 256th of a length. What is rounded to it stays the same after most edits,
+/// and so do the tiles of the picture.
+pub fn round_step(length: f32) -> f32 {
+    const EXPONENT: u32 = 0x7f80_0000;
+    f32::from_bits((length.max(1e-3) / 128.0).to_bits() & EXPONENT)
 }

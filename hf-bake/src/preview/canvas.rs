@@ -8,9 +8,9 @@ use hf_level::{Memo, MemoSlot};
 use super::camera::Camera;
 use super::pixel::SAMPLES;
 use super::raster::BAND;
-use super::tiles::{TILE_WIDTH, Tiles};
+use super::tiles::{Tiles, View};
 
-/// The rows of pixels in a band.
+/// The rows of pixels in a band, and the columns in a tile.
 pub const BAND_ROWS: usize = BAND / SAMPLES;
 
 pub struct Canvas<'a> {
@@ -25,7 +25,7 @@ pub struct Canvas<'a> {
 impl<'a> Canvas<'a> {
     pub fn blank(camera: &Camera) -> Self {
         let [width, height] = camera.size.map(|samples| samples / SAMPLES);
-        let (pixels, missing) = (vec![[255; 4]; width * height], Tiles::new(camera, true));
+        let (pixels, missing) = (vec![[255; 4]; width * height], View::of_eye(camera).tiles(true));
         Self { width, pixels, missing, slots: Vec::new() }
     }
 
@@ -45,7 +45,7 @@ impl<'a> Canvas<'a> {
                 for (row, known) in pixels.chunks_mut(self.width).zip(known) {
                     row[columns.clone()].copy_from_slice(known);
                 }
-                self.missing.in_band_mut(band)[column] = false;
+                self.missing.set([column, band], false);
             }
         }
     }
@@ -62,5 +62,5 @@ impl<'a> Canvas<'a> {
 
 /// Those of a column of tiles, in a picture that is `width` pixels wide.
 pub fn pixel_columns(column: usize, width: usize) -> Range<usize> {
-    column * TILE_WIDTH / SAMPLES..width.min((column + 1) * TILE_WIDTH / SAMPLES)
+    column * BAND_ROWS..width.min((column + 1) * BAND_ROWS)
 }

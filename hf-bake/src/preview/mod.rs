@@ -24,7 +24,7 @@ use pixel::{SAMPLES, Shader};
 use raster::Picture;
 use stage::Pass;
 pub(crate) use stage::Stage;
-use tiles::{Patches, Tiles};
+use tiles::{Patches, View};
 
 /// From the scene towards the eye: from the south-east, and high enough to see over walls.
 const EYE: Vec3 = Vec3::new(0.42, 0.92, 0.72);
@@ -44,9 +44,9 @@ pub(crate) fn check_width(pixels: u32) -> Result<u32, hf_grid::InvalidValue> {
 pub(crate) fn png(stage: &Stage, width: usize, memo: &Memo) -> Result<Vec<u8>, hf_io::Error> {
     let size = [width, width * 5 / 8].map(|pixels| pixels * SAMPLES);
     let (camera, sun) = (Camera::framing(stage, EYE, size, 0.93), light::sun(stage, width * 8 / 5));
-    let (mut canvas, mut lit) = (Canvas::blank(&camera), Tiles::new(&sun, true));
+    let (mut canvas, mut lit) = (Canvas::blank(&camera), View::of_sun(&sun).tiles(true));
     if memo.has_store() {
-        let patches = Patches::new(stage, [&camera, &sun]);
+        let patches = Patches::new(stage, [View::of_eye(&camera), View::of_sun(&sun)]);
         let setting = sun.keyed(camera.keyed(Key::new("setting").with_numbers(&stage.ground)));
         canvas.recall(memo, setting.value(), &patches.hashes());
         lit = patches.lighting(&canvas.missing);

@@ -9,6 +9,7 @@ use hf_level::{Node, Scattered, Scene};
 use hf_synth::{MaterialRange, Mesh, Surface};
 use twox_hash::XxHash3_128;
 
+use super::camera::round_step;
 use super::coarse::coarsened;
 use super::texture::{Look, Looks};
 use crate::key::Key;
@@ -106,7 +107,7 @@ static MARKER: std::sync::LazyLock<hf_synth::Model> =
 
 pub struct Stage<'a> {
     pub objects: Vec<Object<'a>>,
-    /// The least and greatest height of the terrain.
+    /// The least and greatest height of the terrain, rounded outwards.
     pub ground: [f32; 2],
     anchor: DVec3,
     hashes: OnceLock<Vec<u128>>,
@@ -126,7 +127,7 @@ impl<'a> Stage<'a> {
             shade: 1.0,
             corners: None,
         };
-        let mut looks = Looks::default();
+        let mut looks = Looks::new(&scene.memo);
         let is_terrain = |node: &Node| node.group == "terrain";
         let of_node = |node: &'a Node| {
             let is_bare = is_terrain(node) && node.part.mesh.colors.is_empty();
@@ -170,12 +171,15 @@ impl<'a> Stage<'a> {
 
         let heights =
             nodes.iter().filter(|node| is_terrain(node)).flat_map(|node| &node.part.mesh.positions);
-        let ground = heights.fold([f32::MAX, f32::MIN], |[low, high], point| {
+        let mut ground = heights.fold([f32::MAX, f32::MIN], |[low, high], point| {
             [low.min(point[1]), high.max(point[1])]
         });
         if let Some(terrain) = scene.terrain.as_ref().filter(|_| ground[0] <= ground[1]) {
             let (land, samples) = (&terrain.heights, terrain.samples());
-            let bottom = ground[0] - 0.015 * samples.size()[0] as f32 * land.grid().spacing()[0];
+            let width = samples.size()[0] as f32 * land.grid().spacing()[0];
+            let step = round_step(width);
+            ground = [(ground[0] / step).floor() * step, (ground[1] / step).ceil() * step];
+            let bottom = ground[0] - 0.012 * width;
             let (mesh, place) = sides(land, samples, |height| [height, bottom]);
             objects.push(object(Held::Owned(mesh.into()), place, [SOIL.into()].into()));
             if let Some(level) = terrain.sea_level() {

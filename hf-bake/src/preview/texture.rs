@@ -1,10 +1,12 @@
 //! What a surface looks like, before it is lit.
 
 use std::collections::BTreeMap;
+use std::hash::Hash;
 use std::sync::{Arc, OnceLock};
 
 use glam::{Vec2, Vec3};
 use hf_forge::Image;
+use hf_level::Memo;
 use hf_synth::{Alpha, Material};
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::bytestream::ZCursor;
@@ -30,11 +32,15 @@ pub struct Look {
     pub has_back: bool,
 }
 
-/// It is decoded only if it shows, and the picture is not in the cache.
+/// It is decoded only if it shows, and the memo lacks what is needed of it.
 struct Texture {
     file: Arc<[u8]>,
     hash: u128,
+    memo: Memo,
     decoded: OnceLock<Decoded>,
+    size: OnceLock<[usize; 2]>,
+    /// Copies of ever half the size, each made when it is first needed.
+    levels: [OnceLock<Level>; MAX_SIDE.ilog2() as usize + 1],
 }
 
 struct Decoded {
@@ -42,8 +48,6 @@ struct Decoded {
     size: [usize; 2],
     pixels: Vec<[u8; 4]>,
     has_alpha: bool,
-    /// Copies of ever half the size, each made when it is first needed.
-    levels: Vec<OnceLock<Level>>,
 }
 
 /// A look from some distance.
@@ -93,16 +97,22 @@ impl Look {
         let texture = self
             .texture
             .as_ref()
-            .map(|(texture, scale)| (texture.decoded().level(area * scale * scale), *scale));
+            .map(|(texture, scale)| (texture.level(area * scale * scale), *scale));
         Swatch { color: self.color * shade, texture }
     }
 }
 
 /// Keeps one of each texture. They are known by address, so the materials must outlive it.
-#[derive(Default)]
-pub struct Looks(BTreeMap<*const u8, Arc<Texture>>);
+pub struct Looks<'a> {
+    textures: BTreeMap<*const u8, Arc<Texture>>,
+    memo: &'a Memo,
+}
 
-impl Looks {
+impl<'a> Looks<'a> {
+    pub fn new(memo: &'a Memo) -> Self {
+        Self { textures: BTreeMap::new(), memo }
+    }
+
     pub fn of(&mut self, material: &Material) -> Look {
         let plain =
             Look { has_back: material.double_sided, ..Vec3::from_slice(&material.color).into() };
@@ -113,9 +123,15 @@ impl Looks {
             _ => None,
         };
         let cutoff = cutoff.map(|share| share * 255.0 / material.color[3]);
-        let texture = self.0.entry(file.as_ptr()).or_insert_with(|| {
-            let hash = Key::new("texture").with(file).value();
-            Arc::new(Texture { file: file.clone(), hash, decoded: OnceLock::new() })
+        let texture = self.textures.entry(file.as_ptr()).or_insert_with(|| {
+            Arc::new(Texture {
+                file: file.clone(),
+                hash: Key::new("texture").with(file).value(),
+                memo: self.memo.clone(),
+                decoded: OnceLock::new(),
+                size: OnceLock::new(),
+                levels: Default::default(),
+            })
         });
         Look { texture: Some((texture.clone(), material.texture_scale)), cutoff, ..plain }
     }
@@ -138,27 +154,40 @@ impl Texture {
                 }
             };
             let has_alpha = pixels.iter().any(|pixel| pixel[3] < 255);
-            let levels = (0..=size[0].max(size[1]).ilog2()).map(|_| OnceLock::new()).collect();
-            Decoded { size, pixels, has_alpha, levels }
+            Decoded { size, pixels, has_alpha }
         })
     }
-}
 
-impl Decoded {
+    /// Numbers that follow from its pixels. `what` tells them from others.
+    fn recalled<T: bytemuck::Pod>(&self, what: impl Hash, make: impl FnOnce() -> Vec<T>) -> Vec<T> {
+        let slot = self.memo.slot("of a texture", |mut hasher| (self.hash, what).hash(&mut hasher));
+        let Some(bytes) = slot.get() else {
+            let made = make();
+            slot.put(|| bytemuck::cast_slice(&made).to_vec());
+            return made;
+        };
+        bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect()
+    }
+
     /// The largest of which no more than two texels fall in `share` of the texture.
     fn level(&self, share: f32) -> &Level {
-        let (mut texels, mut halvings) = (share * self.pixels.len() as f32, 0);
-        while texels > 2.0 && halvings + 1 < self.levels.len() {
+        let size =
+            *self.size.get_or_init(|| self.recalled("size", || vec![self.decoded().size])[0]);
+        let (mut texels, mut halvings) = (share * (size[0] * size[1]) as f32, 0);
+        while texels > 2.0 && halvings < size[0].max(size[1]).ilog2() {
             (texels, halvings) = (texels / 4.0, halvings + 1);
         }
-        self.levels[halvings].get_or_init(|| {
-            let light: [f32; 256] =
-                std::array::from_fn(|byte| Material::new("", [byte as u8; 3]).color[0]);
-            let linear = |[r, g, b, _]: [u8; 4]| {
-                [light[usize::from(r)], light[usize::from(g)], light[usize::from(b)]]
-            };
-            let (size, texels) = means(self.size, &self.pixels, 1 << halvings, linear);
-            Level { size, texels }
+        self.levels[halvings as usize].get_or_init(|| {
+            let step = 1 << halvings;
+            let texels = self.recalled(("level", step), || {
+                let light: [f32; 256] =
+                    std::array::from_fn(|byte| Material::new("", [byte as u8; 3]).color[0]);
+                let linear = |[r, g, b, _]: [u8; 4]| {
+                    [light[usize::from(r)], light[usize::from(g)], light[usize::from(b)]]
+                };
+                means(size, &self.decoded().pixels, step, linear).1
+            });
+            Level { size: size.map(|side| (side / step).max(1)), texels }
         })
     }
 }

@@ -13,58 +13,81 @@ use super::raster::BAND;
 use super::stage::{Object, Stage};
 use crate::key::Key;
 
-/// The samples along a tile. It is a band high.
-pub const TILE_WIDTH: usize = 128;
 /// An object that covers more samples than this is followed triangle by triangle.
 const LARGE: f32 = 256.0 * 256.0;
-/// How many samples from its own a pixel looks at, in the eye's view and in the sun's.
-const REACH: [f32; 2] = [2.0, 6.0];
+/// A triangle is followed in parts that span no more samples than this.
+const LONG: f32 = 64.0;
+/// Past this many patches, no triangle is divided.
+const MOST_PATCHES: usize = 1 << 21;
 
-/// A value for each tile of a view, row by row.
-pub struct Tiles<T> {
-    columns: usize,
-    values: Vec<T>,
+/// The eye's view or the sun's, divided into square tiles.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    camera: &'a Camera,
+    /// The samples along a tile. It divides [`BAND`].
+    side: usize,
+    /// How many samples from its own a pixel looks at.
+    reach: f32,
 }
 
 /// The first and the last column and row of some tiles.
 type TileRect = [[u8; 2]; 2];
 
-impl<T: Clone> Tiles<T> {
-    pub fn new(camera: &Camera, value: T) -> Self {
-        let [columns, rows] = tile_counts(camera);
-        Self { columns, values: vec![value; columns * rows] }
+impl<'a> View<'a> {
+    /// Its tiles are a band high.
+    pub fn of_eye(camera: &'a Camera) -> Self {
+        Self { camera, side: BAND, reach: 2.0 }
     }
 
+    pub fn of_sun(camera: &'a Camera) -> Self {
+        Self { camera, side: BAND / 2, reach: 6.0 }
+    }
+
+    pub fn tiles<T: Clone>(self, value: T) -> Tiles<T> {
+        let [columns, rows] = self.camera.size.map(|samples| samples.div_ceil(self.side));
+        Tiles { side: self.side, columns, values: vec![value; columns * rows] }
+    }
+
+    /// The tiles whose pixels may look into a box.
+    #[inline]
+    fn round(self, [low, high]: [Vec3; 2]) -> TileRect {
+        let tile = |at: f32, axis: usize| {
+            ((at as u32 as usize).min(self.camera.size[axis] - 1) >> self.side.ilog2()) as u8
+        };
+        [low - self.reach, high + self.reach].map(|at| [tile(at.x, 0), tile(at.y, 1)])
+    }
+}
+
+/// A value for each tile of a view, row by row.
+pub struct Tiles<T> {
+    side: usize,
+    columns: usize,
+    values: Vec<T>,
+}
+
+impl<T> Tiles<T> {
     pub fn in_band(&self, band: usize) -> &[T] {
-        &self.values[band * self.columns..][..self.columns]
+        self.values.chunks(self.columns * BAND / self.side).nth(band).unwrap_or_default()
     }
 
-    pub fn in_band_mut(&mut self, band: usize) -> &mut [T] {
-        &mut self.values[band * self.columns..][..self.columns]
+    pub fn set(&mut self, [column, row]: [usize; 2], value: T) {
+        self.values[row * self.columns + column] = value;
     }
 
-    fn places(
-        &self,
-        [[left, top], [right, bottom]]: TileRect,
-    ) -> impl Iterator<Item = usize> + use<T> {
-        let columns = self.columns;
-        (top..=bottom).flat_map(move |row| {
-            (left..=right).map(move |column| usize::from(row) * columns + usize::from(column))
-        })
+    fn places(&self, [first, last]: TileRect) -> impl Iterator<Item = usize> + use<T> {
+        let (columns, [left, top], [right, bottom]) =
+            (self.columns, first.map(usize::from), last.map(usize::from));
+        (top..bottom + 1).flat_map(move |row| row * columns + left..row * columns + right + 1)
     }
 }
 
 impl Tiles<bool> {
-    /// The samples of a band, from the first tile that is set to the last.
+    /// The samples of a band, from the first column that has a tile set to the last.
     pub fn span(&self, band: usize) -> Option<Range<usize>> {
-        let own = self.in_band(band);
-        let (first, last) = (own.iter().position(|&is| is)?, own.iter().rposition(|&is| is)?);
-        Some(first * TILE_WIDTH..(last + 1) * TILE_WIDTH)
+        let set = self.in_band(band).iter().enumerate().filter(|(_, is_set)| **is_set);
+        let columns = set.map(|(at, _)| at % self.columns);
+        Some(columns.clone().min()? * self.side..(columns.max()? + 1) * self.side)
     }
-}
-
-fn tile_counts(camera: &Camera) -> [usize; 2] {
-    [camera.size[0].div_ceil(TILE_WIDTH), camera.size[1].div_ceil(BAND)]
 }
 
 /// An object, or some triangles of a large one.
@@ -77,23 +100,23 @@ struct Patch {
 /// All that is drawn, in the order in which the eye's view draws it.
 pub struct Patches<'a> {
     /// The eye's and the sun's.
-    cameras: [&'a Camera; 2],
+    views: [View<'a>; 2],
     list: Vec<Patch>,
 }
 
 impl<'a> Patches<'a> {
-    pub fn new(stage: &Stage, cameras @ [eye, sun]: [&'a Camera; 2]) -> Self {
+    pub fn new(stage: &Stage, views @ [eye, sun]: [View<'a>; 2]) -> Self {
         let mut in_sun = vec![TileRect::default(); stage.objects.len()];
-        for &Sight { object, low, high, .. } in sun.sights() {
-            in_sun[object as usize] = tiles_of(sun, [low, high], REACH[1]);
+        for &Sight { object, low, high, .. } in sun.camera.sights() {
+            in_sun[object as usize] = sun.round([low, high]);
         }
-        let (mut patches, hashes) = (Self { cameras, list: Vec::new() }, stage.hashes());
-        for &Sight { object: number, low, high, .. } in eye.sights() {
+        let (mut patches, hashes) = (Self { views, list: Vec::new() }, stage.hashes());
+        for &Sight { object: number, low, high, .. } in eye.camera.sights() {
             let number = number as usize;
             if (high - low).truncate().element_product() > LARGE {
                 patches.add_triangles(&stage.objects[number], number);
             } else {
-                let tiles = [tiles_of(eye, [low, high], REACH[0]), in_sun[number]];
+                let tiles = [eye.round([low, high]), in_sun[number]];
                 patches.list.push(Patch { hash: hashes[number], tiles });
             }
         }
@@ -101,10 +124,10 @@ impl<'a> Patches<'a> {
     }
 
     fn add_triangles(&mut self, object: &Object, number: usize) {
-        let (mesh, cameras) = (&*object.mesh, self.cameras);
-        let points = cameras.map(|camera| {
+        let mesh = &*object.mesh;
+        let points = self.views.map(|view| {
             let mut points = Vec::new();
-            camera.project_all(object, &mut points);
+            view.camera.project_all(object, &mut points);
             points
         });
         let vertex_hash = |at: usize| {
@@ -125,18 +148,33 @@ impl<'a> Patches<'a> {
                 let hash = corners
                     .iter()
                     .fold(of_range, |so_far, &corner| mixed(so_far, vertices[corner as usize]));
-                let tiles = [0, 1].map(|view| {
-                    let [a, b, c] = corners.map(|corner| points[view][corner as usize]);
-                    tiles_of(cameras[view], [a.min(b).min(c), a.max(b).max(c)], REACH[view])
-                });
-                self.list.push(Patch { hash, tiles });
+                let at = |corner: u32| [points[0][corner as usize], points[1][corner as usize]];
+                self.add_triangle(hash, corners.map(at));
             }
         }
     }
 
+    /// Each corner is given in both views. A change in the shade on one end of the sea must not count for all
+    /// of it.
+    fn add_triangle(&mut self, hash: u128, corners @ [a, b, c]: [[Vec3; 2]; 3]) {
+        let boxes = [0, 1].map(|i| [a[i].min(b[i]).min(c[i]), a[i].max(b[i]).max(c[i])]);
+        let is_long = (boxes[0][1] - boxes[0][0]).truncate().max_element() > LONG;
+        if is_long && self.list.len() < MOST_PATCHES {
+            let length = |first: usize| {
+                (corners[first][0] - corners[(first + 1) % 3][0]).truncate().length_squared()
+            };
+            let longest = (0..3).max_by(|&a, &b| length(a).total_cmp(&length(b))).unwrap_or(0);
+            let [from, to, tip] = [0, 1, 2].map(|step| corners[(longest + step) % 3]);
+            let middle = [0, 1].map(|view| from[view].midpoint(to[view]));
+            self.add_triangle(hash, [from, middle, tip]);
+            return self.add_triangle(hash, [middle, to, tip]);
+        }
+        self.list.push(Patch { hash, tiles: [0, 1].map(|i| self.views[i].round(boxes[i])) });
+    }
+
     /// For each tile of the eye's view.
     pub fn hashes(&self) -> Tiles<u128> {
-        let [mut seen, mut lit] = self.cameras.map(|camera| Tiles::new(camera, 0));
+        let [mut seen, mut lit] = self.views.map(|view| view.tiles(0));
         for &Patch { hash, tiles: [_, in_sun] } in &self.list {
             lit.places(in_sun).for_each(|at| lit.values[at] = mixed(lit.values[at], hash));
         }
@@ -149,7 +187,7 @@ impl<'a> Patches<'a> {
 
     /// The tiles of the sun's view that shading some of the eye's may read.
     pub fn lighting(&self, drawn: &Tiles<bool>) -> Tiles<bool> {
-        let mut needed = Tiles::new(self.cameras[1], false);
+        let mut needed = self.views[1].tiles(false);
         for &Patch { tiles: [in_eye, in_sun], .. } in &self.list {
             if drawn.places(in_eye).any(|at| drawn.values[at]) {
                 needed.places(in_sun).for_each(|at| needed.values[at] = true);
@@ -157,16 +195,6 @@ impl<'a> Patches<'a> {
         }
         needed
     }
-}
-
-/// Those within `reach` samples of a box.
-#[inline]
-fn tiles_of(camera: &Camera, [low, high]: [Vec3; 2], reach: f32) -> TileRect {
-    let [columns, rows] = tile_counts(camera);
-    [low - reach, high + reach].map(|at| {
-        let [x, y] = [at.x as u32 as usize / TILE_WIDTH, at.y as u32 as usize / BAND];
-        [x.min(columns - 1) as u8, y.min(rows - 1) as u8]
-    })
 }
 
 /// A hash of two hashes, in which their order counts.

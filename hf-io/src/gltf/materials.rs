@@ -28,10 +28,7 @@ impl Glb {
 
     /// Adds a mesh's baked occlusion, and returns the index of its texture.
     pub(super) fn occlusion_texture(&mut self, map: &OcclusionMap) -> Result<usize, Error> {
-        let encode = || crate::png::encode_gray8(map.side(), map.pixels());
-        #[cfg(feature = "level")]
-        let encode = || self.recalled_png(map, encode);
-        let file = encode()?;
+        let file = crate::png::encode_occlusion(map.side(), map.pixels())?;
         let image = json!({"mimeType": "image/png", "bufferView": self.buffer.view(&file)});
         // Mipmaps would mix the charts, and wrapping would mix the far sides of a chunk.
         let sampler =

@@ -1,12 +1,11 @@
-//! Takes the costly parts of a file from a scene's memo, where an earlier export has left them.
+//! Takes the tangents of the ground from a scene's memo, where an earlier export has left them.
 
 use std::hash::Hash;
 
 use bytemuck::{cast_slice, pod_read_unaligned};
-use hf_synth::{Mesh, OcclusionMap, Surface};
+use hf_synth::{Mesh, Surface};
 
 use super::{Glb, Vertices};
-use crate::Error;
 use crate::mesh::Primitive;
 
 impl Glb {
@@ -35,15 +34,6 @@ impl Glb {
             slot.put(|| to_bytes(&all));
             all
         })
-    }
-
-    pub(super) fn recalled_png(
-        &self,
-        map: &OcclusionMap,
-        make: impl FnOnce() -> Result<Vec<u8>, Error>,
-    ) -> Result<Vec<u8>, Error> {
-        let slot = self.memo.slot("occlusion file", |hasher| hasher.write(map.pixels()));
-        slot.get().map_or_else(|| make().inspect(|file| slot.put(|| file.clone())), Ok)
     }
 }
 

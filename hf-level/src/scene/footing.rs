@@ -106,7 +106,9 @@ impl Scene {
         let (grid, mut counts) = (terrain.heights.grid(), [0_u32; 256]);
         for &position in part.mesh.positions.iter().step_by(7) {
             let [x, _, z] = part.transform.to_world(position);
-            counts[usize::from(terrain.weights.material_at(grid, [x as f32, z as f32]))] += 1;
+            let (quad, within) = grid.locate([x as f32, z as f32]);
+            let nearest = [0, 1].map(|axis| quad[axis] + i32::from(within[axis] > 0.5));
+            counts[usize::from(terrain.strongest_material(nearest))] += 1;
         }
         let most = terrain.materials.iter().zip(counts).max_by_key(|(_, count)| *count);
         vec![most.map_or("", |(material, _)| material.name.as_str()); part.colliders.len()]
