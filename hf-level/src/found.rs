@@ -3,14 +3,15 @@
 use crate::document::{Item, TerrainEdit, TerrainGroup};
 use crate::evaluator::{Evaluation, Ground, Program, View};
 use crate::extent::EVERYWHERE;
-use crate::ground::unwatched;
+use crate::ground::{FoundShape, unwatched};
 use crate::problem::{Place, unknown};
 use crate::{Action, Change, Document, Problem, Resolver, Scene};
 
 impl Document {
     /// The change that replaces a `rivers` edit, or a road that finds its way, with what it finds now.
     /// Rivers and lakes become a group of ordinary shapes under the edit's ID, and a road gets its
-    /// `path` and `heights`. They can then be edited, and no longer follow the land.
+    /// `path` and `heights`. They can then be edited, and no longer follow the land. Water that no
+    /// later edit has let out gets `keep_level`.
     ///
     /// Nothing happens until you apply it. Fails if no edit of the level's own that is switched on
     /// has this ID and finds anything.
@@ -46,10 +47,10 @@ impl Document {
                 finders().map(|one| &*one.1.id),
             )));
         };
-        Ground::default().find(&graph, &mut terrain, op, &mut unwatched)?;
+        Ground::default().find_and_settle(&graph, &mut terrain, op)?;
         let found = entry.finding.get().and_then(|finding| finding.findings());
         let edits: Vec<_> =
-            found.iter().flat_map(|found| &found.shapes).map(|one| one.edit.clone()).collect();
+            found.iter().flat_map(|found| &found.shapes).map(FoundShape::written).collect();
         let edit = match &edits[..] {
             [road] if road.name() == id => road.clone(),
             _ => TerrainEdit::Group(TerrainGroup::new().id(id).edits(edits)),

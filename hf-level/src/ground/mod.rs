@@ -25,7 +25,7 @@ pub(crate) use shore::{Settled, ShoreProbe};
 pub(crate) use sparing::Spared;
 pub(crate) use step::{Effect, Step, Tool};
 pub(crate) use survey::{
-    DistanceRule, Findings, LandRules, Pick, Reading, RiverSearch, RoadSearch,
+    DistanceRule, Findings, FoundShape, LandRules, Pick, Reading, RiverSearch, RoadSearch,
 };
 pub(crate) use survey::{Sampling, Sources, Survey, Surveying, Task};
 pub use terrain::{Earthwork, Terrain};

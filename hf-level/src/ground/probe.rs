@@ -122,6 +122,10 @@ impl LevelShape {
         self.roadway.is_some()
     }
 
+    pub fn is_river(&self) -> bool {
+        matches!(self.role, Role::River)
+    }
+
     pub fn is_pad(&self) -> bool {
         matches!(self.role, Role::Pad { .. })
     }
@@ -246,15 +250,12 @@ impl<F: Fn(Cell) -> f32> HeightSource for Substitute<F> {
 
 impl Probe {
     pub fn height_at(point: [f32; 2], ground: &impl HeightSource) -> Self {
-        let (quad, bounds) = (quad_under(point, ground).0, ground.bounds());
-        let corners = CellRect::new(bounds.clamp_cell(quad.min()), bounds.clamp_cell(quad.max()));
-        Self { reads: [corners].into_iter().collect(), kind: ProbeKind::Height(point) }
+        Self { reads: corners_under(point, ground).into(), kind: ProbeKind::Height(point) }
     }
 
     /// The same as [`Self::height_at`], for a survey to do.
     pub fn height_task(point: [f32; 2], ground: &impl HeightSource) -> (Task, Sampling) {
-        let ((quad, uv), bounds) = (quad_under(point, ground), ground.bounds());
-        let corners = CellRect::new(bounds.clamp_cell(quad.min()), bounds.clamp_cell(quad.max()));
+        let (corners, uv) = (corners_under(point, ground), quad_under(point, ground).1);
         (Task::Start(uv), Sampling::new(ground.grid(), corners, Pick::Own))
     }
 
@@ -331,6 +332,12 @@ pub(super) fn height_at(point: [f32; 2], ground: &impl HeightSource) -> f32 {
     let (quad, uv) = quad_under(point, ground);
     let mut corners = quad.cells().map(|sample| ground.height(sample));
     quad_height([(); 4].map(|()| corners.next().unwrap_or(0.0)), uv)
+}
+
+/// The samples that [`height_at`] reads.
+pub(super) fn corners_under(point: [f32; 2], ground: &impl HeightSource) -> CellRect {
+    let (quad, bounds) = (quad_under(point, ground).0, ground.bounds());
+    CellRect::new(bounds.clamp_cell(quad.min()), bounds.clamp_cell(quad.max()))
 }
 
 fn quad_under(point: [f32; 2], ground: &impl HeightSource) -> (CellRect, [f32; 2]) {

@@ -50,6 +50,15 @@ impl ShapeProbe {
 }
 
 impl ShoreProbe {
+    /// The highest of the sea and of some shapes' levels.
+    pub fn other_water(
+        &self,
+        others: &[&LevelShape],
+        level: impl Fn(&LevelShape) -> Option<f32>,
+    ) -> Option<f32> {
+        others.iter().filter_map(|other| level(other)).chain(self.sea).reduce(f32::max)
+    }
+
     /// The shape with its water as the ground, the sea and some other shapes' water hold it.
     pub fn settle(
         &self,
@@ -57,13 +66,7 @@ impl ShoreProbe {
         ground: &impl HeightSource,
         others: &[&LevelShape],
     ) -> Result<Arc<LevelShape>, ShapeError> {
-        let other_water = |point: [f32; 2]| {
-            others
-                .iter()
-                .filter_map(|other| other.placed.water_at(point))
-                .chain(self.sea)
-                .reduce(f32::max)
-        };
+        let other_water = |point| self.other_water(others, |other| other.water_at(point));
         let water =
             shape.placed.held_water(ground, water_stride(&shape.placed, ground), other_water)?;
         let Some(mut water) = water else { return Ok(Arc::clone(shape)) };
@@ -79,6 +82,10 @@ impl LevelShape {
         self.settled
             .as_ref()
             .map_or_else(|| self.placed.water_at(point), |one| one.water.level_at(point))
+    }
+
+    pub fn has_sunk(&self) -> bool {
+        self.settled.as_ref().is_some_and(|settled| settled.water.spill.is_some())
     }
 
     /// Where its water would have run out, if it had to sink by more than a little.

@@ -20,6 +20,8 @@ pub(super) struct Hashes {
     pub navigation: u128,
     /// With a long probe, the hash covers all that this depends on, and the peak is its own.
     ops: FxHashMap<OpId, (u128, Peak)>,
+    /// The same for the levels of found water.
+    pub found_water: (u128, Peak),
     /// These are in the program's order.
     pub buildings: Vec<u128>,
     pub solids: Vec<u128>,
@@ -34,6 +36,7 @@ impl Hashes {
             settings: with_files(of_settings(parts), &program.material_files, files),
             navigation: content_hash(&level.navigation),
             ops: FxHashMap::default(),
+            found_water: Default::default(),
             buildings: Vec::new(),
             objects: program.objects.iter().map(|object| of_object(object, files)).collect(),
             solids: scene.solids.iter().map(|solid| of_solid(solid, files)).collect(),
@@ -67,6 +70,9 @@ impl Hashes {
             if let Some(needs) = program.graph.long_probe_dependencies(bounds, op) {
                 hashes.ops.insert(op, hashes.of_ground(&needs));
             }
+        }
+        if let Some(needs) = program.graph.found_water_dependencies(bounds) {
+            hashes.found_water = hashes.of_ground(&needs);
         }
         hashes
     }

@@ -90,9 +90,14 @@ impl<'a> RegionPlan<'a> {
             .for_each(|(_, hash)| key.add(*hash));
         if let Some(terrain) = terrain {
             let (graph, wanted) = (&program.graph, (&scope.ground, &Channel::ALL[..]));
-            let shapes = graph.shapes_in(&scope.ground);
-            let needs = graph.dependencies(terrain.heights.bounds(), wanted, shapes, world.budget);
-            let (hash, peak) = hashes.of_ground(&needs);
+            let shapes = || graph.shapes_in(&scope.ground);
+            let needs =
+                graph.dependencies(terrain.heights.bounds(), wanted, shapes(), world.budget);
+            let (hash, mut peak) = hashes.of_ground(&needs);
+            if shapes().any(|op| graph.depends_on_found_water(op)) {
+                key.add(hashes.found_water.0);
+                peak = peak.max(hashes.found_water.1);
+            }
             world.check_peak(peak, &program.terrain_place)?;
             key.add(hash);
             let exact = samples.map(|samples| world.checked.exact_samples(terrain, samples));

@@ -1,5 +1,6 @@
 //! Levels built from documents.
 
+mod breaches;
 mod buildings;
 mod crossings;
 mod cuts;

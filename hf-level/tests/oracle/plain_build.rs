@@ -1,7 +1,7 @@
 //! A build with no tiles, plan or cache.
 
 use hf_brush::Volume;
-use hf_grid::HeightSource;
+use hf_grid::{HeightSource, Heightfield};
 use hf_sdf::PlacedShape;
 
 use crate::check::{Assets, Checker, Obstacles, ShapeInPlan, layers_of};
@@ -33,6 +33,7 @@ pub fn plain_build(level: &Level, files: &mut dyn Resolver) -> Result<Scene, Fil
             (flatten_parts(parts, 0), Vec::new(), Vec::new());
         let ops = edits.iter().map(|edit| prepare(checker, &terrain, edit));
         let ops = ops.collect::<Result<Vec<_>, _>>()?;
+        let mut grounds = Vec::new();
         for (edit, op) in edits.iter().zip(&ops) {
             let outlines = |from: &Landmark| {
                 let all = edits.iter().zip(&ops).enumerate();
@@ -48,23 +49,9 @@ pub fn plain_build(level: &Level, files: &mut dyn Resolver) -> Result<Scene, Fil
                 &mut shapes,
             )?;
             findings.push(finding);
+            grounds.push(op.survey().map(|_| terrain.heights.clone()));
         }
-        let (placed, shore) = (terrain.shapes.clone(), ShoreProbe { sea: terrain.sea });
-        let may_spill = |op: &Op| {
-            op.probe
-                .as_ref()
-                .and_then(|probe| probe.shape())
-                .is_some_and(|shape| !shape.keeps_level)
-        };
-        let spilling = ops.iter().zip(&findings).filter(|(op, _)| may_spill(op));
-        let spilling: Vec<_> =
-            spilling.flat_map(|(_, finding)| finding).flat_map(Finding::shapes).collect();
-        let settles = |shape| spilling.iter().any(|one| std::sync::Arc::ptr_eq(one, shape));
-        for (index, shape) in placed.iter().enumerate().filter(|(_, shape)| settles(shape)) {
-            let others = [&placed[..index], &placed[index + 1..]].into_iter().flatten();
-            let others: Vec<_> = others.map(|other| &**other).collect();
-            terrain.shapes[index] = shore.settle(shape, &terrain.heights, &others)?;
-        }
+        settle_water(&mut terrain, ops.iter().zip(&findings).zip(&grounds))?;
         checker.scene.terrain = Some(terrain);
     }
     for (def, place) in layers_of(parts, checker.scene.limits)? {
@@ -96,6 +83,41 @@ pub fn plain_build(level: &Level, files: &mut dyn Resolver) -> Result<Scene, Fil
         checker.scene.scatter.push(Scattered { id, model, instances });
     }
     Ok(scene)
+}
+
+/// Settles the lakes and then the rivers, each against all other water. With each operation come its
+/// finding and, if it is a survey, the ground that it left.
+fn settle_water<'a>(
+    terrain: &mut Terrain,
+    ops: impl Iterator<Item = ((&'a Op, &'a Option<Finding>), &'a Option<Heightfield>)>,
+) -> Result<(), FileError> {
+    // For each shape, whether it always settles, and else how it was found.
+    let mut origins = Vec::new();
+    for ((op, finding), ground) in ops {
+        let drawn = op.probe.as_ref().and_then(|probe| probe.shape());
+        origins.extend(drawn.map(|shape| (!shape.keeps_level, None)));
+        let found = finding.iter().flat_map(Finding::findings).flat_map(|all| &all.shapes);
+        origins.extend(found.map(|one| (false, ground.as_ref().map(|ground| (one, ground)))));
+    }
+    for are_rivers in [false, true] {
+        let shapes = terrain.shapes.clone();
+        for (index, shape) in shapes.iter().enumerate().filter(|one| one.1.is_river() == are_rivers)
+        {
+            let others = [&shapes[..index], &shapes[index + 1..]].into_iter().flatten();
+            let others: Vec<_> = others.map(|other| &**other).collect();
+            let (always_settles, found) = origins[index];
+            let is_breached = found.is_some_and(|(water, ground)| {
+                water.overhangs(terrain, &terrain.heights, &others).iter().any(|gap| {
+                    water.is_breach(terrain, gap, water.bank(terrain, gap.index, ground), &others)
+                })
+            });
+            if always_settles || is_breached {
+                let shore = ShoreProbe { sea: terrain.sea };
+                terrain.shapes[index] = shore.settle(shape, &terrain.heights, &others)?;
+            }
+        }
+    }
+    Ok(())
 }
 
 /// The random levels lie within 300 m of the origin.

@@ -38,6 +38,27 @@ impl Graph {
         has_long_probe(self, op).then(|| self.survey(bounds, u64::MAX, plan))
     }
 
+    /// Of the levels of all found water. Where that lies is not known yet, so they are those of all the
+    /// finished ground where it may. `None` if no edit finds any.
+    pub fn found_water_dependencies(&self, bounds: CellRect) -> Option<Dependencies> {
+        let finders = self.surveys.iter().map(|&op| &self[op]).filter(|one| one.finds_water());
+        let presences = finders.filter_map(|one| one.survey()?.presence());
+        let land: SampleSet = presences.flat_map(SampleSet::rects).collect();
+        land.bounds()?;
+        Some(self.survey(bounds, u64::MAX, |planner| {
+            planner.plan_in_pieces(&land);
+            self.waters_holding(&land, true).for_each(|op| planner.want_finding(op));
+            planner.plan_jobs();
+        }))
+    }
+
+    /// Whether those bear on an operation's shapes: it finds water, or is a river that such may hold up.
+    pub fn depends_on_found_water(&self, op: OpId) -> bool {
+        let shore = self.river_shore(self.shown(op));
+        let others = shore.into_iter().flat_map(|shore| self.waters_holding(shore, true));
+        others.chain([op]).any(|op| self[op].finds_water())
+    }
+
     fn survey(
         &self,
         bounds: CellRect,

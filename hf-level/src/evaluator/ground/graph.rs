@@ -143,7 +143,7 @@ impl std::ops::Index<OpId> for Graph {
 impl Graph {
     /// In order.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (OpId, &Entry)> {
-        self.order.iter().chain(self.shores.values().flatten()).map(|&op| (op, &self[op]))
+        self.order.iter().chain(self.shores_in_order()).map(|&op| (op, &self[op]))
     }
 
     /// The operations whose shapes bear on some samples, in order.

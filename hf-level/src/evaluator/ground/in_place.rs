@@ -19,6 +19,9 @@ impl Plan {
                 plan.jobs.push(Job::new(first, tiles, Action::Keep));
             }
             kept.extend(entry.opened_by.map(|start| (start, Vec::new())));
+            if entry.finds_water() {
+                plan.jobs.push(Job::new(first, Vec::new(), Action::KeepBanks));
+            }
             for (index, step) in entry.op.steps.iter().enumerate().rev() {
                 let id = StepId { op, index: index as u32 + 1 };
                 for outputs in pieces_of(step) {

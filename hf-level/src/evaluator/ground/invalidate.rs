@@ -99,6 +99,7 @@ impl Ground {
         let mut sweep =
             Sweep { planned: &self.planned, dirty: FxHashMap::default(), queue: BTreeMap::new() };
         steps.iter().for_each(|&id| sweep.visit(graph, id).is_whole = true);
+        let mut lakes = Vec::new();
         while let Some((rank, visit)) = sweep.queue.pop_first() {
             let Some(step) = graph.step(visit.id) else {
                 let (op, entry) = (visit.id.op, &graph[visit.id.op]);
@@ -110,6 +111,7 @@ impl Ground {
                     sweep.pass_probe(graph, rank, &visit);
                     self.stale_shapes.extend(entry.is_shown().then_some(op));
                     self.stale_shapes.extend(graph.shape_of_shore(op));
+                    lakes.extend(graph.lake_of_shore(op).cloned());
                     self.unsettled.remove(&op);
                     graph.entry_mut(op).finding.take();
                 }
@@ -129,6 +131,11 @@ impl Ground {
                 sweep.mark(graph, (channel, tile), part, rank);
             }
         }
-        self.stale.extend(sweep.dirty.into_keys().filter(|at| self.wanted.get(at.1).is_some()));
+        let dirty = sweep.dirty;
+        let is_dirty = |(tile, part): (Cell, CellRect)| {
+            dirty.get(&(Channel::Heights, tile)).is_some_and(|own| own.intersection(part).is_some())
+        };
+        self.forget_levels(graph, |shore| shore.parts().any(is_dirty), lakes);
+        self.stale.extend(dirty.into_keys().filter(|at| self.wanted.get(at.1).is_some()));
     }
 }

@@ -6,6 +6,7 @@
 //! worked out again, so the cache only ever saves time. A build of everything needs no versions, and its
 //! plan is `in_place`.
 
+mod breaches;
 mod cache;
 mod dependencies;
 mod effects;
@@ -66,6 +67,8 @@ pub(crate) struct Ground {
     /// Steps to run again on tiles, for the sake of their effects.
     reruns: Vec<Version>,
     plan: Option<Run>,
+    /// In a build in place, the ground under the rims of found waters as they were found.
+    kept_banks: FxHashMap<(OpId, usize), Vec<f32>>,
     /// Whether a survey may keep a finding that is out of date, or make a rough one, for the time being.
     pub makes_drafts: bool,
     /// The surveys that have done so.
@@ -156,12 +159,10 @@ impl Ground {
     pub fn advance(&mut self, graph: &Graph, terrain: &mut Terrain) -> Result<(), Problem> {
         let run = match self.plan.take() {
             Some(mut run) => self.work(graph, terrain, &mut run).map(|()| run)?,
-            None if !self.is_live && self.wanted == terrain.heights.bounds().into() => {
-                Run::new(Plan::in_place(graph, terrain), graph)
-            }
+            None if self.is_in_place(terrain) => Run::new(Plan::in_place(graph, terrain), graph),
             None => self.plan_stale(graph, terrain),
         };
-        if run.is_done() {
+        if run.is_done() && self.settle_wanted_water(graph, terrain)? {
             self.stale.clear();
             self.reruns.clear();
             self.update_shapes(graph, terrain);
@@ -228,6 +229,10 @@ impl Ground {
             }
         }
         None
+    }
+
+    fn is_in_place(&self, terrain: &Terrain) -> bool {
+        !self.is_live && self.wanted == terrain.heights.bounds().into()
     }
 
     /// Plans all that is left to do, and shows the tiles that need no job.
@@ -298,15 +303,18 @@ impl Ground {
             return;
         }
         let mut is_stale = self.shape_ops.iter().map(|op| stale.contains(op));
-        self.changed_shapes.extend(shapes.extract_if(.., |_| is_stale.next() == Some(true)));
+        let mut gone: Vec<_> = shapes.extract_if(.., |_| is_stale.next() == Some(true)).collect();
+        let mut come = Vec::new();
         self.shape_ops.retain(|op| !stale.contains(op));
         for op in self.wanted_of(graph, &stale).collect::<Vec<_>>() {
             let found = graph[graph.shown(op)].shapes_near(&self.wanted);
             let at = self.shape_ops.partition_point(|&other| graph[other].key < graph[op].key);
             self.shape_ops.splice(at..at, found.iter().map(|_| op));
             shapes.splice(at..at, found.iter().cloned());
-            self.changed_shapes.extend(found);
+            come.extend(found);
         }
+        shores::drop_common(&mut gone, &mut come);
+        self.changed_shapes.extend(gone.into_iter().chain(come));
         shores::drop_unchanged(&mut self.changed_shapes);
         let old = std::mem::replace(readings, graph.readings().collect());
         let is_new =

@@ -7,9 +7,9 @@ use hf_grid::{Cell, CellRect};
 use rustc_hash::FxHashMap;
 
 use super::cache::Kept;
-use super::graph::{Graph, MapTile, OpId, Rank, StepId, Version};
+use super::graph::{END, Graph, MapTile, OpId, Rank, StepId, Version};
 use super::patch::Patch;
-use crate::ground::{Channel, Role, Step, TILE, TileData};
+use crate::ground::{Channel, Role, SampleSet, Step, TILE, TileData};
 
 /// Tiles along one side of a job, unless the step reaches so far that its halo would outweigh that.
 pub(super) const JOB_SIDE: u32 = 4;
@@ -17,7 +17,7 @@ const FAR: u32 = 32;
 /// The most tiles that a probe may read in the same plan as a part of the terrain.
 const SHORT_PROBE: u64 = 32;
 /// Tiles along one side of the pieces in which a longer probe's ground is evaluated.
-const PIECE_SIDE: u32 = 16;
+pub(super) const PIECE_SIDE: u32 = 16;
 /// Bytes for each sample of a job's window, with the planes that an erosion works in.
 const WORKING_BYTES: u64 = 16;
 const EROSION_BYTES: u64 = 56;
@@ -64,6 +64,8 @@ pub(super) enum Action {
     Gather,
     /// At the start of a faded group, copies tiles of the terrain for its end.
     Keep,
+    /// After an edit that finds water, notes the heights of its banks in the terrain.
+    KeepBanks,
     /// In a window. The end of a faded group also takes the tiles as they were at its start.
     Run(CellRect, Vec<Samples>),
     /// What the step wrote on the one tile is cached, so it need not run.
@@ -251,6 +253,14 @@ impl<'a> Planner<'a> {
         }
     }
 
+    /// Plans the finished heights of some samples a piece at a time, for what that would take.
+    pub fn plan_in_pieces(&mut self, samples: &SampleSet) {
+        for piece in blocks(heights_of(samples), PIECE_SIDE) {
+            piece.into_iter().for_each(|one| _ = self.want(one.at, one.part, END, true));
+            self.plan_jobs();
+        }
+    }
+
     /// Plans all that has been asked for.
     pub fn finish(mut self) -> Plan {
         self.plan_jobs();
@@ -279,10 +289,7 @@ impl<'a> Planner<'a> {
     }
 
     fn probe_parts(&self, op: OpId) -> Vec<Samples> {
-        let parts = self.graph[op].op.probe.iter().flat_map(|probe| probe.reads.parts());
-        parts
-            .map(|(tile, part)| Samples { at: (Channel::Heights, tile), part, slot: None })
-            .collect()
+        self.graph[op].op.probe.as_ref().map_or_else(Vec::new, |probe| heights_of(&probe.reads))
     }
 
     fn probe_inputs(&mut self, op: OpId, parts: Vec<Samples>) -> Vec<Samples> {
@@ -359,6 +366,11 @@ impl Samples {
         let written = step.writes.get(self.at.1).and_then(|part| part.intersection(self.part));
         written.expect("a step is asked only for what it writes")
     }
+}
+
+fn heights_of(samples: &SampleSet) -> Vec<Samples> {
+    let heights = |(tile, part)| Samples { at: (Channel::Heights, tile), part, slot: None };
+    samples.parts().map(heights).collect()
 }
 
 pub(super) fn has_long_probe(graph: &Graph, op: OpId) -> bool {

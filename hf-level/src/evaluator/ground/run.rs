@@ -133,6 +133,9 @@ impl Ground {
         let next = run.in_hand.as_ref().map(|started| &started.job).or(run.plan.jobs.last());
         let Some(job) = next else { return Ok(()) };
         let (id, work, entry) = (job.id, work_of(job, graph), &graph[job.id.op]);
+        if let Some(shore) = graph.river_shore(id.op) {
+            self.settle_found(graph, terrain, &Vec::from_iter(graph.found_lakes_at(shore)))?;
+        }
         self.in_hand = Some(id.op);
         if run.in_hand.is_none() {
             run.in_hand = entry.place.check(self.start(graph, terrain, run))?;
@@ -165,6 +168,9 @@ impl Ground {
         } else if let (Some(survey), Action::Gather | Action::Probe) = (entry.survey(), &job.action)
         {
             return self.advance_survey(graph, terrain, run, (job, survey)).map(|()| None);
+        } else if let Action::KeepBanks = job.action {
+            self.keep_banks(graph, terrain, job.id.op);
+            return Ok(None);
         } else if let Action::Keep = job.action {
             for output @ Samples { at: (channel, tile), .. } in &job.outputs {
                 let data = terrain.tile_data(*channel, terrain.tile(*tile));

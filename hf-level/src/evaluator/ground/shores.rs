@@ -4,15 +4,29 @@ use std::sync::{Arc, OnceLock};
 
 use hf_grid::HeightSource;
 use hf_sdf::ShapeError;
+use rustc_hash::FxHashSet;
 
 use super::follow::Follower;
 use super::graph::{Entry, Graph, OpId, StepId};
-use crate::ground::{Finding, LevelShape, Op, Probe, ProbeKind, Role, ShoreProbe, Source};
+use crate::ground::{
+    Finding, LevelShape, Op, Probe, ProbeKind, Role, SampleSet, ShoreProbe, Source,
+};
 
 /// Added to a shape's own number for the key of its shore. No edit has a key so great.
 const AFTER_ALL_EDITS: u64 = u64::MAX - (2 << u32::BITS);
+/// The same for a river, whose shore is read once the lakes have settled.
+const AFTER_ALL_LAKES: u64 = AFTER_ALL_EDITS + (1 << u32::BITS);
 
 impl Entry {
+    /// Whether it finds rivers and lakes.
+    pub fn finds_water(&self) -> bool {
+        self.finds_shapes() && matches!(self.role(), Role::River)
+    }
+
+    fn is_river_shore(&self) -> bool {
+        self.key >= AFTER_ALL_LAKES
+    }
+
     fn shore_probe(&self) -> Option<(&Probe, &ShoreProbe)> {
         let probe = self.op.probe.as_ref()?;
         if let ProbeKind::Shore(shore) = &probe.kind { Some((probe, shore)) } else { None }
@@ -33,35 +47,98 @@ impl Graph {
 
     /// Whether any shape has water, or any survey may find some.
     pub fn has_water(&self) -> bool {
-        !self.shores.is_empty()
-            || self.surveys.iter().any(|&op| matches!(self[op].role(), Role::River))
+        !self.shores.is_empty() || self.surveys.iter().any(|&op| self[op].finds_water())
     }
 
-    /// For a shore, its own shape, and then the others whose water may lie along it.
+    /// The operations that read shores, in order.
+    pub(super) fn shores_in_order(&self) -> impl DoubleEndedIterator<Item = &OpId> {
+        [false, true].into_iter().flat_map(move |of_rivers| {
+            let shores = self.shores.values().flatten();
+            shores.filter(move |&&op| self[op].is_river_shore() == of_rivers)
+        })
+    }
+
+    /// What an operation reads, if that is the shore of a river.
+    pub(super) fn river_shore(&self, op: OpId) -> Option<&SampleSet> {
+        self[op].shore_probe().filter(|_| self[op].is_river_shore()).map(|(probe, _)| &probe.reads)
+    }
+
+    /// Each drawn river whose shore meets any of some sets of samples, with the operation that reads that.
+    pub(super) fn river_shores_at(&self, samples: &[SampleSet]) -> Vec<(OpId, OpId)> {
+        let is_met = |&(_, shore): &(OpId, OpId)| {
+            self.river_shore(shore).is_some_and(|reads| samples.iter().any(|set| reads.meets(set)))
+        };
+        let shores = self.shores.iter().filter_map(|(&shape, &shore)| Some((shape, shore?)));
+        shores.filter(is_met).collect()
+    }
+
+    /// The operations whose findings give the water that may lie along a shore. A lake holds a river up
+    /// only as high as it has settled. All other water counts at its given level, so that no level
+    /// depends on a whole chain of shapes.
+    pub(super) fn waters_holding<'a>(
+        &'a self,
+        shore: &'a SampleSet,
+        is_river: bool,
+    ) -> impl Iterator<Item = OpId> {
+        let is_met =
+            |&op: &OpId| self[op].shape_probe().is_some_and(|one| one.presence.meets(shore));
+        let counted = move |op: OpId| {
+            let has_settled = is_river && !matches!(self[op].role(), Role::River);
+            if has_settled { self.shown(op) } else { op }
+        };
+        let finds_water = |&op: &OpId| self[op].finds_water() && self[op].op.reaches(shore);
+        let drawn = self.shores.keys().copied().filter(is_met).map(counted);
+        drawn.chain(self.surveys.iter().copied().filter(finds_water))
+    }
+
+    /// Their shapes but for `own`, as they count. They must have been placed, and the lakes settled.
+    pub(super) fn other_waters(
+        &self,
+        own: &Arc<LevelShape>,
+        shore: &SampleSet,
+    ) -> Vec<Arc<LevelShape>> {
+        let (mut others, around) = (Vec::new(), shore.bounds());
+        for op in self.waters_holding(shore, own.is_river()) {
+            if !self[op].finds_water() {
+                others.extend(self[op].shapes().cloned());
+            }
+            for found in self.found_waters(op).filter(|one| one.water.reaches(shore, around)) {
+                let has_settled = own.is_river() && !found.water.shape.is_river();
+                others.push(if has_settled {
+                    found.water.shown()
+                } else {
+                    found.water.shape.clone()
+                });
+            }
+        }
+        others.retain(|other| !Arc::ptr_eq(other, own));
+        others
+    }
+
+    /// For a shore, the operations whose findings it takes.
     pub(super) fn waters_at_shore(&self, op: OpId) -> Option<Vec<OpId>> {
         let ((probe, _), own) = (self[op].shore_probe()?, self.shape_of_shore(op)?);
-        let is_met = |&other: &OpId| {
-            other != own
-                && self[other].shape_probe().is_some_and(|one| one.presence.meets(&probe.reads))
-        };
-        let finds_water = |&other: &OpId| {
-            matches!(self[other].role(), Role::River) && self[other].op.reaches(&probe.reads)
-        };
-        let drawn = self.shores.keys().copied().filter(is_met);
-        let found = self.surveys.iter().copied().filter(finds_water);
-        Some([own].into_iter().chain(drawn).chain(found).collect())
+        let others = self.waters_holding(&probe.reads, self[op].is_river_shore());
+        Some([own].into_iter().chain(others).collect())
     }
 
-    /// What an operation finds, if it reads a shore. Its waters must have been placed.
+    /// What an operation finds, if it reads a shore. It needs what [`Self::other_waters`] does.
     pub(super) fn read_shore(
         &self,
         op: OpId,
         ground: &impl HeightSource,
     ) -> Option<Result<Finding, ShapeError>> {
-        let ((_, shore), waters) = (self[op].shore_probe()?, self.waters_at_shore(op)?);
-        let others: Vec<_> =
-            waters[1..].iter().flat_map(|&one| self[one].shapes()).map(|one| &**one).collect();
-        Some(shore.settle(self[waters[0]].shapes().next()?, ground, &others).map(Finding::Shape))
+        let (probe, shore) = self[op].shore_probe()?;
+        let own = self[self.shape_of_shore(op)?].shapes().next()?;
+        let others = self.other_waters(own, &probe.reads);
+        let others: Vec<_> = others.iter().map(|other| &**other).collect();
+        Some(shore.settle(own, ground, &others).map(Finding::Shape))
+    }
+
+    /// If an operation reads the shore of a lake that is still there, the samples that the lake bears on.
+    pub(super) fn lake_of_shore(&self, op: OpId) -> Option<&SampleSet> {
+        let lake = self.shape_of_shore(op).filter(|_| !self[op].is_river_shore())?;
+        Some(&self.entries.get(&lake)?.shape_probe()?.presence)
     }
 }
 
@@ -90,8 +167,9 @@ impl Follower<'_> {
         for shape in bare.collect::<Vec<_>>() {
             let entry = &graph[shape];
             let probe = entry.shape_probe().map(|shape| Probe::shore(shape, self.terrain));
+            let is_river = matches!(entry.role(), Role::River);
             let op = graph.add(Entry {
-                key: AFTER_ALL_EDITS + u64::from(shape.0),
+                key: if is_river { AFTER_ALL_LAKES } else { AFTER_ALL_EDITS } + u64::from(shape.0),
                 id: entry.id.clone(),
                 place: entry.place.clone(),
                 source: Source::Shore,
@@ -108,6 +186,14 @@ impl Follower<'_> {
         }
         self.ground.invalidate(graph, &fresh);
     }
+}
+
+/// Takes the very same shapes out of a list of those that have gone, and one of those that have come.
+pub(super) fn drop_common(gone: &mut Vec<Arc<LevelShape>>, come: &mut Vec<Arc<LevelShape>>) {
+    let [old, new] =
+        [&*gone, &*come].map(|list| FxHashSet::from_iter(list.iter().map(Arc::as_ptr)));
+    gone.retain(|shape| !new.contains(&Arc::as_ptr(shape)));
+    come.retain(|shape| !old.contains(&Arc::as_ptr(shape)));
 }
 
 /// Takes out of a list of the shapes that have gone and come those that came back as they were.

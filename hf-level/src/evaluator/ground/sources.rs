@@ -29,12 +29,7 @@ impl Entry {
         let Some(found) = self.finding.get().and_then(Finding::findings) else {
             return self.shapes().cloned().collect();
         };
-        found
-            .shapes
-            .iter()
-            .filter(|one| one.op.reaches(samples))
-            .map(|one| Arc::clone(&one.shape))
-            .collect()
+        found.shapes.iter().filter(|one| one.op.reaches(samples)).map(|one| one.shown()).collect()
     }
 
     /// Whether one of its filter's distances is measured from another. What is found counts only if

@@ -1,6 +1,6 @@
 //! Rivers, lakes and roads that are found. Each becomes an ordinary edit, which is checked and run as
 //! if the level had it. So writing one into the level changes nothing. Water is found where the land
-//! holds it, and keeps that level: a region could not read the shores of a whole river system.
+//! holds it, and has `keep_level` unless a later edit lets it out, which `found_water` tells.
 
 use std::sync::Arc;
 
@@ -8,6 +8,7 @@ use hf_brush::{Lake, Lattice, RiverReach, RoadFinder, WaterFinder};
 use hf_grid::HeightSource;
 
 use super::Sampling;
+use super::found_water::FoundWater;
 use crate::document::{Mode, Polygon, River, Road, TerrainEdit};
 use crate::ground::{Finding, LevelShape, Op, Role, SampleSet};
 use crate::{FileError, Terrain};
@@ -25,6 +26,7 @@ pub(crate) struct FoundShape {
     pub edit: TerrainEdit,
     pub op: Op,
     pub shape: Arc<LevelShape>,
+    pub(super) water: FoundWater,
 }
 
 pub(crate) struct RiverSearch {
@@ -56,7 +58,7 @@ fn place(
     let op = crate::edits::check_alone(&edit, terrain).map_err(|problem| problem.message)?;
     let finding = op.probe.as_ref().map(|probe| probe.find(ground, earlier.iter().copied()));
     let Some(Finding::Shape(shape)) = finding.transpose()? else { return Ok(None) };
-    Ok(Some(FoundShape { edit, op, shape }))
+    Ok(Some(FoundShape { edit, op, shape, water: FoundWater::default() }))
 }
 
 /// To the millimetre, which keeps a file short.

@@ -4,12 +4,13 @@
 //! A survey never holds the ground. It gathers a coarse copy a piece at a time, and works on that.
 
 mod found;
+mod found_water;
 mod reading;
 mod sampling;
 mod steps;
 mod valleys;
 
-pub(crate) use found::{RiverSearch, RoadSearch};
+pub(crate) use found::{FoundShape, RiverSearch, RoadSearch};
 pub(crate) use reading::{DistanceRule, LandRules, Reading};
 pub(crate) use sampling::{Pick, Sampling};
 
@@ -21,7 +22,6 @@ use hf_sdf::PlacedShape;
 
 use super::{LevelShape, Outline, Probe, ProbeKind, SampleSet};
 use crate::{FileError, ResultStore};
-use found::FoundShape;
 use valleys::{DRAFT_SAMPLES, ValleyWork};
 
 pub(crate) struct Survey {
