@@ -3,6 +3,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DMat3, DVec3, Vec3Swizzles};
 use hf_grid::{Cell, CellRect, HeightSource, InvalidValue, WORLD_LIMIT};
 
+use crate::alike::meshes_are_alike;
 use crate::ground::Ground;
 use crate::{Area, Extent, NavError, Shape};
 
@@ -88,11 +89,17 @@ impl Body {
         extent.map(|corner| corner.clamp(-limit, limit))
     }
 
-    /// Whether replacing one by the other changes nothing in an extent.
-    pub(crate) fn is_alike_in(&self, other: &Self, extent: Extent) -> bool {
+    /// Whether replacing one by the other changes nothing in an extent, whose cells are this wide.
+    pub(crate) fn is_alike_in(&self, other: &Self, extent: Extent, cell: f64) -> bool {
         match (&self.0, &other.0) {
             (Substance::Ground(old), Substance::Ground(new)) => old.is_alike_in(new, extent),
-            _ => self == other,
+            (Substance::Placed(old, place, role), Substance::Placed(new, new_place, new_role)) => {
+                // A face on a cell's side may count for the cell behind it.
+                let near = [extent[0] - cell, extent[1] + cell];
+                (place, role) == (new_place, new_role)
+                    && (meshes_are_alike([&old.0, &new.0], place, role, near) || old == new)
+            }
+            _ => false,
         }
     }
 }

@@ -73,7 +73,12 @@ impl Builder {
         name: &str,
         bodies: impl IntoIterator<Item = Body>,
     ) -> Result<(), NavError> {
-        self.put(name.into(), bodies.into_iter().map(Arc::new).collect())
+        // A body that is as it was is compared once, and not again in each tile.
+        let old = self.named.get(name).map_or(&[][..], |(bodies, _)| bodies);
+        let shared = |(at, body): (usize, Body)| {
+            old.get(at).filter(|old| ***old == body).cloned().unwrap_or_else(|| Arc::new(body))
+        };
+        self.put(name.into(), bodies.into_iter().enumerate().map(shared).collect())
     }
 
     /// Changes the tiles that it builds, as a viewer moves. Those that stay are not built again. Fails past
@@ -104,10 +109,10 @@ impl Builder {
             self.named.insert(name.clone(), (bodies, by_tile.keys().copied().collect()));
         }
         for (tile, new) in by_tile {
-            let extent = self.extent_read_by(tile);
+            let (extent, cell) = (self.extent_read_by(tile), self.mesh.agent().cell);
             let old = self.sources.entry(tile).or_default().entry(name.clone()).or_default();
             let is_alike = |(old, new): (&Arc<Body>, &Arc<Body>)| {
-                Arc::ptr_eq(old, new) || old.is_alike_in(new, extent)
+                Arc::ptr_eq(old, new) || old.is_alike_in(new, extent, cell)
             };
             if old.len() != new.len() || !old.iter().zip(&new).all(is_alike) {
                 self.stale.insert(tile);

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod agent;
+mod alike;
 mod area;
 mod body;
 mod builder;

@@ -257,6 +257,32 @@ fn changing_one_height_rebuilds_one_tile_of_its_ground() {
 }
 
 #[test]
+fn changing_one_end_of_a_mesh_rebuilds_the_tiles_there() {
+    let sheets = |middles: &[[f32; 3]]| {
+        let corners = [[-2.0, -2.0], [-2.0, 2.0], [2.0, 0.0]];
+        let triangle = |&[x, y, z]: &[f32; 3]| corners.map(|[dx, dz]| [x + dx, y, z + dz]);
+        let points: Vec<_> = middles.iter().flat_map(triangle).collect();
+        let indices: Vec<_> = (0..points.len() as u32).collect();
+        Shape::triangles(&points, indices.as_chunks().0).unwrap()
+    };
+    let solid =
+        |far: f32| Body::solid(sheets(&[[3.2, 0.0, 3.2], [35.2, far, 3.2]]), Area::default());
+    let mut ledges = builder(Agent::default(), [solid(0.0)]);
+    ledges.set("all", [solid(1.0)]).unwrap();
+    assert_eq!((ledges.pending(), ledges.update()), (1, vec![[5, 0]]));
+    assert!(ledges.mesh().tile([5, 0]) == mesh([solid(1.0)]).tile([5, 0]));
+
+    // The order of its triangles counts only if water is not level.
+    for (second, rebuilt) in [(0.3, 0), (1.2, 1)] {
+        let water = |middles: &[_]| Body::water(sheets(middles), Area::default(), Area::default());
+        let [one, other] = [[3.2, 0.3, 3.2], [3.3, second, 3.2]];
+        let mut pond = builder(Agent::default(), [yard(), water(&[one, other])]);
+        pond.set("all", [yard(), water(&[other, one])]).unwrap();
+        assert_eq!(pond.pending(), rebuilt);
+    }
+}
+
+#[test]
 fn bad_input_is_refused_by_name() {
     let message = Agent::new(0.0, 1.8).unwrap_err().to_string();
     assert!(message.contains("the agent's radius") && message.contains("0.01"), "{message}");
