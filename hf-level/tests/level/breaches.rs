@@ -159,7 +159,7 @@ fn live_water_follows_a_cut_that_comes_and_goes() {
         live.set_cache_budget(if has_cache { usize::MAX } else { 0 });
         let changes = [Action::add(cut.clone()), Action::remove("trench"), Action::add(cut)];
         for change in [None].into_iter().chain(changes.map(Some)) {
-            change.into_iter().for_each(|one| _ = document.apply(Change::Terrain(one)).unwrap());
+            change.into_iter().for_each(|one| document.apply(Change::Terrain(one)).unwrap());
             let update = live.update(&document, &mut OneImage).unwrap();
             mirror.patch(&live, &update);
             assert_eq!(mirror.difference(&built(&document)), "");
