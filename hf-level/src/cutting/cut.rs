@@ -80,10 +80,13 @@ impl Cut {
         (!cut.nodes.is_empty() || !cut.replaced.is_empty()).then_some(cut)
     }
 
-    /// The rectangle round each of its meshes.
-    pub fn extents(&self) -> impl Iterator<Item = Extent> {
-        let meshes = self.nodes.iter().map(|node| &node.part.mesh).chain([&self.ground]);
-        meshes.filter(|mesh| !mesh.is_empty()).map(|mesh| extent_of_mesh(&self.transform, mesh))
+    /// The rectangle round each of its meshes, but for those that another cut of the tile has too.
+    pub fn extents_unlike<'a>(&'a self, other: Option<&'a Self>) -> impl Iterator<Item = Extent> {
+        let is_own = move |node: &&Node| other.is_none_or(|other| !other.nodes.contains(node));
+        let faces = self.nodes.iter().filter(is_own).map(|node| &node.part.mesh);
+        let ground = other.is_none_or(|other| other.ground != self.ground).then_some(&self.ground);
+        let meshes = faces.chain(ground).filter(|mesh| !mesh.is_empty());
+        meshes.map(|mesh| extent_of_mesh(&self.transform, mesh))
     }
 
     fn squares_under(&self, extent: Extent) -> CellRect {

@@ -7,6 +7,7 @@
 mod cut;
 mod hollows;
 mod indoors;
+mod recent;
 mod retaining;
 mod roadworks;
 mod solid;
@@ -15,6 +16,7 @@ mod tiling;
 
 pub(crate) use cut::{Cut, Holed};
 pub(crate) use indoors::Indoors;
+pub(crate) use recent::RecentCuts;
 pub(crate) use solid::{CheckedSolid, Form};
 pub(crate) use tiling::Tiling;
 
@@ -78,7 +80,7 @@ impl<'a> Gathering<'a> {
 
 impl Surroundings<'_> {
     /// `None` if nothing changes the tile.
-    pub fn cut(self, tile: Cell) -> Option<Cut> {
+    pub fn cut(self, tile: Cell, recent: Option<&RecentCuts>) -> Option<Cut> {
         let (scene, tiling) = (self.scene, Tiling::of(self.scene));
         let mut all =
             Gathering { window: tiling.reach(tile), solids: Solids::new(), looks: Vec::new() };
@@ -109,7 +111,10 @@ impl Surroundings<'_> {
             Heightfield::default().with_grid(tiling.grid).with_bounds(CellRect::from([0, 0]));
         let ground: &dyn HeightSource =
             scene.terrain.as_ref().map_or(&no_ground, |terrain| &terrain.heights);
-        let mut chunk = all.solids.cut(ground, tiling.quads(tile));
+        let mut chunk = match recent {
+            Some(recent) => recent.cut(all.solids, ground, tiling.quads(tile)),
+            None => all.solids.cut(ground, tiling.quads(tile)),
+        };
 
         let mut showing: BTreeSet<_> =
             chunk.showing.iter().filter_map(|&step| all.looks[step].0).collect();

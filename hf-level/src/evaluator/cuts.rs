@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Evaluation, Graph, Program};
 use crate::check::Checker;
-use crate::cutting::{CheckedSolid, Cut, Surroundings, Tiling};
+use crate::cutting::{CheckedSolid, Cut, RecentCuts, Surroundings, Tiling};
 use crate::extent::{Extent, extent_of_cells, extent_of_cuboid, grown, meet};
 use crate::ground::{LevelShape, Role};
 use crate::parallel::map_in_order;
@@ -108,6 +108,7 @@ pub(super) struct Cuts {
     by_tile: FxHashMap<Cell, Vec<Arc<CheckedSolid>>>,
     /// The terrain's roads and pads, unless they have changed.
     works: Option<Vec<Arc<LevelShape>>>,
+    recent: RecentCuts,
 }
 
 impl Cuts {
@@ -117,7 +118,7 @@ impl Cuts {
 
     /// Makes it do everything again.
     pub fn forget(&mut self) {
-        (self.is_void, self.works) = (true, None);
+        (self.is_void, self.works, self.recent) = (true, None, RecentCuts::default());
     }
 
     /// Marks the tiles that an extent has a say in.
@@ -232,11 +233,12 @@ impl Evaluation {
             std::iter::from_fn(|| self.cuts.stale.pop_first()).take(batch).collect();
         let (scene, obstacles, works) =
             (&self.scene, &self.obstacles, &*self.cuts.works.get_or_insert_with(works));
+        let recent = self.is_live.then_some(&self.cuts.recent);
         let cuts = map_in_order(&tiles, |&tile| {
             let solids = self.cuts.by_tile.get(&tile).map_or(&[][..], Vec::as_slice);
             wanted
                 .contains(tile)
-                .then(|| Surroundings { scene, obstacles, works, solids }.cut(tile))?
+                .then(|| Surroundings { scene, obstacles, works, solids }.cut(tile, recent))?
         });
         for (tile, cut) in tiles.into_iter().zip(cuts) {
             let old = self.scene.cuts.get(&tile).map(|old| &**old);
@@ -244,7 +246,11 @@ impl Evaluation {
                 continue;
             }
             if self.is_live {
-                self.changes.shaded.extend(old.into_iter().chain(&cut).flat_map(Cut::extents));
+                for [one, other] in [[old, cut.as_ref()], [cut.as_ref(), old]] {
+                    self.changes
+                        .shaded
+                        .extend(one.iter().flat_map(|one| one.extents_unlike(other)));
+                }
                 self.changes.water |= changes_water(&self.scene, old, cut.as_ref());
                 self.changes.cuts.push(tile);
                 self.scatters.touch_obstacle(Tiling::of(&self.scene).reach(tile));

@@ -1,6 +1,6 @@
 //! Keeps the nodes up to date with an evaluation's changes, and logs what an engine has to patch.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use hf_grid::{Cell, CellRect};
 use hf_synth::{Item, ItemChange, ItemId, Lod, Reconciler};
@@ -18,17 +18,42 @@ use crate::{Node, Scene};
 const BATCH: usize = 16;
 const BUILDING_BATCH: usize = 2;
 const FLOOR_BATCH: usize = 2;
+/// The tiles whose ground is kept without its shade. A drag shades the same few again and again.
+const MOST_BARE: usize = 16;
+
+/// What has to be made again of a tile's nodes.
+#[derive(Clone, Copy, Default)]
+struct TileWork {
+    ground: Option<GroundWork>,
+    solids: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum GroundWork {
+    Shade,
+    /// The shade too.
+    Mesh,
+}
+
+impl TileWork {
+    const SHADE: Self = Self { ground: Some(GroundWork::Shade), solids: false };
+    const GROUND: Self = Self { ground: Some(GroundWork::Mesh), solids: false };
+    const SOLIDS: Self = Self { ground: None, solids: true };
+    const ALL: Self = Self { solids: true, ..Self::GROUND };
+}
 
 #[derive(Default)]
 pub(super) struct Meshes {
     pub nodes: BTreeMap<String, Node>,
     /// The chunks of terrain that were in view when it last heard.
     chunks: Option<CellRect>,
-    stale_chunks: BTreeSet<Cell>,
+    stale_tiles: BTreeMap<Cell, TileWork>,
+    /// The ground of the tiles that have lately been shaded again, from the latest on.
+    bare_ground: VecDeque<(Cell, Vec<Node>)>,
     /// A terrain of more samples has no nodes.
     pub most_samples: Option<u64>,
-    /// The names of each cut tile's nodes.
-    cuts: BTreeMap<Cell, Vec<String>>,
+    /// The names of the nodes of each tile's solids.
+    solids: BTreeMap<Cell, Vec<String>>,
     water: Vec<String>,
     water_cache: WaterCache,
     floors: Reconciler,
@@ -69,7 +94,7 @@ impl Meshes {
             let stays =
                 |chunk| [old, now].iter().all(|all| all.is_some_and(|all| all.contains(chunk)));
             let either = old.iter().chain(&now).flat_map(CellRect::cells);
-            self.stale_chunks.extend(either.filter(|&chunk| is_all || !stays(chunk)));
+            self.mark(either.filter(|&chunk| is_all || !stays(chunk)), TileWork::ALL);
             self.water_cache.sea.retain(|&chunk, _| !is_new && stays(chunk));
             changes.water = true;
             self.chunks = now;
@@ -93,9 +118,11 @@ impl Meshes {
             }
         }
         changes.cuts.iter().for_each(|tile| _ = self.water_cache.sea.remove(tile));
-        self.stale_chunks.extend(changes.cuts.drain(..));
-        let shaded = changes.shaded.drain(..).filter(|_| !scene.is_unshaded);
-        shaded.for_each(|extent| self.mark_tiles_near(scene, extent));
+        self.mark(changes.cuts.drain(..), TileWork::ALL);
+        for extent in changes.shaded.drain(..).filter(|_| !scene.is_unshaded) {
+            self.mark_ground_near(scene, extent);
+            self.mark_solids_near(scene, extent);
+        }
         // Without a window, the reconciler tells of every change to a floor, and more exactly.
         let has_window = self.has_window;
         self.moved_floors.extend(changes.floor_areas.drain(..).filter(|_| has_window));
@@ -105,7 +132,7 @@ impl Meshes {
             // A sample tilts its neighbours' normals, and each of those is a corner of four quads.
             let quads = CellRect::new(samples.grown(2).min(), samples.grown(1).max());
             let chunks = now.and_then(|all| all.intersection(quads.chunks(TERRAIN_CHUNK)));
-            self.stale_chunks.extend(chunks.iter().flat_map(CellRect::cells));
+            self.mark(chunks.iter().flat_map(CellRect::cells), TileWork::GROUND);
             if channel != Channel::Weights && terrain.is_some_and(|all| all.may_have_water(samples))
             {
                 chunks
@@ -117,18 +144,35 @@ impl Meshes {
         }
     }
 
-    /// Marks the ground and the solids that something in an extent may shade.
-    fn mark_tiles_near(&mut self, scene: &Scene, extent: Extent) {
+    fn mark(&mut self, tiles: impl IntoIterator<Item = Cell>, work: TileWork) {
+        for tile in tiles {
+            let known = self.stale_tiles.entry(tile).or_default();
+            known.ground = known.ground.max(work.ground);
+            known.solids |= work.solids;
+        }
+    }
+
+    /// Marks the ground that something in an extent may shade.
+    fn mark_ground_near(&mut self, scene: &Scene, extent: Extent) {
         let tiles = Tiling::of(scene).touched_by(grown(extent, SHADE_REACH));
         let chunks = self.chunks.and_then(|all| all.intersection(tiles));
-        self.stale_chunks.extend(chunks.iter().flat_map(CellRect::cells));
-        let cut = self.cuts.range(tiles.min()..=tiles.max()).map(|(&tile, _)| tile);
-        self.stale_chunks.extend(cut.filter(|&tile| tiles.contains(tile)));
+        let chunks = chunks.iter().flat_map(CellRect::cells);
+        self.mark(chunks.chain(cut_tiles(scene, tiles)), TileWork::SHADE);
+    }
+
+    /// The same for solids, which only other cuts shade.
+    fn mark_solids_near(&mut self, scene: &Scene, extent: Extent) {
+        let is_near = |node: &Node| meet(grown(extent_of_part(&node.part), SHADE_REACH), extent);
+        let tiles = cut_tiles(scene, Tiling::of(scene).touched_by(grown(extent, SHADE_REACH)));
+        self.mark(
+            tiles.filter(|&tile| scene.solid_nodes(tile).iter().any(is_near)),
+            TileWork::SOLIDS,
+        );
     }
 
     pub fn is_done(&self, changes: &Changes) -> bool {
         let Changes { terrain_look, water, floors, buildings, cuts, carved, .. } = changes;
-        self.stale_chunks.is_empty()
+        self.stale_tiles.is_empty()
             && self.stale_floors.is_empty()
             && self.moved_floors.is_empty()
             && changes.shaded.is_empty()
@@ -178,7 +222,7 @@ impl Meshes {
             let moved = std::mem::take(&mut self.moved_floors);
             if !scene.is_unshaded {
                 self.mark_floors_near(&moved, SHADE_REACH);
-                moved.into_iter().for_each(|extent| self.mark_tiles_near(scene, extent));
+                moved.into_iter().for_each(|extent| self.mark_ground_near(scene, extent));
             }
         } else if !self.stale_floors.is_empty() {
             self.advance_floor_nodes(scene);
@@ -187,7 +231,7 @@ impl Meshes {
             let names = nodes.iter().map(|node| node.name.clone()).collect();
             let old = std::mem::replace(&mut self.water, names);
             self.replace(old, nodes);
-        } else if !self.stale_chunks.is_empty() {
+        } else if !self.stale_tiles.is_empty() {
             self.advance_terrain(scene);
         } else {
             let batch = std::iter::from_fn(|| changes.buildings.pop_first()).take(BUILDING_BATCH);
@@ -196,24 +240,77 @@ impl Meshes {
     }
 
     fn advance_terrain(&mut self, scene: &Scene) {
-        let mut chunks: Vec<_> =
-            std::iter::from_fn(|| self.stale_chunks.pop_first()).take(BATCH).collect();
-        let names = chunks.iter().copied().map(terrain_name).collect();
-        for &tile in &chunks {
-            let (old, mut nodes) = (self.cuts.remove(&tile), scene.cut_nodes(tile));
-            shade_tile_nodes(scene, &mut nodes);
-            let names: Vec<_> = nodes.iter().map(|node| node.name.clone()).collect();
-            self.cuts.extend((!names.is_empty()).then_some((tile, names)));
-            self.replace(old.unwrap_or_default(), nodes);
+        let batch: Vec<_> =
+            std::iter::from_fn(|| self.stale_tiles.pop_first()).take(BATCH).collect();
+        let is_remeshed = |tile: Cell| {
+            batch
+                .iter()
+                .any(|&(other, work)| other == tile && work.ground == Some(GroundWork::Mesh))
+        };
+        self.bare_ground.retain(|&(tile, _)| !is_remeshed(tile));
+        let ground = batch.iter().filter(|(_, work)| work.ground.is_some());
+        let tiles: Vec<_> = ground.map(|&(tile, _)| tile).collect();
+        let (mut nodes, mut names) = (Vec::new(), Vec::new());
+        for (&tile, bare) in tiles.iter().zip(map_in_order(&tiles, |&at| self.ground_of(scene, at)))
+        {
+            if !is_remeshed(tile) {
+                self.bare_ground.retain(|&(other, _)| other != tile);
+                self.bare_ground.push_front((tile, bare.clone()));
+                self.bare_ground.truncate(MOST_BARE);
+            }
+            names.extend(["", "_cut"].map(|ending| terrain_name(tile) + ending));
+            nodes.extend(bare);
         }
-        chunks.retain(|&chunk| self.chunks.is_some_and(|all| all.contains(chunk)));
-        let meshed = scene.terrain.iter();
-        let meshed =
-            meshed.filter(|all| self.most_samples.is_none_or(|most| all.samples.area() <= most));
-        let mut nodes: Vec<_> =
-            meshed.flat_map(|terrain| scene.terrain_nodes(terrain, &chunks)).collect();
-        shade_tile_nodes(scene, &mut nodes);
+        for &(tile, _) in batch.iter().filter(|(_, work)| work.solids) {
+            let solids = scene.solid_nodes(tile);
+            names.extend(self.solids.remove(&tile).into_iter().flatten());
+            let own = solids.iter().map(|node| node.name.clone()).collect();
+            self.solids.extend((!solids.is_empty()).then_some((tile, own)));
+            nodes.extend_from_slice(solids);
+        }
+        self.shade_tile_nodes(scene, &mut nodes);
         self.replace(names, nodes);
+    }
+
+    /// The nodes of a tile's whole quads and of its cut ones, with no shade.
+    fn ground_of(&self, scene: &Scene, tile: Cell) -> Vec<Node> {
+        if let Some((_, bare)) = self.bare_ground.iter().find(|known| known.0 == tile) {
+            return bare.clone();
+        }
+        let meshed = scene.terrain.iter().filter(|all| {
+            self.chunks.is_some_and(|chunks| chunks.contains(tile))
+                && self.most_samples.is_none_or(|most| all.samples.area() <= most)
+        });
+        let whole = meshed.flat_map(|terrain| scene.terrain_nodes(terrain, &[tile]));
+        whole.chain(scene.cut_ground_node(tile)).collect()
+    }
+
+    fn shade_tile_nodes(&self, scene: &Scene, nodes: &mut [Node]) {
+        if scene.is_unshaded {
+            return;
+        }
+        let tiling = Tiling::of(scene);
+        for_each_in(nodes, |node| {
+            let tile = tiling.tile_at(middle(extent_of_part(&node.part)));
+            let is_ground = node.group == "terrain";
+            let structures = is_ground.then(|| self.structures_round(scene, tiling.reach(tile)));
+            scene.shade_tile_node(&structures.unwrap_or_default(), node);
+        });
+    }
+
+    /// All that may shade what lies in an extent. The floors must be done.
+    fn structures_round(&self, scene: &Scene, extent: Extent) -> Structures {
+        if self.has_window {
+            // Those just outside it have no parts.
+            return Structures::round(scene, extent);
+        }
+        let window = grown(extent, SHADE_REACH + 1.0);
+        let near = self.floor_extents.iter().filter(|(_, own)| meet(**own, window));
+        let part = |(&id, _)| match self.floors.get(id)? {
+            Item::Part(part) => Some((id, &**part)),
+            _ => None,
+        };
+        Structures::new(scene, near.filter_map(part), window)
     }
 
     /// Takes IDs, each with whether its building has the same pieces as before, and so keeps its mesh.
@@ -295,7 +392,7 @@ impl Meshes {
                 false => scene.shaded_floor_node(
                     id,
                     part,
-                    &Structures::round(scene, extent_of_part(part)),
+                    &self.structures_round(scene, extent_of_part(part)),
                 ),
             };
             Some((id.display(&scene.layers).to_string(), node))
@@ -329,15 +426,8 @@ impl Meshes {
     }
 }
 
-fn shade_tile_nodes(scene: &Scene, nodes: &mut [Node]) {
-    if scene.is_unshaded {
-        return;
-    }
-    let tiling = Tiling::of(scene);
-    for_each_in(nodes, |node| {
-        let tile = tiling.tile_at(middle(extent_of_part(&node.part)));
-        let is_ground = node.group == "terrain";
-        let structures = is_ground.then(|| Structures::round(scene, tiling.reach(tile)));
-        scene.shade_tile_node(&structures.unwrap_or_default(), node);
-    });
+/// Those of some tiles that have cuts.
+fn cut_tiles(scene: &Scene, tiles: CellRect) -> impl Iterator<Item = Cell> {
+    let columns = scene.cuts.range(tiles.min()..=tiles.max());
+    columns.map(|(&tile, _)| tile).filter(move |&tile| tiles.contains(tile))
 }

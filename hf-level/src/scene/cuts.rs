@@ -41,16 +41,25 @@ impl Scene {
 
     /// What is left of a tile's cut quads, and the faces of its solids.
     pub(crate) fn cut_nodes(&self, tile: Cell) -> Vec<Node> {
-        let Some(cut) = self.cuts.get(&tile).filter(|_| self.shows_tile(tile)) else {
-            return Vec::new();
-        };
-        let left = self.terrain.as_ref().filter(|_| !cut.ground.is_empty()).map(|terrain| {
-            let mut part = Part::default();
-            (part.transform, part.mesh) = (cut.transform, cut.ground.clone());
-            part.colliders.push(Collider::from_mesh(&part.mesh));
-            self.ground_node(terrain, (tile, "_cut"), part, &open_edges(&cut.ground))
-        });
-        left.into_iter().chain(cut.nodes.iter().cloned()).collect()
+        self.cut_ground_node(tile).into_iter().chain(self.solid_nodes(tile).to_vec()).collect()
+    }
+
+    /// What is left of a tile's cut quads.
+    pub(crate) fn cut_ground_node(&self, tile: Cell) -> Option<Node> {
+        let (terrain, mut part) = (self.terrain.as_ref()?, Part::default());
+        let cut = self.shown_cut(tile).filter(|cut| !cut.ground.is_empty())?;
+        (part.transform, part.mesh) = (cut.transform, cut.ground.clone());
+        part.colliders.push(Collider::from_mesh(&part.mesh));
+        Some(self.ground_node(terrain, (tile, "_cut"), part, &open_edges(&cut.ground)))
+    }
+
+    /// The faces of a tile's solids.
+    pub(crate) fn solid_nodes(&self, tile: Cell) -> &[Node] {
+        self.shown_cut(tile).map_or(&[], |cut| &cut.nodes)
+    }
+
+    fn shown_cut(&self, tile: Cell) -> Option<&Arc<Cut>> {
+        self.cuts.get(&tile).filter(|_| self.shows_tile(tile))
     }
 
     /// The ground that lies within `quads` of any cut quad, in nodes named `terrain_X_Z_rim`. An engine's own

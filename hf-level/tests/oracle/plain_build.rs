@@ -129,7 +129,8 @@ fn cut_every_tile(checker: &mut Checker, obstacles: &Obstacles) -> Result<(), Fi
     let shapes = scene.terrain.iter().flat_map(|terrain| &terrain.shapes);
     let works: Vec<_> = shapes.filter(|shape| shape.is_road() || shape.is_pad()).cloned().collect();
     for tile in tiling.under([[-300.0; 2], [300.0; 2]]).cells() {
-        let cut = Surroundings { scene, obstacles, works: &works, solids: &scene.solids }.cut(tile);
+        let cut =
+            Surroundings { scene, obstacles, works: &works, solids: &scene.solids }.cut(tile, None);
         scene.set_cut(tile, cut);
     }
     Ok(())
