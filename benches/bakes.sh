@@ -29,7 +29,6 @@ terrain:
   edits:
     - noise: {seed: 1, octaves: 7, wavelength: 600, amplitude: 120}
     - paint: {material: rock, filter: {slope: [30, 90], slope_fade: 5}}
-    - raise: {id: ridge, by: 3.3, path: [[0, 0], [9, 0]], brush: {radius: 8}}
 scatter: [{model: pine, density: 0.02, slope: [0, 30]}]
 END
 plans=('##\n##\n##' '###.\n####' 'aab\naab' '###\n##.') styles=(steampunk timber) roofs=(gabled hipped flat)
@@ -61,11 +60,15 @@ for level in "$village" "$work/hills.level.yaml"; do
   afresh "$name, on two threads" "$HFORGE" "$level" --threads 2
   afresh "$name" "$HFORGE" "$level" --threads 1
   bake "$name, again with nothing changed" "$HFORGE" "$level" --threads 1
-  sed -i 's/id: ridge, by: 3.3/id: ridge, by: 3.4/' "$level"
-  bake "$name, again with one stroke changed" "$HFORGE" "$level" --threads 1
+  sed -i '0,/^    - paint/s//    - raise: {by: 1, path: [[-20, 24], [-16, 25]], brush: {radius: 3}}\n&/' "$level"
+  bake "$name, again with a small stroke added" "$HFORGE" "$level" --threads 1
+  sed -i 's/\[\[-20, 24\], \[-16, 25\]\]/[[-19, 22], [-15, 23]]/' "$level"
+  bake "$name, again with that stroke moved" "$HFORGE" "$level" --threads 1
 done
 afresh "1,000 houses, the release" "$HFORGE_RELEASE" "$work/town.level.yaml" --threads 1
 afresh "1,000 houses" "$HFORGE" "$work/town.level.yaml" --threads 1
+sed -i 's/house_25, at: \[160/house_25, at: [162/' "$work/town.level.yaml"
+bake "1,000 houses, again with one moved" "$HFORGE" "$work/town.level.yaml" --threads 1
 
 [[ ${1:-} == --worlds ]] || exit 0
 sed 's/8192/2048/g' examples/world.level.yaml > "$work/4096.level.yaml"

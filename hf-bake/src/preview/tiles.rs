@@ -2,6 +2,7 @@
 //!
 //! A tile's hash covers all that is drawn in it, and all that the sun sees in front of and round that.
 
+use std::collections::BTreeMap;
 use std::hash::Hash;
 use std::ops::Range;
 
@@ -111,10 +112,14 @@ impl<'a> Patches<'a> {
             in_sun[object as usize] = sun.round([low, high]);
         }
         let (mut patches, hashes) = (Self { views, list: Vec::new() }, stage.hashes());
+        let mut counts = BTreeMap::<_, usize>::new();
         for &Sight { object: number, low, high, .. } in eye.camera.sights() {
             let number = number as usize;
             if (high - low).truncate().element_product() > LARGE {
-                patches.add_triangles(&stage.objects[number], number);
+                let object = &stage.objects[number];
+                let count = counts.entry(object.placement().map(f32::to_bits)).or_default();
+                *count += 1;
+                patches.add_triangles(object, *count);
             } else {
                 let tiles = [eye.round([low, high]), in_sun[number]];
                 patches.list.push(Patch { hash: hashes[number], tiles });
@@ -123,6 +128,7 @@ impl<'a> Patches<'a> {
         patches
     }
 
+    /// `number` tells it from others in the same place. Its number in the stage changes with each new tree.
     fn add_triangles(&mut self, object: &Object, number: usize) {
         let mesh = &*object.mesh;
         let points = self.views.map(|view| {
