@@ -1,7 +1,7 @@
 //! A connector's geometry, worked out against its two layers.
 
 use glam::{DMat3, DVec3};
-use hf_grid::{Layer, LayerStack, Transform, quad_height};
+use hf_grid::{Layer, LayerId, LayerStack, Transform, quad_height};
 
 use super::{Connector, ConnectorError, Landing};
 use crate::Cuboid;
@@ -13,6 +13,7 @@ pub(super) const MAX_PARTS: f64 = 1024.0;
 
 /// One end, in a space whose origin is its cell.
 pub(super) struct End<'a> {
+    id: LayerId,
     layer: &'a Layer,
     space: Space,
     section: Section,
@@ -25,7 +26,8 @@ impl<'a> End<'a> {
         if !layer.cells().contains(landing.cell) {
             return Err(ConnectorError::NoFloor { layer: name(), cell: landing.cell });
         }
-        Ok(Self { layer, space: Space::new(layer, landing.cell), section: Section::of(layer) })
+        let (space, section) = (Space::new(layer, landing.cell), Section::of(layer));
+        Ok(Self { id: landing.layer, layer, space, section })
     }
 
     /// The point on the walking surface that is over or under `point`.
@@ -69,6 +71,7 @@ fn step_count(rise: f64, greatest: f64, slab: f64) -> f64 {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Flight {
     pub ends: [Landing; 2],
+    lower_layer: LayerId,
     /// The lower end's.
     space: Space,
     axes: Frame,
@@ -133,6 +136,7 @@ impl Flight {
         let shift = if on_axis && style.width % 2 == 0 { cell / 2.0 } else { 0.0 };
         let thickest = lower.section.wall_thickness.max(upper.section.wall_thickness);
         Ok(Self {
+            lower_layer: lower.id,
             ends: connector.ends,
             space: lower.space,
             axes: Frame { matrix: DMat3::from_cols(along, DVec3::Y, across), offset: start },
@@ -235,6 +239,10 @@ impl Flight {
             let (bottom, top) = (room.min.y - slab + PLAY, room.max.y + 2.0 * PLAY);
             pieces.add(Bounds::new(min.with_y(bottom), max.with_y(top)), &[], &self.axes, HOLLOW);
         });
+    }
+
+    pub fn stands_on(&self, layer: LayerId) -> bool {
+        self.lower_layer == layer
     }
 
     /// Shows `visit` each box of the way between its landings, with the map from that into `space`.

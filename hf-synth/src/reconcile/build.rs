@@ -7,7 +7,6 @@ use crate::connector::Flight;
 use crate::mesher::Surroundings;
 use crate::shell::Section;
 use crate::solid::{Bounds, Space};
-use crate::stairwell::cut_stairwells;
 use crate::{ChunkBoxes, Collider, FloorRect, Mesher, blend_image};
 
 /// What every unit of one update is built from.
@@ -130,7 +129,7 @@ impl Builder {
             let space = Space::new(layer, cells.min());
             let zone = space.column(cells, Section::of(layer).heights(false));
             let (_, flights) = inputs.near(&space, zone, None);
-            cut_stairwells(&mut self.part.mesh, layer, &space, &flights);
+            self.mesher.cut_stairwells(&mut self.part.mesh, (id, &space), &flights);
             self.part.colliders.push(Collider::from_mesh(&self.part.mesh));
             blend_image(layer, chunk, &mut self.part.blend);
             self.keep_part(ItemId::Ground(id, FloorRect::of_chunk(layer, chunk)));

@@ -65,9 +65,29 @@ impl Surfacer {
     fn clipped_faces(
         &mut self,
         pieces: &Pieces,
-        mut visit: impl FnMut(Plane, Label, &[DVec3], &[u32]),
+        visit: impl FnMut(Plane, Label, &[DVec3], &[u32]),
     ) {
         self.fragments.find(pieces);
+        self.merge_fragments(visit);
+    }
+
+    /// The same, for convex polygons at a height of 0 that face up. Those of one label must not overlap.
+    pub fn level_faces(
+        &mut self,
+        polygons: impl Iterator<Item = (Label, Vec<DVec3>)>,
+        visit: impl FnMut(Plane, Label, &[DVec3], &[u32]),
+    ) {
+        let Fragments { polygons: all, sources, .. } = &mut self.fragments;
+        all.clear();
+        sources.clear();
+        for (label, polygon) in polygons {
+            all.push(&polygon);
+            sources.push((Plane { normal: DVec3::Y, offset: 0.0 }, label));
+        }
+        self.merge_fragments(visit);
+    }
+
+    fn merge_fragments(&mut self, mut visit: impl FnMut(Plane, Label, &[DVec3], &[u32])) {
         self.outlines.trace(&self.fragments);
         for (plane, label, edges) in self.outlines.own_faces() {
             self.face.fill(&self.outlines.vertices.points, plane, edges);

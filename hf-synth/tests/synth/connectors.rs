@@ -42,27 +42,38 @@ fn assert_two_faces_at_each_edge(triangles: &[Triangle]) {
 fn stairs_open_an_uneven_floor_above_them_and_leave_the_one_below_whole() {
     let uneven = |name, y| {
         let mut layer = room(name, y, [0, 0], [11, 11]);
-        layer.set_heightmap(Some(Heightfield::default()));
+        let mut bumps = Heightfield::default();
+        for corner in CellRect::new([0, 0], [12, 12]).cells() {
+            bumps.set(corner, 0.3 * Seed::new(1).at(corner).unit()).unwrap();
+        }
+        layer.set_heightmap(Some(bumps));
+        layer.set_chunk_size(4).unwrap();
         layer
     };
     let (stack, ids) = stack_of([uneven("a", 0.0), uneven("b", 2.0)]);
+    fn sheets(scene: &Reconciler, layer: LayerId) -> impl Iterator<Item = &Part> {
+        let is_sheet = move |id: &ItemId| matches!(id, ItemId::Ground(own, _) if *own == layer);
+        scene.parts().filter(move |(id, _)| is_sheet(id)).map(|(_, part)| part)
+    }
     // Seen from above, as it is drawn and as it collides.
     let areas = |scene: &Reconciler, layer| {
-        let is_sheet = |id: &ItemId| matches!(id, ItemId::Ground(own, _) if *own == layer);
-        let (_, part) = scene.parts().find(|(id, _)| is_sheet(id)).unwrap();
         let flat = |[a, b, c]: [[f32; 3]; 3]| {
             ((b[2] - a[2]) * (c[0] - a[0]) - (b[0] - a[0]) * (c[2] - a[2])) / 2.0
         };
-        let (points, faces) = part.colliders[0].to_triangles();
-        let solid = faces.iter().map(|face| flat(face.map(|at| points[at as usize])));
-        [part.mesh.triangles().map(flat).sum::<f32>(), solid.sum()]
+        sheets(scene, layer).fold([0.0; 2], |[drawn, solid], part| {
+            let (points, faces) = part.colliders[0].to_triangles();
+            let own = faces.iter().map(|face| flat(face.map(|at| points[at as usize])));
+            [drawn + part.mesh.triangles().map(flat).sum::<f32>(), solid + own.sum::<f32>()]
+        })
     };
     // A flight is a cell wide, and runs from the edge of one cell to the edge of the other.
-    for (to, length) in [([7, 2], 4.0), ([7, 7], 4.0 * 2.0_f32.sqrt())] {
+    for (to, length) in [([7, 2], 4.0), ([7, 7], 4.0 * 2.0_f32.sqrt()), ([10, 8], 8.75)] {
         let scene = build(&stack, &[between(ids, [2, 2], to, ConnectorStyle::default())]);
         assert_eq!(areas(&scene, ids[0]), [144.0; 2]);
         let open = areas(&scene, ids[1]).map(|area| 144.0 - area);
         assert!(open.iter().all(|area| (area - length).abs() < 1e-3), "{open:?} to {to:?}");
+        let faults = check_meshes(sheets(&scene, ids[1]).map(|part| (part.transform, &part.mesh)));
+        assert!(faults.iter().all(|fault| fault.kind == FaultKind::OpenEdge), "{faults:?}");
     }
 }
 
