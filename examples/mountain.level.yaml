@@ -19,7 +19,7 @@ terrain:
     - raise: {id: headland, by: 70, path: [[-2100, 0], [-1700, 1000]], brush: {radius: 950, falloff: 1}}
     - noise: {amplitude: 70, wavelength: 1500, octaves: 3, seed: 5}
     - valleys: {id: valleys, size: 1500, seed: 3}
-    - rivers: {id: rivers, flow: 400000}
+    - rivers: {id: rivers, flow: 600000}
     - paint: {material: forest, filter: {slope: [12, 90], slope_fade: 8}}
     - paint: {material: hill, filter: {height: [400, 9999], height_fade: 120}}
     - paint: {material: forest, filter: {height: [0, 480], height_fade: 80, facing: [300, 60], facing_fade: 40, slope: [15, 90], slope_fade: 8}}

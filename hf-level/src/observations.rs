@@ -65,6 +65,11 @@ impl Observations {
         self.0.get(id).into_iter().flat_map(|notes| &notes.facts)
     }
 
+    /// Those of all that an edit has found, whose IDs are its own, a dot and more.
+    pub(crate) fn facts_of_found(&self, id: &str) -> impl Iterator<Item = &Fact> {
+        self.0.range(format!("{id}.")..format!("{id}/")).flat_map(|(_, notes)| &notes.facts)
+    }
+
     pub(crate) fn has(&self, fact: &Fact, id: &str) -> bool {
         self.0.get(id).is_some_and(|notes| notes.facts.contains(fact))
     }

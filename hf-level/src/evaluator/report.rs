@@ -99,6 +99,22 @@ fn fault_of(fact: &Fact) -> Option<String> {
     ))
 }
 
+/// What the facts about found water say of the place where it has sunk most.
+fn worst_drain<'a>(facts: impl Iterator<Item = &'a Fact>) -> Option<String> {
+    /// A later erosion or noise over all the land may lower it by this many centimetres.
+    const UNNOTICED: u32 = 50;
+    let drops = facts.filter_map(|fact| match *fact {
+        Fact::WaterSpills(centimetres, at) if centimetres > UNNOTICED => Some((centimetres, at)),
+        _ => None,
+    });
+    let (centimetres, [x, z]) = drops.max()?;
+    let metres = f64::from(centimetres) / 100.0;
+    let fix = "to have the water fill that cut or flow through it, put that edit before this one";
+    Some(format!(
+        "a later edit cuts a bank at [{x}, {z}], so the water there is {metres} m lower; {fix}"
+    ))
+}
+
 fn observe_shapes(terrain: &Terrain, owned: Extent, seen: &mut Observations) {
     let mut waters = Vec::new();
     for shape in terrain.shapes.iter().filter(|shape| shape.keeps_scatter_off()) {
@@ -192,7 +208,8 @@ impl Program {
             };
             warnings
                 .extend(shore.map(|fault| entry.place.problem_of(ProblemKind::Misplaced, fault)));
-            let faults = seen.facts(&entry.id).filter_map(fault_of);
+            let drained = entry.finds_water().then(|| worst_drain(seen.facts_of_found(&entry.id)));
+            let faults = seen.facts(&entry.id).filter_map(fault_of).chain(drained.flatten());
             warnings
                 .extend(faults.map(|fault| entry.place.problem_of(ProblemKind::Misplaced, fault)));
             if !has(Fact::ChangesGround) {
