@@ -10,11 +10,17 @@ use crate::ResultStore;
 use crate::hash::checksum;
 
 /// Where a [`Scene`](crate::Scene) keeps its costly meshes, so that the scene of a changed level need only
-/// make those that differ. It never changes a result. By default it keeps nothing.
+/// make those that differ. It never changes a result, and by default it keeps nothing.
+///
+/// It is for a tool that builds a level afresh each time, as a bake does. It keeps the meshes of buildings and
+/// of [simplified](crate::Scene::set_max_error) terrain, and the shade on floors and solids. A
+/// [`LiveScene`](crate::LiveScene) needs none, since it holds its meshes already. Erosions run before there
+/// is a scene, so [`Resolver::store`](crate::Resolver::store) gives their store, which may be the same one.
 ///
 /// ```
 /// use std::{collections::BTreeMap, sync::{Arc, Mutex}};
-/// use hf_level::{Level, Memo, NoFiles, ResultStore, document::TerrainDef};
+/// use hf_level::document::*;
+/// use hf_level::{Memo, NoFiles, ResultStore};
 ///
 /// #[derive(Default)]
 /// struct InMemory(Mutex<BTreeMap<u128, Vec<u8>>>);
@@ -28,11 +34,18 @@ use crate::hash::checksum;
 ///     }
 /// }
 ///
-/// let mut scene = Level::new().terrain(TerrainDef::new()).build(&mut NoFiles)?;
-/// scene.set_max_error(Some(0.1))?;
-/// scene.memo = Memo::new(Arc::new(InMemory::default()));
-/// let (made, recalled) = (scene.nodes(), scene.nodes());
-/// assert_eq!(made, recalled);
+/// let store = Arc::new(InMemory::default());
+/// let mut counts = Vec::new();
+/// for height in [1.0, 2.0] {
+///     let hill = Lift::new(height).path([[20.0, 20.0]]);
+///     let terrain = TerrainDef::new().bounds([0.0, 0.0, 256.0, 64.0]).edits([TerrainEdit::Raise(hill)]);
+///     let mut scene = Level::new().terrain(terrain).build(&mut NoFiles)?;
+///     scene.set_max_error(Some(0.1))?;
+///     scene.memo = Memo::new(store.clone());
+///     scene.nodes();
+///     counts.push(store.0.lock().unwrap().len());
+/// }
+/// assert_eq!(counts, [4, 5]); // Of the four chunks, only the hill's was meshed again.
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Default)]
@@ -55,8 +68,20 @@ impl Memo {
         self.0.is_some()
     }
 
-    /// The place of one result. `kind` tells it from results of other sorts, and `inputs` must give the hasher
-    /// all that it is made from. That is called only if there is a store.
+    /// The place of one result, for an exporter that keeps its own work beside the scene's. `kind` names
+    /// the sort of result, and `inputs` must feed the hasher all that it is made from. With no store,
+    /// `inputs` is not called and the slot stays empty.
+    ///
+    /// ```
+    /// # let (memo, mesh) = (hf_level::Memo::default(), hf_synth::Mesh::default());
+    /// # let encode = |mesh: &hf_synth::Mesh| mesh.to_bytes();
+    /// let slot = memo.slot("my format", |hasher| mesh.write_hash(hasher));
+    /// let file = slot.get().unwrap_or_else(|| {
+    ///     let file = encode(&mesh);
+    ///     slot.put(|| file.clone());
+    ///     file
+    /// });
+    /// ```
     pub fn slot(&self, kind: &str, inputs: impl FnOnce(&mut dyn Hasher)) -> MemoSlot<'_> {
         MemoSlot(self.0.as_deref().map(|store| {
             let mut hasher = Wide(XxHash3_128::new());
@@ -78,7 +103,7 @@ impl std::fmt::Debug for MemoSlot<'_> {
 }
 
 impl MemoSlot<'_> {
-    /// What was put there, if it is still whole.
+    /// What was put there. `None` if nothing was, or if the store has lost or damaged it.
     pub fn get(self) -> Option<Vec<u8>> {
         let (store, key) = self.0?;
         let mut bytes = store.get(key)?;

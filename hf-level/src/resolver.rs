@@ -110,7 +110,7 @@ pub trait Resolver {
         None
     }
 
-    /// Where costly results are kept from one build to the next, if anywhere.
+    /// Where erosions are kept from one build to the next, if anywhere. For meshes, see [`Memo`](crate::Memo).
     fn store(&self) -> Option<Arc<dyn ResultStore>> {
         None
     }

@@ -7,7 +7,8 @@ use bytemuck::{Pod, cast_slice};
 use crate::{MaterialRange, Mesh, OcclusionMap, Surface};
 
 impl Mesh {
-    /// Gives a hasher every bit of it, for the key of a cache.
+    /// Feeds all of it to `hasher`, for the key of a cache. Use one of 128 bits or more. What it is fed may
+    /// differ between versions of this crate, and between kinds of processor.
     pub fn write_hash(&self, mut hasher: &mut dyn Hasher) {
         (self.attributes(), &self.indices, self.range_words()).hash(&mut hasher);
         self.occlusion.as_ref().map(OcclusionMap::pixels).hash(&mut hasher);

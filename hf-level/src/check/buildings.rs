@@ -156,7 +156,7 @@ impl Checker<'_> {
         let rows = colors.iter().map(|(row, color)| (row.as_str(), color.as_str()));
         let material = kit.recolored(&words.collect::<Vec<_>>().join("_"), rows.clone())?;
         let materials = kit.materials(rows, |texture| self.files.resolver.preset(texture))?.into();
-        let look = HouseLook { material, materials };
+        let look = HouseLook { style: stem.unwrap_or_default().into(), material, materials };
         self.assets.looks.insert(key, look.clone());
         Ok(look)
     }

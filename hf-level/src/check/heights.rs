@@ -34,7 +34,8 @@ impl Checker<'_> {
                 ),
             );
         }
-        if image.full_scale() == Some(255.0) {
+        // Steps of under half a centimetre do not show.
+        if image.full_scale() == Some(255.0) && per_unit.abs() >= 0.005 {
             self.warn(
                 ProblemKind::Assumed,
                 place,

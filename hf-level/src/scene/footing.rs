@@ -88,14 +88,14 @@ pub fn model_collider_materials(model: &Model) -> Vec<&str> {
 
 impl Scene {
     /// The name of the material of each of a node's colliders: that of the surface on its top. For terrain
-    /// it is the commonest, and [`Terrain::weights`] has the one at each place. A building has that of its
-    /// pieces, whichever mesh is shown for it.
+    /// it is the commonest, and [`Terrain::weights`] has the one at each place. A building has the name of
+    /// its style.
     pub fn collider_materials<'a>(&'a self, node: &'a Node) -> Vec<&'a str> {
         let Node { part, materials, .. } = node;
         if let Some(house) =
             node.name.strip_prefix("building:").and_then(|id| self.buildings.get(id))
         {
-            return vec![&house.material.name; part.colliders.len()];
+            return vec![&house.style; part.colliders.len()];
         }
         let is_ground = node.group == "terrain";
         let Some(terrain) =

@@ -15,6 +15,8 @@ use crate::{Memo, Node, Scene};
 /// A style in some colours.
 #[derive(Clone, Debug)]
 pub(crate) struct HouseLook {
+    /// The style's name, or the stem of its file.
+    pub style: Arc<str>,
     /// The one that has the palette as its texture.
     pub material: Material,
     /// As [`hf_synth::Kit::materials`] gives them.
@@ -31,6 +33,8 @@ pub struct PlacedBuilding {
     pub transform: Transform,
     /// The one material of its pieces, of its middle and far levels, and of a mesh with data channels.
     pub material: Material,
+    /// What its colliders are made of, whatever its colours.
+    pub(crate) style: Arc<str>,
     /// Those of its near level, its doors and its windows.
     materials: Arc<[Material]>,
     footprint: Vec<[[f32; 2]; 2]>,
@@ -42,9 +46,18 @@ pub struct PlacedBuilding {
 
 impl PlacedBuilding {
     pub(crate) fn new(building: Building, transform: Transform, look: HouseLook) -> Self {
-        let HouseLook { material, materials } = look;
+        let HouseLook { style, material, materials } = look;
         let (footprint, carvers) = (building.footprint().collect(), Solids::new());
-        Self { footprint, building, transform, material, materials, is_buried: false, carvers }
+        Self {
+            footprint,
+            building,
+            transform,
+            style,
+            material,
+            materials,
+            is_buried: false,
+            carvers,
+        }
     }
 
     /// Keeps those that may reach it, if they do.

@@ -131,3 +131,12 @@ fn a_row_goes_round_an_outline_and_along_a_path() {
     let lamps: Vec<_> = lamps.iter().map(|one| one.position).collect();
     assert_eq!(lamps, [[2.0, 3.0, 21.0], [6.0, 3.0, 21.0], [2.0, 3.0, 19.0], [6.0, 3.0, 19.0]]);
 }
+
+#[test]
+fn a_house_sounds_the_same_underfoot_in_any_colours() {
+    let house = json!({"style": "timber", "plan": "#", "colors": {"tiles": "20ff20"}});
+    let scene = build(json!({"buildings": [house]})).unwrap();
+    let nodes = scene.nodes();
+    let node = nodes.iter().find(|node| node.group == "buildings").unwrap();
+    assert_eq!(scene.collider_materials(node), vec!["timber"; node.part.colliders.len()]);
+}

@@ -143,7 +143,7 @@ impl Building {
         self.kit == other.kit && self.placements == other.placements
     }
 
-    /// Gives a hasher all that its meshes and colliders are made from, for the key of a cache.
+    /// Like [`Mesh::write_hash`], with all that its meshes and colliders are made from.
     pub fn write_hash(&self, mut hasher: &mut dyn Hasher) {
         let bits = |ticks: DVec3| ticks.to_array().map(f64::to_bits);
         let counts = [self.placements.len(), self.attics.len(), self.rooms.len()];

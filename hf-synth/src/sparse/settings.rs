@@ -56,7 +56,7 @@ impl<'a> Adaptive<'a> {
         Self { inside: Some(Tolerance { metres: max_error, paint: paint_error }), ..self }
     }
 
-    /// Gives a hasher all that the mesh of some quads is made from, for the key of a cache.
+    /// Like [`Mesh::write_hash`](crate::Mesh::write_hash), with all that the mesh of some quads is made from.
     pub fn write_hash(
         self,
         source: &(impl HeightSource + ?Sized),
