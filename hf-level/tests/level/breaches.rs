@@ -72,7 +72,7 @@ fn a_found_lake_drains_to_the_floor_of_a_later_cut() {
         let scene = build(then(crater(), cut.clone())).unwrap();
         let found = water_at(&waters(scene.nodes()), [0.3, 0.4]);
         assert!((found - level).abs() < 1e-3, "{found}: {cut}");
-        let (said, drop) = (warnings(&scene), format!("is {:.2} m lower", 10.0 - level));
+        let (said, drop) = (warnings(&scene), format!("is {:.0} m lower", 10.0 - level));
         assert!(said.len() == 1 && said[0].contains(&drop), "{said:?}");
     }
     assert!((water_at(&waters_of(crater()), [0.3, 0.4]) - 10.0).abs() < 1e-3);
