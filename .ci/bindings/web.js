@@ -2,7 +2,9 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
+import http from "node:http";
 import path from "node:path";
 import { after, describe, it } from "node:test";
 import { HFORGE, launch } from "../browser/studio.js";
@@ -138,20 +140,31 @@ describe("in Node.js", () => {
 
 describe("in a browser", async () => {
   const browser = await launch();
-  after(() => browser.close());
+  const servers = [];
+  after(async () => {
+    await browser.close();
+    servers.forEach((server) => server.close());
+  });
 
-  /** Every request is answered from the files, so nothing listens at this address. */
+  /** The files come from a server, since an unoptimized module is too large for the browser's driver to pass on. */
   async function visit(address, fileOf) {
+    const types = { ".html": "text/html", ".js": "text/javascript", ".wasm": "application/wasm" };
+    const server = http.createServer((request, response) => {
+      const { pathname } = new URL(request.url, "http://127.0.0.1");
+      if (pathname === "/favicon.ico") return response.end();
+      const file = fileOf(pathname);
+      response.setHeader("Content-Type", types[path.extname(file)] ?? "application/octet-stream");
+      fs.createReadStream(file)
+        .on("error", () => response.writeHead(404).end())
+        .pipe(response);
+    });
+    servers.push(server);
+    await once(server.listen(0, "127.0.0.1"), "listening");
     const page = await browser.newPage({ viewport: { width: 960, height: 540 } });
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.message));
     page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
-    await page
-      .context()
-      .route("**", (route) =>
-        route.fulfill({ path: fileOf(new URL(route.request().url()).pathname) }),
-      );
-    await page.goto(`http://package.test/${address}`);
+    await page.goto(`http://127.0.0.1:${server.address().port}/${address}`);
     return { page, errors };
   }
 
