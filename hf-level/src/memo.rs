@@ -76,11 +76,7 @@ impl Memo {
     /// # let (memo, mesh) = (hf_level::Memo::default(), hf_synth::Mesh::default());
     /// # let encode = |mesh: &hf_synth::Mesh| mesh.to_bytes();
     /// let slot = memo.slot("my format", |hasher| mesh.write_hash(hasher));
-    /// let file = slot.get().unwrap_or_else(|| {
-    ///     let file = encode(&mesh);
-    ///     slot.put(|| file.clone());
-    ///     file
-    /// });
+    /// let file = slot.get_or_make(|| encode(&mesh), Vec::clone, Some);
     /// ```
     pub fn slot(&self, kind: &str, inputs: impl FnOnce(&mut dyn Hasher)) -> MemoSlot<'_> {
         MemoSlot(self.0.as_deref().map(|store| {
@@ -124,13 +120,22 @@ impl MemoSlot<'_> {
         }
     }
 
-    /// The mesh that is there. If there is none, it makes and keeps one.
-    pub(crate) fn mesh(self, make: impl FnOnce() -> Mesh) -> Mesh {
-        self.get().and_then(|bytes| Mesh::from_bytes(&bytes)).unwrap_or_else(|| {
-            let mesh = make();
-            self.put(|| mesh.to_bytes());
-            mesh
+    /// The result that is there. If there is none, or `from_bytes` refuses it, it makes and keeps one.
+    pub fn get_or_make<T>(
+        self,
+        make: impl FnOnce() -> T,
+        to_bytes: impl FnOnce(&T) -> Vec<u8>,
+        from_bytes: impl FnOnce(Vec<u8>) -> Option<T>,
+    ) -> T {
+        self.get().and_then(from_bytes).unwrap_or_else(|| {
+            let result = make();
+            self.put(|| to_bytes(&result));
+            result
         })
+    }
+
+    pub(crate) fn mesh(self, make: impl FnOnce() -> Mesh) -> Mesh {
+        self.get_or_make(make, Mesh::to_bytes, |bytes| Mesh::from_bytes(&bytes))
     }
 }
 

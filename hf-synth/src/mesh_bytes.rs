@@ -112,8 +112,7 @@ fn take<T: Pod>(bytes: &mut &[u8]) -> Option<Vec<T>> {
     let (length, rest) = bytes.split_first_chunk()?;
     let list;
     (list, *bytes) = rest.split_at_checked(u64::from_ne_bytes(*length).try_into().ok()?)?;
-    let items = list.chunks_exact(size_of::<T>());
-    items.remainder().is_empty().then(|| items.map(bytemuck::pod_read_unaligned).collect())
+    list.len().is_multiple_of(size_of::<T>()).then(|| bytemuck::pod_collect_to_vec(list))
 }
 
 #[test]

@@ -5,7 +5,7 @@ use hf_grid::LayerId;
 use rustc_hash::FxHashMap;
 
 use crate::connector::Flight;
-use crate::solid::{Bounds, Label, NEAR, Plane, Space};
+use crate::solid::{Bounds, Label, Plane, Space, parts_outside};
 use crate::{Mesh, Mesher, Surface};
 
 /// The room over a stretch of a flight, in the ticks of a floor's chunk.
@@ -98,26 +98,6 @@ fn outside_all(triangle: [DVec3; 3], wells: &[Well]) -> Vec<Vec<DVec3>> {
     let crossed =
         wells.iter().filter(|well| well.bounds.touches(own) && own.max.y > well.bounds.min.y + 1.0);
     crossed.fold(vec![triangle.map(|corner| corner.with_y(0.0)).into()], |parts, well| {
-        parts.into_iter().flat_map(|part| outside(part, &well.sides)).collect()
+        parts.iter().flat_map(|part| parts_outside(part, &well.sides)).collect()
     })
-}
-
-/// The parts of a convex polygon that are not within all of some sides.
-fn outside(polygon: Vec<DVec3>, sides: &[Plane]) -> Vec<Vec<DVec3>> {
-    let clipped = |polygon: &[DVec3], side: Plane| {
-        let mut part = Vec::new();
-        side.clip(polygon, &mut part);
-        part
-    };
-    let (mut inside, mut parts) = (polygon.clone(), Vec::new());
-    for side in sides {
-        let (low, high) = side.span(&inside);
-        if low >= -NEAR {
-            return vec![polygon];
-        } else if high > NEAR {
-            parts.push(clipped(&inside, side.flipped()));
-            inside = clipped(&inside, *side);
-        }
-    }
-    parts
 }

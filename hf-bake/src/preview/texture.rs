@@ -161,12 +161,8 @@ impl Texture {
     /// Numbers that follow from its pixels. `what` tells them from others.
     fn recalled<T: bytemuck::Pod>(&self, what: impl Hash, make: impl FnOnce() -> Vec<T>) -> Vec<T> {
         let slot = self.memo.slot("of a texture", |mut hasher| (self.hash, what).hash(&mut hasher));
-        let Some(bytes) = slot.get() else {
-            let made = make();
-            slot.put(|| bytemuck::cast_slice(&made).to_vec());
-            return made;
-        };
-        bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect()
+        let to_bytes = |numbers: &Vec<T>| bytemuck::pod_collect_to_vec(numbers);
+        slot.get_or_make(make, to_bytes, |bytes| Some(bytemuck::pod_collect_to_vec(&bytes)))
     }
 
     /// The largest of which no more than two texels fall in `share` of the texture.

@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use bytemuck::{cast_slice, pod_read_unaligned};
+use bytemuck::{cast_slice, pod_collect_to_vec};
 use hf_synth::{Mesh, Surface};
 
 use super::{Glb, Vertices};
@@ -25,15 +25,11 @@ impl Glb {
             wants_tangents.hash(&mut hasher);
             mesh.write_hash(hasher);
         });
-        let known = slot.get().and_then(|bytes| {
+        let from_bytes = |bytes: Vec<u8>| {
             let mut bytes = &bytes[..];
             ranges.iter().map(|range| take(&mut bytes, range)).collect()
-        });
-        known.unwrap_or_else(|| {
-            let all = make();
-            slot.put(|| to_bytes(&all));
-            all
-        })
+        };
+        slot.get_or_make(make, |all| to_bytes(all), from_bytes)
     }
 }
 
@@ -51,8 +47,7 @@ fn to_bytes(all: &[Vertices]) -> Vec<u8> {
 
 fn take(bytes: &mut &[u8], range: &Primitive) -> Option<Vertices> {
     fn list<T: bytemuck::Pod>(bytes: &mut &[u8], count: usize) -> Option<Vec<T>> {
-        let own = bytes.split_off(..count.checked_mul(size_of::<T>())?)?;
-        Some(own.chunks_exact(size_of::<T>()).map(pod_read_unaligned).collect())
+        bytes.split_off(..count.checked_mul(size_of::<T>())?).map(pod_collect_to_vec)
     }
     let counts = list::<u32>(bytes, 2)?;
     Some(Vertices {

@@ -157,13 +157,14 @@ impl Meshes {
         let tiles = Tiling::of(scene).touched_by(grown(extent, SHADE_REACH));
         let chunks = self.chunks.and_then(|all| all.intersection(tiles));
         let chunks = chunks.iter().flat_map(CellRect::cells);
-        self.mark(chunks.chain(cut_tiles(scene, tiles)), TileWork::SHADE);
+        self.mark(chunks.chain(scene.cuts_in(tiles).map(|(tile, _)| tile)), TileWork::SHADE);
     }
 
     /// The same for solids, which only other cuts shade.
     fn mark_solids_near(&mut self, scene: &Scene, extent: Extent) {
         let is_near = |node: &Node| meet(grown(extent_of_part(&node.part), SHADE_REACH), extent);
-        let tiles = cut_tiles(scene, Tiling::of(scene).touched_by(grown(extent, SHADE_REACH)));
+        let cuts = scene.cuts_in(Tiling::of(scene).touched_by(grown(extent, SHADE_REACH)));
+        let tiles = cuts.map(|(tile, _)| tile);
         self.mark(
             tiles.filter(|&tile| scene.solid_nodes(tile).iter().any(is_near)),
             TileWork::SOLIDS,
@@ -424,10 +425,4 @@ impl Meshes {
             None => self.nodes.remove(&name),
         };
     }
-}
-
-/// Those of some tiles that have cuts.
-fn cut_tiles(scene: &Scene, tiles: CellRect) -> impl Iterator<Item = Cell> {
-    let columns = scene.cuts.range(tiles.min()..=tiles.max());
-    columns.map(|(&tile, _)| tile).filter(move |&tile| tiles.contains(tile))
 }

@@ -34,6 +34,12 @@ impl Scene {
         self.cuts.extend(cut.map(|cut| (tile, Arc::new(cut))));
     }
 
+    /// Those of some tiles that have cuts, with their cuts.
+    pub(crate) fn cuts_in(&self, tiles: CellRect) -> impl Iterator<Item = (Cell, &Cut)> {
+        let columns = self.cuts.range(tiles.min()..=tiles.max());
+        columns.map(|(&tile, cut)| (tile, &**cut)).filter(move |&(tile, _)| tiles.contains(tile))
+    }
+
     /// The others are cut only for the sake of the instances near them.
     pub(crate) fn shows_tile(&self, tile: Cell) -> bool {
         self.shown_tiles.is_none_or(|shown| shown.contains(tile))

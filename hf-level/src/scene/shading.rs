@@ -136,9 +136,7 @@ impl Scene {
         window: Extent,
         with_ground: bool,
     ) -> impl Iterator<Item = (Transform, &Mesh)> {
-        let tiles = Tiling::of(self).touched_by(window);
-        let columns = self.cuts.range(tiles.min()..=tiles.max());
-        let cuts = columns.filter(move |(tile, _)| tiles.contains(**tile));
+        let cuts = self.cuts_in(Tiling::of(self).touched_by(window));
         let meshes = cuts.flat_map(move |(_, cut)| {
             let faces = cut.nodes.iter().map(|node| &node.part.mesh);
             faces.chain(with_ground.then_some(&cut.ground)).map(|mesh| (cut.transform, mesh))

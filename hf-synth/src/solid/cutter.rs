@@ -136,6 +136,13 @@ fn cover(
     if crossing.len() == start { Cover::All } else { Cover::Part }
 }
 
+/// The parts of a convex polygon that are not within all of some sides.
+pub(crate) fn parts_outside(polygon: &[DVec3], sides: &[Plane]) -> Vec<Vec<DVec3>> {
+    let mut parts = Polygons::default();
+    subtract(polygon, sides, &mut Clipped::default(), &mut parts);
+    parts.iter().map(Vec::from).collect()
+}
+
 /// Appends the parts of a polygon that are outside a solid.
 fn subtract(polygon: &[DVec3], solid: &[Plane], inside: &mut Clipped, out: &mut Polygons) {
     if solid.iter().map(|side| side.span(polygon)).any(|(low, high)| low >= -NEAR && high > NEAR) {

@@ -26,6 +26,7 @@ mod triangulate;
 mod vertices;
 mod visible;
 
+pub(crate) use cutter::parts_outside;
 #[cfg(feature = "kit")]
 pub(crate) use frame::TICKS_PER_METRE;
 pub(crate) use frame::{Bounds, Frame, Space, ticks};
