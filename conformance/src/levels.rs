@@ -7,6 +7,7 @@ use crate::hash::{Hash, Hashes};
 
 pub fn hashes() -> Hashes {
     let levels = [
+        ("bays", include_str!("../v1/bays.level.json")),
         ("everything", include_str!("../v1/everything.level.json")),
         ("land", include_str!("../v1/land.level.json")),
         ("options", include_str!("../v1/options.level.json")),

@@ -11,7 +11,7 @@ impl Document {
     /// The change that replaces a `rivers` edit, or a road that finds its way, with what it finds now.
     /// Rivers and lakes become a group of ordinary shapes under the edit's ID, and a road gets its
     /// `path` and `heights`. They can then be edited, and no longer follow the land. Water that no
-    /// later edit has let out gets `keep_level`.
+    /// later edit has let out gets `keep_level`, and `spread` too if it fills a later hollow.
     ///
     /// Nothing happens until you apply it. Fails if no edit of the level's own that is switched on
     /// has this ID and finds anything.

@@ -21,7 +21,9 @@ pub mod wgpu31;
 pub use composition::{Composition, Relief, Window};
 pub use error::ShapeError;
 pub use mode::Mode;
-pub use placed::{Crossing, Crossings, HeldWater, PlacedShape, Roadway, Span, SpanKind, Spill};
+pub use placed::{
+    Crossing, Crossings, HeldWater, PlacedShape, Roadway, Settling, Span, SpanKind, Spill,
+};
 pub use route::Route;
 pub use shape::Shape;
 pub use water::WaterSurface;

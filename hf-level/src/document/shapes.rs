@@ -86,6 +86,8 @@ shapes! {
         surface_noise: Option<Roughness>,
         /// Fills it with water up to this height.
         water: Option<f32>,
+        /// How far beyond the skirt its water may fill a hollow. By default 64 samples' worth, or 0 with `keep_level`.
+        spread: Option<f32>,
         /// Keeps its water at that level even where the ground would let it out, as behind a dam of solids.
         keep_level: bool,
         /// Paints one of the terrain's materials inside its outline.

@@ -117,7 +117,7 @@ impl Kind for Rivers {
             place.check(terrain.sea_level().into_iter().try_fold(finder, WaterFinder::with_sea))?;
 
         // The widest river is 30 times as wide as it begins, and has a skirt as wide again.
-        let presence = around(terrain, samples, 50.0 * width);
+        let presence = around(terrain, samples, 50.0 * width + terrain.usual_spread());
         let (id, material) = (id.to_owned(), def.material.clone());
         let search = RiverSearch { finder, id, material, terrain: bare(terrain), presence };
         let sampling = Sampling::new(terrain.heights.grid(), samples, Pick::Lowest);

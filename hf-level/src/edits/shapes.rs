@@ -263,9 +263,12 @@ fn operation(
         let effect = Effect::ShapePaint((!is_road).then(|| Arc::new(outline)), material, fade);
         steps.push(Step::pointwise(effect, Channel::Weights, writes, SAMPLE));
     }
+    let spread = place.key("spread").check(spread_of(keys, terrain))?;
     let probe = ShapeProbe {
         id: id.to_string(),
         keeps_level: *keys.keep_level,
+        spread,
+        flooded: (form.has_water() && spread > 0.0).then(|| terrain.spread_from(&presence, spread)),
         role,
         form,
         presence,
@@ -275,6 +278,12 @@ fn operation(
     };
     let kind = ProbeKind::Shape(Box::new(probe));
     Ok(Op { probe: Some(Probe { reads, kind }), ..Op::of(steps) })
+}
+
+/// In metres.
+fn spread_of(keys: &ShapeKeys, terrain: &Terrain) -> Result<f32, InvalidValue> {
+    let usual = if *keys.keep_level { 0.0 } else { terrain.usual_spread() };
+    InvalidValue::check("spread", keys.spread.unwrap_or(usual), 0.0..=terrain.most_spread(), "m")
 }
 
 /// All the samples that a route can read. Beyond the bounds, it reads those of the edge.

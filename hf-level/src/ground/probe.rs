@@ -8,7 +8,7 @@ use hf_sdf::{Crossings, PlacedShape, Roadway, Shape, ShapeError, Span, SpanKind,
 use rustc_hash::FxHashMap;
 
 use super::{Findings, Pick, SampleSet, Sampling, Settled, ShoreProbe, Spared, Survey, Task};
-use crate::extent::{Extent, grown, rounded_out};
+use crate::extent::{Extent, grown, rounded_out, union};
 
 /// Scatter keeps this many metres from a road's outline.
 const VERGE: f32 = 0.5;
@@ -64,7 +64,11 @@ pub(crate) struct ShapeProbe {
     pub form: Shape,
     /// Whether its water stays as it is given, whatever becomes of its shore.
     pub keeps_level: bool,
-    /// The samples whose heights, water or instances it bears on.
+    /// How many metres beyond its skirt its water may fill a hollow.
+    pub spread: f32,
+    /// The samples that this may come to cover, if it has water that spreads.
+    pub flooded: Option<SampleSet>,
+    /// The samples whose heights, water or instances it bears on, as it is placed.
     pub presence: SampleSet,
     /// One of those, which decides the region that lists it.
     pub home: Cell,
@@ -126,6 +130,11 @@ impl LevelShape {
         matches!(self.role, Role::River)
     }
 
+    /// Whether any water that it has is level.
+    pub fn is_still(&self) -> bool {
+        self.placed.half_width().is_none()
+    }
+
     pub fn is_pad(&self) -> bool {
         matches!(self.role, Role::Pad { .. })
     }
@@ -167,7 +176,9 @@ impl LevelShape {
     /// Round all the instances that it may keep off.
     pub fn berth(&self, grid: SampleGrid) -> Extent {
         let samples = self.placed.writes(grid).grown(1);
-        rounded_out(grown([samples.min(), samples.max()].map(|at| grid.position(at)), VERGE.into()))
+        let skirt = [samples.min(), samples.max()].map(|at| grid.position(at));
+        let water = self.settled.as_ref().map(|settled| settled.extent);
+        rounded_out(grown(water.into_iter().fold(skirt, union), VERGE.into()))
     }
 
     /// Whether a point is on its road, or under its water.
@@ -184,8 +195,13 @@ impl ShapeProbe {
         VERGE + 2.0 * std::f32::consts::SQRT_2 * water_step(outline, ground)
     }
 
+    /// The samples that it may bear on once its water has settled.
+    pub fn reach(&self) -> &SampleSet {
+        self.flooded.as_ref().unwrap_or(&self.presence)
+    }
+
     pub fn reaches(&self, samples: &SampleSet) -> bool {
-        samples.touches(self.home.into()) || self.presence.meets(samples)
+        samples.touches(self.home.into()) || self.reach().meets(samples)
     }
 }
 

@@ -59,9 +59,49 @@ fn water_at(waters: &[Node], [x, z]: [f64; 2]) -> f64 {
 fn breached() -> [Value; 3] {
     [
         then(crater(), trench([40, 0], [50, 6], 7.0)),
-        then(valley(None), trench([8, -40], [16, 6], 6.0)),
+        then(valley(None), trench([33, -40], [66, 6], 6.0)),
         then(valley(Some(8.0)), trench([0, 60], [30, 20], 5.0)),
     ]
+}
+
+/// Hollows that open into the crater's lake, the valley's river, and the lake that this runs through.
+fn bays() -> [(Value, Value, [f64; 2]); 3] {
+    [
+        (crater(), trench([0, 45], [6, 60], 7.0), [0.3, 72.4]),
+        (valley(None), trench([8, -40], [16, 6], 6.0), [13.3, -39.6]),
+        (valley(Some(8.0)), trench([20, 40], [30, 6], 6.0), [32.3, 40.4]),
+    ]
+}
+
+fn with_cuts() -> impl Iterator<Item = Value> {
+    breached().into_iter().chain(bays().map(|(level, bay, _)| then(level, bay)))
+}
+
+#[test]
+fn found_water_fills_a_later_hollow_and_keeps_its_level() {
+    for (level, bay, [x, z]) in bays() {
+        let mut dug = then(level.clone(), bay.clone());
+        dug["scatter"] = json!([{"id": "grass", "model": "tree", "density": 0.5}]);
+        let scene = build(dug).unwrap();
+        assert_eq!(warnings(&scene), [""; 0], "{bay}");
+        let [before, after] = [waters_of(level), waters(scene.nodes())];
+        let mouth = [0.3, if z > 70.0 { 0.4 } else { z }];
+        for point in [mouth, [x, z]] {
+            let rise = water_at(&after, point) - water_at(&before, mouth);
+            assert!(rise.abs() < 0.1, "{bay}: {rise} at {point:?}");
+        }
+        let mut places = scene.scatter[0].instances.iter().map(|one| one.position().map(f64::from));
+        assert!(places.all(|at| (at[0] - x).abs().max((at[2] - z).abs()) > 1.5), "{bay}");
+    }
+}
+
+#[test]
+fn a_hollow_with_a_low_side_drains_found_water_only_to_that() {
+    let notch = json!({"rect": {"at": [25, 70], "size": [50, 4], "height": 9, "mode": "carve"}});
+    let waters = waters_of(then(then(crater(), bays()[0].1.clone()), notch));
+    for point in [[0.3, 0.4], [0.3, 72.4]] {
+        assert!((water_at(&waters, point) - 8.98).abs() < 1e-3);
+    }
 }
 
 #[test]
@@ -135,7 +175,7 @@ fn wear_over_all_the_land_leaves_water_in_a_found_river() {
 
 #[test]
 fn breached_water_is_the_same_in_regions_and_in_a_view() {
-    for level in breached() {
+    for level in with_cuts() {
         let document = document(level);
         assert_regions_make_the_whole(document.level(), 64);
         let (mut live, whole) = (LiveScene::new(), document.level().build(&mut OneImage).unwrap());
@@ -152,7 +192,7 @@ fn breached_water_is_the_same_in_regions_and_in_a_view() {
 
 #[test]
 fn live_water_follows_a_cut_that_comes_and_goes() {
-    for (mut level, has_cache) in breached().into_iter().zip([true, false, true]) {
+    for (mut level, has_cache) in with_cuts().zip([true, false].into_iter().cycle()) {
         let cut = level["terrain"]["edits"].as_array_mut().unwrap().pop().unwrap();
         let cut: TerrainEdit = serde_json::from_value(cut).unwrap();
         let (mut document, mut live, mut mirror) =
@@ -186,6 +226,25 @@ fn a_cut_beyond_a_view_or_a_region_drains_the_lake_in_it() {
     assert!((water_at(&waters(live.nodes().cloned()), [-5.3, -5.4]) - 6.98).abs() < 1e-3);
 }
 
+#[test]
+fn live_water_follows_a_cut_at_the_far_end_of_its_bay() {
+    let pond = json!({"circle": {"radius": 20, "height": 2, "mode": "carve", "water": 9.5}});
+    let drawn = level(json!([crater()["terrain"]["edits"][0], pond]));
+    let notch = json!({"rect": {"id": "notch", "at": [25, 70], "size": [50, 4], "height": 9, "mode": "carve"}});
+    let notch: TerrainEdit = serde_json::from_value(notch).unwrap();
+    for level in [crater(), drawn] {
+        let mut document = document(then(level, bays()[0].1.clone()));
+        let (mut live, mut mirror) = (LiveScene::new(), Mirror::default());
+        for change in [None, Some(Action::add(notch.clone())), Some(Action::remove("notch"))] {
+            change.into_iter().for_each(|one| document.apply(Change::Terrain(one)).unwrap());
+            let update = live.update(&document, &mut OneImage).unwrap();
+            mirror.patch(&live, &update);
+            assert_eq!(mirror.difference(&built(&document)), "");
+            assert_regions_make_the_whole(document.level(), 64);
+        }
+    }
+}
+
 fn built(document: &Document) -> Mirror {
     Mirror::of(document.level().build(&mut OneImage).unwrap())
 }
@@ -194,8 +253,7 @@ fn built(document: &Document) -> Mirror {
 fn breached_water_can_be_written_into_the_level_or_collapsed_with_no_change() {
     // A river that is drawn into the lake counts on that one's level too.
     let brook = json!({"river": {"path": [[-40, 0], [-18, 0]], "width": 2, "heights": [9.8, 9.8]}});
-    let [crater, river, dam] = breached();
-    for level in [then(crater, brook), river, dam] {
+    for level in with_cuts().chain([then(breached()[0].clone(), brook)]) {
         let original = document(level.clone());
         let (before, edits) = (built(&original), level["terrain"]["edits"].as_array().unwrap());
         let mut changes = vec![original.write_found("streams", &mut OneImage).unwrap()];

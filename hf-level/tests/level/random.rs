@@ -103,6 +103,8 @@ impl Dice {
         (keys["skirt"], keys["relative"]) = (self.range(0.0, 25.0).into(), self.chance(0.4).into());
         keys["mode"] = self.pick(&["max", "set", "carve", "add"]).into();
         keys["water"] = json!(self.chance(0.3).then_some(2));
+        keys["spread"] = json!(self.chance(0.3).then(|| self.range(0.0, 150.0)));
+        keys["keep_level"] = self.chance(0.15).into();
         keys["material"] = json!(self.chance(0.3).then_some("rock"));
         keys
     }

@@ -171,7 +171,7 @@ fn held(edits: Value) -> ([f32; 2], Vec<String>) {
 #[test]
 fn water_stops_where_it_would_spill_on_the_finished_ground() {
     let lake = |x: i32, water: f32| json!({"circle": {"at": [x, 0], "radius": 10, "height": -4, "mode": "carve", "water": water}});
-    let ditch = json!({"rect": {"at": [0, 15], "size": [4, 20], "height": -2, "mode": "carve"}});
+    let ditch = json!({"rect": {"at": [0, 25], "size": [4, 40], "height": -2, "mode": "carve"}});
     let dam = json!({"rect": {"at": [0, 10], "size": [8, 3], "height": 0}});
     assert_eq!(held(json!([lake(0, -1.0)])), ([-1.0; 2], vec![]));
     assert_eq!(held(json!([ditch, lake(0, -1.0), dam])), ([-1.0; 2], vec![]));
@@ -186,6 +186,30 @@ fn water_stops_where_it_would_spill_on_the_finished_ground() {
 }
 
 #[test]
+fn water_fills_a_hollow_that_lies_within_its_spread() {
+    let bay = json!({"rect": {"at": [0, 15], "size": [4, 20], "height": -2, "mode": "carve"}});
+    let with = |spread: Option<f32>, keeps_level: bool| {
+        let lake = json!({"radius": 10, "height": -4, "mode": "carve", "water": -1, "spread": spread, "keep_level": keeps_level});
+        json!([{"circle": lake}, bay])
+    };
+    for edits in [with(None, false), with(Some(16.0), false), with(Some(16.0), true)] {
+        assert_eq!(held(edits), ([-1.0; 2], vec![]));
+    }
+    for spread in [0.0, 14.0] {
+        assert_eq!(held(with(Some(spread), false)).0, [-2.02; 2]);
+    }
+    let refusal = crate::build(json!({"terrain": {"edits": with(Some(2000.0), false)}}));
+    assert!(refusal.unwrap_err().to_string().contains("circle.spread"));
+}
+
+#[test]
+fn water_runs_into_lower_water_and_does_not_cover_it() {
+    let pond = |x: i32, water: f32| json!({"circle": {"at": [x, 0], "radius": 6, "height": -4, "mode": "carve", "water": water}});
+    let ditch = json!({"rect": {"size": [30, 4], "height": -2, "mode": "carve"}});
+    assert_eq!(held(json!([pond(-15, -1.0), pond(15, -3.0), ditch])).0, [-3.0, -2.02]);
+}
+
+#[test]
 fn a_lip_inside_the_skirt_holds_water_and_none_lies_beyond_it() {
     let hill = json!({"circle": {"radius": 9, "height": 10, "skirt": 12}});
     let crater = json!({"circle": {"radius": 3, "height": 5, "skirt": 16, "curve": "tip", "mode": "carve", "water": 7}});
@@ -196,7 +220,7 @@ fn a_lip_inside_the_skirt_holds_water_and_none_lies_beyond_it() {
 fn a_river_sinks_from_a_breach_on_and_keeps_its_level_upstream() {
     let canal =
         json!({"river": {"path": [[-34, 0], [34, 0]], "width": 2, "depth": 2, "height": 0}});
-    let breach = json!({"rect": {"at": [20, 6], "size": [3, 12], "height": -1, "mode": "carve"}});
+    let breach = json!({"rect": {"at": [20, 21], "size": [3, 42], "height": -1, "mode": "carve"}});
     assert_eq!(held(json!([canal])).1, [""; 0]);
     let ([low, high], warnings) = held(json!([canal, breach]));
     assert!((low + 1.02).abs() < 0.02 && (high + 0.5).abs() < 0.02, "{low} to {high}");

@@ -83,6 +83,24 @@ fn a_river_flows_from_its_first_point_to_its_last() {
     }
 }
 
+#[test]
+fn a_river_ends_where_a_lake_or_the_sea_takes_over() {
+    let slope = json!({"rect": {"size": [128, 128], "rise": 8, "height": -4, "mode": "set"}});
+    let river = json!({"river": {"id": "river", "path": [[50, 0], [-40, 0]], "width": 4}});
+    let lake = json!({"circle": {"at": [-30, 0], "radius": 12, "height": -9, "mode": "carve", "water": -2.7, "keep_level": true}});
+    let sunk = json!({"river": {"id": "river", "path": [[50, 0], [-18, 0], [-30, 0]], "heights": [2, -2.6, -2.6], "width": 4, "keep_level": true}});
+    for (terrain, end) in [
+        (json!({"sea_level": -1, "edits": [slope, river]}), -16.0..-8.0),
+        (json!({"edits": [slope, sunk, lake]}), -24.0..-18.0),
+    ] {
+        let nodes = build(json!({"terrain": terrain})).unwrap().nodes();
+        let river = nodes.iter().find(|node| node.name == "water:river").unwrap();
+        let corners = river.part.mesh.triangles().flatten();
+        let west = corners.map(|at| river.part.transform.to_world(at)[0]).fold(0.0, f64::min);
+        assert!(end.contains(&west), "{west}");
+    }
+}
+
 /// A cellar across a border of chunks, with stairs up to the ground. Water at -2 m would run through it.
 fn cellar(sea_level: Option<f32>, edits: Value, angle: f32) -> Value {
     let rect = json!([{"rect": {"from": [-8, -3], "to": [8, 3]}}]);

@@ -10,7 +10,8 @@ use crate::document::{Item, Landmark};
 use crate::edits::prepare;
 use crate::extent::chunks_under;
 use crate::ground::{
-    Channel, Finding, FlatEdit, Op, ShoreProbe, Source, Sources, TILE, flatten_parts, unwatched,
+    Channel, Finding, FlatEdit, Op, ShapeProbe, ShoreProbe, Source, Sources, TILE, flatten_parts,
+    unwatched,
 };
 use crate::include::read_includes;
 use crate::material::Palette;
@@ -91,13 +92,13 @@ fn settle_water<'a>(
     terrain: &mut Terrain,
     ops: impl Iterator<Item = ((&'a Op, &'a Option<Finding>), &'a Option<Heightfield>)>,
 ) -> Result<(), FileError> {
-    // For each shape, whether it always settles, and else how it was found.
+    // For each shape, how it settles if it was drawn, and else how it was found.
     let mut origins = Vec::new();
     for ((op, finding), ground) in ops {
         let drawn = op.probe.as_ref().and_then(|probe| probe.shape());
-        origins.extend(drawn.map(|shape| (!shape.keeps_level, None)));
+        origins.extend(drawn.map(|shape| (shape.settles().then_some(shape), None)));
         let found = finding.iter().flat_map(Finding::findings).flat_map(|all| &all.shapes);
-        origins.extend(found.map(|one| (false, ground.as_ref().map(|ground| (one, ground)))));
+        origins.extend(found.map(|one| (None, ground.as_ref().map(|ground| (one, ground)))));
     }
     for are_rivers in [false, true] {
         let shapes = terrain.shapes.clone();
@@ -105,15 +106,29 @@ fn settle_water<'a>(
         {
             let others = [&shapes[..index], &shapes[index + 1..]].into_iter().flatten();
             let others: Vec<_> = others.map(|other| &**other).collect();
-            let (always_settles, found) = origins[index];
-            let is_breached = found.is_some_and(|(water, ground)| {
-                water.overhangs(terrain, &terrain.heights, &others).iter().any(|gap| {
-                    water.is_breach(terrain, gap, water.bank(terrain, gap.index, ground), &others)
-                })
-            });
-            if always_settles || is_breached {
-                let shore = ShoreProbe { sea: terrain.sea };
-                terrain.shapes[index] = shore.settle(shape, &terrain.heights, &others)?;
+            let finished = &terrain.heights;
+            match origins[index] {
+                (Some(&ShapeProbe { spread, keeps_level, .. }), _) => {
+                    let shore = ShoreProbe { sea: terrain.sea, spread, keeps_level };
+                    terrain.shapes[index] = shore.settle(shape, finished, &others)?;
+                }
+                (None, Some((water, ground))) => {
+                    let mut gaps = water.overhangs(terrain, finished, &others);
+                    gaps.retain(|gap| {
+                        water.is_breach(
+                            terrain,
+                            gap,
+                            water.bank(terrain, gap.index, ground),
+                            &others,
+                        )
+                    });
+                    let breaches = Vec::from_iter(gaps.iter().map(|gap| gap.index));
+                    if !breaches.is_empty() {
+                        terrain.shapes[index] =
+                            water.settle(terrain, &breaches, finished, &others)?;
+                    }
+                }
+                (None, None) => {}
             }
         }
     }

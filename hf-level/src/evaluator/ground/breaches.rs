@@ -1,4 +1,4 @@
-//! Settles the found rivers and lakes that later edits have let out.
+//! Settles the found rivers and lakes whose banks later edits have cut.
 //!
 //! Where they lie is known only after their survey, so no probe can list their shores. Those are read
 //! by plans of their own, for a few shapes at a time, and only for the shapes that are wanted.
@@ -11,7 +11,7 @@ use super::Ground;
 use super::graph::{END, Graph, OpId, Rank};
 use super::plan::{PIECE_SIDE, Planner, Samples, blocks};
 use super::run::Run;
-use crate::ground::{Channel, FoundShape, LevelShape, SampleSet, ShoreProbe, TILE};
+use crate::ground::{Channel, FoundShape, LevelShape, SampleSet, TILE};
 use crate::{Problem, Terrain};
 
 /// A found river or lake, with the operation that found it and its place among that one's shapes.
@@ -115,7 +115,7 @@ impl Ground {
             if waters.is_empty() {
                 continue;
             }
-            let shores = joined(waters.iter().map(|one| one.water.shore(layout)));
+            let shores = joined(waters.iter().map(|one| one.water.surroundings(layout)));
             // A later change has to reach them, even if none is read now.
             shores.parts().for_each(|(tile, _)| _ = self.planned.set(tile, true));
             self.run_aside(graph, terrain, |planner| {
@@ -139,7 +139,7 @@ impl Ground {
     ) -> Result<(), Problem> {
         let mut at_risk = Vec::new();
         for found @ Found { water, .. } in waters {
-            let others = graph.other_waters(&water.shape, water.shore(layout));
+            let others = graph.other_waters(&water.shape, water.surroundings(layout));
             if graph.is_disturbed(found, layout) || others.iter().any(|other| other.has_sunk()) {
                 at_risk.push((found, others));
             } else {
@@ -148,21 +148,40 @@ impl Ground {
         }
         let shores = joined(at_risk.iter().map(|(found, _)| found.water.shore(layout)));
         let finished = self.heights_before(graph, terrain, &shores, END)?;
-        for (found @ Found { op, water, .. }, others) in at_risk {
+        let mut breached = Vec::new();
+        for (found @ Found { water, .. }, others) in &at_risk {
             let others: Vec<&LevelShape> = others.iter().map(|other| &**other).collect();
-            let overhangs = water.overhangs(layout, &finished, &others);
-            let points: Vec<_> = overhangs.iter().map(|overhang| overhang.index).collect();
-            let banks = self.banks_as_found(graph, terrain, found, &points, &finished)?;
-            let mut gaps = overhangs.iter().zip(banks);
-            let outcome = if gaps.any(|(gap, bank)| water.is_breach(layout, gap, bank, &others)) {
-                let shore = ShoreProbe { sea: layout.sea };
-                graph[op].place.check(shore.settle(&water.shape, &finished, &others))?
+            let breaches = self.breaches(graph, terrain, *found, &finished, &others)?;
+            if breaches.is_empty() {
+                *water.outcome() = Some(Arc::clone(&water.shape));
             } else {
-                Arc::clone(&water.shape)
-            };
-            *water.outcome() = Some(outcome);
+                breached.push((found, breaches, others));
+            }
+        }
+        let surroundings = joined(breached.iter().map(|one| one.0.water.surroundings(layout)));
+        let finished = self.heights_before(graph, terrain, &surroundings, END)?;
+        for (&Found { op, water, .. }, breaches, others) in breached {
+            let outcome = water.settle(layout, &breaches, &finished, &others);
+            *water.outcome() = Some(graph[op].place.check(outcome)?);
         }
         Ok(())
+    }
+
+    /// The points of a water's rim at which later edits have cut its bank.
+    fn breaches(
+        &mut self,
+        graph: &Graph,
+        terrain: &mut Terrain,
+        found @ Found { water, .. }: Found,
+        finished: &Heightfield,
+        others: &[&LevelShape],
+    ) -> Result<Vec<usize>, Problem> {
+        let overhangs = water.overhangs(terrain, finished, others);
+        let points: Vec<_> = overhangs.iter().map(|overhang| overhang.index).collect();
+        let banks = self.banks_as_found(graph, terrain, found, &points, finished)?;
+        let gaps = overhangs.iter().zip(banks);
+        let breaches = gaps.filter(|&(gap, bank)| water.is_breach(terrain, gap, bank, others));
+        Ok(breaches.map(|(gap, _)| gap.index).collect())
     }
 
     /// The ground under some points of a water's rim, as the edit that found it left that.
@@ -247,13 +266,13 @@ impl Ground {
             for Found { op, water, .. } in
                 graph.surveys.iter().flat_map(|&op| graph.found_waters(op))
             {
-                let is_next = water.shape.is_river() == are_rivers && water.outcome().is_some();
-                let Some(shore) = water.known_shore().filter(|_| is_next) else { continue };
-                if has_changed(shore) || (are_rivers && lakes.iter().any(|lake| shore.meets(lake)))
+                let is_by_lake = |read: &SampleSet| lakes.iter().any(|lake| read.meets(lake));
+                if water.shape.is_river() == are_rivers
+                    && water.is_outdated(|read| has_changed(read) || are_rivers && is_by_lake(read))
                 {
                     *water.outcome() = None;
                     self.stale_shapes.insert(op);
-                    lakes.extend(water.presence().filter(|_| !are_rivers).cloned());
+                    lakes.extend((!are_rivers).then(|| water.reach().clone()));
                 }
             }
         }

@@ -61,8 +61,8 @@ impl Sweep<'_> {
 
     /// Whether the probe's finding may differ.
     fn reaches_probe(&self, graph: &Graph, visit: &Visit) -> bool {
-        graph[visit.id.op].op.probe.as_ref().is_some_and(|probe| {
-            visit.is_whole || visit.inputs.iter().any(|at| probe.reads.touches(self.dirty[at]))
+        graph[visit.id.op].probed().is_some_and(|reads| {
+            visit.is_whole || visit.inputs.iter().any(|at| reads.touches(self.dirty[at]))
         })
     }
 

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::follow::Follower;
 use super::graph::{Entry, Graph, OpId, StepId};
 use crate::ground::{
-    Finding, LevelShape, Op, Probe, ProbeKind, Role, SampleSet, ShoreProbe, Source,
+    Finding, LevelShape, Op, Probe, ProbeKind, Role, SampleSet, ShapeProbe, ShoreProbe, Source,
 };
 
 /// Added to a shape's own number for the key of its shore. No edit has a key so great.
@@ -21,6 +21,12 @@ impl Entry {
     /// Whether it finds rivers and lakes.
     pub fn finds_water(&self) -> bool {
         self.finds_shapes() && matches!(self.role(), Role::River)
+    }
+
+    /// The samples that its probe depends on. A shore that has been read knows how few those are.
+    pub(super) fn probed(&self) -> Option<&SampleSet> {
+        let settled = self.shore_probe().and_then(|_| self.shapes().next()?.settled.as_ref());
+        settled.map(|settled| &settled.read).or(self.op.probe.as_ref().map(|probe| &probe.reads))
     }
 
     fn is_river_shore(&self) -> bool {
@@ -81,7 +87,7 @@ impl Graph {
         is_river: bool,
     ) -> impl Iterator<Item = OpId> {
         let is_met =
-            |&op: &OpId| self[op].shape_probe().is_some_and(|one| one.presence.meets(shore));
+            |&op: &OpId| self[op].shape_probe().is_some_and(|one| one.reach().meets(shore));
         let counted = move |op: OpId| {
             let has_settled = is_river && !matches!(self[op].role(), Role::River);
             if has_settled { self.shown(op) } else { op }
@@ -138,7 +144,7 @@ impl Graph {
     /// If an operation reads the shore of a lake that is still there, the samples that the lake bears on.
     pub(super) fn lake_of_shore(&self, op: OpId) -> Option<&SampleSet> {
         let lake = self.shape_of_shore(op).filter(|_| !self[op].is_river_shore())?;
-        Some(&self.entries.get(&lake)?.shape_probe()?.presence)
+        Some(self.entries.get(&lake)?.shape_probe()?.reach())
     }
 }
 
@@ -159,10 +165,9 @@ impl Follower<'_> {
         graph.shores.extend(shapes.into_iter().map(|shape| (shape, None)));
         graph.shores.retain(|shape, _| graph.entries.contains_key(shape));
 
-        let may_spill =
-            |shape: &OpId| graph[*shape].shape_probe().is_some_and(|one| !one.keeps_level);
+        let settles = |shape: &OpId| graph[*shape].shape_probe().is_some_and(ShapeProbe::settles);
         let bare = graph.shores.iter().filter(|(_, shore)| shore.is_none());
-        let bare = bare.map(|(&shape, _)| shape).filter(may_spill);
+        let bare = bare.map(|(&shape, _)| shape).filter(settles);
         let mut fresh = Vec::new();
         for shape in bare.collect::<Vec<_>>() {
             let entry = &graph[shape];

@@ -1,6 +1,6 @@
 //! Rivers, lakes and roads that are found. Each becomes an ordinary edit, which is checked and run as
 //! if the level had it. So writing one into the level changes nothing. Water is found where the land
-//! holds it, and has `keep_level` unless a later edit lets it out, which `found_water` tells.
+//! holds it, and stays as it is unless a later edit cuts its bank, which `found_water` tells.
 
 use std::sync::Arc;
 
@@ -100,7 +100,7 @@ impl RiverSearch {
         let lake = Polygon::new(corners)
             .id(self.name("lake", lake.shore[0], sampling))
             .water(rounded(lake.level));
-        TerrainEdit::Polygon(lake.mode(Mode::Add).skirt(skirt).keep_level(true))
+        TerrainEdit::Polygon(lake.mode(Mode::Add).skirt(skirt))
     }
 
     fn river(&self, reach: &RiverReach, sampling: &Sampling) -> TerrainEdit {
@@ -112,7 +112,6 @@ impl RiverSearch {
         let river = River::new(path, rounded(reach.width))
             .heights(heights)
             .depth(depth)
-            .keep_level(true)
             .height(depth / 4.0);
         let river = river.id(self.name("river", [x, z], sampling)).material(self.material.clone());
         TerrainEdit::River(river)

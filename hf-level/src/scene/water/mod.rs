@@ -4,6 +4,7 @@ mod bed;
 mod current;
 mod indoors;
 mod level_water;
+mod mouths;
 
 use std::collections::BTreeMap;
 
@@ -56,11 +57,12 @@ impl Scene {
 
     pub(crate) fn water_nodes_with(&self, samples: CellRect, cache: &mut WaterCache) -> Vec<Node> {
         let Some(terrain) = &self.terrain else { return Vec::new() };
-        let mut sheets = shapes_sheets(terrain);
+        let (mut sheets, lakes) = (shapes_sheets(terrain), mouths::lakes_of(terrain));
         for Sheet { origin, mesh, shape, .. } in &mut sheets {
             keep_inside(mesh, *origin, terrain);
-            if shape.is_some_and(|shape| shape.placed.half_width().is_none()) {
-                level_water::simplify_lake(self, terrain, samples, *origin, mesh);
+            match shape.filter(|shape| !shape.is_still()) {
+                Some(river) => mouths::end_at_still_water(terrain, &lakes, (river, *origin), mesh),
+                None => level_water::simplify_lake(self, terrain, samples, *origin, mesh),
             }
             self.keep_outdoors(mesh, *origin);
         }
