@@ -120,3 +120,16 @@ fn a_view_that_misses_the_terrain_has_none_of_its_ground() {
     }
     assert_eq!(names_near([-100.0, 30.0]), ["sea", "terrain_0_2"]);
 }
+
+#[test]
+fn the_sea_beyond_a_view_is_deep_right_up_to_it() {
+    let document = document(json!({"terrain": {"sea_level": 0.1}}));
+    let mut live = LiveScene::new();
+    live.set_view([30.0, 30.0], 9.0).unwrap();
+    live.update(&document, &mut OneImage).unwrap();
+    let mesh = &live.nodes().find(|node| node.name == "sea").unwrap().part.mesh;
+    let shallow_corners =
+        |corners: &[u32]| corners.iter().filter(|&&at| mesh.uvs2[at as usize][0] < 1.0).count();
+    let counts = std::collections::BTreeSet::from_iter(mesh.indices.chunks(3).map(shallow_corners));
+    assert_eq!(counts, [0, 3].into());
+}

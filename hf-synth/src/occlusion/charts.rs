@@ -34,7 +34,7 @@ pub(super) struct Chart {
     pub axes: [Vec3; 3],
     /// The least corner of its rectangle and the size of that, in metres along its first two axes.
     pub least: Vec2,
-    size: Vec2,
+    pub size: Vec2,
     /// The texel on whose middle its least corner lies.
     pub corner: [usize; 2],
 }

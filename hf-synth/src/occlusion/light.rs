@@ -15,6 +15,8 @@ const DARKEST_CORNER: f32 = 0.35;
 const LEAST_COSINE: f32 = 0.3;
 /// What is assumed of a point whose own voxel is solid, so that nothing can be seen from it.
 const IN_A_NOOK: f32 = 0.7;
+/// What is left of the light where a riser meets its tread. That tells the steps apart from below.
+const FOOT_OF_A_RISER: f32 = 0.55;
 
 /// The light at a point, from 0 to 1.
 pub(super) enum Light {
@@ -62,6 +64,18 @@ impl<'a> Meter<'a> {
         let nearness: usize = self.rays.iter().map(|&step| self.nearness(start, step)).sum();
         let hidden = nearness as f32 / (CONTACT_STEPS * self.rays.len().max(1)) as f32;
         Light::Seen(ambient * (1.0 - CONTACT * hidden).max(DARKEST_CORNER))
+    }
+
+    /// The same for a riser, as if its flight were a smooth slope. A step is smaller than a voxel, so the
+    /// treads' voxels would hide some risers much more than the next.
+    pub fn measure_riser(&mut self, point: Vec3, (corners, normal): ([Vec3; 3], Vec3)) -> Light {
+        let heights = Vec3::from(corners.map(|corner| corner.y));
+        let is_at_foot = point.y < heights.min_element().midpoint(heights.max_element());
+        let share = if is_at_foot { FOOT_OF_A_RISER } else { 1.0 };
+        match self.measure(point + Vec3::Y * self.voxels.side(), (normal + Vec3::Y).normalize()) {
+            Light::Seen(light) => Light::Seen(light * share),
+            Light::Guessed(light) => Light::Guessed(light * share),
+        }
     }
 
     fn face(&mut self, normal: Vec3) {

@@ -6,12 +6,14 @@ use super::charts::{Chart, Layout};
 use super::light::{Light, Meter};
 use super::raster::rows_of;
 use super::voxels::Voxels;
-use crate::Mesh;
+use crate::{MaterialRange, Mesh, Surface};
 
 /// What the texels that no triangle uses hold. Only the smaller mipmaps show it.
 const UNUSED: u8 = 170;
 /// How much a light that is guessed counts, beside one that is seen.
 const GUESS_WEIGHT: f32 = 1.0 / 32.0;
+/// In metres. A higher step spans enough voxels to be measured like any wall.
+const HIGHEST_RISER: f32 = 0.5;
 
 /// The pixels of the mesh's map.
 pub(super) fn shade(mesh: &Mesh, layout: &Layout, voxels: &Voxels) -> Vec<u8> {
@@ -23,12 +25,24 @@ pub(super) fn shade(mesh: &Mesh, layout: &Layout, voxels: &Voxels) -> Vec<u8> {
         for &triangle in &layout.triangles[chart.triangles.clone()] {
             let corners = corners[triangle as usize].map(|at| mesh.positions[at as usize].into());
             let normal = layout.normals[triangle as usize];
-            patch.measure((chart, layout.scale), (corners, normal), &mut meter);
+            let is_riser = is_riser(mesh, chart, triangle, normal);
+            patch.measure((chart, layout.scale), (corners, normal), |point| match is_riser {
+                true => meter.measure_riser(point, (corners, normal)),
+                false => meter.measure(point, normal),
+            });
         }
         let [x, y] = chart.corner;
         patch.write_smoothed(&mut pixels[y * layout.side + x..], layout.side);
     }
     pixels
+}
+
+/// Whether a triangle is on the upright face of a connector's step.
+fn is_riser(mesh: &Mesh, chart: &Chart, triangle: u32, normal: Vec3) -> bool {
+    let is_own = |range: &&MaterialRange| range.indices.contains(&(3 * triangle));
+    normal.y.abs() < 0.01
+        && chart.size.min_element() <= HIGHEST_RISER
+        && mesh.ranges.iter().find(is_own).is_some_and(|range| range.surface == Surface::Connector)
 }
 
 /// One chart's texels, with a border of empty ones.
@@ -53,7 +67,7 @@ impl Patch {
         &mut self,
         (chart, scale): (&Chart, f32),
         (corners, normal): ([Vec3; 3], Vec3),
-        meter: &mut Meter,
+        mut light_at: impl FnMut(Vec3) -> Light,
     ) {
         let [right, down, out] = chart.axes;
         if normal == Vec3::ZERO {
@@ -68,7 +82,7 @@ impl Patch {
                 let sample = &mut self.samples[(row + 1) * (self.size[0] + 2) + column + 1];
                 if sample.y == 0.0 {
                     let point = first + per_column * column as f32 + per_row * row as f32;
-                    *sample = match meter.measure(point, normal) {
+                    *sample = match light_at(point) {
                         Light::Seen(light) => Vec2::new(light, 1.0),
                         Light::Guessed(light) => Vec2::new(light, 1.0) * GUESS_WEIGHT,
                     };

@@ -67,6 +67,11 @@ impl Voxels {
         voxels
     }
 
+    /// That of one voxel, in metres.
+    pub fn side(&self) -> f32 {
+        self.scale.recip()
+    }
+
     /// What a step of one voxel along x, y and z adds to an index.
     pub fn strides(&self) -> [usize; 3] {
         [1, self.size[0] * self.size[2], self.size[0]]

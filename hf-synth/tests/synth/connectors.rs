@@ -39,6 +39,26 @@ fn assert_two_faces_at_each_edge(triangles: &[Triangle]) {
 }
 
 #[test]
+fn the_risers_of_open_stairs_are_evenly_lit() {
+    for (rise, run) in [(4.4, 8), (3.0, 5), (2.5, 9)] {
+        let (stack, ids) =
+            stack_of([room("a", 0.0, [0, 0], [2, 2]), room("b", rise, [2 + run, 0], [12, 2])]);
+        let stairs = between(ids, [2, 1], [2 + run, 1], styled(ConnectorKind::Stairs));
+        let scene = build(&stack, &[stairs]);
+        let (_, part) = scene.parts().find(|(id, _)| matches!(id, ItemId::Connector(_))).unwrap();
+        let mut mesh = part.mesh.clone();
+        mesh.bake_occlusion(&part.transform, []);
+        let on_risers = (0..mesh.positions.len()).filter(|&at| mesh.normals[at][0] < -0.9);
+        let lights: Vec<_> =
+            on_risers.map(|at| mesh.occlusion.as_ref().unwrap().sample(mesh.uvs2[at])).collect();
+        assert!(
+            lights.len() > 40 && lights.iter().all(|light| (0.65..0.9).contains(light)),
+            "{lights:?}"
+        );
+    }
+}
+
+#[test]
 fn stairs_open_an_uneven_floor_above_them_and_leave_the_one_below_whole() {
     let uneven = |name, y| {
         let mut layer = room(name, y, [0, 0], [11, 11]);

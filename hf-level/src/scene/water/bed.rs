@@ -8,9 +8,9 @@ use crate::Terrain;
 /// Water of this many metres hides half of its bed.
 const HALF_HIDDEN: f32 = 0.6;
 /// The depth of water over ground that has not been evaluated, as beyond a live scene's view.
-const UNKNOWN_DEPTH: f32 = 100.0;
+pub(super) const UNKNOWN_DEPTH: f32 = 100.0;
 /// The greatest distance to a shore that is given, in metres.
-const FARTHEST_SHORE: f32 = 16.0;
+pub(super) const FARTHEST_SHORE: f32 = 16.0;
 
 /// How much water of some depth hides of its bed, from 0 to 1.
 pub(super) fn murk(depth: f32) -> f32 {

@@ -8,6 +8,7 @@ use hf_grid::{Cell, CellRect, CellSet, HeightSource, QUAD_TRIANGLES};
 use hf_synth::{Mesh, Mesher};
 use rustc_hash::FxHashMap;
 
+use super::Sheet;
 use super::bed::{Bed, murk};
 use crate::scene::TERRAIN_CHUNK;
 use crate::scene::nodes::quads_of;
@@ -16,13 +17,13 @@ use crate::{Scene, Terrain};
 /// How far the murk between vertices may be from the true one.
 const MOST_ERROR: f32 = 0.08;
 
-/// The middle of the terrain, and the sea's triangles over some samples from there.
+/// The sea's triangles over some samples.
 pub(super) fn sea(
     scene: &Scene,
     terrain: &Terrain,
     samples: CellRect,
     known: &mut BTreeMap<Cell, Vec<[Cell; 3]>>,
-) -> Option<([f32; 3], Mesh)> {
+) -> Option<Sheet<'static>> {
     let (level, bounds) = (terrain.sea?, terrain.heights.bounds());
     let point = |sample| terrain.heights.grid().position(sample).map(|v| v as f32);
     let [min, max] = [bounds.min(), bounds.max()].map(point);
@@ -38,6 +39,9 @@ pub(super) fn sea(
         let murk = || Murk { bed, wet: None, dry: scene.dry_quads(chunk, bed) };
         sheet.add(known.entry(chunk).or_insert_with(|| murk().triangles(chunk, &mut mesher)));
     }
+    // The open sea shares no vertex with the rest, whose shallows would show far out on it.
+    let open_from = sheet.mesh.positions.len();
+    sheet.vertices.clear();
     for open_sea in evaluated.map_or(vec![wanted], |inner| round(inner, wanted)) {
         let ends = [open_sea.min(), open_sea.max()];
         sheet.add(
@@ -45,7 +49,7 @@ pub(super) fn sea(
                 .map(|corners| corners.map(|[x, z]| [ends[x as usize][0], ends[z as usize][1]])),
         );
     }
-    Some((origin, sheet.mesh))
+    Some(Sheet { name: "sea".to_owned(), origin, mesh: sheet.mesh, shape: None, open_from })
 }
 
 /// The rectangles of samples that make `inner` up to `outer`. They share their sides.

@@ -17,7 +17,7 @@ use crate::cutting::Indoors;
 use crate::extent::{meet, upward_area};
 use crate::ground::LevelShape;
 use crate::{Scene, Terrain};
-use bed::{Bed, murk};
+use bed::{Bed, FARTHEST_SHORE, UNKNOWN_DEPTH, murk};
 use current::Current;
 
 /// Quads along one side of a region by default.
@@ -46,6 +46,8 @@ struct Sheet<'a> {
     mesh: Mesh,
     /// The sea has none.
     shape: Option<&'a LevelShape>,
+    /// The vertices from this one on are of the sea beyond the ground that has been evaluated.
+    open_from: usize,
 }
 
 impl Scene {
@@ -70,8 +72,6 @@ impl Scene {
             cache.sea.clear();
         }
         let sea = level_water::sea(self, terrain, samples, &mut cache.sea);
-        let sea =
-            sea.map(|(origin, mesh)| Sheet { name: "sea".to_owned(), origin, mesh, shape: None });
         let wet = sea.into_iter().chain(sheets).filter(|sheet| !sheet.mesh.is_empty());
         let node = |sheet| {
             self.water_node(terrain, sheet, cache.material.get_or_insert_with(Material::water))
@@ -81,7 +81,7 @@ impl Scene {
 
     /// `clear` is the material that it has unless the level gives `shallow_water` a texture.
     fn water_node(&self, terrain: &Terrain, sheet: Sheet, clear: &Material) -> Node {
-        let Sheet { name, origin, mut mesh, shape } = sheet;
+        let Sheet { name, origin, mut mesh, shape, open_from } = sheet;
         let [mut material, deep] =
             ["shallow_water", "deep_water"].map(|name| self.palette.preset(name));
         let mut colors = [Vec3::ONE; 2];
@@ -94,16 +94,20 @@ impl Scene {
         material.alpha = Alpha::Blend;
 
         let current = shape.and_then(|shape| Current::of(&shape.placed));
-        for point in mesh.positions.iter().map(|&point| Vec3::from(origin) + Vec3::from(point)) {
+        for (vertex, &point) in mesh.positions.iter().enumerate() {
+            let point = Vec3::from(origin) + Vec3::from(point);
             let bed = Bed { terrain, level: point.y };
             let sample = bed.nearest_sample(point.xz());
-            let depth = bed.depth(sample);
+            let [depth, shore] = match vertex < open_from {
+                true => [bed.depth(sample), bed.distance_to_shore(sample)],
+                false => [UNKNOWN_DEPTH, FARTHEST_SHORE],
+            };
             let color = colors[0].lerp(colors[1], murk(depth));
             let alpha = ALPHAS[0] + (ALPHAS[1] - ALPHAS[0]) * murk(depth);
             mesh.colors
                 .push([color.x, color.y, color.z, alpha].map(|part| (part * 255.0 + 0.5) as u8));
             mesh.uvs.push(point.xz().into());
-            mesh.uvs2.push([depth, bed.distance_to_shore(sample)]);
+            mesh.uvs2.push([depth, shore]);
             let flow = current.as_ref().map(|current| current.at(point.xz()) * murk(depth).sqrt());
             mesh.flow.push(flow.unwrap_or_default().into());
         }
@@ -133,7 +137,13 @@ fn shapes_sheets(terrain: &Terrain) -> Vec<Sheet<'_>> {
         }
         let mut mesh = Mesh::default();
         (mesh.positions, mesh.indices) = (water.positions().to_vec(), water.indices().to_vec());
-        sheets.push(Sheet { name, origin: water.origin(), mesh, shape: Some(shape) });
+        sheets.push(Sheet {
+            name,
+            origin: water.origin(),
+            mesh,
+            shape: Some(shape),
+            open_from: usize::MAX,
+        });
     }
     sheets
 }
