@@ -1,10 +1,13 @@
 //! Found rivers and lakes whose banks a later edit cuts.
 
+use hf_grid::Seed;
 use hf_level::document::TerrainEdit;
 use hf_level::{Action, Change, Document, Level, LiveScene, Node, World};
+use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use crate::mirror::Mirror;
+use crate::random::Dice;
 use crate::surface::{first_hit, warnings};
 use crate::world::assert_regions_make_the_whole;
 use crate::{OneImage, build, document};
@@ -264,5 +267,45 @@ fn breached_water_can_be_written_into_the_level_or_collapsed_with_no_change() {
             assert_eq!(built(&changed).difference(&before), "", "{edits:?}");
         }
         assert_regions_make_the_whole(original.level(), 128);
+    }
+}
+
+/// A dab or a ditch at the edge of any of some waters.
+fn dig_at_a_shore(dice: &mut Dice, waters: &[Node]) -> Value {
+    let part = &waters[dice.below(waters.len())].part;
+    let vertex = dice.below(part.mesh.positions.len());
+    let [x, _, z] = part.transform.to_world(part.mesh.positions[vertex]).map(|v| v as f32);
+    let reach = if dice.chance(0.5) { 1.0 } else { 50.0 };
+    let end = [x, z].map(|start| start + dice.range(-reach, reach));
+    let brush = json!({"radius": dice.range(2.0, 7.0)});
+    json!({"lower": {"by": dice.range(0.5, 4.0), "path": [[x, z], end], "brush": brush}})
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(crate::cases(2)))]
+
+    #[test]
+    fn dug_shores_are_the_same_live_in_regions_and_once_written(seed: u64) {
+        let mut dice = Dice(Seed::new(seed), 0);
+        let mut level = level(json!([
+            {"noise": {"amplitude": 9, "wavelength": 90, "seed": seed % 1000}},
+            {"river": {"path": [[-50, -100], [10, -70], [50, -110]], "width": 3}},
+            {"circle": {"at": [20, 60], "radius": 6, "skirt": 3, "relative": true, "height": -4, "water": -1, "mode": "carve"}},
+            {"rivers": {"id": "streams", "flow": 1500, "depth": 0.4, "lake_area": 40}},
+        ]));
+        level["terrain"]["sea_level"] = json!(dice.chance(0.3).then_some(-3));
+        level["scatter"] = json!([{"id": "trees", "model": "tree", "density": 0.03}]);
+        let (mut document, mut live, mut mirror) = (document(level), LiveScene::new(), Mirror::default());
+        for _ in 0..6 {
+            let update = live.update(&document, &mut OneImage).unwrap();
+            mirror.patch(&live, &update);
+            prop_assert_eq!(mirror.difference(&built(&document)), "");
+            let dig = dig_at_a_shore(&mut dice, &waters(live.nodes().cloned()));
+            document.apply(Change::Terrain(Action::add(serde_json::from_value(dig).unwrap()))).unwrap();
+        }
+        assert_regions_make_the_whole(document.level(), 64);
+        let before = built(&document);
+        document.apply(document.write_found("streams", &mut OneImage).unwrap()).unwrap();
+        prop_assert_eq!(built(&document).difference(&before), "");
     }
 }

@@ -21,7 +21,7 @@ impl Dice {
         options[self.below(options.len())].clone()
     }
 
-    fn chance(&mut self, share: f32) -> bool {
+    pub fn chance(&mut self, share: f32) -> bool {
         self.range(0.0, 1.0) < share
     }
 
