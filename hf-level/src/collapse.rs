@@ -7,13 +7,13 @@ use crate::document::{FloorDef, FloorEdit, FloorSnapshot, TerrainEdit, TerrainSn
 use crate::document::{Item, KeptShape, Named};
 use crate::editing::find_layer;
 use crate::evaluator::{Entry, Follower, Graph, Ground};
-use crate::ground::{Finding, FlatEdit, Source, flatten, flatten_parts};
+use crate::ground::{Finding, Source, flatten, flatten_parts};
 use crate::include::read_includes;
 use crate::material::Palette;
 use crate::parts::Parts;
 use crate::problem::Place;
-use crate::snapshot::keep;
-use crate::{Action, Change, Document, Position, Problem, Resolver, Scene, Terrain};
+use crate::snapshot::{keep, pack_heights};
+use crate::{Action, Change, Document, Position, Problem, Resolver, Scene};
 
 impl Document {
     /// The change that replaces all but the latest `keep` of the terrain's edits with one snapshot.
@@ -52,28 +52,23 @@ impl Document {
                 let flat_edits = flatten_parts(parts, 0);
                 let mut ground =
                     checker.blank_terrain(parts, true)?.expect("the level has terrain");
-                let mut graph = graph_of(checker, &ground, &flat_edits)?;
-                // The edits that stay have a say in the level of found water.
-                let mut uncut = None;
-                if graph.iter().take(collapsed).any(|(_, entry)| entry.finds_water()) {
-                    let uncut = &*uncut.insert(graph_of(checker, &ground, &flat_edits)?);
-                    for (op, _) in uncut.iter().take(collapsed).filter(|one| one.1.finds_water()) {
-                        Ground::default().find_and_settle(uncut, &mut ground, op)?;
-                    }
-                }
+                let (mut graph, unbuilt) = (Graph::default(), &mut Ground::default());
+                Follower { graph: &mut graph, ground: unbuilt, terrain: &ground, joins_drags: false }
+                    .replace(checker, 0..0, &flat_edits)?;
                 let is_measured = graph.cut_after(collapsed, ground.heights.bounds());
                 let (mut results, all) = (Ground::default(), ground.samples.into());
                 results.want(&graph, &mut ground, all);
                 results.finish(&graph, &mut ground)?;
-                let shapes: Vec<_> = graph
-                    .iter()
-                    .map(|(op, entry)| match &uncut {
-                        Some(uncut) if entry.finds_water() => &uncut[op],
-                        _ => entry,
-                    })
-                    .zip(is_measured)
-                    .flat_map(|(entry, is_measured)| kept_shapes(entry, is_measured))
-                    .collect();
+                let mut shapes = Vec::new();
+                for ((op, entry), is_measured) in graph.iter().zip(is_measured) {
+                    let mut kept = kept_shapes(entry, is_measured);
+                    for (water, banks) in
+                        kept.iter_mut().zip(results.open_banks(&graph, &mut ground, op)?)
+                    {
+                        water.banks = Some(pack_heights(&banks));
+                    }
+                    shapes.extend(kept);
+                }
                 let used = ground.weights.materials().into_iter().max().map_or(0, usize::from);
                 let names = ground.materials.iter().take(used + 1).map(|one| one.name.clone());
                 let snapshot = TerrainSnapshot::new(def.extent(), def.steps()).base(def.base);
@@ -124,22 +119,11 @@ impl Document {
     }
 }
 
-fn graph_of(
-    checker: &mut Checker,
-    terrain: &Terrain,
-    edits: &[FlatEdit],
-) -> Result<Graph, Problem> {
-    let mut graph = Graph::default();
-    Follower { graph: &mut graph, ground: &mut Ground::default(), terrain, joins_drags: false }
-        .replace(checker, 0..0, edits)?;
-    Ok(graph)
-}
-
 /// The roads and water of an operation, which outlast its effect on the ground. So does any shape that
 /// a later filter measures from.
 fn kept_shapes(entry: &Entry, is_measured: bool) -> Vec<KeptShape> {
     if let Some(found) = entry.finding.get().and_then(Finding::findings) {
-        return found.shapes.iter().map(|one| keep(&one.written(), &one.shape)).collect();
+        return found.shapes.iter().map(|one| keep(&one.edit, &one.shape)).collect();
     }
     let kept = |shape| match &entry.source {
         Source::Edit(edit) => Some(keep(edit, shape)),

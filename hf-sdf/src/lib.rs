@@ -22,7 +22,8 @@ pub use composition::{Composition, Relief, Window};
 pub use error::ShapeError;
 pub use mode::Mode;
 pub use placed::{
-    Crossing, Crossings, HeldWater, PlacedShape, Roadway, Settling, Span, SpanKind, Spill,
+    Crossing, Crossings, HeldWater, OtherWater, PlacedShape, Roadway, Settling, Span, SpanKind,
+    Spill,
 };
 pub use route::Route;
 pub use shape::Shape;

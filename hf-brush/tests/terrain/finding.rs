@@ -46,7 +46,7 @@ proptest! {
 }
 
 #[test]
-fn a_crater_holds_a_lake_up_to_its_notch() {
+fn a_crater_holds_a_lake_up_to_the_river_in_its_notch() {
     let lattice = lattice(81, 5.0);
     let crater = |at: [f32; 2]| 50.0 - (distance(at, [200.0; 2]) - 100.0).abs() * 0.4;
     let heights = sampled(lattice, |at @ [x, z]| match z == 200.0 && x > 200.0 {
@@ -55,9 +55,34 @@ fn a_crater_holds_a_lake_up_to_its_notch() {
     });
     let waters = WaterFinder::new(10_000.0).unwrap().find(lattice, &heights).unwrap();
     let [lake] = &waters.lakes[..] else { panic!("{:?}", waters.lakes) };
-    assert_eq!(lake.level, 30.0);
+    assert!((29.0..30.0).contains(&lake.level), "{}", lake.level);
     assert!(lake.shore.iter().all(|&corner| (distance(corner, [200.0; 2]) - 50.0).abs() < 5.0));
-    assert!(waters.rivers.iter().any(|reach| reach.points[0][1] == 30.0));
+    let outlet = waters.rivers.iter().find(|reach| reach.points[0][1] == lake.level).unwrap();
+    assert!(lake.level - outlet.points[1][1] < 0.05, "{:?}", outlet.points);
+
+    let without_rivers = WaterFinder::new(1e9).unwrap().find(lattice, &heights).unwrap();
+    assert_eq!(without_rivers.lakes[0].level, 30.0);
+}
+
+#[test]
+fn a_tributary_is_down_at_a_wider_river_before_that_one_takes_its_banks_away() {
+    let (lattice, mut meetings) = (lattice(97, 4.0), 0);
+    for seed in 0..4 {
+        let heights = hills(lattice, seed);
+        let rivers = WaterFinder::new(1500.0).unwrap().find(lattice, &heights).unwrap().rivers;
+        for (narrow, wide) in rivers.iter().flat_map(|one| rivers.iter().map(move |other| (one, other))) {
+            let is_joined = wide.points[1..].contains(&narrow.points[narrow.points.len() - 1]);
+            for &point in narrow.points.iter().filter(|_| is_joined && narrow.width < wide.width) {
+                let away = |other: &&[f32; 3]| distance(in_plan(point), in_plan(**other));
+                let nearest = wide.points.iter().min_by(|a, b| away(a).total_cmp(&away(b))).unwrap();
+                if (0.1..wide.width).contains(&away(&nearest)) {
+                    assert!(point[1] - nearest[1] < 0.3, "{seed}: {point:?} {nearest:?}");
+                    meetings += 1;
+                }
+            }
+        }
+    }
+    assert!(meetings > 10, "{meetings}");
 }
 
 /// The greatest height of a way over the ground, and its greatest depth under it.

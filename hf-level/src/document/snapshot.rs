@@ -34,6 +34,8 @@ section! {
         edit: Option<Box<TerrainEdit>>,
         /// The packed heights that it read from the ground.
         ground: String,
+        /// For water that `rivers` found, the packed heights where its edge was open. Elsewhere a cut lets it out.
+        banks: Option<String>,
     }
 }
 

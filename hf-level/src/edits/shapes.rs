@@ -275,6 +275,7 @@ fn operation(
         home,
         road: route,
         recorded: None,
+        open_banks: None,
     };
     let kind = ProbeKind::Shape(Box::new(probe));
     Ok(Op { probe: Some(Probe { reads, kind }), ..Op::of(steps) })

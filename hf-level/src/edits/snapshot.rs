@@ -8,7 +8,7 @@ use crate::document::{KeptShape, PerAxis, TerrainDef, TerrainEdit, TerrainSnapsh
 use crate::ground::{Channel, Effect, Op, Probe, ProbeKind, Step};
 use crate::placing::Placing;
 use crate::problem::Place;
-use crate::snapshot::{DAMAGED, ground_of, restore_tile};
+use crate::snapshot::{DAMAGED, restore_tile, unpack_heights};
 use crate::{Problem, Terrain};
 
 pub(super) struct Snapshot;
@@ -66,14 +66,17 @@ pub(super) fn kept_shape(
     check: fn(&TerrainEdit, &mut Context) -> Result<Op, Problem>,
 ) -> Result<Op, Problem> {
     let offset = terrain.heights.grid().locate(middle_of_first_quad(bounds, terrain)).0;
-    let both = kept.edit.as_ref().zip(ground_of(kept, offset));
-    let ((edit, recorded), place) =
-        (both.ok_or_else(|| place.problem(DAMAGED))?, &place.key("edit"));
+    let heights = |text: &str| unpack_heights(text, offset).ok_or_else(|| place.problem(DAMAGED));
+    let (recorded, open_banks) =
+        (heights(&kept.ground)?, kept.banks.as_deref().map(heights).transpose()?);
+    let edit = kept.edit.as_ref().ok_or_else(|| place.problem(DAMAGED))?;
+    let place = &place.key("edit");
     let id = edit.id().map_or("", |_| id);
     let Op { mut probe, steps, .. } = check(edit, &mut Context { checker, terrain, id, place })?;
     if let Some(Probe { reads, kind: ProbeKind::Shape(shape) }) = &mut probe {
         // It needs no ground, but a road still joins the earlier ones where it runs.
         (*reads, shape.recorded) = (shape.road.clone().unwrap_or_default(), Some(recorded));
+        shape.open_banks = open_banks;
     } else if !steps.is_empty() {
         return Err(place.problem("expected a shape"));
     }

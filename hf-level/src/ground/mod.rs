@@ -7,6 +7,7 @@ mod mask;
 mod outline;
 mod probe;
 mod resample;
+mod rim;
 mod sample_set;
 mod shore;
 mod sparing;
@@ -19,7 +20,8 @@ pub(crate) use flatten::{FlatEdit, Source, building_of_pad, flatten, flatten_par
 pub(crate) use image::{Image, Metres};
 pub(crate) use mask::{PlacedMask, pixels_of, read_mask};
 pub(crate) use outline::Outline;
-pub(crate) use probe::{Finding, LevelShape, Probe, ProbeKind, Role, ShapeProbe};
+pub(crate) use probe::{Finding, LevelShape, Probe, ProbeKind, Role, ShapeProbe, height_at};
+pub(crate) use rim::{OtherWaters, Overhang, RimPoint, overhangs, settle_breaches};
 pub(crate) use sample_set::{SampleSet, TILE};
 pub(crate) use shore::{Settled, ShoreProbe};
 pub(crate) use sparing::Spared;

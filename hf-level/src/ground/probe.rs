@@ -76,6 +76,8 @@ pub(crate) struct ShapeProbe {
     pub road: Option<SampleSet>,
     /// In a snapshot, the heights to read in place of the ground's.
     pub recorded: Option<FxHashMap<Cell, f32>>,
+    /// For found water in a snapshot, its [`LevelShape::open_banks`].
+    pub open_banks: Option<FxHashMap<Cell, f32>>,
 }
 
 #[derive(Clone)]
@@ -344,7 +346,7 @@ impl Probe {
     }
 }
 
-pub(super) fn height_at(point: [f32; 2], ground: &impl HeightSource) -> f32 {
+pub(crate) fn height_at(point: [f32; 2], ground: &impl HeightSource) -> f32 {
     let (quad, uv) = quad_under(point, ground);
     let mut corners = quad.cells().map(|sample| ground.height(sample));
     quad_height([(); 4].map(|()| corners.next().unwrap_or(0.0)), uv)

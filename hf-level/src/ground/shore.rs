@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use hf_grid::{Cell, CellRect, HeightSource};
-use hf_sdf::{HeldWater, Settling, ShapeError, Spill, WaterSurface};
+use hf_sdf::{HeldWater, OtherWater, Settling, ShapeError, Spill, WaterSurface};
 
 use super::probe::{Substitute, water_stride};
 use super::{LevelShape, Probe, ProbeKind, SampleSet, ShapeProbe};
@@ -96,15 +96,6 @@ impl ShapeProbe {
     }
 }
 
-/// The highest of the sea and of some shapes' levels.
-pub(super) fn highest_water(
-    sea: Option<f32>,
-    shapes: &[&LevelShape],
-    level: impl Fn(&LevelShape) -> Option<f32>,
-) -> Option<f32> {
-    shapes.iter().filter_map(|shape| level(shape)).chain(sea).reduce(f32::max)
-}
-
 impl ShoreProbe {
     /// The shape with its water as the ground, the sea and some other shapes' water hold it.
     pub fn settle(
@@ -121,7 +112,14 @@ impl ShoreProbe {
             read.borrow_mut().push(sample);
             ground.height(sample)
         });
-        let other_water = |point| highest_water(sea, others, |other| other.water_at(point));
+        let other_water = |point| {
+            let of_shape = |other: &&LevelShape| {
+                let kind = if other.is_still() { OtherWater::Still } else { OtherWater::Running };
+                other.water_at(point).map(kind)
+            };
+            let all = others.iter().filter_map(of_shape).chain(sea.map(OtherWater::Still));
+            all.max_by(|a, b| a.level().total_cmp(&b.level()))
+        };
         let Some(mut water) = shape.placed.held_water(&watched, settling, other_water)? else {
             return Ok(Arc::clone(shape));
         };
@@ -146,6 +144,12 @@ impl LevelShape {
         self.settled
             .as_ref()
             .map_or_else(|| self.placed.water_at(point), |one| one.water.level_at(point))
+    }
+
+    /// The same, only where it is sure to have a sheet.
+    pub fn sheet_at(&self, point: [f32; 2]) -> Option<f32> {
+        let is_covered = |_: &f32| self.settled.as_ref().is_none_or(|one| one.water.covers(point));
+        self.water_at(point).filter(is_covered)
     }
 
     pub fn has_sunk(&self) -> bool {

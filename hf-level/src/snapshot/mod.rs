@@ -6,4 +6,4 @@ mod terrain;
 
 pub(crate) use floor::{copy_cells, restore_cells};
 pub(crate) use packing::DAMAGED;
-pub(crate) use terrain::{ground_of, keep, restore_tile, tiles_of};
+pub(crate) use terrain::{keep, pack_heights, restore_tile, tiles_of, unpack_heights};

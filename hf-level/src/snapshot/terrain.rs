@@ -43,16 +43,20 @@ pub(crate) fn tiles_of(terrain: &Terrain) -> Vec<String> {
 
 /// What a snapshot has to keep of a road or water, besides its effect on the ground.
 pub(crate) fn keep(edit: &TerrainEdit, shape: &LevelShape) -> KeptShape {
-    let (read, mut bytes): (BTreeMap<_, _>, _) =
-        (shape.ground_read.iter().copied().collect(), Vec::new());
-    (0..2).for_each(|axis| push_words(read.keys().map(|at| at[axis] as u32), &mut bytes));
-    push_words(read.values().map(|height| height.to_bits()), &mut bytes);
-    KeptShape { edit: Some(Box::new(edit.clone())), ground: pack([0, 0], &bytes) }
+    let ground = pack_heights(&shape.ground_read);
+    KeptShape { edit: Some(Box::new(edit.clone())), ground, banks: None }
 }
 
-/// The heights that a kept shape read, at samples that have moved by `offset`. `None` if it is damaged.
-pub(crate) fn ground_of(kept: &KeptShape, offset: Cell) -> Option<FxHashMap<Cell, f32>> {
-    let bytes = &mut &unpack(&kept.ground, MAX_RECORD_BYTES)?[..];
+pub(crate) fn pack_heights(samples: &[(Cell, f32)]) -> String {
+    let (heights, mut bytes): (BTreeMap<_, _>, _) = (samples.iter().copied().collect(), Vec::new());
+    (0..2).for_each(|axis| push_words(heights.keys().map(|at| at[axis] as u32), &mut bytes));
+    push_words(heights.values().map(|height| height.to_bits()), &mut bytes);
+    pack([0, 0], &bytes)
+}
+
+/// Gives the heights at samples that have moved by `offset`. `None` if the text is damaged.
+pub(crate) fn unpack_heights(text: &str, offset: Cell) -> Option<FxHashMap<Cell, f32>> {
+    let bytes = &mut &unpack(text, MAX_RECORD_BYTES)?[..];
     let (xs, zs, heights) = (take_words(bytes)?, take_words(bytes)?, take_words(bytes)?);
     let shift = |c: u32, axis: usize| (c as i32).saturating_add(offset[axis]);
     let samples = xs.into_iter().zip(zs).map(|(x, z)| [shift(x, 0), shift(z, 1)]);

@@ -270,6 +270,30 @@ fn breached_water_can_be_written_into_the_level_or_collapsed_with_no_change() {
     }
 }
 
+#[test]
+fn collapsed_water_follows_a_later_cut_as_found_water_does() {
+    for mut level in with_cuts() {
+        let expected = built(&document(level.clone()));
+        let cut = level["terrain"]["edits"].as_array_mut().unwrap().pop().unwrap();
+        let (mut document, mut live, mut mirror) = (document(level), LiveScene::new(), Mirror::default());
+        let uncut = built(&document);
+        let changes = [
+            (document.collapse_terrain(0, &mut OneImage).unwrap(), &uncut),
+            (Change::Terrain(Action::add(serde_json::from_value(cut).unwrap())), &expected),
+        ];
+        for (change, expected) in changes {
+            document.apply(change).unwrap();
+            let update = live.update(&document, &mut OneImage).unwrap();
+            mirror.patch(&live, &update);
+            assert_eq!(mirror.difference(expected), "");
+        }
+        assert_regions_make_the_whole(document.level(), 64);
+        // A snapshot of a snapshot still knows the banks.
+        document.apply(document.collapse_terrain(0, &mut OneImage).unwrap()).unwrap();
+        assert_eq!(built(&document).difference(&expected), "");
+    }
+}
+
 /// A dab or a ditch at the edge of any of some waters.
 fn dig_at_a_shore(dice: &mut Dice, waters: &[Node]) -> Value {
     let part = &waters[dice.below(waters.len())].part;
@@ -285,7 +309,7 @@ proptest! {
     #![proptest_config(ProptestConfig::with_cases(crate::cases(2)))]
 
     #[test]
-    fn dug_shores_are_the_same_live_in_regions_and_once_written(seed: u64) {
+    fn dug_shores_are_the_same_live_in_regions_and_once_written_or_collapsed(seed: u64) {
         let mut dice = Dice(Seed::new(seed), 0);
         let mut level = level(json!([
             {"noise": {"amplitude": 9, "wavelength": 90, "seed": seed % 1000}},
@@ -305,7 +329,11 @@ proptest! {
         }
         assert_regions_make_the_whole(document.level(), 64);
         let before = built(&document);
-        document.apply(document.write_found("streams", &mut OneImage).unwrap()).unwrap();
-        prop_assert_eq!(built(&document).difference(&before), "");
+        let collapse = document.collapse_terrain(dice.below(7), &mut OneImage).unwrap();
+        for change in [document.write_found("streams", &mut OneImage).unwrap(), collapse] {
+            let mut changed = Document::new(document.level().clone()).unwrap();
+            changed.apply(change).unwrap();
+            prop_assert_eq!(built(&changed).difference(&before), "");
+        }
     }
 }

@@ -10,7 +10,7 @@ use crate::document::{Item, Landmark};
 use crate::edits::prepare;
 use crate::extent::chunks_under;
 use crate::ground::{
-    Channel, Finding, FlatEdit, Op, ShapeProbe, ShoreProbe, Source, Sources, TILE, flatten_parts,
+    Channel, Finding, FlatEdit, Op, OtherWaters, ShapeProbe, ShoreProbe, Source, Sources, TILE, flatten_parts, overhangs, settle_breaches,
     unwatched,
 };
 use crate::include::read_includes;
@@ -107,26 +107,23 @@ fn settle_water<'a>(
             let others = [&shapes[..index], &shapes[index + 1..]].into_iter().flatten();
             let others: Vec<_> = others.map(|other| &**other).collect();
             let finished = &terrain.heights;
+            let others = OtherWaters { sea: terrain.sea, shapes: &others };
             match origins[index] {
+                (Some(ShapeProbe { spread, open_banks: Some(open_banks), .. }), _) => {
+                    let breaches = shape.breaches_since(open_banks, finished, others);
+                    terrain.shapes[index] =
+                        settle_breaches(shape, *spread, &breaches, finished, others)?;
+                }
                 (Some(&ShapeProbe { spread, keeps_level, .. }), _) => {
                     let shore = ShoreProbe { sea: terrain.sea, spread, keeps_level };
-                    terrain.shapes[index] = shore.settle(shape, finished, &others)?;
+                    terrain.shapes[index] = shore.settle(shape, finished, others.shapes)?;
                 }
                 (None, Some((water, ground))) => {
-                    let mut gaps = water.overhangs(terrain, finished, &others);
-                    gaps.retain(|gap| {
-                        water.is_breach(
-                            terrain,
-                            gap,
-                            water.bank(terrain, gap.index, ground),
-                            &others,
-                        )
-                    });
-                    let breaches = Vec::from_iter(gaps.iter().map(|gap| gap.index));
-                    if !breaches.is_empty() {
-                        terrain.shapes[index] =
-                            water.settle(terrain, &breaches, finished, &others)?;
-                    }
+                    let mut gaps = overhangs(water.rim(terrain), finished, others);
+                    gaps.retain(|gap| gap.is_breach(gap.point.bank(ground), others));
+                    let breaches = Vec::from_iter(gaps.iter().map(|gap| gap.point));
+                    terrain.shapes[index] =
+                        settle_breaches(shape, water.spread(), &breaches, finished, others)?;
                 }
                 (None, None) => {}
             }

@@ -15,7 +15,7 @@ use crate::extent::Extent;
 use crate::figure::Figure;
 use crate::shape::Effect;
 pub use crossings::{Crossing, Crossings, Span, SpanKind};
-pub use held_water::{HeldWater, Settling, Spill};
+pub use held_water::{HeldWater, OtherWater, Settling, Spill};
 pub(crate) use hill::Hill;
 pub(crate) use kernel::Falloff;
 pub use roadway::Roadway;

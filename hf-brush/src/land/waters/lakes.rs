@@ -1,23 +1,49 @@
 use hf_grid::Cell;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Lake, WaterFinder};
+use crate::land::drainage::{higher, lower};
 use crate::land::{Drainage, Lattice};
 
 const MOST_CORNERS: usize = 4096;
 
-/// Also gives the level of the lake or the sea at each sample, or minus infinity on dry land.
-pub(super) fn find(
-    finder: &WaterFinder,
-    drainage: &Drainage,
-    heights: &[f32],
-) -> (Vec<Lake>, Vec<f32>) {
-    let (lattice, levels) = (drainage.lattice, drainage.levels(heights));
+/// A hollow that holds a lake.
+pub(super) struct Basin {
+    samples: Vec<usize>,
+    /// The heights of its deepest sample, and of its water.
+    bottom: f32,
+    level: f32,
+}
+
+impl Basin {
+    /// Lowers it to any river that leaves by one of its samples. It keeps half of its depth, and the river
+    /// then begins with a fall.
+    pub fn drain_to(&mut self, outlets: &FxHashMap<usize, f32>) {
+        let levels = self.samples.iter().filter_map(|sample| outlets.get(sample).copied());
+        self.level = higher(levels.fold(self.level, lower), self.bottom.midpoint(self.level));
+    }
+
+    pub fn lake(&self, lattice: Lattice) -> Lake {
+        Lake { shore: shore(lattice, &self.samples), level: self.level }
+    }
+}
+
+/// The level of the lake or the sea at each sample, or minus infinity where there is neither.
+pub(super) fn still_levels(basins: &[Basin], drainage: &Drainage, heights: &[f32]) -> Vec<f32> {
     let sea = |at: usize| if heights[at] < drainage.sea { drainage.sea } else { f32::NEG_INFINITY };
-    let mut still = lattice.map_indices(sea);
+    let mut still = drainage.lattice.map_indices(sea);
+    for basin in basins {
+        basin.samples.iter().for_each(|&at| still[at] = basin.level);
+    }
+    still
+}
+
+/// Each is full to its brim.
+pub(super) fn basins(finder: &WaterFinder, drainage: &Drainage, heights: &[f32]) -> Vec<Basin> {
+    let (lattice, levels) = (drainage.lattice, drainage.levels(heights));
     let is_flooded = |at: usize| levels[at] > heights[at] && heights[at] >= drainage.sea;
     let mut is_left: Vec<bool> = (0..lattice.count()).map(is_flooded).collect();
-    let (mut lakes, mut samples) = (Vec::new(), Vec::new());
+    let (mut basins, mut samples) = (Vec::new(), Vec::new());
     for first in 0..lattice.count() {
         if !std::mem::take(&mut is_left[first]) {
             continue;
@@ -31,15 +57,15 @@ pub(super) fn find(
             samples.extend(around.into_iter().filter(|&other| std::mem::take(&mut is_left[other])));
             next += 1;
         }
-        let level = levels[first];
+        let (level, bottom) =
+            (levels[first], samples.iter().map(|&at| heights[at]).fold(f32::MAX, lower));
         if samples.len() as f32 * lattice.cell_area() >= finder.lake_area
-            && samples.iter().any(|&at| level - heights[at] >= finder.depth)
+            && level - bottom >= finder.depth
         {
-            samples.iter().for_each(|&at| still[at] = level);
-            lakes.push(Lake { shore: shore(lattice, &samples), level });
+            basins.push(Basin { samples: std::mem::take(&mut samples), bottom, level });
         }
     }
-    (lakes, still)
+    basins
 }
 
 /// A shore with too many corners is traced again round blocks of samples.

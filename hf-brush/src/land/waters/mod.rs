@@ -1,5 +1,6 @@
 //! Finds the rivers and lakes of a landscape.
 
+mod joins;
 mod lakes;
 mod rivers;
 
@@ -7,11 +8,13 @@ use hf_grid::{InvalidValue, Seed};
 
 use super::{Drainage, Lattice};
 use crate::BrushError;
+use lakes::Basin;
+use rivers::Network;
 
 /// Finds where rivers and lakes would be, from the drainage.
 ///
-/// A hollow that is large enough holds a lake up to its brim. Rivers cut through the rims of the
-/// others, so that their water never climbs.
+/// A hollow that is large enough holds a lake up to its brim, or as high as the river that leaves it.
+/// Rivers cut through the rims of the others, so that their water never climbs.
 ///
 /// ```
 /// use hf_brush::{Lattice, WaterFinder};
@@ -56,12 +59,12 @@ pub struct RiverReach {
     pub depth: f32,
 }
 
-/// A hollow that is filled to its brim.
+/// A hollow that is filled with water.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Lake {
     /// A polygon of up to 4,096 corners that does not touch itself. It runs halfway between the
-    /// samples that are under water and those that are not, and takes in any islands.
+    /// samples that are under the brim and those that are not, and takes in any islands.
     pub shore: Vec<[f32; 2]>,
     /// The height of its surface.
     pub level: f32,
@@ -103,7 +106,16 @@ impl WaterFinder {
         let mut drainage = Drainage::new(lattice).with_wander(Seed::default());
         drainage.sea = self.sea.unwrap_or(f32::NEG_INFINITY);
         drainage.route(heights)?;
-        let (lakes, still) = lakes::find(self, &drainage, heights);
-        Ok(Waters { rivers: rivers::find(self, &drainage, heights, &still), lakes })
+        let network = |basins: &[Basin]| {
+            Network::new(self, &drainage, heights, &lakes::still_levels(basins, &drainage, heights))
+        };
+        // A river lies under its banks, so it cuts down the brim of the lake that it leaves.
+        let mut basins = lakes::basins(self, &drainage, heights);
+        if !basins.is_empty() {
+            let outlets = network(&basins).outlets();
+            basins.iter_mut().for_each(|basin| basin.drain_to(&outlets));
+        }
+        let lakes = basins.iter().map(|basin| basin.lake(lattice)).collect();
+        Ok(Waters { rivers: network(&basins).reaches(), lakes })
     }
 }

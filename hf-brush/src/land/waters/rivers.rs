@@ -1,6 +1,7 @@
 use glam::Vec2;
 use rustc_hash::FxHashMap;
 
+use super::joins::meet_lower_courses;
 use super::{RiverReach, WaterFinder};
 use crate::land::Drainage;
 use crate::land::drainage::{higher, lower};
@@ -15,45 +16,94 @@ const LENGTHS: [usize; 2] = [6, 128];
 const BANK: f32 = 1.5;
 
 /// A sample that a river runs through.
-struct Station {
-    place: [f32; 2],
-    surface: f32,
+pub(super) struct Station {
+    sample: usize,
+    pub place: [f32; 2],
+    pub surface: f32,
     widenings: u8,
     /// Whether it is in a lake or the sea.
-    is_still: bool,
+    pub is_still: bool,
     /// The station that its water goes to, and the one that brings it the most.
-    next: Option<usize>,
+    pub next: Option<usize>,
     main: Option<usize>,
     /// Whether a tributary joins here.
     is_confluence: bool,
 }
 
-/// `still` has the level of any lake or sea at each sample.
-pub(super) fn find(
-    finder: &WaterFinder,
-    drainage: &Drainage,
-    heights: &[f32],
-    still: &[f32],
-) -> Vec<RiverReach> {
-    let mut stations = stations(finder, drainage, heights, still);
-    straighten(&mut stations);
-    let courses = courses(&stations);
-    let [dx, dz] = drainage.lattice.spacing();
-    let water_reach = |widenings: u8| BANK * section(finder, widenings)[0] + higher(dx, dz);
-    for (course, widenings) in &courses {
-        let [_, depth] = section(finder, *widenings);
-        let ground = |place| drainage.lattice.value_at(heights, place) - depth / 4.0;
-        sink_below_banks(&mut stations, course, water_reach(*widenings), ground);
-    }
-    run_downhill(&mut stations);
-    for (course, widenings) in &courses {
-        level_pool(&mut stations, course[course.len() - 1], water_reach(*widenings));
-    }
-    run_downhill(&mut stations);
-    courses.iter().map(|(course, widenings)| reach(finder, &stations, course, *widenings)).collect()
+/// The rivers of a landscape.
+pub(super) struct Network<'a> {
+    finder: &'a WaterFinder,
+    /// The greater of the lattice's spacings.
+    spacing: f32,
+    stations: Vec<Station>,
+    /// The stations of each reach, and how often the river has widened there.
+    courses: Vec<(Vec<usize>, u8)>,
 }
 
-/// The stations of each reach, and how often the river has widened there.
+impl<'a> Network<'a> {
+    /// `still` has the level of any lake or sea at each sample.
+    pub fn new(
+        finder: &'a WaterFinder,
+        drainage: &Drainage,
+        heights: &[f32],
+        still: &[f32],
+    ) -> Self {
+        let mut stations = stations(finder, drainage, heights, still);
+        straighten(&mut stations);
+        let (courses, [dx, dz]) = (courses(&stations), drainage.lattice.spacing());
+        let mut network = Self { finder, spacing: higher(dx, dz), stations, courses };
+        network.set_surfaces(|place| drainage.lattice.value_at(heights, place));
+        network
+    }
+
+    /// Each sample by which a river leaves still water, with the level that it falls to just outside.
+    pub fn outlets(&self) -> FxHashMap<usize, f32> {
+        let from_still =
+            self.courses.iter().filter(|(course, _)| self.stations[course[0]].is_still);
+        let outlet = |(course, widenings): &(Vec<usize>, u8)| {
+            let length = water_reach(self.finder, *widenings, self.spacing) / 2.0;
+            let outside = downstream_of(&self.stations, course[0], length);
+            (self.stations[course[0]].sample, self.stations[outside].surface)
+        };
+        from_still.map(outlet).collect()
+    }
+
+    pub fn reaches(&self) -> Vec<RiverReach> {
+        let reach = |(course, widenings): &(Vec<usize>, u8)| {
+            reach(self.finder, &self.stations, course, *widenings)
+        };
+        self.courses.iter().map(reach).collect()
+    }
+
+    fn set_surfaces(&mut self, ground: impl Fn([f32; 2]) -> f32) {
+        let Self { finder, spacing, stations, courses } = self;
+        let water_reach = |widenings: u8| water_reach(finder, widenings, *spacing);
+        for (course, widenings) in courses.iter() {
+            let [_, depth] = section(finder, *widenings);
+            sink_below_banks(stations, course, water_reach(*widenings), |place| {
+                ground(place) - depth / 4.0
+            });
+        }
+        run_downhill(stations);
+        let reaches =
+            courses.iter().map(|(course, widenings)| (&course[..], water_reach(*widenings)));
+        // A river that has been lowered lowers its own tributaries in turn.
+        for _ in 0..2 {
+            for (course, reach) in reaches.clone() {
+                level_pool(stations, course[course.len() - 1], reach);
+            }
+            run_downhill(stations);
+            meet_lower_courses(stations, reaches.clone(), *spacing);
+            run_downhill(stations);
+        }
+    }
+}
+
+/// How far from its middle a river's water goes on.
+fn water_reach(finder: &WaterFinder, widenings: u8, spacing: f32) -> f32 {
+    BANK * section(finder, widenings)[0] + spacing
+}
+
 fn courses(stations: &[Station]) -> Vec<(Vec<usize>, u8)> {
     let springs = (0..stations.len()).filter(|&at| stations[at].main.is_none());
     let mut reaches = Vec::new();
@@ -93,12 +143,15 @@ fn stations(
     let links: Vec<_> = drainage.downstream().filter(is_river).collect();
     let index: FxHashMap<_, _> = links.iter().zip(0..).map(|(link, at)| (link.0, at)).collect();
     let is_still = |sample: usize| still[sample].is_finite();
+    // A lake that is lower than its brim has a dry fringe, which rivers cut through.
+    let is_submerged = |sample: usize| heights[sample] < still[sample];
     let station = |&(sample, receiver): &(usize, usize)| {
         let times = (drainage.flow(sample) / finder.flow).sqrt();
         let widenings = (libm::logf(times) / libm::logf(WIDENING)).min(MOST_WIDENINGS) as u8;
         let below_banks = heights[sample] - section(finder, widenings)[1] / 4.0;
-        let flows_on = receiver != sample && !(is_still(sample) && is_still(receiver));
+        let flows_on = receiver != sample && !(is_submerged(sample) && is_submerged(receiver));
         Station {
+            sample,
             place: drainage.lattice.position(sample),
             surface: if is_still(sample) { still[sample] } else { below_banks },
             widenings,
@@ -141,14 +194,18 @@ fn sink_below_banks(
 /// A reach's water is level beyond its last station. So that this does not hang over a falling river,
 /// it drops into a pool there, which is `length` metres long.
 fn level_pool(stations: &mut [Station], end: usize, length: f32) {
-    let start = Vec2::from(stations[end].place);
+    if !stations[end].is_still {
+        stations[end].surface = stations[downstream_of(stations, end, length)].surface;
+    }
+}
+
+/// The first station that is `length` metres from one, or else the river's last.
+fn downstream_of(stations: &[Station], first: usize, length: f32) -> usize {
+    let start = Vec2::from(stations[first].place);
     let onwards = |&at: &usize| {
         stations[at].next.filter(|_| start.distance(stations[at].place.into()) < length)
     };
-    let last = std::iter::successors(Some(end), onwards).last().unwrap_or(end);
-    if !stations[end].is_still {
-        stations[end].surface = stations[last].surface;
-    }
+    std::iter::successors(Some(first), onwards).last().unwrap_or(first)
 }
 
 /// Lowers whatever is higher than the river above it. Still water backs up the river that runs into it.

@@ -5,13 +5,14 @@
 
 use std::sync::Arc;
 
-use hf_grid::{CellRect, Heightfield};
+use hf_grid::{Cell, CellRect, Heightfield};
 
 use super::Ground;
 use super::graph::{END, Graph, OpId, Rank};
 use super::plan::{PIECE_SIDE, Planner, Samples, blocks};
 use super::run::Run;
-use crate::ground::{Channel, FoundShape, LevelShape, SampleSet, TILE};
+use crate::ground::{Channel, FoundShape, LevelShape, OtherWaters, Overhang, RimPoint};
+use crate::ground::{SampleSet, TILE, overhangs, settle_breaches};
 use crate::{Problem, Terrain};
 
 /// A found river or lake, with the operation that found it and its place among that one's shapes.
@@ -94,10 +95,24 @@ impl Ground {
     /// A build in place has no other way to recall the ground as the water was found in it.
     pub(super) fn keep_banks(&mut self, graph: &Graph, terrain: &Terrain, op: OpId) {
         for found in graph.found_waters(op).filter(|&one| graph.is_disturbed(one, terrain)) {
-            let points = 0..found.water.rim(terrain).len();
-            let banks = points.map(|at| found.water.bank(terrain, at, &terrain.heights));
+            let banks = found.water.rim(terrain).iter().map(|point| point.bank(&terrain.heights));
             self.kept_banks.insert((op, found.index), banks.collect());
         }
+    }
+
+    /// What a snapshot has to keep of the banks of each water that an operation has found.
+    pub fn open_banks(
+        &mut self,
+        graph: &Graph,
+        terrain: &mut Terrain,
+        op: OpId,
+    ) -> Result<Vec<Vec<(Cell, f32)>>, Problem> {
+        if !graph[op].finds_water() {
+            return Ok(Vec::new());
+        }
+        let shores = joined(graph.found_waters(op).map(|one| one.water.shore(terrain)));
+        let as_found = self.heights_before(graph, terrain, &shores, graph.rank_after(op))?;
+        Ok(graph.found_waters(op).map(|one| one.water.shape.open_banks(&as_found)).collect())
     }
 
     /// Gives each of some waters its outcome, and first the found lakes that hold up its rivers.
@@ -161,7 +176,9 @@ impl Ground {
         let surroundings = joined(breached.iter().map(|one| one.0.water.surroundings(layout)));
         let finished = self.heights_before(graph, terrain, &surroundings, END)?;
         for (&Found { op, water, .. }, breaches, others) in breached {
-            let outcome = water.settle(layout, &breaches, &finished, &others);
+            let others = OtherWaters { sea: layout.sea, shapes: &others };
+            let outcome =
+                settle_breaches(&water.shape, water.spread(), &breaches, &finished, others);
             *water.outcome() = Some(graph[op].place.check(outcome)?);
         }
         Ok(())
@@ -175,34 +192,34 @@ impl Ground {
         found @ Found { water, .. }: Found,
         finished: &Heightfield,
         others: &[&LevelShape],
-    ) -> Result<Vec<usize>, Problem> {
-        let overhangs = water.overhangs(terrain, finished, others);
-        let points: Vec<_> = overhangs.iter().map(|overhang| overhang.index).collect();
-        let banks = self.banks_as_found(graph, terrain, found, &points, finished)?;
-        let gaps = overhangs.iter().zip(banks);
-        let breaches = gaps.filter(|&(gap, bank)| water.is_breach(terrain, gap, bank, others));
-        Ok(breaches.map(|(gap, _)| gap.index).collect())
+    ) -> Result<Vec<RimPoint>, Problem> {
+        let others = OtherWaters { sea: terrain.sea, shapes: others };
+        let overhangs = overhangs(water.rim(terrain), finished, others);
+        let banks = self.banks_as_found(graph, terrain, found, &overhangs, finished)?;
+        let breaches =
+            overhangs.iter().zip(banks).filter(|&(gap, bank)| gap.is_breach(bank, others));
+        Ok(breaches.map(|(gap, _)| gap.point).collect())
     }
 
-    /// The ground under some points of a water's rim, as the edit that found it left that.
+    /// The ground under some overhangs of a water's rim, as the edit that found it left that.
     fn banks_as_found(
         &mut self,
         graph: &Graph,
         terrain: &mut Terrain,
-        found @ Found { op, index, water }: Found,
-        points: &[usize],
+        found @ Found { op, index, .. }: Found,
+        overhangs: &[Overhang],
         finished: &Heightfield,
     ) -> Result<Vec<f32>, Problem> {
         if let Some(banks) = self.kept_banks.remove(&(op, index)) {
-            return Ok(points.iter().map(|&at| banks[at]).collect());
+            return Ok(overhangs.iter().map(|gap| banks[gap.index]).collect());
         }
         let mut earlier = None;
         if graph.is_disturbed(found, terrain) {
-            let samples = points.iter().map(|&at| water.under_rim(terrain, at)).collect();
+            let samples = overhangs.iter().map(|gap| gap.point.samples_under(finished)).collect();
             earlier = Some(self.heights_before(graph, terrain, &samples, graph.rank_after(op))?);
         }
         let ground = earlier.as_ref().unwrap_or(finished);
-        Ok(points.iter().map(|&at| water.bank(terrain, at, ground)).collect())
+        Ok(overhangs.iter().map(|gap| gap.point.bank(ground)).collect())
     }
 
     /// Ground that is right at some samples as they are before `rank`, and nowhere else.

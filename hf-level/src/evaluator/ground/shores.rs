@@ -9,7 +9,8 @@ use rustc_hash::FxHashSet;
 use super::follow::Follower;
 use super::graph::{Entry, Graph, OpId, StepId};
 use crate::ground::{
-    Finding, LevelShape, Op, Probe, ProbeKind, Role, SampleSet, ShapeProbe, ShoreProbe, Source,
+    Finding, LevelShape, Op, OtherWaters, Probe, ProbeKind, Role, SampleSet, ShapeProbe,
+    ShoreProbe, Source, settle_breaches,
 };
 
 /// Added to a shape's own number for the key of its shore. No edit has a key so great.
@@ -135,10 +136,23 @@ impl Graph {
         ground: &impl HeightSource,
     ) -> Option<Result<Finding, ShapeError>> {
         let (probe, shore) = self[op].shore_probe()?;
-        let own = self[self.shape_of_shore(op)?].shapes().next()?;
+        let placing = &self[self.shape_of_shore(op)?];
+        let own = placing.shapes().next()?;
         let others = self.other_waters(own, &probe.reads);
         let others: Vec<_> = others.iter().map(|other| &**other).collect();
-        Some(shore.settle(own, ground, &others).map(Finding::Shape))
+        let Some(open_banks) = &placing.shape_probe()?.open_banks else {
+            return Some(shore.settle(own, ground, &others).map(Finding::Shape));
+        };
+        let others = OtherWaters { sea: shore.sea, shapes: &others };
+        let breaches = own.breaches_since(open_banks, ground, others);
+        let mut outcome = settle_breaches(own, shore.spread, &breaches, ground, others);
+        // A new breach may open anywhere along its rim.
+        if let Some(settled) =
+            outcome.as_mut().ok().and_then(|one| Arc::get_mut(one)?.settled.as_mut())
+        {
+            settled.read = probe.reads.clone();
+        }
+        Some(outcome.map(Finding::Shape))
     }
 
     /// If an operation reads the shore of a lake that is still there, the samples that the lake bears on.

@@ -4,7 +4,7 @@ mod bed;
 mod current;
 mod indoors;
 mod level_water;
-mod mouths;
+mod meeting;
 
 use std::collections::BTreeMap;
 
@@ -19,6 +19,7 @@ use crate::ground::LevelShape;
 use crate::{Scene, Terrain};
 use bed::{Bed, FARTHEST_SHORE, UNKNOWN_DEPTH, murk};
 use current::Current;
+use meeting::Waters;
 
 /// Quads along one side of a region by default.
 pub(crate) const REGION_SIDE: u32 = 1024;
@@ -59,12 +60,17 @@ impl Scene {
 
     pub(crate) fn water_nodes_with(&self, samples: CellRect, cache: &mut WaterCache) -> Vec<Node> {
         let Some(terrain) = &self.terrain else { return Vec::new() };
-        let (mut sheets, lakes) = (shapes_sheets(terrain), mouths::lakes_of(terrain));
+        let (mut sheets, waters) = (shapes_sheets(terrain), Waters::of(terrain));
         for Sheet { origin, mesh, shape, .. } in &mut sheets {
+            let Some(shape) = shape else { continue };
+            let neighbours = waters.round(shape);
+            neighbours.lower_rim(mesh, *origin);
+            if !shape.is_still() {
+                neighbours.end_river(mesh, *origin);
+            }
             keep_inside(mesh, *origin, terrain);
-            match shape.filter(|shape| !shape.is_still()) {
-                Some(river) => mouths::end_at_still_water(terrain, &lakes, (river, *origin), mesh),
-                None => level_water::simplify_lake(self, terrain, samples, *origin, mesh),
+            if shape.is_still() {
+                level_water::simplify_lake(self, terrain, samples, *origin, mesh);
             }
             self.keep_outdoors(mesh, *origin);
         }

@@ -2,6 +2,7 @@
 
 use hf_grid::{Cell, CellRect, SampleGrid};
 
+use super::OtherWater;
 use crate::ShapeError;
 use crate::placed::{PlacedShape, range};
 
@@ -16,7 +17,7 @@ pub(super) struct Land<'a> {
     pub stride: u32,
     pub nodes: CellRect,
     pub height: &'a dyn Fn(Cell) -> f32,
-    pub other_water: &'a dyn Fn([f32; 2]) -> Option<f32>,
+    pub other_water: &'a dyn Fn([f32; 2]) -> Option<OtherWater>,
 }
 
 pub(super) struct Basin<'a> {
@@ -81,7 +82,7 @@ impl<'a> Basin<'a> {
     pub fn bank(&self, node: Cell) -> f32 {
         let ground = (self.land.height)(node);
         let other = (!self.is_in_skirt(node)).then(|| (self.land.other_water)(self.point(node)));
-        other.flatten().map_or(ground, |level| level.max(ground))
+        other.flatten().map_or(ground, |other| other.level().max(ground))
     }
 
     /// How far from the plain outline any of the water may be.
@@ -102,10 +103,13 @@ impl<'a> Basin<'a> {
     }
 
     /// For a node beyond the skirt, how much farther water may spread from there. It is 0 where the water
-    /// is lost: over the edge of the land, and into other water.
+    /// is lost: over the edge of the land, and into other still water.
     pub fn room(&self, shape: &PlacedShape, node: Cell) -> f32 {
         let is_on_edge = self.neighbours(node).count() < NEIGHBOURS.len();
-        if is_on_edge || self.bank(node) > (self.land.height)(node) {
+        let other = (self.land.other_water)(self.point(node));
+        let is_in_lake =
+            matches!(other, Some(OtherWater::Still(level)) if level > (self.land.height)(node));
+        if is_on_edge || is_in_lake {
             return 0.0;
         }
         let most = self.skirt + self.spread;

@@ -55,6 +55,23 @@ impl Settling {
     }
 }
 
+/// The level of some water that a shape's own may meet. If that is as high as the shape's, it holds it back.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum OtherWater {
+    /// The sea or a lake. If it is lower, the shape's water spills into it.
+    Still(f32),
+    /// A river. If it is lower, the shape's water follows it, and spills unless it rises again.
+    Running(f32),
+}
+
+impl OtherWater {
+    /// The height of its surface.
+    pub fn level(self) -> f32 {
+        let (Self::Still(level) | Self::Running(level)) = self;
+        level
+    }
+}
+
 /// Where water would have run out of its shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -82,14 +99,30 @@ pub struct HeldWater {
     farthest: f32,
     /// The first nodes beyond the skirt on each way by which it still runs out.
     outlets: FxHashSet<Cell>,
+    /// The nodes outside the outline at which its surface has been left out, or drawn under the ground.
+    drained: FxHashSet<Cell>,
+    /// How far from the outline a triangle reaches that has a corner within the skirt.
+    fringe: f32,
 }
 
 impl HeldWater {
-    /// Its level, within the shape's skirt and in the hollows that it fills.
+    /// Its level, within the shape's skirt and wherever else its surface may be.
     pub fn level_at(&self, point: impl Into<[f32; 2]>) -> Option<f32> {
         let (point, above) = (point.into(), self.sunk.effect.water?);
-        let in_pool = || self.sunk.level_at(wide(point), above, self.farthest);
-        self.sunk.water_at(point).or_else(|| self.is_beside(point, &self.pools).then(in_pool))
+        self.sunk.water_at(point).or_else(|| {
+            let is_reached = self.is_beside(point, &self.pools)
+                || self.sunk.contains(point, self.fringe) && !self.is_beside(point, &self.drained);
+            is_reached.then(|| self.sunk.level_at(wide(point), above, self.farthest))
+        })
+    }
+
+    /// Whether its surface is sure to be over or under a point.
+    pub fn covers(&self, point: impl Into<[f32; 2]>) -> bool {
+        let point = point.into();
+        let (quad, shares) = self.grid.locate(point);
+        let nearest = [0, 1].map(|axis| quad[axis].saturating_add((shares[axis] >= 0.5).into()));
+        self.pools.contains(&nearest)
+            || self.sunk.weight_at(point) > 0.0 && !self.is_beside(point, &self.drained)
     }
 
     /// Whether it runs out by a point at the end of the skirt, as water that keeps its level may.
@@ -110,8 +143,8 @@ impl PlacedShape {
     /// and downstream, until its bed has fallen as far.
     ///
     /// Pass the finished ground, of which it reads the [`shores`](Self::shores), and up to the
-    /// [`spread`](Settling::with_spread) round those. `other_water` gives the level of any sea, lake or river,
-    /// which holds it back as ground would. Fails as [`Self::outlines`] does.
+    /// [`spread`](Settling::with_spread) round those. `other_water` gives the highest of any other
+    /// water at a point. Fails as [`Self::outlines`] does.
     ///
     /// ```
     /// use hf_grid::Heightfield;
@@ -132,7 +165,7 @@ impl PlacedShape {
         &self,
         ground: &(impl HeightSource + ?Sized),
         settling: Settling,
-        other_water: impl Fn([f32; 2]) -> Option<f32>,
+        other_water: impl Fn([f32; 2]) -> Option<OtherWater>,
     ) -> Result<Option<HeldWater>, ShapeError> {
         if self.effect.water.is_none() {
             return Ok(None);
@@ -172,9 +205,17 @@ impl PlacedShape {
                 flood.drained.retain(|node| !joined.contains(node) || outlets.contains(node));
             }
         }
-        let (surface, farthest) =
-            (basin.sheet(&sunk, &pools, &flood.drained), basin.farthest(self));
-        HeldWater { surface, spill, sunk, grid: basin.land.grid, pools, farthest, outlets }
+        HeldWater {
+            surface: basin.sheet(&sunk, &pools, &flood.drained),
+            spill,
+            sunk,
+            grid: basin.land.grid,
+            pools,
+            farthest: basin.farthest(self),
+            outlets,
+            drained: flood.drained,
+            fringe: basin.skirt + std::f32::consts::SQRT_2 * basin.step,
+        }
     }
 
     /// Lowers the water until none is lost, and keeps `beyond` up to date. Gives the worst leak it had.
