@@ -53,8 +53,13 @@ impl Document {
                 let mut ground =
                     checker.blank_terrain(parts, true)?.expect("the level has terrain");
                 let (mut graph, unbuilt) = (Graph::default(), &mut Ground::default());
-                Follower { graph: &mut graph, ground: unbuilt, terrain: &ground, joins_drags: false }
-                    .replace(checker, 0..0, &flat_edits)?;
+                Follower {
+                    graph: &mut graph,
+                    ground: unbuilt,
+                    terrain: &ground,
+                    joins_drags: false,
+                }
+                .replace(checker, 0..0, &flat_edits)?;
                 let is_measured = graph.cut_after(collapsed, ground.heights.bounds());
                 let (mut results, all) = (Ground::default(), ground.samples.into());
                 results.want(&graph, &mut ground, all);

@@ -70,11 +70,14 @@ fn a_tributary_is_down_at_a_wider_river_before_that_one_takes_its_banks_away() {
     for seed in 0..4 {
         let heights = hills(lattice, seed);
         let rivers = WaterFinder::new(1500.0).unwrap().find(lattice, &heights).unwrap().rivers;
-        for (narrow, wide) in rivers.iter().flat_map(|one| rivers.iter().map(move |other| (one, other))) {
+        for (narrow, wide) in
+            rivers.iter().flat_map(|one| rivers.iter().map(move |other| (one, other)))
+        {
             let is_joined = wide.points[1..].contains(&narrow.points[narrow.points.len() - 1]);
             for &point in narrow.points.iter().filter(|_| is_joined && narrow.width < wide.width) {
                 let away = |other: &&[f32; 3]| distance(in_plan(point), in_plan(**other));
-                let nearest = wide.points.iter().min_by(|a, b| away(a).total_cmp(&away(b))).unwrap();
+                let nearest =
+                    wide.points.iter().min_by(|a, b| away(a).total_cmp(&away(b))).unwrap();
                 if (0.1..wide.width).contains(&away(&nearest)) {
                     assert!(point[1] - nearest[1] < 0.3, "{seed}: {point:?} {nearest:?}");
                     meetings += 1;

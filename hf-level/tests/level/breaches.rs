@@ -275,7 +275,8 @@ fn collapsed_water_follows_a_later_cut_as_found_water_does() {
     for mut level in with_cuts() {
         let expected = built(&document(level.clone()));
         let cut = level["terrain"]["edits"].as_array_mut().unwrap().pop().unwrap();
-        let (mut document, mut live, mut mirror) = (document(level), LiveScene::new(), Mirror::default());
+        let (mut document, mut live, mut mirror) =
+            (document(level), LiveScene::new(), Mirror::default());
         let uncut = built(&document);
         let changes = [
             (document.collapse_terrain(0, &mut OneImage).unwrap(), &uncut),

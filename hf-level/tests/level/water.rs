@@ -105,7 +105,8 @@ fn a_river_ends_where_a_lake_or_the_sea_takes_over() {
 fn a_river_that_runs_into_an_earlier_pond_does_not_drain_it() {
     let pond = json!({"circle": {"id": "pond", "radius": 8, "skirt": 4, "mode": "carve", "height": -3, "water": -0.5}});
     let river = json!({"river": {"path": [[-64, 0], [0, 0]], "width": 4}});
-    let scene = build(json!({"terrain": {"bounds": [-64, -64, 64, 64], "edits": [pond, river]}})).unwrap();
+    let scene =
+        build(json!({"terrain": {"bounds": [-64, -64, 64, 64], "edits": [pond, river]}})).unwrap();
     assert_eq!(warnings(&scene), [""; 0]);
     let pond = scene.nodes().into_iter().find(|node| node.name == "water:pond").unwrap();
     let mut middle = in_world(&pond).filter(|(_, at)| at.x > -4.0).peekable();

@@ -10,8 +10,8 @@ use crate::document::{Item, Landmark};
 use crate::edits::prepare;
 use crate::extent::chunks_under;
 use crate::ground::{
-    Channel, Finding, FlatEdit, Op, OtherWaters, ShapeProbe, ShoreProbe, Source, Sources, TILE, flatten_parts, overhangs, settle_breaches,
-    unwatched,
+    Channel, Finding, FlatEdit, Op, OtherWaters, ShapeProbe, ShoreProbe, Source, Sources, TILE,
+    flatten_parts, overhangs, settle_breaches, unwatched,
 };
 use crate::include::read_includes;
 use crate::material::Palette;
