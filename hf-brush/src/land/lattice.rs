@@ -68,6 +68,13 @@ impl Lattice {
         near + (far - near) * down
     }
 
+    /// The index of the sample that is nearest to a place.
+    pub(super) fn nearest(&self, place: [f32; 2]) -> usize {
+        let (size, spacing) = (self.size(), self.spacing);
+        let [x, z] = [0, 1].map(|i| ((place[i] / spacing[i]).round() as usize).min(size[i] - 1));
+        z * size[0] + x
+    }
+
     pub(super) fn count(&self) -> usize {
         self.width * self.depth
     }

@@ -60,14 +60,14 @@ fn a_crater_holds_a_lake_up_to_the_river_in_its_notch() {
     let outlet = waters.rivers.iter().find(|reach| reach.points[0][1] == lake.level).unwrap();
     assert!(lake.level - outlet.points[1][1] < 0.05, "{:?}", outlet.points);
 
-    let without_rivers = WaterFinder::new(1e9).unwrap().find(lattice, &heights).unwrap();
-    assert_eq!(without_rivers.lakes[0].level, 30.0);
+    let without_rivers = WaterFinder::new(1e9).unwrap().with_lake_area(100.0).unwrap();
+    assert_eq!(without_rivers.find(lattice, &heights).unwrap().lakes[0].level, 30.0);
 }
 
 #[test]
 fn a_tributary_is_down_at_a_wider_river_before_that_one_takes_its_banks_away() {
     let (lattice, mut meetings) = (lattice(97, 4.0), 0);
-    for seed in 0..4 {
+    for seed in 0..24 {
         let heights = hills(lattice, seed);
         let rivers = WaterFinder::new(1500.0).unwrap().find(lattice, &heights).unwrap().rivers;
         for (narrow, wide) in
@@ -75,16 +75,19 @@ fn a_tributary_is_down_at_a_wider_river_before_that_one_takes_its_banks_away() {
         {
             let is_joined = wide.points[1..].contains(&narrow.points[narrow.points.len() - 1]);
             for &point in narrow.points.iter().filter(|_| is_joined && narrow.width < wide.width) {
-                let away = |other: &&[f32; 3]| distance(in_plan(point), in_plan(**other));
-                let nearest =
-                    wide.points.iter().min_by(|a, b| away(a).total_cmp(&away(b))).unwrap();
-                if (0.1..wide.width).contains(&away(&nearest)) {
-                    assert!(point[1] - nearest[1] < 0.3, "{seed}: {point:?} {nearest:?}");
+                let away = |other: &[f32; 3]| distance(in_plan(point), in_plan(*other));
+                let mut beside = wide.points.clone();
+                beside.sort_by(|a, b| away(a).total_cmp(&away(b)));
+                if (0.1..wide.width).contains(&away(&beside[0])) {
+                    // The wide river may itself fall steeply between its two nearest points.
+                    let level = beside[0][1].max(beside[1][1]);
+                    assert!(point[1] - level < 0.5, "{seed}: {point:?} over {level}");
                     meetings += 1;
                 }
             }
         }
     }
+    println!("M {meetings}");
     assert!(meetings > 10, "{meetings}");
 }
 

@@ -69,13 +69,11 @@ impl<'a> Search<'a> {
     }
 
     pub fn start(&self, place: [f32; 2]) -> Station {
-        Station { sample: self.nearest(place), height: self.surface_at(place), heading: None }
-    }
-
-    fn nearest(&self, place: [f32; 2]) -> usize {
-        let (size, spacing) = (self.lattice.size(), self.lattice.spacing);
-        let [x, z] = [0, 1].map(|i| ((place[i] / spacing[i]).round() as usize).min(size[i] - 1));
-        z * size[0] + x
+        Station {
+            sample: self.lattice.nearest(place),
+            height: self.surface_at(place),
+            heading: None,
+        }
     }
 
     fn cell(&self, sample: usize) -> [i32; 2] {

@@ -3,8 +3,8 @@ use rustc_hash::FxHashMap;
 
 use super::joins::meet_lower_courses;
 use super::{RiverReach, WaterFinder};
-use crate::land::Drainage;
 use crate::land::drainage::{higher, lower};
+use crate::land::{Drainage, Lattice};
 
 /// Each width of river is this many times the one before.
 const WIDENING: f32 = 1.3;
@@ -52,7 +52,7 @@ impl<'a> Network<'a> {
         straighten(&mut stations);
         let (courses, [dx, dz]) = (courses(&stations), drainage.lattice.spacing());
         let mut network = Self { finder, spacing: higher(dx, dz), stations, courses };
-        network.set_surfaces(|place| drainage.lattice.value_at(heights, place));
+        network.set_surfaces(drainage.lattice, heights, still);
         network
     }
 
@@ -75,14 +75,19 @@ impl<'a> Network<'a> {
         self.courses.iter().map(reach).collect()
     }
 
-    fn set_surfaces(&mut self, ground: impl Fn([f32; 2]) -> f32) {
+    fn set_surfaces(&mut self, lattice: Lattice, heights: &[f32], still: &[f32]) {
         let Self { finder, spacing, stations, courses } = self;
         let water_reach = |widenings: u8| water_reach(finder, widenings, *spacing);
         for (course, widenings) in courses.iter() {
             let [_, depth] = section(finder, *widenings);
-            sink_below_banks(stations, course, water_reach(*widenings), |place| {
-                ground(place) - depth / 4.0
-            });
+            // A lake beside a river holds it up as a bank would, however deep that lake's bed is.
+            let held_level = |place| {
+                higher(
+                    lattice.value_at(heights, place) - depth / 4.0,
+                    still[lattice.nearest(place)],
+                )
+            };
+            sink_below_banks(stations, course, water_reach(*widenings), held_level);
         }
         run_downhill(stations);
         let reaches =
@@ -178,12 +183,12 @@ fn sink_below_banks(
     stations: &mut [Station],
     course: &[usize],
     reach: f32,
-    ground: impl Fn([f32; 2]) -> f32,
+    held_level: impl Fn([f32; 2]) -> f32,
 ) {
     for pair in course.windows(2) {
         let [here, next] = [pair[0], pair[1]].map(|at| Vec2::from(stations[at].place));
         let aside = (next - here).normalize_or_zero().perp() * reach;
-        let bank = lower(ground((here + aside).into()), ground((here - aside).into()));
+        let bank = lower(held_level((here + aside).into()), held_level((here - aside).into()));
         let station = &mut stations[pair[0]];
         if !station.is_still {
             station.surface = lower(station.surface, bank);
