@@ -7,6 +7,7 @@ use crate::hash::{Hash, Hashes};
 
 pub fn hashes() -> Hashes {
     let levels = [
+        ("banks", include_str!("../v1/banks.level.json")),
         ("bays", include_str!("../v1/bays.level.json")),
         ("everything", include_str!("../v1/everything.level.json")),
         ("land", include_str!("../v1/land.level.json")),

@@ -8,7 +8,8 @@ use hf_io::hflevel::HfLevel;
 use hf_io::level::LevelFile;
 use serde_json::{Value, json};
 
-const LEVELS: [&str; 7] = [
+const LEVELS: [&str; 8] = [
+    "banks.level.json",
     "bays.level.json",
     "everything.level.json",
     "hut.level.json",

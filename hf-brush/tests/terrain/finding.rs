@@ -55,7 +55,7 @@ fn a_crater_holds_a_lake_up_to_the_river_in_its_notch() {
     });
     let waters = WaterFinder::new(10_000.0).unwrap().find(lattice, &heights).unwrap();
     let [lake] = &waters.lakes[..] else { panic!("{:?}", waters.lakes) };
-    assert!((29.0..30.0).contains(&lake.level), "{}", lake.level);
+    assert!((29.5..30.0).contains(&lake.level), "{}", lake.level);
     assert!(lake.shore.iter().all(|&corner| (distance(corner, [200.0; 2]) - 50.0).abs() < 5.0));
     let outlet = waters.rivers.iter().find(|reach| reach.points[0][1] == lake.level).unwrap();
     assert!(lake.level - outlet.points[1][1] < 0.05, "{:?}", outlet.points);
@@ -87,8 +87,7 @@ fn a_tributary_is_down_at_a_wider_river_before_that_one_takes_its_banks_away() {
             }
         }
     }
-    println!("M {meetings}");
-    assert!(meetings > 10, "{meetings}");
+    assert!(meetings > 30, "{meetings}");
 }
 
 /// The greatest height of a way over the ground, and its greatest depth under it.

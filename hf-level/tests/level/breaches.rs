@@ -72,7 +72,7 @@ fn bays() -> [(Value, Value, [f64; 2]); 3] {
     [
         (crater(), trench([0, 45], [6, 60], 7.0), [0.3, 72.4]),
         (valley(None), trench([8, -40], [16, 6], 6.0), [13.3, -39.6]),
-        (valley(Some(8.0)), trench([20, 40], [30, 6], 6.0), [32.3, 40.4]),
+        (valley(Some(8.0)), trench([18, 30], [34, 6], 5.0), [32.3, 30.4]),
     ]
 }
 
@@ -133,11 +133,12 @@ fn a_found_river_sinks_at_a_later_cut_and_nowhere_far_from_it() {
 #[test]
 fn a_river_follows_the_lake_that_it_feeds_down() {
     let [before, after] = [valley(Some(8.0)), breached()[2].clone()].map(waters_of);
-    assert!((water_at(&before, [0.3, 45.4]) - 8.0).abs() < 1e-3);
-    assert!((water_at(&after, [0.3, 45.4]) - 4.98).abs() < 1e-3);
-    // The river ends here, where the lake's bed is at 7.78 m.
-    let [old, new] = [&before, &after].map(|waters| water_at(waters, [0.3, -44.6]));
-    assert!(old > 7.99 && (7.5..7.78).contains(&new), "{old} {new}");
+    // The river that leaves it has cut the thin dam down to half of the hollow's depth.
+    let [old, new] = [&before, &after].map(|waters| water_at(waters, [0.3, 45.4]));
+    assert!((old - 5.88).abs() < 1e-3 && (4.0..5.0).contains(&new), "{old} {new}");
+    // The river that feeds it ends just past here, where the lake's bed is at 5.6 m.
+    let [old, new] = [&before, &after].map(|waters| water_at(waters, [0.3, -5.4]));
+    assert!(old > 5.87 && (5.3..5.6).contains(&new), "{old} {new}");
 }
 
 /// How far an edit lowers the water, every 10 m along a valley.
