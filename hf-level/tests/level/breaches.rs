@@ -137,7 +137,7 @@ fn a_river_follows_the_lake_that_it_feeds_down() {
     let [old, new] = [&before, &after].map(|waters| water_at(waters, [0.3, 45.4]));
     assert!((old - 5.88).abs() < 1e-3 && (4.0..5.0).contains(&new), "{old} {new}");
     // The river that feeds it ends just past here, where the lake's bed is at 5.6 m.
-    let [old, new] = [&before, &after].map(|waters| water_at(waters, [0.3, -5.4]));
+    let [old, new] = [&before, &after].map(|waters| water_at(waters, [0.3, 5.4]));
     assert!(old > 5.87 && (5.3..5.6).contains(&new), "{old} {new}");
 }
 
