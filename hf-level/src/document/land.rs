@@ -37,7 +37,7 @@ edit! {
         lakes: Option<bool>,
         /// The square metres of the smallest lake. A tenth of `flow` by default.
         lake_area: Option<f32>,
-        /// Paints one of the terrain's materials on the beds.
+        /// Paints one of the terrain's materials on the beds of the rivers and lakes.
         material: Option<String>,
         /// The least x, least z, greatest x and greatest z of the land to look at. All of it by default.
         bounds: Option<[f32; 4]>,

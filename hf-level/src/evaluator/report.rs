@@ -85,7 +85,7 @@ impl Evaluation {
 fn fault_of(fact: &Fact) -> Option<String> {
     if let Fact::WaterSpills(centimetres, [x, z]) = fact {
         let metres = f64::from(*centimetres) / 100.0;
-        let fix = "lower its level, raise that bank, dig its bed with `mode: carve`, or raise `spread` if that place leads to a long bay";
+        let fix = "lower its level, raise that bank, raise any lake that it runs into, or raise `spread` if that place leads to a long bay; a shape that stands on the ground needs `mode: carve` to dig a bed";
         return Some(format!(
             "its water would spill at [{x}, {z}], so it stops {metres} m lower there; {fix}"
         ));

@@ -159,7 +159,8 @@ fn held(edits: Value) -> ([f32; 2], Vec<String>) {
         for &[a, b] in &sides {
             let [x, y, z] = own[a as usize];
             if y > ground.surface_at([x, z]).unwrap().height() + 0.003 {
-                let is_met = || others().any(|other| covers(other, [x, y - 0.003, z]));
+                // A sheet dips by a centimetre under one that it overlaps.
+                let is_met = || others().any(|other| covers(other, [x, y - 0.013, z]));
                 assert!(sides.contains(&[b, a]) || is_met(), "{} floats at {x}, {z}", sheet.name);
                 levels = [levels[0].min(y), levels[1].max(y)];
             }
@@ -175,7 +176,7 @@ fn water_stops_where_it_would_spill_on_the_finished_ground() {
     let dam = json!({"rect": {"at": [0, 10], "size": [8, 3], "height": 0}});
     assert_eq!(held(json!([lake(0, -1.0)])), ([-1.0; 2], vec![]));
     assert_eq!(held(json!([ditch, lake(0, -1.0), dam])), ([-1.0; 2], vec![]));
-    assert_eq!(held(json!([lake(-6, -1.0), lake(6, -1.0)])), ([-1.0; 2], vec![]));
+    assert_eq!(held(json!([lake(-6, -1.0), lake(6, -1.0)])), ([-1.01, -1.0], vec![]));
 
     let (levels, warnings) = held(json!([lake(0, -1.0), ditch]));
     assert!(

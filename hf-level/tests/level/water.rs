@@ -113,6 +113,44 @@ fn a_river_that_runs_into_an_earlier_pond_does_not_drain_it() {
     assert!(middle.peek().is_some() && middle.all(|(_, at)| (at.y + 0.5).abs() < 1e-3));
 }
 
+#[test]
+fn a_river_falls_into_a_pond_below_its_bed_and_does_not_run_dry() {
+    let pond =
+        json!({"circle": {"radius": 8, "skirt": 4, "mode": "carve", "height": -7, "water": -4}});
+    let river = json!({"river": {"id": "river", "path": [[-64, 0], [0, 0]], "width": 4}});
+    let scene =
+        build(json!({"terrain": {"bounds": [-64, -64, 64, 64], "edits": [river, pond]}})).unwrap();
+    let river = scene.nodes().into_iter().find(|node| node.name == "water:river").unwrap();
+    let middle = Vec::from_iter(in_world(&river).filter(|(_, at)| at.z == 0.0 && at.x < -9.0));
+    assert!(middle.len() > 50, "{}", middle.len());
+    for (index, at) in middle {
+        let depth = river.part.mesh.uvs2[index][0];
+        assert!(depth > 0.1, "{at}: {depth}");
+    }
+}
+
+#[test]
+fn waters_that_meet_at_one_level_share_no_plane() {
+    let pond = |x| json!({"circle": {"at": [x, 0], "radius": 8, "mode": "carve", "height": -3, "water": -0.5}});
+    let found = |seed| {
+        json!([
+            {"noise": {"amplitude": 9, "wavelength": 90, "seed": seed}},
+            {"rivers": {"flow": 800, "depth": 0.4, "lake_area": 40}},
+        ])
+    };
+    for edits in (0..4).map(found).chain([json!([pond(0), pond(12)])]) {
+        let terrain = json!({"bounds": [-96, -96, 96, 96], "edits": edits});
+        let nodes = build(json!({"terrain": terrain})).unwrap().nodes();
+        let waters = nodes.iter().filter(|node| node.group == "water");
+        let faults = check_meshes(waters.map(|node| (node.part.transform, &node.part.mesh)));
+        assert_eq!(
+            faults.iter().find(|fault| fault.kind == FaultKind::Overlapping),
+            None,
+            "{edits}"
+        );
+    }
+}
+
 /// A cellar across a border of chunks, with stairs up to the ground. Water at -2 m would run through it.
 fn cellar(sea_level: Option<f32>, edits: Value, angle: f32) -> Value {
     let rect = json!([{"rect": {"from": [-8, -3], "to": [8, 3]}}]);

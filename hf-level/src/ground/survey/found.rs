@@ -100,7 +100,7 @@ impl RiverSearch {
         let lake = Polygon::new(corners)
             .id(self.name("lake", lake.shore[0], sampling))
             .water(rounded(lake.level));
-        TerrainEdit::Polygon(lake.mode(Mode::Add).skirt(skirt))
+        TerrainEdit::Polygon(lake.mode(Mode::Add).skirt(skirt).material(self.material.clone()))
     }
 
     fn river(&self, reach: &RiverReach, sampling: &Sampling) -> TerrainEdit {

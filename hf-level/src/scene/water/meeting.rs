@@ -3,8 +3,8 @@
 //! Water is see-through, so two sheets in one place would show as a dark patch, and one of them has to end.
 //! Where one ends above the other, as a lake may above its outlet, its edge falls to that one.
 
-use glam::{Vec3, Vec3Swizzles};
-use hf_grid::HeightSource;
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use hf_grid::{CellRect, HeightSource};
 use hf_synth::Mesh;
 
 use crate::Terrain;
@@ -13,11 +13,13 @@ use crate::ground::{LevelShape, height_at};
 
 /// Water that is at most this many metres above other water is level with it.
 const LEVEL_WITH: f32 = 0.03;
+/// How many metres a sheet dips under each other one that it overlaps.
+const TUCK: f32 = 0.01;
 
 /// The shapes that have water, each with the extent that this may cover.
 pub(super) struct Waters<'a> {
     terrain: &'a Terrain,
-    /// Lakes come first, and then rivers from the widest down. Each takes over from the later rivers.
+    /// Lakes come first, and then rivers from the widest down. Each takes over from the later ones.
     shapes: Vec<(Extent, &'a LevelShape)>,
 }
 
@@ -61,6 +63,41 @@ impl Neighbours<'_> {
         let covered: Vec<_> = mesh.positions.iter().map(is_covered).collect();
         let shows = |corners: &&[u32; 3]| corners.iter().any(|&corner| !covered[corner as usize]);
         mesh.indices = mesh.indices.as_chunks().0.iter().filter(shows).flatten().copied().collect();
+    }
+
+    /// Dips a sheet under the waters that take over from it. Their rims cross its triangles, so a strip of
+    /// it is left under them, which would flicker if it were in their plane.
+    pub fn tuck_under(&self, mesh: &mut Mesh, origin: [f32; 3]) {
+        let over = &self.shapes[..self.greater];
+        if over.is_empty() {
+            return;
+        }
+        // How many of them are in a vertex's plane, at any of some offsets from it.
+        let count_round = |position: [f32; 3], offsets: &[Vec2]| {
+            let point = Vec3::from(origin) + Vec3::from(position);
+            let is_level = |other: &&LevelShape| {
+                let mut levels =
+                    offsets.iter().filter_map(|&by| other.water_at((point.xz() + by).into()));
+                levels.any(|level| (level - point.y).abs() < TUCK / 2.0)
+            };
+            near(over, point).filter(is_level).count()
+        };
+        let is_under: Vec<_> =
+            mesh.positions.iter().map(|&at| count_round(at, &[Vec2::ZERO]) > 0).collect();
+        // Whole triangles dip, since a rim may cross one anywhere.
+        let mut dips = vec![false; is_under.len()];
+        for corners in mesh.indices.as_chunks::<3>().0 {
+            if corners.iter().any(|&corner| is_under[corner as usize]) {
+                corners.iter().for_each(|&corner| dips[corner as usize] = true);
+            }
+        }
+        // A water that is only close by counts too, since the sheet above this one dips for that.
+        let step = 2.0 * Vec2::from(self.terrain.heights.grid().spacing());
+        let around = CellRect::new([-1, -1], [1, 1]).cells();
+        let around = Vec::from_iter(around.map(|[x, z]| Vec2::new(x as f32, z as f32) * step));
+        for (position, _) in mesh.positions.iter_mut().zip(dips).filter(|&(_, dips)| dips) {
+            position[1] -= count_round(*position, &around).max(1) as f32 * TUCK;
+        }
     }
 
     /// Lowers those vertices of a whole sheet's rim that hang over other water, or over its channel.

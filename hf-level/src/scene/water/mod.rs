@@ -68,6 +68,7 @@ impl Scene {
             if !shape.is_still() {
                 neighbours.end_river(mesh, *origin);
             }
+            neighbours.tuck_under(mesh, *origin);
             keep_inside(mesh, *origin, terrain);
             if shape.is_still() {
                 level_water::simplify_lake(self, terrain, samples, *origin, mesh);

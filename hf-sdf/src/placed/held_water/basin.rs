@@ -31,7 +31,7 @@ pub(super) struct Basin<'a> {
     pub outline: f32,
     pub skirt: f32,
     /// How far beyond the skirt water may lie.
-    spread: f32,
+    pub spread: f32,
     /// The first nodes beyond the skirt.
     pub ring: Vec<Cell>,
 }
@@ -72,6 +72,12 @@ impl<'a> Basin<'a> {
         self.land.grid.position(node).map(|metres| metres as f32)
     }
 
+    pub fn nearest_node(&self, point: [f32; 2]) -> Cell {
+        let (quad, shares) = self.land.grid.locate(point);
+        let node = [0, 1].map(|axis| quad[axis].saturating_add((shares[axis] >= 0.5).into()));
+        self.land.nodes.clamp_cell(node)
+    }
+
     pub fn neighbours(&self, [x, z]: Cell) -> impl Iterator<Item = Cell> {
         let all = NEIGHBOURS.into_iter().map(move |[dx, dz]| [x + dx, z + dz]);
         all.filter(|&next| self.land.nodes.contains(next))
@@ -102,14 +108,17 @@ impl<'a> Basin<'a> {
         self.level(shape, node) - self.bank(node)
     }
 
+    /// Whether it is under the sea or other still water.
+    pub fn is_in_lake(&self, node: Cell) -> bool {
+        let other = (self.land.other_water)(self.point(node));
+        matches!(other, Some(OtherWater::Still(level)) if level > (self.land.height)(node))
+    }
+
     /// For a node beyond the skirt, how much farther water may spread from there. It is 0 where the water
     /// is lost: over the edge of the land, and into other still water.
     pub fn room(&self, shape: &PlacedShape, node: Cell) -> f32 {
         let is_on_edge = self.neighbours(node).count() < NEIGHBOURS.len();
-        let other = (self.land.other_water)(self.point(node));
-        let is_in_lake =
-            matches!(other, Some(OtherWater::Still(level)) if level > (self.land.height)(node));
-        if is_on_edge || is_in_lake {
+        if is_on_edge || self.is_in_lake(node) {
             return 0.0;
         }
         let most = self.skirt + self.spread;

@@ -18,6 +18,8 @@ const ABOUT_AS_SHALLOW: f32 = 0.05;
 pub(super) struct Lip {
     pub depth: f32,
     pub node: Cell,
+    /// Whether the way ends in the sea or other still water.
+    pub leads_to_lake: bool,
 }
 
 /// What becomes of water at the nodes that have been searched.
@@ -77,8 +79,9 @@ impl Beyond {
         let mut candidates = BinaryHeap::from_iter(candidate(start));
         let (mut seen, mut flooded) = (FxHashSet::from_iter([start]), Vec::new());
         while let Some(Candidate { depth, room, node }) = candidates.pop() {
-            flooded.push(Lip { depth, node });
-            if room <= 0.0 {
+            let is_lost = room <= 0.0;
+            flooded.push(Lip { depth, node, leads_to_lake: is_lost && basin.is_in_lake(node) });
+            if is_lost {
                 return self.note_way_out(&flooded);
             }
             let outside = basin.neighbours(node).filter(|&next| !basin.is_in_skirt(next));
@@ -93,8 +96,8 @@ impl Beyond {
         for &own in flooded.iter().rev() {
             let on_the_way = match lip {
                 None => self.exits.get(&own.node).copied().unwrap_or(own),
-                Some(Lip { depth, .. }) if own.depth <= depth + ABOUT_AS_SHALLOW => {
-                    Lip { depth: own.depth.min(depth), node: own.node }
+                Some(later @ Lip { depth, .. }) if own.depth <= depth + ABOUT_AS_SHALLOW => {
+                    Lip { depth: own.depth.min(depth), node: own.node, ..later }
                 }
                 Some(later) => later,
             };

@@ -77,7 +77,7 @@ impl Basin<'_> {
     }
 
     fn front(&self, shape: &PlacedShape, node: Cell) -> Front {
-        Front { lip: Lip { depth: self.depth(shape, node), node }, node }
+        Front { lip: Lip { depth: self.depth(shape, node), node, leads_to_lake: false }, node }
     }
 
     /// Takes the deepest ways first, so that each node is reached by the one that drains it lowest.
@@ -104,12 +104,9 @@ impl Basin<'_> {
             };
             for node in self.neighbours(front.node).filter(is_open).filter(|&one| seen.insert(one))
             {
-                let own = self.front(shape, node);
-                fronts.push(if own.lip.depth < front.lip.depth {
-                    own
-                } else {
-                    Front { node, ..front }
-                });
+                let own = Lip { depth: self.depth(shape, node), node, ..front.lip };
+                let lip = if own.depth < front.lip.depth { own } else { front.lip };
+                fronts.push(Front { lip, node });
             }
         }
         flood

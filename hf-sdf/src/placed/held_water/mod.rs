@@ -4,6 +4,7 @@ mod basin;
 mod beyond;
 mod flood;
 mod sheet;
+mod sinking;
 
 use fearless_simd::{Level, dispatch};
 use glam::DVec2;
@@ -12,20 +13,15 @@ use rustc_hash::FxHashSet;
 
 use super::{PlacedShape, range};
 use crate::error::check_margin;
-use crate::extent::{Extent, wide};
-use crate::figure::Kind;
+use crate::extent::wide;
 use crate::lanes::{LANES, Places};
 use crate::{ShapeError, WaterSurface};
 use basin::{Basin, Land};
 use beyond::Beyond;
-use flood::{Front, Ways};
+use sinking::Leaks;
 
 /// Water that has spilled stands this far under the lip, so that level ground hides it.
 const FREEBOARD: f32 = 0.02;
-/// How much steeper than its bed a river falls towards a place where it spills.
-const DRAWDOWN: f64 = 0.05;
-/// How often a river is sunk at most. Any leak that is left has the water's edge drawn under the ground.
-const MOST_ROUNDS: usize = 8;
 /// The most nodes of a water's grid, with the ground that it may spread over.
 const MOST_NODES: u64 = 1 << 26;
 
@@ -140,7 +136,7 @@ impl HeldWater {
 impl PlacedShape {
     /// Like [`Self::water_surface`], but no edge of it is above the ground. It fills the hollows that
     /// open into the skirt. Still water sinks to the level at which it would spill. A river sinks there
-    /// and downstream, until its bed has fallen as far.
+    /// and downstream, until its bed has fallen as far, but it does not run dry on its way into a lower lake.
     ///
     /// Pass the finished ground, of which it reads the [`shores`](Self::shores), and up to the
     /// [`spread`](Settling::with_spread) round those. `other_water` gives the highest of any other
@@ -185,29 +181,34 @@ impl PlacedShape {
     }
 
     fn settle_in(&self, basin: &Basin, keeps_level: bool) -> HeldWater {
-        let (mut sunk, mut spill) = (self.clone(), None);
+        let (mut sunk, mut leaks) = (self.clone(), Leaks::default());
         let [mut pools, mut outlets] = [FxHashSet::default(), FxHashSet::default()];
         let mut flood = basin.flood_from_ring(self, &pools);
         // Most water never gets to the end of its skirt, and then nothing beyond that is read.
         if !flood.leaks.is_empty() {
             let mut beyond = Beyond::of(basin, self);
             if !keeps_level {
-                spill = sunk.sink(basin, &mut beyond);
+                leaks = sunk.sink(basin, &mut beyond);
             }
-            if spill.is_some() {
+            if leaks.worst.is_some() {
                 flood = basin.flood_from_ring(&sunk, &pools);
             }
             let joined = basin.joined_to_outline(&flood, &beyond.hollows);
             let outside = joined.iter().filter(|node| !basin.is_in_skirt(**node));
             (pools, outlets) = outside.partition(|node| beyond.hollows.contains(*node));
             flood = basin.flood_from_ring(&sunk, &pools);
-            if keeps_level {
+            if keeps_level || leaks.falls_to_lake {
                 flood.drained.retain(|node| !joined.contains(node) || outlets.contains(node));
             }
         }
         HeldWater {
-            surface: basin.sheet(&sunk, &pools, &flood.drained),
-            spill,
+            surface: basin.sheet(
+                &sunk,
+                leaks.falls_to_lake.then_some(self),
+                &pools,
+                &flood.drained,
+            ),
+            spill: leaks.worst,
             sunk,
             grid: basin.land.grid,
             pools,
@@ -216,30 +217,6 @@ impl PlacedShape {
             drained: flood.drained,
             fringe: basin.skirt + std::f32::consts::SQRT_2 * basin.step,
         }
-    }
-
-    /// Lowers the water until none is lost, and keeps `beyond` up to date. Gives the worst leak it had.
-    fn sink(&mut self, basin: &Basin, beyond: &mut Beyond) -> Option<Spill> {
-        let spill_of =
-            |leak: &Front| Spill { at: basin.point(leak.lip.node), depth: leak.lip.depth };
-        let mut worst = None;
-        for _ in 0..MOST_ROUNDS {
-            let leaks = basin.flood_from_exits(self, beyond, Ways::Any).leaks;
-            let Some(deepest) = leaks.first().map(spill_of) else { break };
-            worst.get_or_insert(deepest);
-            match &self.figure.kind {
-                Kind::Path(path) if !path.chain.is_closed() => {
-                    // A flood along the channel would make all of it sink for one breach.
-                    let across = basin.flood_from_exits(self, beyond, Ways::Inwards).leaks;
-                    let spills =
-                        across.iter().map(spill_of).chain(across.is_empty().then_some(deepest));
-                    self.sink_river(spills, basin.farthest(self));
-                }
-                _ => self.datum -= deepest.depth + FREEBOARD,
-            }
-            *beyond = Beyond::of(basin, self);
-        }
-        worst
     }
 
     /// Those of the [`areas`](Self::areas) that do not lie more than `margin` metres inside the outline.
@@ -260,29 +237,5 @@ impl PlacedShape {
             })
         });
         Ok(areas)
-    }
-
-    fn sink_river(&mut self, spills: impl Iterator<Item = Spill>, farthest: f32) {
-        let range_of = |at| self.distance(at, farthest).unwrap_or(farthest).max(self.range);
-        let spills: Vec<_> = spills.map(|spill| (spill, range_of(spill.at))).collect();
-        let Kind::Path(path) = &mut self.figure.kind else { return };
-        let mut drops = vec![0.0f64; path.heights.len()];
-        for (spill, range) in spills {
-            // All the segments that have a say in the level at the lip.
-            let reach = range + path.half_width + path.margin(range);
-            for segment in path.chain.near(Extent::around([wide(spill.at)]), reach) {
-                for drop in &mut drops[segment..=segment + 1] {
-                    *drop = drop.max((spill.depth + FREEBOARD).into());
-                }
-            }
-        }
-        let falls: Vec<_> = path.heights.windows(2).map(|pair| (pair[0] - pair[1]).abs()).collect();
-        for (at, fall) in falls.iter().enumerate() {
-            drops[at + 1] = drops[at + 1].max(drops[at] - fall);
-        }
-        for (at, gap) in path.gaps().into_iter().enumerate().rev() {
-            drops[at] = drops[at].max(drops[at + 1] - falls[at] - gap * DRAWDOWN);
-        }
-        path.heights.iter_mut().zip(drops).for_each(|(height, drop)| *height -= drop);
     }
 }

@@ -6,13 +6,16 @@ use rustc_hash::FxHashSet;
 
 use super::FREEBOARD;
 use super::basin::Basin;
+use super::sinking::LEAST_DEPTH;
 use crate::{PlacedShape, WaterSurface};
 
 impl Basin<'_> {
     /// It covers the skirt and the `pools`. At the nodes that are `drained`, its edge is under the ground.
+    /// For a river that falls into a lake, `unsunk` is the shape with its water as high as was asked for.
     pub fn sheet(
         &self,
         shape: &PlacedShape,
+        unsunk: Option<&PlacedShape>,
         pools: &FxHashSet<Cell>,
         drained: &FxHashSet<Cell>,
     ) -> WaterSurface {
@@ -37,7 +40,7 @@ impl Basin<'_> {
                     let offset = DVec2::from(self.land.grid.position(node)) - middle.as_dvec2();
                     let y = match drained.contains(&node) {
                         true => self.bank(node) - FREEBOARD,
-                        false => self.level(shape, node),
+                        false => self.level(shape, node).max(self.level_over_brink(unsunk, node)),
                     };
                     *vertex = surface.positions.len() as u32;
                     surface.positions.push([offset.x as f32, y, offset.y as f32]);
@@ -46,5 +49,16 @@ impl Basin<'_> {
             }
         }
         surface
+    }
+
+    /// A river falls in a straight line between its stations, which would take it under the brink of its bed.
+    /// Gives the level that keeps a node of the bed wet, or minus infinity for any other node.
+    fn level_over_brink(&self, unsunk: Option<&PlacedShape>, node: Cell) -> f32 {
+        // Farther in, the ground may not be known.
+        let is_bed = (-self.spread..self.outline).contains(&self.distance(node));
+        let level = |river| {
+            Some(self.bank(node) + LEAST_DEPTH / 2.0).filter(|&wet| wet < self.level(river, node))
+        };
+        unsunk.filter(|_| is_bed).and_then(level).unwrap_or(f32::NEG_INFINITY)
     }
 }
