@@ -326,3 +326,16 @@ fn a_found_road_says_what_it_cannot_do() {
     level["objects"] = json!([{"model": "fence", "along": {"shape": "up"}}]);
     assert!(crate::build(level).unwrap_err().to_string().contains("--write-found up"));
 }
+
+#[test]
+fn the_material_of_found_rivers_is_on_the_beds_of_their_lakes_too() {
+    let edits = json!([
+        {"circle": {"radius": 20, "height": -5, "skirt": 6, "mode": "carve"}},
+        {"rivers": {"flow": 1e9, "lake_area": 100, "material": "beach"}},
+    ]);
+    let terrain =
+        json!({"bounds": [-64, -64, 64, 64], "materials": ["grass", "beach"], "edits": edits});
+    let terrain = build(json!({"terrain": terrain})).unwrap().terrain.unwrap();
+    let [middle, outside] = [[64, 64], [4, 4]].map(|sample| terrain.weights.weight(sample, 1));
+    assert!(middle > outside, "{middle} {outside}");
+}
