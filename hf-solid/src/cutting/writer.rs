@@ -9,6 +9,11 @@ use rustc_hash::FxHashMap;
 
 use super::Step;
 
+/// A triangle that is fewer metres wide than this has no area in single precision.
+const LEAST_WIDTH: f64 = 2e-6;
+/// Its middle corner must be this many metres from the others, or splitting there leaves another like it.
+const LEAST_SIDE: f64 = 1e-4;
+
 #[derive(Clone, Copy)]
 pub(super) struct Vertex {
     /// In the mesh's own space, as the normal is.
@@ -121,7 +126,66 @@ impl Writer {
         })
     }
 
+    fn point(&self, index: u32) -> DVec3 {
+        self.mesh.positions[index as usize].map(f64::from).into()
+    }
+
+    /// If a triangle's corners lie in a line: the start and the end of its long side, and the corner between.
+    fn in_line(&self, &[a, b, c]: &[u32; 3]) -> Option<[u32; 3]> {
+        [[a, b, c], [b, c, a], [c, a, b]].into_iter().find(|corners| {
+            let [start, end, middle] = corners.map(|corner| self.point(corner));
+            let (back, on) = (start - middle, end - middle);
+            back.dot(on) < 0.0
+                && back.length().min(on.length()) > LEAST_SIDE
+                && back.cross(on).length() < LEAST_WIDTH * start.distance(end)
+        })
+    }
+
+    /// A boolean may join an edge to two shorter ones by a triangle with no area. The triangle across that
+    /// edge is split in two instead, if it is in this mesh.
+    fn split_at_flat_triangles(&mut self) {
+        let mut flat = Vec::new();
+        for (&surface, indices) in &self.triangles {
+            let triangles = indices.as_chunks().0.iter();
+            flat.extend(triangles.filter_map(|one| Some((surface, *one, self.in_line(one)?))));
+        }
+        for (surface, corners, line) in flat {
+            if self.split_across(line) {
+                self.remove(surface, corners);
+            }
+        }
+    }
+
+    fn split_across(&mut self, [start, end, middle]: [u32; 3]) -> bool {
+        let side = [end, start].map(|corner| self.point(corner));
+        let from_side = |&[a, b, c]: &[u32; 3]| {
+            let is_on_side = |&[from, to, _]: &[u32; 3]| [self.point(from), self.point(to)] == side;
+            let turned = [[a, b, c], [b, c, a], [c, a, b]].into_iter().find(is_on_side)?;
+            self.in_line(&turned).is_none().then_some(([a, b, c], turned))
+        };
+        let across = self.triangles.iter().find_map(|(&surface, indices)| {
+            Some((surface, indices.as_chunks().0.iter().find_map(from_side)?))
+        });
+        let Some((surface, (stored, corners @ [from, to, apex]))) = across else { return false };
+        let shares = shares(corners.map(|corner| self.point(corner)), self.point(middle));
+        let vertex =
+            Vertex::mixed(&self.mesh, corners, shares, self.mesh.positions[middle as usize]);
+        let between = self.index(surface, vertex);
+        self.remove(surface, stored);
+        self.triangles.entry(surface).or_default().extend([from, between, apex, between, to, apex]);
+        true
+    }
+
+    fn remove(&mut self, surface: Surface, corners: [u32; 3]) {
+        let indices = self.triangles.entry(surface).or_default();
+        if let Some(at) = indices.as_chunks().0.iter().position(|one| *one == corners) {
+            indices.drain(3 * at..3 * at + 3);
+        }
+        self.triangles.retain(|_, indices| !indices.is_empty());
+    }
+
     pub fn finish(mut self) -> Mesh {
+        self.split_at_flat_triangles();
         for (surface, indices) in self.triangles {
             let start = self.mesh.indices.len() as u32;
             self.mesh.indices.extend(indices);

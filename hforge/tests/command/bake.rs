@@ -6,6 +6,14 @@ use serde_json::{Value, json};
 use crate::support::*;
 
 #[test]
+fn the_baked_village_passes_the_check_of_meshes() {
+    let (folder, village) = (tempfile::tempdir().unwrap(), example("village"));
+    succeed(folder.path(), &["bake", village.to_str().unwrap(), "-o", "out", "--only", "level"]);
+    let said = succeed(folder.path(), &["check", "out/level.glb"]);
+    assert!(said.contains("terrain: ") && said.contains("Passed"), "{said}");
+}
+
+#[test]
 fn the_village_bakes_to_the_same_bytes_at_any_thread_count() {
     let (folder, village) = (tempfile::tempdir().unwrap(), example("village"));
     let [one, three] = ["1", "3"].map(|threads| {
